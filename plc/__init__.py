@@ -1,0 +1,3 @@
+"""kvint-plc: a deterministic soft PLC."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""The block library, one family a file."""

@@ -1,0 +1,1 @@
+"""A checked model to memory layout, IR and native code."""

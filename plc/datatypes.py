@@ -1,0 +1,161 @@
+"""The data types, their layout in controller memory, and signal quality."""
+
+from __future__ import annotations
+
+import math
+import struct
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import Any
+
+Buffer = bytes | bytearray | memoryview
+
+# What memory holds, as Python: bool, int (TIME in nanoseconds), float, str, or a list of one of them.
+Value = Any
+
+
+class Quality(IntEnum):
+    """Coded so that the worst of several qualities is their bitwise OR."""
+
+    GOOD = 0
+    UNCERTAIN = 1
+    BAD = 3
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+class Kind(Enum):
+    BOOL = "bool"
+    SIGNED = "signed"
+    UNSIGNED = "unsigned"
+    BITS = "bits"
+    REAL = "real"
+    TIME = "time"
+    STRING = "string"
+
+
+@dataclass(frozen=True, slots=True)
+class DataType:
+    """A scalar, or with `count` an array of them. Memory is little-endian."""
+
+    name: str
+    kind: Kind = field(compare=False)
+    width: int  # bytes of one element
+    code: str = field(compare=False)  # its struct format
+    count: int | None = None
+
+    def __str__(self) -> str:
+        return self.name if self.count is None else f"{self.name}[{self.count}]"
+
+    def array(self, count: int) -> DataType:
+        return DataType(self.name, self.kind, self.width, self.code, count)
+
+    @property
+    def element(self) -> DataType:
+        return self if self.count is None else SCALARS.get(self.name) or string(self.width - 1)
+
+    @property
+    def length(self) -> int:
+        """How many elements there are: 1 for a scalar."""
+        return self.count or 1
+
+    @property
+    def size(self) -> int:
+        return self.width * (self.count or 1)
+
+    @property
+    def bits(self) -> int:
+        return 1 if self.kind is Kind.BOOL else 8 * self.width
+
+    @property
+    def is_integer(self) -> bool:
+        return self.kind in (Kind.SIGNED, Kind.UNSIGNED, Kind.BITS)
+
+    @property
+    def is_signed(self) -> bool:
+        return self.kind in (Kind.SIGNED, Kind.TIME)
+
+    @property
+    def minimum(self) -> int:
+        return -(1 << self.bits - 1) if self.is_signed else 0
+
+    @property
+    def maximum(self) -> int:
+        return (1 << self.bits - self.is_signed) - 1
+
+    def wrap(self, number: float) -> Value:
+        """What this type makes of a number: integers wrap, and REAL rounds to single precision."""
+        if self.kind is Kind.BOOL:
+            return bool(number)
+        if self.kind is not Kind.REAL:
+            return (int(number) - self.minimum) % (1 << self.bits) + self.minimum
+        try:
+            return struct.unpack("<" + self.code, struct.pack("<" + self.code, number))[0]
+        except OverflowError:
+            return math.inf if number > 0 else -math.inf
+
+    def pack(self, value: Value) -> bytes:
+        if self.count is not None:
+            return b"".join(map(self.element.pack, value))
+        if self.kind is Kind.STRING:
+            return str(value).encode()[: self.width - 1].ljust(self.width, b"\0")
+        return struct.pack("<" + self.code, value)
+
+    def unpack(self, memory: Buffer, offset: int = 0) -> Value:
+        if self.kind is Kind.STRING:
+            texts = struct.unpack_from(self.code * self.length, memory, offset)
+            values = [text.partition(b"\0")[0].decode(errors="replace") for text in texts]
+            return values[0] if self.count is None else values
+        if self.count is None:
+            return struct.unpack_from("<" + self.code, memory, offset)[0]
+        return list(struct.unpack_from(f"<{self.count}{self.code}", memory, offset))
+
+
+BOOL = DataType("BOOL", Kind.BOOL, 1, "?")
+SINT = DataType("SINT", Kind.SIGNED, 1, "b")
+INT = DataType("INT", Kind.SIGNED, 2, "h")
+DINT = DataType("DINT", Kind.SIGNED, 4, "i")
+LINT = DataType("LINT", Kind.SIGNED, 8, "q")
+USINT = DataType("USINT", Kind.UNSIGNED, 1, "B")
+UINT = DataType("UINT", Kind.UNSIGNED, 2, "H")
+UDINT = DataType("UDINT", Kind.UNSIGNED, 4, "I")
+ULINT = DataType("ULINT", Kind.UNSIGNED, 8, "Q")
+BYTE = DataType("BYTE", Kind.BITS, 1, "B")
+WORD = DataType("WORD", Kind.BITS, 2, "H")
+DWORD = DataType("DWORD", Kind.BITS, 4, "I")
+LWORD = DataType("LWORD", Kind.BITS, 8, "Q")
+REAL = DataType("REAL", Kind.REAL, 4, "f")
+LREAL = DataType("LREAL", Kind.REAL, 8, "d")
+TIME = DataType("TIME", Kind.TIME, 8, "q")
+
+# Narrowest first, which is the order in which a common type is looked for.
+SCALARS = {
+    scalar.name: scalar
+    for scalar in (BOOL, USINT, SINT, BYTE, UINT, INT, WORD, UDINT, DINT, DWORD, ULINT, LINT, LWORD, REAL, LREAL, TIME)
+}
+
+
+def string(length: int) -> DataType:
+    """Up to `length` bytes of UTF-8, ended by a zero byte. Only Structured Text has strings."""
+    return DataType(f"STRING({length})", Kind.STRING, length + 1, f"{length + 1}s")
+
+
+def widens(source: DataType, target: DataType) -> bool:
+    """Whether every value of `source` is a value of `target`, so that no block is needed between them."""
+    if source.count != target.count:
+        return False
+    if source.name == target.name:
+        return True
+    if source.is_integer and target.is_integer:
+        return target.minimum <= source.minimum and source.maximum <= target.maximum
+    return (source.is_integer or source.kind is Kind.REAL) and target.kind is Kind.REAL and source.width < target.width
+
+
+def common_type(first: DataType, second: DataType) -> DataType | None:
+    """The narrowest scalar type that both widen to."""
+    for candidate in (first, second, *SCALARS.values()):
+        if widens(first, candidate) and widens(second, candidate):
+            return candidate
+    return None

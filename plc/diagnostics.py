@@ -1,0 +1,77 @@
+"""Errors that are the user's to mend. The command line prints them without a traceback."""
+
+from __future__ import annotations
+
+import difflib
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+_QUOTED_WIDTH = 160
+_MOST_CANDIDATES = 2000
+
+
+class PlcError(Exception):
+    """Something that the user can mend; the message names the cause."""
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Position:
+    """Lines and columns count from 1."""
+
+    file: str
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One finding in a source file. Its code is stable: `E` and a number for an error, `W` for a warning."""
+
+    code: str
+    message: str
+    position: Position
+    suggestion: str = ""
+    quoted: str = ""  # the source line; the loader fills it in
+
+    @property
+    def is_error(self) -> bool:
+        return self.code.startswith("E")
+
+    def __str__(self) -> str:
+        severity = "error" if self.is_error else "warning"
+        lines = [printable(f"{self.position}: {severity} {self.code}: {self.message}")]
+        if self.quoted.strip():
+            start = max(0, self.position.column - _QUOTED_WIDTH + 40)
+            lines.append("    " + printable(self.quoted[start : start + _QUOTED_WIDTH].replace("\t", " ")))
+            lines.append("    " + " " * (self.position.column - 1 - start) + "^")
+        if self.suggestion:
+            lines.append("    help: " + printable(self.suggestion))
+        return "\n".join(lines)
+
+
+class ProjectError(PlcError):
+    """Everything that is wrong with a project, at once."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__(problems)
+        self.problems = list(problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def printable(text: str) -> str:
+    """Escapes control characters, so that users' text cannot forge a log line or steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def did_you_mean(word: str, candidates: Iterable[str], otherwise: str = "") -> str:
+    spellings = {name.casefold(): name for name in itertools.islice(candidates, _MOST_CANDIDATES)}
+    close = difflib.get_close_matches(word[:100].casefold(), spellings, n=1)
+    return f"Did you mean '{spellings[close[0]]}'?" if close else otherwise

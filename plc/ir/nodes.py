@@ -1,0 +1,127 @@
+"""The intermediate representation: typed expressions and structured statements over one flat byte memory.
+
+Every operation is total and no expression has a side effect, so an engine may evaluate one early, twice or not at all.
+Whoever builds an address keeps it inside its variable. Engines recurse over an expression and over nested statements,
+so a long chain is broken up with `Assign`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from plc.datatypes import DataType, Value
+
+
+@dataclass(slots=True, eq=False)
+class Const:
+    type: DataType
+    value: Value
+
+
+@dataclass(slots=True, eq=False)
+class Var:
+    """A temporary outside memory. Unless `mutable`, one `Assign` sets it, before and around all its uses."""
+
+    type: DataType
+    mutable: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Load:
+    """The scalar at `offset`, plus the DINT `base` if there is one."""
+
+    type: DataType
+    offset: int
+    base: Expr | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Op:
+    """One of the operations in `plc.ir.operations`. Build it with `plc.ir.op`, which checks types and folds."""
+
+    type: DataType
+    name: str
+    args: tuple[Expr, ...]
+
+
+Expr = Const | Var | Load | Op
+
+
+@dataclass(slots=True, eq=False)
+class Assign:
+    target: Var
+    value: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Store:
+    """Writes to the place that `target` would read."""
+
+    target: Load
+    value: Expr
+
+
+@dataclass(slots=True, eq=False)
+class Copy:
+    """Copies `size` bytes between two DINT addresses. The two ranges are the same or apart."""
+
+    target: Expr
+    source: Expr
+    size: int
+
+
+@dataclass(slots=True, eq=False)
+class If:
+    condition: Expr
+    then: Sequence[Statement]
+    otherwise: Sequence[Statement] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Label:
+    """Joins an `Exit` to its `Scope`."""
+
+
+@dataclass(slots=True, eq=False)
+class Scope:
+    label: Label
+    body: Sequence[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Exit:
+    """Goes on after the enclosing `Scope` with this label, in the same routine."""
+
+    label: Label
+
+
+@dataclass(slots=True, eq=False)
+class Loop:
+    """Repeats until an `Exit` leaves it.
+
+    With a `fault` number (from `Assembly.loop_fault`) each pass spends the scan's budget, and the scan ends with that
+    number once it is spent. Only a loop that is bounded by the size of an array or a string may go without.
+    """
+
+    body: Sequence[Statement]
+    fault: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Routine:
+    """Results leave through memory. Its parameters are not mutable, and it does not call itself."""
+
+    name: str
+    parameters: Sequence[Var]
+    body: Sequence[Statement]
+    inline: bool = True  # False compiles it once, for a large body with many callers
+
+
+@dataclass(slots=True, eq=False)
+class Call:
+    routine: Routine
+    args: Sequence[Expr]
+
+
+Statement = Assign | Store | Copy | If | Scope | Exit | Loop | Call

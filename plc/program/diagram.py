@@ -1,0 +1,67 @@
+"""A drawing of one macro or POU, shared by all its instances.
+
+Signal names in it are relative: inside the instance `player.score`, the name `sum.out` means `player.score.sum.out`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Point = tuple[float, float]
+BoxKind = Literal["block", "input", "output", "command", "contact", "coil", "rail", "connector", "comment"]
+
+
+class Rectangle(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    name: str
+    signal: str | None = None  # the value at an output pin
+    constant: str | None = None  # the text at an input pin that has no wire
+    inverted: bool = False
+    edge: Literal["rising", "falling"] | None = None
+    at: Point | None = None  # from the box's corner, in an author's layout
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """Shown as `21.RS1`: its number, then its name."""
+
+    name: str
+    type: str
+    kind: BoxKind = "block"
+    number: int | None = None  # its place in the order of execution
+    inputs: tuple[Pin, ...] = ()
+    outputs: tuple[Pin, ...] = ()
+    doc: str = ""  # also the text of a comment
+    each: int | None = None  # it stands for this many instances, named `name.0` and so on
+    diagram: str | None = None  # the key in `Program.diagrams` of what is inside
+    modifier: str = ""  # of a contact or coil: negated, set, reset, rising or falling
+    place: Rectangle | None = None  # the author's layout; without it the layout is automatic
+
+
+@dataclass(frozen=True, slots=True)
+class Wire:
+    """Its ends are each an index into `Diagram.boxes` and an index into that box's outputs or inputs."""
+
+    source: tuple[int, int]
+    target: tuple[int, int]
+    signal: str | None = None
+    feedback: bool = False
+    points: tuple[Point, ...] = ()  # the author's route, from source to target
+
+
+@dataclass(frozen=True, slots=True)
+class Diagram:
+    name: str
+    boxes: tuple[Box, ...] = ()
+    wires: tuple[Wire, ...] = ()
+    doc: str = ""
+    text: str = ""  # a Structured Text body, shown with `variables` beside it
+    variables: tuple[str, ...] = ()

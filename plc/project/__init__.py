@@ -1,0 +1,1 @@
+"""Project files to a checked model, with source positions."""

@@ -1,0 +1,1 @@
+"""The scan: its memory, its write queue, its clock and the images it publishes."""

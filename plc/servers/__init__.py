@@ -1,0 +1,1 @@
+"""Protocol servers. They see published images and the write queue, nothing else."""

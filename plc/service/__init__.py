@@ -1,0 +1,1 @@
+"""What plc run starts and watches over."""
