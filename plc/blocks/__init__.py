@@ -1,1 +1,36 @@
-"""The block library, one family a file."""
+"""The block library, one family a file. `plc.blocks.api` says how a front end uses a block."""
+
+from plc.blocks.api import (
+    QUALITY,
+    BlockError,
+    BlockType,
+    Generic,
+    Operand,
+    Option,
+    OptionValue,
+    Pin,
+    Place,
+    Port,
+    Shape,
+    Specialization,
+    Untyped,
+)
+from plc.blocks.library import block_names, find_block
+
+__all__ = [
+    "QUALITY",
+    "BlockError",
+    "BlockType",
+    "Generic",
+    "Operand",
+    "Option",
+    "OptionValue",
+    "Pin",
+    "Place",
+    "Port",
+    "Shape",
+    "Specialization",
+    "Untyped",
+    "block_names",
+    "find_block",
+]
