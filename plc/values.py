@@ -169,3 +169,15 @@ def _fit_string(text: str, datatype: DataType) -> str:
     if "\0" in text or len(text.encode(errors="replace")) >= datatype.width:
         raise BadValue(f"{datatype} holds up to {datatype.width - 1} bytes of text, with no zero byte")
     return text.encode(errors="replace").decode()
+
+
+def parse_endpoint(text: str) -> tuple[str, int]:
+    """`HOST:PORT`, with an IPv6 host in brackets. With no host it is loopback."""
+    host, _, port = text.strip().rpartition(":")
+    if not (port.isascii() and port.isdigit() and len(port) < 6 and int(port) < 65_536):
+        raise BadValue(f"'{text}' is not HOST:PORT with a port from 0 to 65535")
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
+def format_endpoint(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

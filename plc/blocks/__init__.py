@@ -11,7 +11,6 @@ from plc.blocks.api import (
     Pin,
     Place,
     Port,
-    Shape,
     Specialization,
     Untyped,
 )
@@ -28,7 +27,6 @@ __all__ = [
     "Pin",
     "Place",
     "Port",
-    "Shape",
     "Specialization",
     "Untyped",
     "block_names",

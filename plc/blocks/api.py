@@ -10,7 +10,6 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum
 from typing import Literal, NamedTuple
 
 from plc import ir
@@ -18,6 +17,7 @@ from plc.datatypes import DINT, USINT, DataType, Kind, Value
 from plc.diagnostics import PlcError
 
 QUALITY = USINT  # the type of a quality byte
+ANY_SIZE = "any"
 _NUMBERED = re.compile(r"(.*?)(0|[1-9][0-9]{0,5})")
 
 # Text as the user wrote it, with parameters already replaced by their values.
@@ -51,12 +51,6 @@ class Untyped:
     count: int | None = None
 
 
-class Shape(Enum):
-    SCALAR = "scalar"
-    ARRAY = "array"
-    EITHER = "scalar or array"
-
-
 @dataclass(frozen=True, slots=True)
 class Pin:
     """A pin as declared. The `type` of a library block's array is that of one element."""
@@ -65,7 +59,7 @@ class Pin:
     type: DataType | Generic
     doc: str = ""
     default: Value = None  # an input without one must be connected; for the others it is the initial value
-    shape: Shape = Shape.SCALAR
+    size: str | int | None = None  # of an array: ANY_SIZE, a number, or the input or option that decides it
     first: int | None = None  # a variadic pin stands for `in1`, `in2` and so on, and this is the first number
 
     @property

@@ -29,7 +29,7 @@ class Assembly:
         self.name = name
         self.cycle = cycle
         self.loop_budget = DEFAULT_LOOP_BUDGET
-        self.memory = bytearray(Header.SIZE)
+        self.memory = bytearray(Header.CYCLE) + TIME.pack(cycle)
         # The native code is cut into functions between top-level statements, so no `Var` is shared between two
         # of them, and a compile is quickest when there are many small ones.
         self.body: list[ir.Statement] = []

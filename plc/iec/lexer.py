@@ -40,9 +40,7 @@ _TOKEN = re.compile(
 _COMMENT_MARK = re.compile(r"\(\*|\*\)")
 _LIST_PRAGMA = re.compile(r"\{\s*list\s+(\w+)\s*\}")
 _CONDITIONAL_PRAGMA = re.compile(r"\{\s*(?:IF|ELSIF|ELSE|END_IF)\b", re.IGNORECASE)
-_NOTE_PRAGMA = re.compile(
-    r"\{\s*(?:attribute|region|endregion|warning|info|text|library|S7_\w+)\b", re.IGNORECASE
-)
+_NOTE_PRAGMA = re.compile(r"\{\s*(?:attribute|region|endregion|warning|info|text|library|S7_\w+)\b", re.IGNORECASE)
 _LOOKS_LIKE_C = re.compile(r"[;(#]|^\{\{")
 
 

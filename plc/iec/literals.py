@@ -104,10 +104,7 @@ def _duration(text: str, rest: str) -> int:
     parts = _DURATION_PART.findall(body)
     if not parts or "".join(amount + unit for amount, unit in parts) != body:
         raise ValueError(f"{text} is not a duration such as T#1m30s or T#2.5ms")
-    total = sum(
-        (int(amount) if amount.isdigit() else Fraction(amount)) * _UNITS[unit]
-        for amount, unit in parts
-    )
+    total = sum((int(amount) if amount.isdigit() else Fraction(amount)) * _UNITS[unit] for amount, unit in parts)
     return round(-total if rest[0] == "-" else total)
 
 

@@ -1,6 +1,7 @@
 """The small typed IR that blocks and Structured Text both lower to."""
 
-from plc.ir.build import FALSE, NOW, TRUE, address, bitcast, const, convert, count_to, let, op, select
+from plc.ir.arrays import element, fill, for_each, or_of_bytes
+from plc.ir.build import CYCLE, FALSE, NOW, TRUE, address, bitcast, const, convert, count_to, let, op, select
 from plc.ir.nodes import (
     Assign,
     Call,
@@ -19,8 +20,10 @@ from plc.ir.nodes import (
     Store,
     Var,
 )
+from plc.ir.tidy import without_dead_code
 
 __all__ = [
+    "CYCLE",
     "FALSE",
     "NOW",
     "TRUE",
@@ -45,7 +48,12 @@ __all__ = [
     "const",
     "convert",
     "count_to",
+    "element",
+    "fill",
+    "for_each",
     "let",
     "op",
+    "or_of_bytes",
     "select",
+    "without_dead_code",
 ]

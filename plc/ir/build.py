@@ -12,6 +12,7 @@ from plc.program import Header
 TRUE = Const(BOOL, True)
 FALSE = Const(BOOL, False)
 NOW = Load(TIME, Header.TIME)
+CYCLE = Load(TIME, Header.CYCLE)
 
 
 def const(datatype: DataType, value: Value) -> Const:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from plc.datatypes import LINT, Value
 from plc.ir import nodes
@@ -24,7 +24,10 @@ class Interpreter:
         self._memory = bytearray()
         self._overlay: bytearray | None = None
 
-    def run(self, memory: bytearray, scans: int, overlay: bytearray | None = None) -> int:
+    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]:
+        return lambda scans: self._run(memory, scans, overlay)
+
+    def _run(self, memory: bytearray, scans: int, overlay: bytearray | None) -> int:
         """Returns 0, or the fault number of the loop that spent the budget."""
         self._memory, self._overlay = memory, overlay
         try:

@@ -17,7 +17,8 @@ class Header:
     SCAN: Final = 0  # ULINT: the number of the running or last scan
     TIME: Final = 8  # TIME: logic time
     BUDGET: Final = 16  # LINT: the loop passes that are left in this scan
-    SIZE: Final = 24
+    CYCLE: Final = 24  # TIME
+    SIZE: Final = 32
 
 
 @dataclass

@@ -1,8 +1,8 @@
 import random
 
 import pytest
-
 from plc.bundled.cards import FACE_DOWN, NotationError, card_code, card_name, card_names, parse_deck, read_deck
+
 from plc.diagnostics import PlcError
 
 

@@ -9,8 +9,7 @@ from plc.iec.parser.cursor import UNIT_EDGES, ParseError, unsupported
 from plc.iec.parser.statements import StatementParser
 
 SECTIONS = frozenset(
-    {"VAR", "VAR_INPUT", "VAR_OUTPUT", "VAR_IN_OUT", "VAR_TEMP", "VAR_EXTERNAL", "VAR_GLOBAL"}
-    | {"VAR_STAT"}
+    {"VAR", "VAR_INPUT", "VAR_OUTPUT", "VAR_IN_OUT", "VAR_TEMP", "VAR_EXTERNAL", "VAR_GLOBAL"} | {"VAR_STAT"}
 )
 _QUALIFIERS = ("CONSTANT", "RETAIN", "NON_RETAIN", "PERSISTENT", "PUBLIC", "PRIVATE", "INTERNAL")
 _LIST_ENDS = frozenset({"END_VAR", "END_STRUCT"} | SECTIONS | UNIT_EDGES)
@@ -21,9 +20,7 @@ class DeclarationParser(StatementParser):
         section = self.kind
         self.index += 1
         qualifiers, list_name = set(), ""
-        while self.kind == "list" or (
-            self.word() in _QUALIFIERS and self.kinds[self.index + 1] not in (":", ",")
-        ):
+        while self.kind == "list" or (self.word() in _QUALIFIERS and self.kinds[self.index + 1] not in (":", ",")):
             if self.kind == "list":
                 list_name = self.texts[self.index]
             qualifiers.add(self.word())

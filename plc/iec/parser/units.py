@@ -6,7 +6,7 @@ from plc.iec import codes
 from plc.iec import syntax as ast
 from plc.iec.parser.cursor import UNIT_EDGES, NestingError, ParseError, unsupported
 from plc.iec.parser.declarations import SECTIONS, DeclarationParser
-from plc.iec.stack import deep_stack
+from plc.stack import deep_stack
 
 _POU_KINDS = ("PROGRAM", "FUNCTION_BLOCK", "FUNCTION")
 _STARTS = frozenset({*_POU_KINDS, "TYPE", "CONFIGURATION", "VAR_GLOBAL", "end"})

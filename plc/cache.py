@@ -1,0 +1,44 @@
+"""A private cache on disk for what is slow to make. Whatever goes wrong with it only costs time."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+_MOST_FILES = 200
+_DIGEST_SIZE = hashlib.sha256().digest_size
+
+
+def private_folder(name: str) -> Path:
+    """Raises OSError unless the folder is this user's alone: it holds code that will run, and tokens."""
+    folder = Path(os.environ.get("PLC_CACHE_DIR") or platformdirs.user_cache_dir("kvint-plc")) / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    status = folder.stat()
+    if sys.platform != "win32" and (status.st_uid != os.getuid() or status.st_mode & 0o077):
+        raise PermissionError(f"{folder} is open to other users")
+    return folder
+
+
+def cached(name: str, make: Callable[[], bytes]) -> bytes:
+    with suppress(OSError):
+        path = private_folder("cache") / name
+        stored = path.read_bytes()
+        if hashlib.sha256(stored[_DIGEST_SIZE:]).digest() == stored[:_DIGEST_SIZE]:
+            path.touch()
+            return stored[_DIGEST_SIZE:]
+    data = make()
+    with suppress(OSError):
+        folder = private_folder("cache")
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+            file.write(hashlib.sha256(data).digest() + data)
+        os.replace(file.name, folder / name)
+        for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
+            old.unlink()
+    return data

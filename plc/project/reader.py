@@ -1,0 +1,141 @@
+"""Reads a project's YAML files into a `ProjectSpec`."""
+
+from __future__ import annotations
+
+import re
+from pathlib import PurePosixPath
+
+from plc.diagnostics import PlcError
+from plc.project.fields import check_keys, expanded, read_flag, section
+from plc.project.model import BlockSpec, Connection, MacroSpec, ProjectSpec, Term
+from plc.project.nodes import Mapping, Node, Scalar, Sequence, as_list, as_mapping, as_scalar
+from plc.project.report import Mistake, Report
+from plc.project.yamlfile import read_yaml
+from plc.sources import Sources
+
+FORMAT = 1
+MAX_FILES = 1000
+MAX_INCLUDE_DEPTH = 64
+PROJECT_KEYS = (
+    *("format", "name", "doc", "cycle", "retain", "include", "parameters", "commands", "inputs", "macros", "blocks"),
+    *("outputs", "modbus", "devices", "screen", "program", "dialect", "loop_budget"),
+)
+INCLUDED_KEYS = ("format", "doc", "include", "macros")
+MACRO_KEYS = ("doc", "parameters", "inputs", "blocks", "outputs")
+BLOCK_KEYS = ("type", "doc", "retain", "each", "with")
+TEXT_SUFFIXES = (".st", ".iecst", ".scl", ".txt")
+
+_PREFIX = re.compile(r"(not|prev|left)\s+(?=\S)", re.IGNORECASE)
+_PATH = re.compile(r"[^\W\d]\w*(?:\.\w+|\[[0-9]+\])*")
+
+
+def read_project(sources: Sources, report: Report) -> ProjectSpec:
+    root = _read_file(sources, sources.entry, PROJECT_KEYS, report)
+    if not root.entries:
+        raise Mistake("E202", "the file holds no project", root, "'plc new' writes a small one to start from.")
+    key = Scalar(root.file, root.line, root.column, "")
+    project = ProjectSpec(_read_macro(key, root, report), root)
+    commands = section(root, "commands", report)
+    project.top.commands = {name: (key, expanded(node, "select")) for name, (key, node) in commands.items()}
+    _collect(sources, [sources.entry], root, project, {sources.entry}, report)
+    return project
+
+
+def _read_file(sources: Sources, name: str, keys: tuple[str, ...], report: Report) -> Mapping:
+    root = as_mapping(read_yaml(sources.text(name), str(sources.path(name)), report), "format: 1")
+    if root.text("format", str(FORMAT)) != str(FORMAT):
+        message = f"this release reads format {FORMAT}, not '{root.text('format')}'"
+        raise Mistake("E104", message, root.need("format", ""), "A later format needs a later kvint-plc.")
+    check_keys(root, keys, report)
+    return root
+
+
+def _collect(
+    sources: Sources, chain: list[str], root: Mapping, project: ProjectSpec, seen: set[str], report: Report
+) -> None:
+    """Adds the macros of the last file in `chain`, and of all that it includes."""
+    includes: list[Node] = []
+    with report:
+        includes = as_list(node) if (node := root.get("include")) else []
+    for item in includes:
+        with report:
+            name = sources.beside(chain[-1], as_scalar(item).text.strip())
+            if name in chain:
+                loop = " → ".join([*chain[chain.index(name) :], name])
+                raise Mistake("E107", f"the files include each other: {loop}", item, "Remove one include.")
+            if len(chain) > MAX_INCLUDE_DEPTH or len(seen) > MAX_FILES:
+                message = f"over the limit of {MAX_FILES} files, {MAX_INCLUDE_DEPTH} deep"
+                raise Mistake("E105", message, item, "Join some files.")
+            if name in seen:
+                continue
+            seen.add(name)
+            try:
+                sources.text(name)
+            except PlcError as error:
+                raise Mistake("E106", str(error), item, "A path starts from the including file's folder.") from None
+            if PurePosixPath(name).suffix.lower() in TEXT_SUFFIXES:
+                project.inserts.append((name, item))
+            else:
+                included = _read_file(sources, name, INCLUDED_KEYS, report)
+                _collect(sources, [*chain, name], included, project, seen, report)
+    for folded, (key, node) in section(root, "macros", report).items():
+        with report:
+            if first := project.macros.get(folded):
+                hint = f"The first is at {first.key.position}."
+                raise Mistake("E207", f"there is already a macro named '{key.text}'", key, hint)
+            body = as_mapping(node, "blocks: …")
+            check_keys(body, MACRO_KEYS, report)
+            project.macros[folded] = _read_macro(key, body, report)
+
+
+def _read_macro(key: Scalar, body: Mapping, report: Report) -> MacroSpec:
+    macro = MacroSpec(key, parameters=section(body, "parameters", report))
+    with report:
+        macro.doc = body.text("doc")
+    macro.inputs = {
+        name: (key, expanded(node, "type")) for name, (key, node) in section(body, "inputs", report).items()
+    }
+    outputs = section(body, "outputs", report)
+    macro.outputs = {name: (key, expanded(node, "from")) for name, (key, node) in outputs.items()}
+    for name, (block_key, node) in section(body, "blocks", report).items():
+        macro.blocks[name] = None
+        with report:
+            macro.blocks[name] = _read_block(block_key, as_mapping(node, "{type: TON, in: …}"))
+    return macro
+
+
+def _read_block(key: Scalar, body: Mapping) -> BlockSpec:
+    entries = body.entries
+    pins = {name: read_connection(*entry) for name, entry in entries.items() if name not in BLOCK_KEYS}
+    options = as_mapping(entries["with"][1]).entries if "with" in entries else {}
+    each = as_scalar(entries["each"][1]) if "each" in entries else None
+    return BlockSpec(
+        key, as_scalar(body.need("type", "TON")), pins, options, each, read_flag(body, "retain"), body.text("doc")
+    )
+
+
+def read_connection(key: Scalar, node: Node) -> Connection:
+    if isinstance(node, Sequence):
+        if not node.items:
+            raise Mistake("E208", f"the list on '{key.text}' is empty", node, "Give it a wire, or leave the pin out.")
+        return Connection(key, [read_term(as_scalar(item)) for item in node.items], True)
+    scalar = as_scalar(node)
+    if not scalar.text.strip():
+        hint = "Put a space after the colon." if ":" in key.text else "Inside {…}, text with a comma needs quotes."
+        raise Mistake("E208", f"'{key.text}' has no value", key, hint)
+    return Connection(key, [read_term(scalar)])
+
+
+def read_term(node: Scalar) -> Term:
+    term = Term(node, node.text.strip())
+    while prefix := _PREFIX.match(term.text):
+        word, term.text = prefix[1].lower(), term.text[prefix.end() :]
+        if word == "not":
+            term.inverted = not term.inverted
+        elif term.taken == "now":
+            term.taken = "prev" if word == "prev" else "left"
+        else:
+            raise Mistake("E208", f"'{word}' cannot follow '{term.taken}'", node, "Put a MOVE block between the two.")
+    if _PATH.fullmatch(term.text) and term.text.lower() not in ("true", "false"):
+        term.path = tuple(term.text.casefold().replace("]", "").replace("[", ".").split("."))
+    return term
