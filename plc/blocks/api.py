@@ -89,7 +89,10 @@ class Port:
     type: DataType
     initial: Value = None  # None is all zero bytes; for an input, its value while unconnected
     seed: bool = False  # belongs in `Assembly.seeds`
-    frame_offset: int | None = None  # see `Specialization.frame_size`
+    # These three are for a port in a frame (see `Specialization.frame_size`), whose `initial` is bytes.
+    frame_offset: int | None = None
+    retain: bool = False
+    first_index: int = 0
 
 
 class Operand(NamedTuple):
@@ -112,10 +115,11 @@ class Specialization(ABC):
 
     inputs: Sequence[Port]  # in order, variadic pins spelled out, unconnected ones included
     outputs: Sequence[Port]
-    state: Sequence[Port]  # each name starts with `_`
+    state: Sequence[Port]
     # If not 0, an instance needs this many bytes in one piece, aligned to 8, for the ports that have a `frame_offset`.
-    # The library's blocks never do.
+    # `emit` gets the frame's place under the name "". The library's blocks have none.
     frame_size: int = 0
+    diagram_key: str | None = None  # of what is inside it
 
     @abstractmethod
     def doubtful_outputs(self, doubtful: Collection[str], constants: Mapping[str, Value]) -> frozenset[str]:

@@ -10,6 +10,7 @@ from plc.blocks.define import (
     ANY_MAGNITUDE,
     BAD,
     GOOD,
+    Block,
     Function,
     Input,
     Output,
@@ -40,7 +41,7 @@ class ARRAY_READ(Function):
 
 
 class ARRAY_WRITE(Function):
-    """The array with one element replaced. Feed `out` back with `prev` to keep it."""
+    """The array with one element replaced."""
 
     in_ = Input(ANY, "The array", size=ANY_SIZE)
     index = Input(ANY_INDEX, "Which; one out of range changes no value and makes the quality bad")
@@ -54,6 +55,27 @@ class ARRAY_WRITE(Function):
             element = self.value if self.write and convert(self.index, LINT) == position else self.in_[position]
             self.out[position] = element
             set_quality(self.out[position], quality(element) | quality(self.write) | doubt)
+
+
+class ARRAY_MEMORY(Block):
+    """An array of memory cells, at first all 0. A reset wins over a write."""
+
+    size = Setting("number", "How many cells")
+    index = Input(ANY_INDEX, "Which to write; one out of range changes no value and makes the quality bad")
+    value = Input(ANY, "The value to store")
+    write = Input(BOOL, "Stores it, in each scan that this is true")
+    reset = Input(BOOL, "Sets every cell to 0", False)
+    out = Output(ANY, "The cells", size="size")
+
+    def step(self) -> None:
+        doubt = quality(self.index) | _index_quality(self.index, self.out) if self.write else GOOD
+        for position in range(len(self.out)):
+            if self.reset:
+                self.out[position] = 0
+            set_quality(self.out[position], doubt | quality(self.write) | quality(self.reset))
+        if self.write and not self.reset:
+            self.out[self.index] = self.value
+            set_quality(self.out[self.index], doubt | quality(self.write) | quality(self.reset) | quality(self.value))
 
 
 class ARRAY_SLICE(Function):

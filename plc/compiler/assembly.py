@@ -14,6 +14,11 @@ MAX_MEMORY = 32_000_000
 DEFAULT_LOOP_BUDGET = 10_000_000
 
 
+class OutOfMemory(PlcError):
+    def __init__(self) -> None:
+        super().__init__(f"the program needs more than the limit of {MAX_MEMORY // 1_000_000} MB of memory")
+
+
 @dataclass
 class Build:
     """A program and the IR of one scan."""
@@ -47,7 +52,7 @@ class Assembly:
         """Returns the offset of `size` zero bytes."""
         offset = -(-len(self.memory) // alignment) * alignment
         if offset + size > MAX_MEMORY:
-            raise PlcError(f"the program needs more than the limit of {MAX_MEMORY // 1_000_000} MB of memory")
+            raise OutOfMemory
         self.memory += bytes(offset + size - len(self.memory))
         return offset
 

@@ -75,6 +75,15 @@ class Signal:
             return Quality.GOOD
         return Quality(max(memory[self.quality_offset : self.quality_offset + self.type.length]))
 
+    @property
+    def is_wire(self) -> bool:
+        """Neither a block's hidden state nor the compiler's own."""
+        return "$" not in self.name and not self.name.rpartition(".")[2].startswith("_")
+
+    def elements(self) -> list[Self]:
+        """A scalar is its own only element."""
+        return [self] if self.type.count is None else [self.element(index) for index in range(self.type.count)]
+
     def element(self, position: int) -> Self:
         """The element at `position`, counted from 0, as a signal of its own, named like `cards[3]`."""
         return replace(
@@ -120,6 +129,7 @@ class Tag(Signal):
     """A published signal. Limits and `safe` are for one element, with TIME in nanoseconds."""
 
     writable: bool = False
+    is_output: bool = False
     doc: str = ""
     unit: str = ""
     minimum: float | None = None
@@ -129,6 +139,10 @@ class Tag(Signal):
     status: Address | None = None  # its quality on Modbus: a bit (1 good), or a register (0 good, 1 uncertain, 2 bad)
     safe: Value = None  # shown in STOP and FAULT; None holds the last value
     field: FieldPoint | None = None
+
+    def allows(self, value: Value) -> bool:
+        """NaN is within no limit."""
+        return (self.minimum is None or value >= self.minimum) and (self.maximum is None or value <= self.maximum)
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +196,9 @@ class Interface:
     def _safe_values(self) -> list[tuple[int, bytes]]:
         safe_tags = (tag for tag in self.tags if tag.safe is not None)
         return [(tag.offset, tag.type.element.pack(tag.safe) * tag.type.length) for tag in safe_tags]
+
+    def has_tag(self, name: str) -> bool:
+        return name.casefold() in self._tags_by_name
 
     def tag(self, name: str) -> Tag:
         """In any letter case; `cards.3` and `cards[3]` give an element."""

@@ -7,7 +7,7 @@ from typing import Final
 
 from plc.diagnostics import Problem
 from plc.program.diagram import Diagram
-from plc.program.interface import Interface, Signal, find_signal
+from plc.program.interface import Interface, Signal, Tag, find_signal
 from plc.sources import Sources
 
 
@@ -36,6 +36,10 @@ class Program:
     sources: Sources = field(default_factory=lambda: Sources(""))
     parameters: dict[str, str] = field(default_factory=dict)
     dialect: str | None = None
+
+    def outputs(self) -> list[Tag]:
+        """All tags, if none is marked as an output."""
+        return [tag for tag in self.interface.tags if tag.is_output] or list(self.interface.tags)
 
     def signal(self, name: str) -> Signal:
         """In any letter case; `cards.3` and `cards[3]` give an element."""

@@ -128,6 +128,11 @@ class AddressBook:
                 raise Mistake("E402", message, where, "A 32-bit value takes two registers, and a 64-bit one four.")
         self._owners.update(dict.fromkeys(keys, owner))
 
+    def claim_located(self, tag: Tag, address: Address, where: Node) -> None:
+        """Two variables at one location are one variable, so only the first claims it."""
+        if ("", address.table, address.start) not in self._owners:
+            self.claim(address, register_count(tag.type), f"'{tag.name}'", where)
+
     def describe(self, tag: Tag, settings: Mapping) -> Tag:
         """The tag with all that `settings` say about it. A mistake in one is reported, and that one is left out."""
         changes: dict[str, Value] = {}
@@ -180,7 +185,7 @@ class AddressBook:
         _check_fits(address, whole, node)
         if tag.type.kind is Kind.STRING:
             raise Mistake("E403", "a string cannot be mapped to a device", node, "Map a number or a BOOL.")
-        if not tag.writable:
+        if tag.is_output:
             if not address.table.is_writable:
                 raise Mistake("E403", f"an output cannot be written to {address}", node, "Use 'coil' or 'holding'.")
             self.claim(address, register_count(whole), f"'{tag.name}'", node, device.name)

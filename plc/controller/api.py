@@ -1,0 +1,203 @@
+"""The test kit's API. It is the same on every target."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Self
+
+from plc import loader
+from plc.controller.local import LocalTarget
+from plc.controller.plant import Plant, PlantIO
+from plc.controller.target import Target
+from plc.datatypes import TIME, Kind, Quality
+from plc.diagnostics import PlcError
+from plc.program import Signal
+from plc.runtime.engine import Engine
+from plc.runtime.faults import Fault, with_quality
+from plc.runtime.naming import request_for, write_to
+from plc.runtime.requests import Force, Reason, Refused, Request
+from plc.values import MILLISECOND, SECOND, BadValue, format_duration, from_public, parse_duration, to_public
+
+Duration = str | timedelta
+_CLIENT = "test"
+
+
+class ConditionTimeout(PlcError, TimeoutError, AssertionError):
+    """The condition of `run_until` did not come true."""
+
+
+def parameter_texts(parameters: Mapping[str, object] | None) -> dict[str, str]:
+    return {
+        name: format_duration(from_public(value, TIME)) if isinstance(value, timedelta) else str(value)
+        for name, value in (parameters or {}).items()
+    }
+
+
+class Controller:
+    """A running program. Make one with `load`, or take the `plc` fixture. TIME values are milliseconds."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._program = target.program
+        self._touched: dict[str, Signal] = {}
+        self._plant: Plant | None = None
+
+    @classmethod
+    def load(
+        cls,
+        project: str | os.PathLike[str],
+        seed: int = 0,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        dialect: str | None = None,
+    ) -> Self:
+        """Compiles a folder, a file or a bundled project, to run in this process on virtual time."""
+        return cls(LocalTarget(Engine(loader.load(Path(project), parameter_texts(parameters), dialect)), seed))
+
+    @property
+    def seed(self) -> int:
+        return self._target.seed
+
+    @property
+    def scans(self) -> int:
+        """How many scans have run."""
+        return self._target.scans
+
+    @property
+    def cycle(self) -> float:
+        """In milliseconds."""
+        return self._program.interface.cycle / MILLISECOND
+
+    def _signal(self, name: str) -> Signal:
+        signal = self._touched.get(name)
+        if signal is None:
+            signal = self._touched[name] = self._program.signal(name)
+        return signal
+
+    def __getitem__(self, name: str) -> Any:
+        signal = self._signal(name)
+        value = self._target.read(signal)
+        return to_public(value, signal.type) if signal.type.kind in (Kind.REAL, Kind.TIME) else value
+
+    def __setitem__(self, name: str, value: object) -> None:
+        self.write({name: value})
+
+    def press(self, command: str) -> None:
+        """Presses a selector's output, such as `panel.start`, and returns after the scan that took it."""
+        if command.casefold() not in self._program.interface.commands and "." not in command:
+            raise PlcError(
+                f"'{command}' is not a command; the commands are: {', '.join(self._program.interface.commands)}"
+            )
+        self.write({command: True})
+
+    def write(self, values: Mapping[str, object], *, quality: Mapping[str, str] | None = None) -> None:
+        """Writes values and presses commands in one scan, and returns after it. A written input becomes good, unless
+        `quality` says otherwise."""
+        request = self._request(values, quality or {})
+        for name in values:
+            self._signal(name)
+        self._target.send(request)
+        if not (request.writes or request.presses):
+            self.step()
+        while self._target.has_waiting_writes:
+            self.step()
+
+    def _request(self, values: Mapping[str, object], qualities: Mapping[str, str]) -> Request:
+        interface = self._program.interface
+        request = request_for(interface, values, _CLIENT)
+        for name, quality in qualities.items():
+            tag = interface.tag(name)
+            if not tag.writable:
+                raise Refused(Reason.READ_ONLY, f"'{tag.name}' is not an input; force its quality")
+            with_quality(tag)
+            kept = () if tag.type.count or interface.has_tag(tag.name) else (self._target.read(tag),)
+            request.writes += (write_to(interface, tag, kept, _quality(quality)),)
+        return request
+
+    def quality(self, name: str) -> str:
+        """`good`, `uncertain` or `bad`."""
+        return self._target.quality(self._signal(name)).label
+
+    def set_quality(self, name: str, quality: str) -> None:
+        """Gives an input a quality until it is next written, and returns after the scan that took it."""
+        self._signal(name)
+        self.write({}, quality={name: quality})
+
+    def step(self, scans: int = 1) -> None:
+        if scans < 0:
+            raise BadValue(f"cannot step {scans} scans")
+        if self._plant is None:
+            self._target.step(scans)
+            return
+        for _ in range(scans):
+            io = PlantIO(self.__getitem__)
+            self._plant.step(io, self._program.interface.cycle / SECOND)
+            measured = {name: value for name, value in io.written.items() if value is not None}
+            request = self._request(measured, dict.fromkeys(io.written.keys() - measured.keys(), "bad"))
+            request.client = "plant"
+            self._target.send(request)
+            self._target.step(1)
+
+    def run_for(self, duration: Duration) -> None:
+        """Runs for a logic time such as `"2s"`, rounded up to whole scans."""
+        self.step(self._scans_in(duration))
+
+    def run_until(self, condition: Callable[[], object], timeout: Duration = "10s") -> int:
+        """Scans until `condition()` is true, and gives the number of scans that took. The timeout is logic time."""
+        limit, first = self._scans_in(timeout), self.scans
+        while not condition():
+            if self.scans - first >= limit:
+                raise ConditionTimeout(f"the condition was still false after {timeout}, at scan {self.scans}")
+            self.step()
+        return self.scans - first
+
+    def _scans_in(self, duration: Duration) -> int:
+        if not isinstance(duration, str | timedelta):
+            raise BadValue(f"{duration!r} needs a unit: write '{duration}s' or '{duration}ms'")
+        nanoseconds = parse_duration(duration) if isinstance(duration, str) else int(from_public(duration, TIME))
+        return -(-nanoseconds // self._program.interface.cycle)
+
+    def force(self, name: str, value: object = None, *, quality: str | None = None) -> None:
+        """Pins any signal's value, its quality or both, until `release`. It runs no scan."""
+        signal = self._signal(name)
+        if value is None and quality is None:
+            raise BadValue(f"give a value or a quality to force '{name}' to")
+        pinned = None if value is None else from_public(value, signal.type)
+        if quality is None:
+            self._target.force(Force(signal, pinned))
+        else:
+            self._target.force(Force(with_quality(signal), pinned, _quality(quality)))
+
+    def release(self, name: str) -> None:
+        self._target.force(Force(self._signal(name)))
+
+    def snapshot(self) -> object:
+        """The whole state, forces included, for `restore`."""
+        return self._target.snapshot()
+
+    def restore(self, snapshot: object) -> None:
+        self._target.restore(snapshot)
+
+    def attach(self, plant: Plant | None) -> None:
+        """Calls `plant.step(io, dt)` before each scan. None detaches it."""
+        self._plant = plant
+
+    def inject(self, fault: str, **settings: object) -> None:
+        """Starts a fault: late, drop, exception, disconnect, freeze, bad_quality or stall."""
+        self._target.inject(Fault.read(fault, settings, self.seed))
+
+    def clear_faults(self) -> None:
+        self._target.clear_faults()
+
+    def save_recording(self, path: str | os.PathLike[str]) -> None:
+        """Writes the run so far, for `plc replay`."""
+        self._target.save_recording(Path(path))
+
+
+def _quality(label: str) -> Quality:
+    if label.upper() not in Quality.__members__:
+        raise BadValue(f"'{label}' is not a quality; write good, uncertain or bad")
+    return Quality[label.upper()]

@@ -1,0 +1,112 @@
+"""A program in this process, on virtual time. It keeps a recording of itself."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import dataclass
+from pathlib import Path
+
+from plc.controller.target import Target
+from plc.datatypes import Quality, Value
+from plc.diagnostics import PlcError
+from plc.program import Program, Signal
+from plc.recording import file as events
+from plc.runtime.engine import Engine
+from plc.runtime.faults import SIGNAL_FAULTS, Fault
+from plc.runtime.queue import WriteQueue
+from plc.runtime.requests import Force, Request
+from plc.runtime.state import Checksum, initial_memory
+
+_MOST_EVENTS = 1_000_000  # then the recording starts afresh from the present state
+_CLIENT = "test"
+
+
+@dataclass(frozen=True, repr=False)
+class _Snapshot:
+    program: Program
+    memory: bytes
+    forces: tuple[Force, ...]
+    queue: WriteQueue
+
+
+class LocalTarget(Target):
+    name = "in-process"
+
+    def __init__(self, engine: Engine, seed: int) -> None:
+        self.engine, self.program, self.seed = engine, engine.program, seed
+        self.machine = engine.machine(seed)
+        self._journal: list[events.Event | tuple[int, Request]] = []
+        self._faulty: list[Signal] = []
+
+    @property
+    def scans(self) -> int:
+        return self.machine.scans
+
+    @property
+    def has_waiting_writes(self) -> bool:
+        return bool(self.machine.queue.waiting)
+
+    def read(self, signal: Signal) -> Value:
+        return signal.type.unpack(self.machine.memory, signal.offset)
+
+    def quality(self, signal: Signal) -> Quality:
+        return signal.quality(self.machine.memory)
+
+    def send(self, request: Request) -> None:
+        self.machine.submit(request)
+
+    def step(self, scans: int) -> None:
+        machine = self.machine
+        while scans and machine.queue.waiting:
+            for part in machine.scan()[0]:
+                self._journal.append((machine.scans, part))
+            scans -= 1
+            if len(self._journal) > _MOST_EVENTS:
+                self._journal.clear()
+                self._note_state(1)
+        if scans:
+            machine.run(scans)
+
+    def force(self, force: Force) -> None:
+        self.machine.forcing_code = self.engine.forcing_code
+        self.machine.force(force)
+        self._journal.append(events.force_event(self.scans + 1, force, _CLIENT))
+
+    def inject(self, fault: Fault) -> None:
+        if fault.kind not in SIGNAL_FAULTS:
+            raise self.cannot(f"inject the fault '{fault.kind}': it has no replies and no real clock")
+        signal = self.program.signal(fault.signal)
+        self.force(fault.as_force(signal, self.machine.memory))
+        self._faulty.append(signal)
+
+    def clear_faults(self) -> None:
+        while self._faulty:
+            self.force(Force(self._faulty.pop()))
+
+    def snapshot(self) -> object:
+        machine = self.machine
+        forces = tuple(machine.forces.values())
+        return _Snapshot(self.program, machine.unforced_memory(), forces, copy.deepcopy(machine.queue))
+
+    def restore(self, snapshot: object) -> None:
+        if not isinstance(snapshot, _Snapshot) or snapshot.program.signals != self.program.signals:
+            raise PlcError("this is not a snapshot of this program")
+        next_scan = self.scans + 1
+        if snapshot.forces:
+            self.machine.forcing_code = self.engine.forcing_code
+        self.machine.set_state(snapshot.memory, snapshot.forces)
+        self.machine.queue = copy.deepcopy(snapshot.queue)
+        self._note_state(next_scan)
+
+    def _note_state(self, scan: int) -> None:
+        self._journal.append(events.restore_event(scan, self.program, self.machine.unforced_memory()))
+        self._journal += [events.force_event(self.scans + 1, each, _CLIENT) for each in self.machine.forces.values()]
+
+    def save_recording(self, path: Path) -> None:
+        cold = initial_memory(self.program, self.seed)
+        logged = (events.input_event(*item) if isinstance(item, tuple) else item for item in self._journal)
+        last = events.checksum_event(self.scans, Checksum(self.program)(self.machine.memory))
+        path.write_text(events.encode_events([events.header(self.program, self.seed, cold, cold), *logged, last]))
+
+    def close(self) -> None:
+        """Nothing is open."""

@@ -1,0 +1,224 @@
+"""Resolves the names on the wires of one macro."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from plc.blocks import BlockType, Port, Untyped
+from plc.datatypes import BOOL, DINT, LREAL, REAL, TIME, UINT, DataType, Kind, common_type, widens
+from plc.diagnostics import did_you_mean
+from plc.project.checked import CheckedMacro, Feed, Source
+from plc.project.fields import read_literal, read_value
+from plc.project.model import BlockSpec, Connection, Term
+from plc.project.nodes import Scalar
+from plc.project.report import Mistake, Report, Skip
+from plc.values import BadValue, parse_duration, parse_number, split_typed
+
+_TRUTHS = ("true", "false", "on", "off", "yes", "no")
+
+
+class NotYetTyped(Exception):
+    """The wire comes from a block whose types are still open."""
+
+    def __init__(self, block: str) -> None:
+        super().__init__(block)
+        self.block = block
+
+
+class Wiring:
+    def __init__(self, macro: CheckedMacro) -> None:
+        self.macro = macro
+        self.inputs: dict[str, DataType] = {}
+        self.order = {name: position for position, name in enumerate(macro.spec.blocks)}
+        self.library: dict[str, BlockType] = {}  # of the blocks that are not macros
+        self.failed: set[str] = set()
+
+    def resolve(self, term: Term, reader: str | None) -> Source | Untyped:
+        """`reader` is the block whose pin this is, or None for an output."""
+        name = term.path[0] if term.path else ""
+        spec = self.macro.spec
+        if term.taken == "left" and (name != reader or not (own := spec.blocks[name]) or not own.each):
+            hint = "In a block with 'each', 'left NAME.q' is the output of the instance before."
+            raise Mistake("E302", "'left' can read only the repeated block that it is on", term.node, hint)
+        if name in self.failed:
+            raise Skip
+        if name in self.macro.commands:
+            return self._command(term, name)
+        if name in self.inputs:
+            return self._part(term, Source(term, "input", self.inputs[name], name), term.path[1:])
+        if name in self.order:
+            return self._block_output(term, name, reader)
+        if term.taken == "prev" and (not term.path or name in self.macro.parameters or name == "index"):
+            raise Mistake(
+                "E208", f"'{term.text}' is a constant, so it has no previous value", term.node, "Drop 'prev'."
+            )
+        if name in self.macro.parameters and len(term.path) == 1:
+            return Source(term, "constant", self.macro.parameters[name].type)
+        if term.path == ("index",) and reader and (own := spec.blocks[reader]) and own.each:
+            return Source(term, "index", UINT)
+        return self._literal(term)
+
+    def _literal(self, term: Term) -> Source | Untyped:
+        declared, body = split_typed(term.text)
+        if declared or body.lower() in _TRUTHS:
+            return Source(term, "constant", declared or BOOL)
+        if parse_number(body) is not None:
+            return Untyped(real=not body.lstrip("+-").replace("_", "").isdigit() and not {"#", "x"} & set(body.lower()))
+        if term.path:
+            raise self._unknown(term)
+        try:
+            parse_duration(body)
+        except BadValue:
+            hint = "A pin takes a name such as 'timer.q', or a literal such as 5, 1.5 or 50ms. Logic takes blocks."
+            raise Mistake("E208", f"'{term.text}' is neither a wire nor a value", term.node, hint) from None
+        return Source(term, "constant", TIME)
+
+    def _unknown(self, term: Term) -> Mistake:
+        spec, written = self.macro.spec, term.text.partition(".")[0]
+        if term.path[0] in spec.outputs:
+            hint = "Read the block that feeds that output."
+        else:
+            names = [*self.inputs, *spec.commands, *self.macro.parameters, *self.order]
+            hint = did_you_mean(written, names, "A wire comes from an input, a command, a parameter or a block.")
+        return Mistake("E301", f"there is no input, block or parameter named '{written}'", term.node, hint)
+
+    def _command(self, term: Term, name: str) -> Source:
+        if len(term.path) == 1:
+            return Source(term, "input", UINT, name, whole=UINT)
+        outputs = self.macro.commands[name]
+        if len(term.path) > 2 or term.path[1] not in map(str.casefold, outputs):
+            raise _no_output(term, ".".join(term.path[1:]), outputs)
+        return Source(term, "block", BOOL, name, term.path[1], BOOL)
+
+    def _block_output(self, term: Term, name: str, reader: str | None) -> Source:
+        if term.taken == "now" and reader is not None and self.order[name] >= self.order[reader]:
+            which = "this same block" if name == reader else "a later block"
+            hint = f"Write 'prev {term.text}' for the previous scan's value, or move that block up."
+            raise Mistake("E303", f"'{term.text}' comes from {which}", term.node, hint)
+        block, rest = self.macro.blocks.get(name), term.path[1:]
+        if block is None:
+            return self._untyped_output(term, name)
+        instance = int(rest[0][:9]) if block.count and rest and rest[0].isdecimal() and term.taken != "left" else None
+        rest = rest[instance is not None :]
+        port, rest = _pick_output(term, block.kind.outputs, rest)
+        source = Source(term, "block", port.type, name, port.name.casefold())
+        if block.count is None or term.taken == "left":
+            return self._part(term, source, rest)
+        whole = port.type.element.array(block.count * port.type.length)
+        if instance is None:
+            source.type = whole
+        elif instance >= block.count:
+            raise _no_element(term, block.count)
+        else:
+            source.start = instance * port.type.length
+        source.whole = whole
+        return self._part(term, source, rest)
+
+    def _untyped_output(self, term: Term, name: str) -> Source:
+        """An output such as a timer's `q` has its type before its block does."""
+        spec = self.macro.spec.blocks[name]
+        if spec and not spec.each and len(term.path) == 2 and name in self.library:
+            for pin in self.library[name].outputs:
+                if pin.name == term.path[1] and isinstance(pin.type, DataType) and pin.size is None:
+                    return Source(term, "block", pin.type, name, pin.name, pin.type)
+        raise NotYetTyped(name)
+
+    def _part(self, term: Term, source: Source, rest: tuple[str, ...]) -> Source:
+        source.whole = source.whole or source.type
+        if not rest:
+            return source
+        if source.type.count is None or len(rest) > 1 or not rest[0].isdecimal():
+            raise Mistake("E302", f"'{term.text}' goes past a {source.type}", term.node, f"Drop '.{rest[-1]}'.")
+        if int(rest[0][:9]) >= source.type.count:
+            raise _no_element(term, source.type.count)
+        source.start += int(rest[0])
+        source.type = source.type.element
+        return source
+
+    def report_unknown_names(self, spec: BlockSpec, name: str, report: Report) -> None:
+        """For a block that has failed for another reason, so that all its mistakes are told at once."""
+        self.failed.discard(name)
+        for term in (term for connection in spec.pins.values() for term in connection.terms):
+            with report, suppress(NotYetTyped):
+                self.resolve(term, name)
+        self.failed.add(name)
+
+    def type_of(self, connection: Connection, reader: str | None) -> DataType | Untyped:
+        """A list is one array of all its terms."""
+        resolved = [self.resolve(term, reader) for term in connection.terms]
+        if not connection.is_list:
+            return resolved[0] if isinstance(resolved[0], Untyped) else resolved[0].type
+        count = sum(1 if isinstance(each, Untyped) else each.type.length for each in resolved)
+        element: DataType | None = None
+        for source in resolved:
+            if isinstance(source, Source):
+                before, element = element, common_type(element or source.type.element, source.type.element)
+                if element is None:
+                    message = f"this list mixes {before} and {source.type.element}"
+                    raise Mistake("E304", message, source.term.node, "Convert one of them with a block.")
+        real = any(isinstance(each, Untyped) and each.real for each in resolved)
+        return Untyped(real, count) if element is None else element.array(count)
+
+    def natural_type(self, connection: Connection) -> DataType:
+        """For an output that declares none."""
+        found = self.type_of(connection, None)
+        if isinstance(found, DataType):
+            return found
+        element = REAL if found.real else DINT
+        return element.array(found.count) if found.count else element
+
+    def feed(self, connection: Connection, port: DataType, reader: str | None, copies: int | None = None) -> Feed:
+        """Checks that the connection fits a port. An output, which has no `reader`, is padded with zeros."""
+        sources = [self._fitted(term, port.element, reader) for term in connection.terms]
+        count = sum(source.type.length for source in sources) if connection.is_list else sources[0].type.count
+        if count == port.count or (reader is None and count and port.count and count < port.count):
+            return Feed(sources, port)
+        if copies and count == copies * port.length:
+            return Feed(sources, port, spread=True)
+        takes = f"{port.count} values" if port.count else "one value"
+        takes += f", or {copies * port.length} to share out" if copies else ""
+        hint = "Pick an element, as in 'values.0', or join several in a list."
+        raise Mistake("E305", f"'{connection.key.text}' takes {takes}, and gets {count or 'one'}", connection.key, hint)
+
+    def _fitted(self, term: Term, element: DataType, reader: str | None) -> Source:
+        source = self.resolve(term, reader)
+        if isinstance(source, Untyped):
+            source = Source(term, "constant", element, value=read_literal(term.text, element, term.node))
+        elif source.kind == "constant" and (widens(source.type, element) or _both_numbers(source.type, element)):
+            node = Scalar(term.node.file, term.node.line, term.node.column, term.text)
+            source = Source(term, "constant", element, value=read_value(node, element, self.macro.parameters))
+        elif not widens(source.type.element, element):
+            hint = f"Only widening is implicit. Put a TO_{element} block between them"
+            if term.taken != "now" or source.type.element in (DINT, LREAL):
+                hint += ", or settle a block's type, as in 'with: {type: INT}'"
+            message = f"'{term.text}' is {source.type.element}, and {element} is needed here"
+            raise Mistake("E304", message, term.node, hint + ".")
+        if term.inverted and source.type.kind is not Kind.BOOL:
+            raise Mistake("E304", f"'not' inverts a BOOL, and this is {source.type}", term.node, "Use the NOT block.")
+        return source
+
+
+def _both_numbers(first: DataType, second: DataType) -> bool:
+    return first.is_integer and second.is_integer
+
+
+def _pick_output(term: Term, ports: Sequence[Port], rest: tuple[str, ...]) -> tuple[Port, tuple[str, ...]]:
+    """A bare block's name means its only output, or `out`."""
+    by_name = {port.name.casefold(): port for port in ports}
+    if rest and rest[0] in by_name:
+        return by_name[rest[0]], rest[1:]
+    if (not rest or rest[0].isdecimal()) and (len(ports) == 1 or "out" in by_name):
+        return by_name.get("out", ports[0]), rest
+    raise _no_output(term, rest[0] if rest else "", [port.name for port in ports])
+
+
+def _no_output(term: Term, output: str, names: Sequence[str]) -> Mistake:
+    owner = term.text.partition(".")[0]
+    message = f"'{owner}' has no output '{output}'" if output else f"which output of '{owner}' is meant?"
+    hint = did_you_mean(output, names, f"Its outputs are: {', '.join(names) or 'none'}.")
+    return Mistake("E302", message, term.node, hint)
+
+
+def _no_element(term: Term, count: int) -> Mistake:
+    return Mistake("E305", f"'{term.text}' is past the end", term.node, f"The elements are 0 to {count - 1}.")

@@ -1,0 +1,82 @@
+"""Writes a recorded run out as a pytest test."""
+
+from __future__ import annotations
+
+import math
+from typing import TextIO
+
+from plc.datatypes import Quality, Value
+from plc.diagnostics import PlcError
+from plc.program import Program, Signal
+from plc.recording.file import Recording
+from plc.recording.replay import Replay
+from plc.runtime.requests import Request
+from plc.values import to_public
+
+
+def write_test(recording: Recording, project: str, file: TextIO) -> None:
+    """The test repeats each input at its scan, and checks the outputs that have changed before each and at the end."""
+    unfit = next((event["event"] for event in recording if event["event"] in ("load", "restore")), None)
+    if unfit or recording.header["state"]:
+        what = {"load": "an online change", "restore": "a restored snapshot", None: "a warm start"}[unfit]
+        raise PlcError(f"a test starts cold and runs one program, and this recording has {what}")
+    replay = Replay(recording.header, recording)
+    program, machine = replay.program, replay.machine
+    marker = f"{project!r}, seed={replay.seed}, parameters={program.parameters!r}"
+    marker += f", dialect={program.dialect!r}" if program.dialect else ""
+    file.write('"""A recorded run, written out by `plc replay`."""\n\nimport pytest\n\n\n')
+    file.write(f"@pytest.mark.plc({marker})\ndef test_recorded_run(plc):\n")
+    checked: dict[str, str] = {}
+    forces = dict(machine.forces)
+    before, idle, lines = bytes(machine.memory), 0, 0
+
+    def catch_up(memory: bytes) -> None:
+        file.write(f"    plc.step({idle})\n" if idle else "")
+        for tag in program.outputs() if lines or idle else ():
+            if checked.get(tag.name) != (expected := _expected(tag, tag.read(memory))):
+                checked[tag.name] = expected
+                file.write(f"    assert plc[{tag.name!r}] == {expected}\n")
+
+    for parts in replay.play():
+        actions = [f"plc.release({name!r})" for name in forces.keys() - machine.forces.keys()]
+        for name, force in machine.forces.items():
+            if forces.get(name) != force:
+                value = "None" if force.value is None else _literal(to_public(force.value, force.signal.type))
+                actions.append(f"plc.force({name!r}, {value}, quality={force.quality and force.quality.label!r})")
+        forces = dict(machine.forces)
+        if parts or actions:
+            catch_up(before)
+            file.writelines(f"    {line}\n" for line in (*actions, *([_write(program, parts)] if parts else [])))
+            idle, lines = 0, lines + 1
+        idle += not parts
+        before = bytes(machine.memory)
+    catch_up(before)
+    file.write(f"    assert plc.scans == {machine.scans}\n")
+
+
+def _write(program: Program, parts: list[Request]) -> str:
+    values: dict[str, Value] = {}
+    qualities: dict[str, str] = {}
+    selectors = {selector.name: selector for selector in program.interface.selectors}
+    for part in parts:
+        for write in part.writes:
+            tag = program.interface.tag(write.tag)
+            for element, value in zip(tag.elements()[write.start :], write.values, strict=False):
+                values[element.name] = to_public(value, element.type)
+            qualities.pop(tag.name, None)
+            if write.quality is not Quality.GOOD or not write.values:
+                qualities[tag.name] = write.quality.label
+        values.update({f"{name}.{selectors[name].outputs[number - 1]}": True for name, number in part.presses})
+    listed = ", ".join(f"{name!r}: {_literal(value)}" for name, value in values.items())
+    return f"plc.write({{{listed}}}{f', quality={qualities!r}' if qualities else ''})"
+
+
+def _literal(value: Value) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return f"float('{value}')" if isinstance(value, float) and not math.isfinite(value) else repr(value)
+
+
+def _expected(signal: Signal, value: Value) -> str:
+    text = _literal(to_public(value, signal.type))
+    return f"pytest.approx({text}, rel=0, abs=0, nan_ok=True)" if "float('nan')" in text else text

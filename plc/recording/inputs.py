@@ -1,0 +1,93 @@
+"""Reads the inputs of `plc sim` from a CSV file, as a spreadsheet in any locale saves it."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from pathlib import Path
+
+from plc.datatypes import Kind
+from plc.diagnostics import PlcError, printable
+from plc.program import Interface
+from plc.runtime.machine import check_write
+from plc.runtime.naming import request_for
+from plc.runtime.requests import Request
+from plc.sources import decode, read_bytes
+
+_HEADER = re.compile(r"""^[ ,;\t]*?"? *scan *"? *([,;\t|]|$)""", re.IGNORECASE | re.MULTILINE)
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_DIGIT_SPACE = re.compile(r"(?<=[0-9])[ \xa0\u202f](?=[0-9]{3}(?![0-9]))")
+_TRUTHS = {"истина": "1", "ложь": "0", "wahr": "1", "falsch": "0"}
+
+
+def read_inputs(path: Path, interface: Interface) -> list[tuple[int, Request]]:
+    """Each row's scan and what it writes, in order. An empty cell writes nothing."""
+    text = decode(read_bytes(path), str(path))
+    # A title may begin with the word too, so a line with a separator after it wins.
+    found = max(
+        _HEADER.finditer(text),
+        key=lambda each: bool(text[each.end() :][:200].split("\n")[0].strip(",;\t| ")),
+        default=None,
+    )
+    if found is None:
+        raise PlcError(f"{path} has no header: its first column must be called 'scan'")
+    delimiter, skipped = found[1] or ",", text.count("\n", 0, found.start())
+    reader = csv.reader(io.StringIO(text[found.start() :]), delimiter=delimiter, skipinitialspace=True)
+    rows: list[tuple[int, Request]] = []
+    try:
+        names = [name.strip() for name in next(reader)]
+        _check_names(names, interface)
+        for cells in reader:
+            if any(cell.strip() for cell in cells):
+                rows.append(_row(names, [cell.strip() for cell in cells], delimiter, interface))
+                if len(rows) > 1 and rows[-1][0] < rows[-2][0]:
+                    raise PlcError(f"scan {rows[-1][0]} comes after scan {rows[-2][0]}; sort the rows")
+    except (PlcError, csv.Error) as error:
+        raise PlcError(printable(f"{path}:{skipped + reader.line_num}: {error}")) from None
+    return rows
+
+
+def _check_names(names: list[str], interface: Interface) -> None:
+    folded = [name.casefold() for name in names if name]
+    selectors = {selector.name.casefold() for selector in interface.selectors}
+    if len(set(folded)) < len(folded):
+        twice = next(name for name in folded if folded.count(name) > 1)
+        raise PlcError(f"the column '{twice}' is there twice")
+    for name in folded[1:]:
+        if name not in selectors and name not in interface.commands and not interface.tag(name).writable:
+            raise PlcError(f"'{name}' is an output, and cannot be written")
+
+
+def _row(names: list[str], cells: list[str], delimiter: str, interface: Interface) -> tuple[int, Request]:
+    values = {}
+    for position, cell in enumerate(cells):
+        if cell and (position >= len(names) or not names[position]):
+            hint = "; a decimal comma needs quotes, or semicolons between columns" if delimiter == "," else ""
+            raise PlcError(f"'{cell}' is in a column with no name{hint}")
+        if cell:
+            values[names[position]] = cell
+    scan = _DIGIT_SPACE.sub("", values.pop(next(filter(None, names)), ""))
+    if not re.fullmatch(r"0*[1-9][0-9]{0,17}([.,]0{1,2})?", scan):
+        raise PlcError(f"'{scan}' is not a scan number; scans count from 1")
+    plain = {name: _plain(name, cell, delimiter, interface) for name, cell in values.items()}
+    request = request_for(interface, plain, "inputs")
+    for write in request.writes:
+        check_write(interface.tag(write.tag), write)
+    return int(re.split("[.,]", scan)[0]), request
+
+
+def _plain(name: str, cell: str, delimiter: str, interface: Interface) -> str:
+    """A number with a decimal point, however the spreadsheet wrote it."""
+    datatype = interface.tag(name).type if interface.has_tag(name.partition("[")[0]) else None
+    if datatype and datatype.kind is Kind.STRING:
+        return cell
+    if not (datatype and datatype.count):
+        cell = _DIGIT_SPACE.sub("", cell)
+    elif delimiter == ",":
+        return cell
+    is_whole = datatype is None or datatype.is_integer
+    if _GROUPED.fullmatch(cell) and ((delimiter == "," and "," in cell) or is_whole):
+        raise PlcError(f"'{cell}' is ambiguous: its separator may mark thousands or decimals")
+    return _TRUTHS.get(cell.casefold()) or _DECIMAL_COMMA.sub(".", cell).replace("\u2212", "-")

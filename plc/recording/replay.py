@@ -1,0 +1,150 @@
+"""Runs a recording again, unpaced."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from plc import loader
+from plc.datatypes import Quality
+from plc.diagnostics import PlcError
+from plc.program import Program, Signal, UnknownSignal
+from plc.recording.file import Event, project_from_json, state_from_json
+from plc.runtime.engine import Engine
+from plc.runtime.naming import from_stored, request_from_json
+from plc.runtime.requests import Force, Request
+from plc.runtime.state import Checksum, carry_over, match_programs, restore, stateful
+from plc.values import format_value
+
+
+class Mismatch(PlcError):
+    """The replay did not give the recorded memory."""
+
+
+@contextmanager
+def _well_formed() -> Iterator[None]:
+    try:
+        yield
+    except PlcError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise PlcError(f"the recording is damaged: {error!r}") from None
+
+
+class Replay:
+    """With an `edited` program, that one gets the recorded inputs, and checksums and online changes are passed over."""
+
+    def __init__(self, header: Event, events: Iterable[Event], edited: Engine | None = None) -> None:
+        self._events, self._is_edited = events, edited is not None
+        self.checksums = self.inputs = 0
+        with _well_formed():
+            self.seed = header["seed"]
+            self._use(edited or Engine(loader.build(*project_from_json(header["project"]))))
+            restore(state_from_json(header["state"]), stateful(self.program), self.machine.memory)
+
+    def _use(self, engine: Engine) -> None:
+        self.engine, self.program, self.machine = engine, engine.program, engine.machine(self.seed)
+        self._checksum = Checksum(engine.program)
+
+    def run(self) -> None:
+        for _ in self.play(one_by_one=False):
+            pass
+
+    def play(self, one_by_one: bool = True) -> Iterator[list[Request]]:
+        """Pauses after each scan, and gives what that scan took."""
+        parts: list[Request] = []
+        with _well_formed():
+            for event in self._events:
+                done = event["scan"] - (event["event"] != "checksum")
+                while (left := done - self.machine.scans) > 0:
+                    self.machine.run(1 if one_by_one else min(left, 100_000), parts)
+                    yield parts
+                    parts = []
+                if event["event"] == "input":
+                    parts.append(self._input(event))
+                else:
+                    self._apply(event)
+        if parts:
+            self.machine.run(1, parts)
+            yield parts
+
+    def _input(self, event: Event) -> Request:
+        request = request_from_json(event)
+        try:
+            self.machine.check(request)
+        except PlcError as error:
+            raise Mismatch(f"scan {event['scan']}: the recorded input does not fit: {error}") from None
+        self.inputs += 1
+        return request
+
+    def _apply(self, event: Event) -> None:
+        machine, kind = self.machine, event["event"]
+        if kind == "checksum" and not self._is_edited:
+            if event["scan"] != machine.scans or self._checksum(machine.memory) != event["value"]:
+                raise Mismatch(f"the checksum after scan {event['scan']} does not match ({self.checksums} did before)")
+            self.checksums += 1
+        elif kind == "force":
+            quality = None if event["quality"] is None else Quality(event["quality"])
+            machine.forcing_code = self.engine.forcing_code
+            machine.force(Force(self.program.signal(event["signal"]), from_stored(event["value"]), quality))
+        elif kind == "restore":
+            machine.set_state(machine.unforced_memory(), [])
+            restore(state_from_json(event["state"]), stateful(self.program), machine.memory)
+            for name, text in event["qualities"].items():
+                tag = self.program.signal(name)
+                if tag.quality_offset is not None and len(text) == 2 * tag.type.length:
+                    machine.memory[tag.quality_offset : tag.quality_offset + tag.type.length] = bytes.fromhex(text)
+        elif kind == "load" and not self._is_edited:
+            old = self.program
+            self._use(Engine(loader.build(*project_from_json(event["project"]))))
+            carry_over(match_programs(old, self.program).moves, machine.memory, self.machine.memory)
+
+
+class Difference(NamedTuple):
+    scan: int
+    signal: str
+    recorded: str
+    edited: str
+
+    def __str__(self) -> str:
+        return f"scan {self.scan}: {self.signal} is {self.edited}, and was {self.recorded} in the recording"
+
+
+def first_differences(recorded: Replay, edited: Replay) -> tuple[Difference | None, Difference | None]:
+    """The first among all signals, in the order of execution, and the first among the published ones."""
+    first: Difference | None = None
+    program = None
+    for _ in zip(recorded.play(), edited.play(), strict=True):
+        if program is not recorded.program:
+            program = recorded.program
+            tags = _Comparison(program.interface.tags, edited.program)
+            wires = _Comparison([each for each in stateful(program) if each.is_wire], edited.program)
+        published = tags.first(recorded, edited)
+        first = first or wires.first(recorded, edited) or published
+        if published:
+            return first, published
+    return first, None
+
+
+class _Comparison:
+    def __init__(self, signals: Iterable[Signal], other: Program) -> None:
+        self.pairs: list[tuple[Signal, Signal]] = []
+        for signal in signals:
+            try:
+                self.pairs.append((signal, other.signal(signal.name)))
+            except UnknownSignal:
+                continue
+        self._slices = [
+            [slice(each[side].offset, each[side].offset + each[side].type.size) for each in self.pairs]
+            for side in (0, 1)
+        ]
+
+    def first(self, recorded: Replay, edited: Replay) -> Difference | None:
+        memories = (recorded.machine.memory, edited.machine.memory)
+        before, after = (b"".join(map(each.__getitem__, at)) for each, at in zip(memories, self._slices, strict=True))
+        for pair in self.pairs if before != after else ():
+            old, new = (format_value(each.read(memory), each.type) for each, memory in zip(pair, memories, strict=True))
+            if old != new:
+                return Difference(recorded.machine.scans, pair[0].name, old, new)
+        return None

@@ -1,0 +1,42 @@
+"""Waiting for a deadline as exactly as the system allows."""
+
+from __future__ import annotations
+
+import os
+import select
+import sys
+import time
+from collections.abc import Sequence
+from typing import Any
+
+# A sleep ends up to this late, so the scan process wakes this early and watches the clock for the rest.
+WAKE_EARLY = 150_000
+
+
+def raise_priority(priority: int) -> int:
+    """Gives the real-time priority that was granted, or 0."""
+    if sys.platform != "linux" or not priority:
+        return 0
+    try:
+        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(priority))
+    except OSError:
+        return 0
+    return priority
+
+
+def wait(readers: Sequence[Any], writers: Sequence[Any], nanoseconds: int) -> tuple[list[Any], list[Any]]:
+    """Until a socket is ready or the time is up."""
+    timeout = max(0, nanoseconds) / 1e9
+    if sys.platform == "win32" and timeout < 0.02:
+        # Its select counts in ticks of 16 ms, and its sleep does not.
+        time.sleep(min(timeout, 0.0005))
+        timeout = 0
+    readable, writable, _ = select.select(readers, writers, (), timeout)
+    return readable, writable
+
+
+def spin_until(deadline: int) -> int:
+    clock = time.perf_counter_ns
+    while (now := clock()) < deadline:
+        pass
+    return now

@@ -1,0 +1,77 @@
+"""The ordered write queue: which requests each scan takes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from plc.runtime.requests import Press, Reason, Refused, Request, Write
+
+MAX_WAITING_PRESSES = 32  # a selector
+MAX_WAITING_REQUESTS = 4096
+
+
+@dataclass(slots=True, eq=False)
+class Waiting:
+    """What is left of a request."""
+
+    request: Request
+    writes: tuple[Write, ...]
+    presses: tuple[Press, ...]
+
+
+class WriteQueue:
+    def __init__(self) -> None:
+        self.waiting: list[Waiting] = []
+        self._presses: Counter[str] = Counter()
+        self._last: dict[str, tuple[int, int]] = {}  # each selector's last pulse: its number and its scan
+
+    def add(self, request: Request) -> None:
+        if len(self.waiting) >= MAX_WAITING_REQUESTS:
+            raise Refused(Reason.BUSY, f"{MAX_WAITING_REQUESTS} requests are waiting already")
+        if request.presses:
+            added = Counter(press.selector for press in request.presses)
+            for selector, count in added.items():
+                if self._presses[selector] + count > MAX_WAITING_PRESSES:
+                    raise Refused(Reason.BUSY, f"'{selector}' is busy: it holds {MAX_WAITING_PRESSES} waiting presses")
+            self._presses += added
+        self.waiting.append(Waiting(request, request.writes, request.presses))
+
+    def remove(self, item: Waiting) -> None:
+        self.waiting.remove(item)
+        self._presses -= Counter(press.selector for press in item.presses)
+
+    def remainders(self) -> list[Request]:
+        return [Request(item.writes, item.presses, item.request.client) for item in self.waiting]
+
+    def take(self, scan: int) -> tuple[list[Request], list[Request]]:
+        """The parts of requests that this scan applies, and the requests that it completes."""
+        parts, completed, left = [], [], []
+        closed: set[str] = set()  # selectors that take nothing more in this scan
+        held: set[str] = set()  # clients with an earlier request still waiting
+        pressed: set[str] = set()  # clients whose press must not see the values that they sent after it
+        for item in self.waiting:
+            client = item.request.client
+            if client not in held and not (item.writes and client in pressed):
+                now = self._free_presses(item, scan, closed)
+                if now or not item.presses:
+                    parts.append(Request(item.writes, now, client))
+                    item.writes, item.presses = (), item.presses[len(now) :]
+                    pressed.update([client] if now else [])
+                    if not item.presses:
+                        completed.append(item.request)
+                        continue
+            held.add(client)
+            left.append(item)
+        self.waiting = left
+        return parts, completed
+
+    def _free_presses(self, item: Waiting, scan: int, closed: set[str]) -> tuple[Press, ...]:
+        for count, press in enumerate(item.presses):
+            is_free = press.selector not in closed and self._last.get(press.selector) != (press.number, scan - 1)
+            closed.add(press.selector)
+            if not is_free:
+                return item.presses[:count]
+            self._last[press.selector] = (press.number, scan)
+            self._presses[press.selector] -= 1
+        return item.presses

@@ -1,0 +1,145 @@
+"""Retained state on disk: one SQLite file, whose one row is the end of one whole scan."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import os
+import shutil
+import sqlite3
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from plc.diagnostics import PlcError
+from plc.program import Program
+from plc.runtime.naming import request_from_json, request_to_json
+from plc.runtime.requests import Request
+from plc.runtime.state import NamedState, stateful
+
+FORMAT = 1
+_FILES = ("state.db", "state.db-wal")
+_SCHEMA = f"""
+PRAGMA user_version = {FORMAT};
+CREATE TABLE layout (id INTEGER PRIMARY KEY, signals TEXT NOT NULL);
+CREATE TABLE state (id INTEGER PRIMARY KEY, data BLOB NOT NULL, waiting TEXT NOT NULL, checksum INTEGER NOT NULL);
+"""
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.path = folder, folder / _FILES[0]
+        self._database: sqlite3.Connection | None = None
+        self._program: Program | None = None
+        self._slices: list[slice] = []
+        self._layout, self._layout_checksum = "", 0
+        with self._explained("use"):
+            folder.mkdir(parents=True, exist_ok=True)
+            # The system drops this lock however the process ends.
+            self._lock = sqlite3.connect(folder / "lock", timeout=0.5, isolation_level=None, check_same_thread=False)
+            try:
+                self._lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                if "locked" in str(error):
+                    raise PlcError(f"another controller is using the state folder {folder}") from None
+                raise
+
+    @contextmanager
+    def _explained(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            raise PlcError(f"cannot {verb} the state in {self.folder}: {getattr(error, 'strerror', error)}") from None
+
+    def read(self) -> tuple[NamedState, list[Request]] | None:
+        """From a copy, because opening a damaged file might change it."""
+        if not self.path.exists():
+            return None
+        with self._explained("read"), tempfile.TemporaryDirectory() as scratch:
+            self._copy_to(Path(scratch))
+            try:
+                with closing(sqlite3.connect(Path(scratch) / _FILES[0])) as database:
+                    return self._read(database)
+            except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+                advice = "Restore a backup, or start with --cold, which sets it aside"
+                raise PlcError(f"the state in {self.path} is damaged ({error}). {advice}") from None
+
+    def _read(self, database: sqlite3.Connection) -> tuple[NamedState, list[Request]]:
+        if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+            raise PlcError(f"the state in {self.path} has format {version}, which needs a later kvint-plc")
+        if (verdict := database.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
+            raise ValueError(verdict.splitlines()[-1])
+        layout, data, waiting, checksum = database.execute(
+            "SELECT signals, data, waiting, checksum FROM layout, state"
+        ).fetchone()
+        if zlib.crc32(data + waiting.encode(), zlib.crc32(layout.encode())) != checksum:
+            raise ValueError("its checksum is wrong")
+        state, start = {}, 0
+        for name, type_name, size in json.loads(layout):
+            state[name] = (type_name, data[start : start + size])
+            start += size
+        return state, [request_from_json(item) for item in json.loads(waiting)]
+
+    def _copy_to(self, folder: Path) -> None:
+        for name in _FILES:
+            if (self.folder / name).exists():
+                shutil.copyfile(self.folder / name, folder / name)
+
+    def set_aside(self, remove: bool) -> Path | None:
+        """Copies the stored state to a new subfolder, which `--state` can open."""
+        if not self.path.exists():
+            return None
+        with self._explained("back up"):
+            backup = next(path for number in itertools.count(1) if not (path := self.folder / f"old-{number}").exists())
+            backup.mkdir()
+            self._copy_to(backup)
+            for name in _FILES if remove else ():
+                (self.folder / name).unlink(missing_ok=True)
+        return backup
+
+    def save(self, program: Program, memory: bytes, waiting: Sequence[Request], durable: bool) -> None:
+        """Any save survives the process's death. A `durable` one also survives a power cut."""
+        with self._explained("save"):
+            if self._database is None:
+                self._database = self._open(program, memory)
+            self._database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._write(self._database, program, memory, waiting)
+
+    def _open(self, program: Program, memory: bytes) -> sqlite3.Connection:
+        if not self.path.exists():
+            # Made under another name, so that a file with no state in it is always a damaged one.
+            fresh = self.folder / "state.new"
+            for leftover in (fresh, self.folder / "state.new-journal", self.folder / _FILES[1]):
+                leftover.unlink(missing_ok=True)
+            with closing(sqlite3.connect(fresh)) as database:
+                database.executescript(_SCHEMA)
+                self._write(database, program, memory, [])
+            os.replace(fresh, self.path)
+        database = sqlite3.connect(self.path, check_same_thread=False)
+        database.executescript(
+            "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 200"
+        )
+        return database
+
+    def _write(self, database: sqlite3.Connection, program: Program, memory: bytes, waiting: Sequence[Request]) -> None:
+        is_new, self._program = program is not self._program, None
+        if is_new:
+            kept = [signal for signal in stateful(program) if signal.retain]
+            self._slices = [slice(signal.offset, signal.offset + signal.type.size) for signal in kept]
+            self._layout = json.dumps([(signal.name, str(signal.type), signal.type.size) for signal in kept])
+            self._layout_checksum = zlib.crc32(self._layout.encode())
+        data = b"".join(map(memory.__getitem__, self._slices))
+        queued = json.dumps([request_to_json(request) for request in waiting])
+        checksum = zlib.crc32(data + queued.encode(), self._layout_checksum)
+        with database:
+            if is_new:
+                database.execute("REPLACE INTO layout VALUES (1, ?)", (self._layout,))
+            database.execute("REPLACE INTO state VALUES (1, ?, ?, ?)", (data, queued, checksum))
+        self._program = program
+
+    def close(self) -> None:
+        for database in (self._database, self._lock):
+            if database is not None:
+                database.close()
