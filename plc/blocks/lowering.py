@@ -201,8 +201,8 @@ class Lowering:
         if not isinstance(index, Symbol):
             return items[index]
         chosen: Any = 0
-        for position, item in enumerate(items[: index.expr.type.maximum + 1]):
-            chosen = self.settled(choose(ir.op("eq", *unify(index, position)), item, chosen))
+        for number, item in enumerate(items[: index.expr.type.maximum + 1]):
+            chosen = self.settled(choose(ir.op("eq", *unify(index, number)), item, chosen))
         return chosen
 
     def _value(self, node: ast.expr) -> Any:

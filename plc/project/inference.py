@@ -199,10 +199,10 @@ class Inference:
             for key, connection in connections.items():
                 pin = ports.get(key) if name in self.callees else self.wiring.library[name].input_pin(key)
                 readers.append((connection, pin and pin.type))
-        for key, settings in self.macro.spec.outputs.values():
+        for label, settings in self.macro.spec.outputs.values():
             with suppress(Skip):
                 declared = read_scalar_type(settings.need("type", ""))
-                readers.append((read_connection(key, settings.need("from", "")), declared))
+                readers.append((read_connection(label, settings.need("from", "")), declared))
         return {
             term.path[0]: wanted.element
             for connection, wanted in readers
