@@ -1,1 +1,26 @@
-"""The plc command."""
+"""The `plc` command. Each command imports what it needs when it runs, so that `plc --help` is quick."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+from plc.diagnostics import PlcError, ProjectError, printable
+
+
+def main() -> None:
+    from plc.cli.app import app
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Cyrillic name must not crash a Western console
+    try:
+        app(prog_name="plc")
+    except PlcError as error:
+        text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
+        print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+        sys.exit(1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -10,7 +10,7 @@ from pathlib import Path
 from plc.datatypes import Kind
 from plc.diagnostics import PlcError, printable
 from plc.program import Interface
-from plc.runtime.machine import check_write
+from plc.runtime.machine import check_request
 from plc.runtime.naming import request_for
 from plc.runtime.requests import Request
 from plc.sources import decode, read_bytes
@@ -73,8 +73,7 @@ def _row(names: list[str], cells: list[str], delimiter: str, interface: Interfac
         raise PlcError(f"'{scan}' is not a scan number; scans count from 1")
     plain = {name: _plain(name, cell, delimiter, interface) for name, cell in values.items()}
     request = request_for(interface, plain, "inputs")
-    for write in request.writes:
-        check_write(interface.tag(write.tag), write)
+    check_request(interface, request)
     return int(re.split("[.,]", scan)[0]), request
 
 

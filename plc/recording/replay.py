@@ -12,6 +12,7 @@ from plc.diagnostics import PlcError
 from plc.program import Program, Signal, UnknownSignal
 from plc.recording.file import Event, project_from_json, state_from_json
 from plc.runtime.engine import Engine
+from plc.runtime.machine import check_request
 from plc.runtime.naming import from_stored, request_from_json
 from plc.runtime.requests import Force, Request
 from plc.runtime.state import Checksum, carry_over, match_programs, restore, stateful
@@ -72,7 +73,7 @@ class Replay:
     def _input(self, event: Event) -> Request:
         request = request_from_json(event)
         try:
-            self.machine.check(request)
+            check_request(self.program.interface, request)
         except PlcError as error:
             raise Mismatch(f"scan {event['scan']}: the recorded input does not fit: {error}") from None
         self.inputs += 1

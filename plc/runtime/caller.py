@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from plc.diagnostics import PlcError
 from plc.runtime.channel import Channel, Message
 
 
@@ -31,6 +32,8 @@ class Caller:
         number = next(self._numbers)
         future = self._questions[number] = self._loop.create_future()
         self.tell(kind, number, *args)
+        if self.channel.closed:
+            self._settle(number, PlcError("the controller is shutting down"))
         return future
 
     def fail_all(self, error: Exception) -> None:

@@ -11,7 +11,7 @@ import sys
 from typing import Any
 
 Message = tuple[Any, ...]  # its kind, then its arguments
-SocketAddress = str | tuple[str, int]
+SocketAddress = bytes | tuple[str, int]
 
 TOKEN_SIZE = 32
 _LENGTH = struct.Struct("<I")
@@ -50,7 +50,7 @@ class Channel:
 
     @staticmethod
     def connect(address: SocketAddress, token: bytes) -> Channel:
-        connection = socket.socket(socket.AF_UNIX if isinstance(address, str) else socket.AF_INET)
+        connection = socket.socket(socket.AF_UNIX if isinstance(address, bytes) else socket.AF_INET)
         connection.connect(address)
         connection.sendall(token)
         return Channel(connection)

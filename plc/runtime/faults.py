@@ -44,10 +44,10 @@ class Fault:
         if unknown := settings.keys() - _SETTINGS[kind]:
             raise PlcError(f"the fault '{kind}' has no setting '{min(unknown)}'; it has {', '.join(_SETTINGS[kind])}")
         types = {"probability": LREAL, "count": UDINT, "seed": ULINT, "delay": TIME, "code": USINT}
-        given = {
+        given: dict[str, Any] = {
             name: from_public(value, types[name]) if name in types else str(value) for name, value in settings.items()
         }
-        fault = Fault(kind, **({"seed": seed} | given))
+        fault = Fault(kind, **{"seed": seed, **given})
         if not 0 <= fault.probability <= 1 or not 0 <= fault.delay <= 600 * SECOND or fault.protocol not in _PROTOCOLS:
             raise PlcError("a fault's probability is 0 to 1, its delay up to 10m, and its protocol modbus or opcua")
         if kind in SIGNAL_FAULTS and not fault.signal:

@@ -17,7 +17,21 @@ class Code(Protocol):
     def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]: ...
 
 
-def check_write(tag: Tag, write: Write) -> None:
+def check_request(interface: Interface, request: Request) -> None:
+    for write in request.writes:
+        try:
+            _check_write(interface.tag(write.tag), write)
+        except UnknownSignal as error:
+            raise Refused(Reason.UNKNOWN, str(error)) from None
+    for name, number in request.presses:
+        selector = next((each for each in interface.selectors if each.name == name), None)
+        if selector is None:
+            raise Refused(Reason.UNKNOWN, f"there is no command '{name}'")
+        if not 1 <= number <= len(selector.outputs):
+            raise Refused(Reason.RANGE, f"{number} is out of range: '{name}' takes 1 to {len(selector.outputs)}")
+
+
+def _check_write(tag: Tag, write: Write) -> None:
     if write.start + len(write.values) > tag.type.length:
         raise Refused(Reason.UNKNOWN, f"'{tag.name}' has only {tag.type.length} elements")
     element = tag.type.element
@@ -33,7 +47,7 @@ def check_write(tag: Tag, write: Write) -> None:
 
 
 class Machine:
-    def __init__(self, interface: Interface, memory: bytes, code: Code, loops: Sequence[str] = ()) -> None:
+    def __init__(self, interface: Interface, memory: bytes | bytearray, code: Code, loops: Sequence[str] = ()) -> None:
         self.interface, self.loops = interface, loops
         self.memory = bytearray(memory)
         self.queue = WriteQueue()
@@ -53,31 +67,22 @@ class Machine:
 
     def submit(self, request: Request) -> None:
         """Queues all of the request, or raises `Refused`."""
-        self.check(request)
+        if any(write.keep for write in request.writes):
+            request.writes = tuple(map(self._unmasked, request.writes))
+        check_request(self.interface, request)
         self.queue.add(request)
 
-    def check(self, request: Request) -> None:
-        try:
-            request.writes = tuple(self._checked(write) for write in request.writes)
-        except UnknownSignal as error:
-            raise Refused(Reason.UNKNOWN, str(error)) from None
-        for name, number in request.presses:
-            if name not in self._mailboxes:
-                raise Refused(Reason.UNKNOWN, f"there is no command '{name}'")
-            if not 1 <= number <= (count := len(self._mailboxes[name].outputs)):
-                raise Refused(Reason.RANGE, f"{number} is out of range: '{name}' takes 1 to {count}")
-
-    def _checked(self, write: Write) -> Write:
+    def _unmasked(self, write: Write) -> Write:
+        """Fills in the bits that stay from the value that the write will find, so that no update is lost."""
+        if not write.keep or not self.interface.has_tag(write.tag):
+            return write
         tag = self.interface.tag(write.tag)
-        if write.keep:
-            element = tag.type.element
-            old = element.unpack(self.memory, tag.offset + write.start * element.width)
-            for earlier in (each for item in self.queue.waiting for each in item.writes if each.tag == write.tag):
-                if 0 <= write.start - earlier.start < len(earlier.values):
-                    old = earlier.values[write.start - earlier.start]
-            write = Write(write.tag, (element.wrap(old & write.keep | write.values[0]),), write.start)
-        check_write(tag, write)
-        return write
+        element = tag.type.element
+        old = element.unpack(self.memory, tag.offset + min(write.start, tag.type.length - 1) * element.width)
+        for earlier in (each for item in self.queue.waiting for each in item.writes if each.tag == write.tag):
+            if 0 <= write.start - earlier.start < len(earlier.values):
+                old = earlier.values[write.start - earlier.start]
+        return Write(write.tag, (element.wrap(old & write.keep | write.values[0]),), write.start)
 
     def scan(self) -> tuple[list[Request], list[Request]]:
         """One scan. Gives what it took from the queue, and the requests that it completed."""

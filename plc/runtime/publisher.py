@@ -5,6 +5,7 @@ from __future__ import annotations
 import pickle
 import socket
 import time
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,7 +13,7 @@ from plc.program import Header
 from plc.runtime.board import Board, Frame
 from plc.runtime.channel import Channel, encode
 from plc.runtime.machine import Machine
-from plc.runtime.requests import FaultCode, Mode
+from plc.runtime.requests import FaultCode, Mode, Request
 
 MAX_BACKLOG = 8_000_000  # bytes; a server that is further behind misses frames, and sees the gap in their serials
 MAX_LINKS = 32
@@ -118,7 +119,7 @@ class Publisher:
     def queue_changed(self) -> None:
         self._saved_scans = -1
 
-    def save(self, machine: Machine, now: int, last: bool = False) -> None:
+    def save(self, machine: Machine, unanswered: Container[Request], now: int, last: bool = False) -> None:
         """Hands the state to the supervisor, one save at a time."""
         if not self._keeps_state:
             return
@@ -126,8 +127,8 @@ class Publisher:
         if last or (is_due and self._saving is None):
             self._saving, self._unsaved = [*(self._saving or ()), *self._unsaved], []
             self._saved_at, self._saved_scans = now, machine.scans
-            # What waits on the real clock is not acknowledged, and a client that retries would repeat it.
-            waiting = machine.queue.remainders() if self.manual else []
+            # A client that got no answer will try again, so keeping its request would repeat it.
+            waiting = machine.queue.remainders(unless=unanswered)
             self.tell("state", machine.unforced_memory(), waiting, bool(self._saving) or last)
 
     def saved(self, error: Exception | None) -> None:

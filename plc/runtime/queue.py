@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 from plc.runtime.requests import Press, Reason, Refused, Request, Write
@@ -41,8 +42,9 @@ class WriteQueue:
         self.waiting.remove(item)
         self._presses -= Counter(press.selector for press in item.presses)
 
-    def remainders(self) -> list[Request]:
-        return [Request(item.writes, item.presses, item.request.client) for item in self.waiting]
+    def remainders(self, unless: Container[Request]) -> list[Request]:
+        kept = (item for item in self.waiting if item.request not in unless)
+        return [Request(item.writes, item.presses, item.request.client) for item in kept]
 
     def take(self, scan: int) -> tuple[list[Request], list[Request]]:
         """The parts of requests that this scan applies, and the requests that it completes."""

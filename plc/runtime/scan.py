@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from plc.program import Interface
 from plc.runtime import pacing
 from plc.runtime.board import Board
-from plc.runtime.machine import Machine
+from plc.runtime.machine import Machine, check_request
 from plc.runtime.native import NativeCode
 from plc.runtime.options import RunOptions
 from plc.runtime.publisher import Asker, Publisher
@@ -69,7 +69,7 @@ class ScanLoop:
             else:
                 self._serve(0 if self.steps else _IDLE)
                 self._take_steps()
-            self.out.save(self.machine, time.perf_counter_ns())
+            self.out.save(self.machine, self.askers, time.perf_counter_ns())
         self._finish()
 
     def _serve(self, longest: int) -> None:
@@ -168,7 +168,7 @@ class ScanLoop:
     def _finish(self) -> None:
         if self.timings:
             self._send_timings()
-        self.out.save(self.machine, 0, last=True)
+        self.out.save(self.machine, self.askers, 0, last=True)
         self.out.tell("checkpoint", self.machine.scans, bytes(self.machine.memory))
         channel = self.out.supervisor.channel
         while channel.backlog and not channel.closed and pacing.wait([], [channel], 5 * SECOND)[1]:
@@ -238,6 +238,9 @@ class ScanLoop:
             for asker, force, client in parked:
                 self.on_force(asker, generation, force, client)
 
+    def on_memory(self, asker: Asker) -> None:
+        self.out.answer(asker, bytes(self.machine.memory))
+
     def on_stall(self, asker: Asker, nanoseconds: int) -> None:
         self.out.answer(asker, self.machine.scans)
         time.sleep(nanoseconds / SECOND)
@@ -251,7 +254,7 @@ class ScanLoop:
         new.queue, self.generation = old.queue, program.generation
         for item in list(new.queue.waiting):
             try:
-                new.check(item.request)
+                check_request(new.interface, item.request)
             except Refused as refusal:
                 new.queue.remove(item)
                 if waiting := self.askers.pop(item.request, None):

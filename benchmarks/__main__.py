@@ -1,0 +1,37 @@
+"""Measures kvint-plc and its peers in one run, and prints the table."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+
+from benchmarks.rows import Options, Row
+
+_VERDICTS = {True: "yes", False: "NO", None: ""}
+
+
+def _line(row: Row) -> str:
+    return f"| {row.what} | {row.ours} | {row.peer} | {row.result} | {row.goal} | {_VERDICTS[row.met]} |"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--matiec", metavar="COMMAND", help="runs matiec, such as 'DIR/iec2c -I DIR/lib'")
+    parser.add_argument("--quick", action="store_true", help="short runs, which show only that the benchmarks work")
+    parser.add_argument("--plots", type=Path, metavar="DIR", help="draw the plots in this folder")
+    arguments = parser.parse_args()
+    options = Options(arguments.matiec, arguments.quick, arguments.plots)
+    print("| What | kvint-plc | Peer | Result | Goal | Met |\n|---|---|---|---|---|---|", flush=True)
+    missed = False
+    for name in arguments.names:
+        for row in importlib.import_module(f"benchmarks.{name}").measure(options):
+            print(_line(row), flush=True)
+            missed |= row.met is False
+    return int(missed and not options.quick)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,82 @@
+"""The arguments that several commands share."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+
+from plc.diagnostics import PlcError
+
+if TYPE_CHECKING:
+    from plc.compiler.assembly import Build
+
+
+class DialectName(StrEnum):
+    MATIEC = "matiec"
+    CODESYS = "codesys"
+
+
+Project = Annotated[
+    str, typer.Argument(metavar="PROJECT", help="A folder, a .yaml, .st or .xml file, or a bundled project's name.")
+]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter; may be repeated.")
+]
+Dialect = Annotated[
+    DialectName | None,
+    typer.Option(case_sensitive=False, help="Whose standard blocks an ST or XML file expects."),
+]
+Seed = Annotated[
+    int | None,
+    typer.Option(min=0, max=2**64 - 1, metavar="N", help="Seeds RANDOM. Without it, a fresh one is printed."),
+]
+
+
+def assignments(texts: list[str] | None, flag: str = "--set") -> dict[str, str]:
+    pairs = {}
+    for text in texts or ():
+        name, equals, value = text.partition("=")
+        if not equals or not name.strip():
+            raise typer.BadParameter(f"{text!r} is not NAME=VALUE", param_hint=flag)
+        pairs[name.strip()] = value.strip()
+    return pairs
+
+
+def dialect_name(dialect: DialectName | None) -> str | None:
+    return dialect.value if dialect else None
+
+
+def load_project(project: str, settings: list[str] | None = None, dialect: DialectName | None = None) -> Build:
+    """Compiles it, and prints its warnings."""
+    parameters = assignments(settings)
+    from plc import loader
+
+    build = loader.load(project, parameters, dialect_name(dialect))
+    for warning in build.program.warnings:
+        print(warning, file=sys.stderr)
+    return build
+
+
+def fresh_seed() -> int:
+    import secrets
+
+    return secrets.randbits(53)  # the most that a JSON number holds
+
+
+@contextmanager
+def output_file(path: Path | None) -> Iterator[TextIO]:
+    """Standard output, without a path or for `-`."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        return
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            yield file
+    except OSError as error:
+        raise PlcError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,33 @@
+"""`plc check`."""
+
+from __future__ import annotations
+
+import typer
+
+from plc.cli.arguments import Dialect, Project, Settings, load_project
+from plc.diagnostics import printable
+from plc.values import format_duration
+
+commands = typer.Typer()
+
+
+@commands.command()
+def check(project: Project, settings: Settings = None, dialect: Dialect = None) -> None:
+    """Show a project's errors, or its feedback wires, block counts and memory."""
+    program = load_project(project, settings, dialect).program
+    interface = program.interface
+    counts = sorted(program.block_counts.items(), key=lambda item: (-item[1], item[0]))
+    places = {signal.offset: signal for signal in program.signals.values()}
+    retained = sum(signal.type.size for signal in places.values() if signal.retain)
+    lines = [
+        f"{interface.name}: ok",
+        f"cycle: {format_duration(interface.cycle)}",
+        f"tags: {len(interface.tags)}",
+        f"commands: {len(interface.commands)}",
+        f"memory: {len(program.memory)} bytes, {retained} retained",
+        f"blocks: {sum(program.block_counts.values())}",
+        *(f"  {count:>6} {name}" for name, count in counts),
+        f"feedback wires: {len(program.feedback)}",
+        *(f"  {line}" for line in program.feedback),
+    ]
+    print(*map(printable, lines), sep="\n")

@@ -1,0 +1,55 @@
+"""`plc sim`."""
+
+from __future__ import annotations
+
+import sys
+from collections import deque
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from plc.cli.arguments import Dialect, Project, Seed, Settings, fresh_seed, load_project
+from plc.diagnostics import PlcError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def sim(
+    project: Project,
+    scans: Annotated[int, typer.Option(min=0, metavar="N", help="How many scans to run.")],
+    inputs: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV: scan, then a column for each signal to write.")
+    ] = None,
+    watch: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The signals to print; by default the outputs.")
+    ] = None,
+    settings: Settings = None,
+    seed: Seed = None,
+    dialect: Dialect = None,
+) -> None:
+    """Run a project unpaced, with no servers, and print what changes as CSV."""
+    from plc.recording.inputs import read_inputs
+    from plc.recording.trace import CsvTrace, watched
+    from plc.runtime.engine import Engine
+    from plc.runtime.requests import Refused
+
+    build = load_project(project, settings, dialect)
+    program = build.program
+    rows = deque(read_inputs(inputs, program.interface) if inputs else ())
+    columns = watched(program, watch)
+    if seed is None:
+        seed = fresh_seed()
+        if program.seeds:
+            print(f"seed {seed}", file=sys.stderr)
+    machine = Engine(build).machine(seed)
+    trace = CsvTrace(sys.stdout, columns)
+    for scan in range(1, scans + 1):
+        while rows and rows[0][0] == scan:
+            try:
+                machine.submit(rows.popleft()[1])
+            except Refused as refusal:
+                raise PlcError(f"{inputs}: the row for scan {scan} is refused: {refusal}") from None
+        machine.scan()
+        trace.add(scan, 0, machine.memory)

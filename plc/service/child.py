@@ -1,0 +1,65 @@
+"""The entry of each process that the supervisor starts: the scan, or one server."""
+
+from __future__ import annotations
+
+import ctypes
+import pickle
+import signal
+import sys
+from typing import NamedTuple
+
+from plc.runtime import pacing
+from plc.runtime.board import open_board
+from plc.runtime.channel import Channel, SocketAddress, listen
+from plc.runtime.options import RunOptions
+
+_SET_PARENT_DEATH_SIGNAL = 1
+
+
+class Orders(NamedTuple):
+    """What a child reads from its standard input."""
+
+    supervisor: SocketAddress
+    token: bytes
+    board: int | str
+
+
+def main(role: str) -> None:
+    # The terminal and service managers signal the whole group, and the supervisor alone knows how to stop in order.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    if sys.platform == "linux":
+        # Elsewhere, a child ends when it sees its channel close.
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    try:
+        orders = Orders(*pickle.load(sys.stdin.buffer))
+        supervisor = Channel.connect(orders.supervisor, orders.token)
+    except (EOFError, OSError):
+        return
+    if role == "scan":
+        _run_scan(supervisor, orders)
+    else:
+        from plc.service.hosting import host_server
+
+        host_server(role, supervisor, orders.token, open_board(orders.board))
+
+
+def _run_scan(supervisor: Channel, orders: Orders) -> None:
+    from plc.compiler.machine_code import llvm
+    from plc.runtime.publisher import Publisher
+    from plc.runtime.scan import ScanLoop
+
+    llvm()  # loads while the supervisor compiles
+    while not (messages := supervisor.receive()):
+        if supervisor.closed:
+            return
+        pacing.wait([supervisor], [], 10**9)
+    _, program, first_requests, options = messages[0]
+    assert isinstance(options, RunOptions)
+    board = open_board(orders.board)
+    publisher = Publisher(supervisor, listen(), orders.token, board, keeps_state=options.state is not None)
+    ScanLoop(program, options, publisher, board).run(first_requests)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

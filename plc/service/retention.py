@@ -1,0 +1,49 @@
+"""The warm start: what a run takes from its state folder, and what it tells the user about that."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from plc.program import Header, Program
+from plc.runtime.machine import check_request
+from plc.runtime.requests import Refused, Request
+from plc.runtime.state import restore, stateful
+from plc.runtime.store import Store
+from plc.service.console import Console
+
+_MOST_LISTED = 20
+
+
+def retains(program: Program) -> bool:
+    return any(signal.retain for signal in program.signals.values())
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
+
+
+def resume(store: Store, cold: bool, program: Program, memory: bytearray, console: Console) -> list[Request]:
+    """Puts the stored state in `memory`, and gives the acknowledged requests that no scan had taken."""
+    if not retains(program):
+        console.say("warning: nothing in the project is marked 'retain', so --state keeps only the clock")
+    if cold and (backup := store.set_aside(remove=True)):
+        console.say(f"cold start: the old state is now in {backup}")
+    stored = store.read()
+    if stored is None:
+        return []
+    state, waiting = stored
+    dropped = restore(state, (signal for signal in stateful(program) if signal.retain), memory).dropped
+    fitting = []
+    for request in waiting:
+        try:
+            check_request(program.interface, request)
+            fitting.append(request)
+        except Refused as refusal:
+            dropped.append(f"a waiting request ({refusal})")
+    scan = int.from_bytes(memory[Header.SCAN : Header.SCAN + 8], "little")
+    console.say(f"warm start from {store.folder}, after scan {scan}")
+    if dropped:
+        console.say(f"dropped from the state, since the project has changed: {listed(dropped)}")
+        console.say(f"the whole old state is kept in {store.set_aside(remove=False)}")
+    return fitting

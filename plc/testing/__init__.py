@@ -1,0 +1,1 @@
+"""The pytest plugin. Its public face is the marker, the fixture and the options in docs/testing.md."""

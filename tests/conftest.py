@@ -1,0 +1,77 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from plc.testing.process import ServingProcess
+from tests.support import missing, need
+
+_QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Keeps the tests' compiled code, tokens and certificates out of the user's folders."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PLC_CACHE_DIR", os.environ.get("PLC_CACHE_DIR") or str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+def _controllers():
+    started = []
+
+    def start(project, *flags, servers="modbus opcua web"):
+        started.append(ServingProcess.run(project, *flags, servers=servers.split()))
+        return started[-1]
+
+    yield start
+    for controller in started:
+        controller.stop()
+    for controller in started:
+        assert "Traceback" not in controller.log(), controller.log()
+
+
+@pytest.fixture
+def run_plc():
+    """Starts `plc run` on free ports, and stops it after the test."""
+    yield from _controllers()
+
+
+@pytest.fixture(scope="module")
+def module_plc():
+    yield from _controllers()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session: Playwright keeps an event loop running, beside which `asyncio.run` fails."""
+    from playwright.sync_api import sync_playwright
+
+    path = need("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=_QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    errors = []
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        opened = context.new_page()
+        opened.on("pageerror", errors.append)
+        yield opened
+    assert not errors
+
+
+@pytest.fixture(scope="session")
+def node_tools():
+    """The folder whose node_modules holds node-opcua-client and FUXA."""
+    need("node")
+    folder = Path(os.environ.get("PLC_NODE_TOOLS") or Path.home() / ".cache" / "kvint-plc-node-tools")
+    if not (folder / "node_modules").is_dir():
+        missing("node-opcua and FUXA, which .ci/node-tools installs")
+    return folder

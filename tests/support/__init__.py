@@ -1,0 +1,41 @@
+"""What many tests share."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def missing(what):
+    """A user who lacks an outside program gets a skip, and CI a failure."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(f"CI needs {what}", pytrace=False)
+    pytest.skip(f"needs {what}")
+
+
+def need(*programs):
+    """The path of the first of these programs that is installed."""
+    return next(filter(None, map(shutil.which, programs)), None) or missing(f"the program {programs[0]}")
+
+
+def wait_until(condition, timeout=30, interval=0.01):
+    """Gives the condition's first true result."""
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"the condition was still false after {timeout} s"
+        time.sleep(interval)
+    return result
+
+
+def plc_command(*arguments, **options):
+    """Runs `plc` to its end. No mistake of a user's may give a traceback."""
+    command = [sys.executable, "-P", "-m", "plc", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", **{"timeout": 120, **options})
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
