@@ -1,0 +1,73 @@
+"""Finds RTU frames in what a serial port delivers.
+
+Silence ends a frame, but a computer sees it badly: USB adapters cut a frame into pieces, and a busy one reads several
+frames at once. So a silence only marks where a frame may start, and lengths and CRCs decide.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from pymodbus.framer import FramerRTU
+from pymodbus.pdu import DecodePDU
+
+_SHORTEST, _LONGEST = 4, 256
+_MOST_BUFFERED = 4 * _LONGEST
+_MOST_STARTS = 16
+_REQUESTS, _REPLIES = DecodePDU(is_server=True), DecodePDU(is_server=False)
+
+
+def build_frame(unit: int, pdu: bytes) -> bytes:
+    return FramerRTU(_REQUESTS).encode(pdu, unit, 0)
+
+
+class Deframer:
+    """The frames that it gives have a right CRC."""
+
+    def __init__(self, expects_requests: bool) -> None:
+        self._decoders = (_REQUESTS, _REPLIES) if expects_requests else (_REPLIES, _REQUESTS)
+        self._data = b""
+        self._starts = [0]
+
+    def add(self, data: bytes) -> None:
+        self._data += data
+        self._drop(max(len(self._data) - _MOST_BUFFERED, 0))
+
+    def after_silence(self) -> list[bytes]:
+        """The frames that are whole. What is left may be the first piece of another."""
+        frames = []
+        while found := next(((start, size) for start in self._starts if (size := self._size_at(start))), None):
+            start, size = found
+            frames.append(self._data[start : start + size])
+            self._drop(start + size)
+        if self._starts[-1] < len(self._data):
+            self._starts = [0, *self._starts[1:][-_MOST_STARTS:], len(self._data)]
+        return frames
+
+    def after_long_silence(self) -> list[bytes]:
+        """Gives up on what is left, but for a frame at its very end: the silence before it may have gone unseen."""
+        data, self._data, self._starts = self._data[-_LONGEST:], b"", [0]
+        tails = (data[start:] for start in range(len(data)))
+        return [tail for tail in tails if len(tail) in self._sizes(tail) and _is_frame(tail)][:1]
+
+    def _drop(self, count: int) -> None:
+        self._data = self._data[count:]
+        self._starts = [0, *(start - count for start in self._starts if start > count)]
+
+    def _size_at(self, start: int) -> int:
+        """The last resort, all that has come, finds unknown functions and requests of the wrong length."""
+        data = self._data[start:]
+        sizes = (*self._sizes(data), len(data))
+        return next((size for size in sizes if size <= len(data) and _is_frame(data[:size])), 0)
+
+    def _sizes(self, data: bytes) -> list[int]:
+        """On a shared bus the data may be a request or a reply."""
+        sizes = []
+        for decoder in self._decoders:
+            with suppress(IndexError):
+                sizes.append(decoder.calculateRtuFrameSize(data))
+        return sizes
+
+
+def _is_frame(data: bytes) -> bool:
+    return _SHORTEST <= len(data) <= _LONGEST and FramerRTU.check_CRC(data[:-2], int.from_bytes(data[-2:]))

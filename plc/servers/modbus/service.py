@@ -1,0 +1,39 @@
+"""What the TCP and RTU servers need from the thing that they serve."""
+
+from __future__ import annotations
+
+import asyncio
+from abc import ABC, abstractmethod
+from enum import Enum, auto
+
+
+class NoReply(Enum):
+    SILENCE = auto()
+    HANG_UP = auto()
+
+
+Reply = bytes | NoReply  # the bytes are a PDU
+Answer = Reply | asyncio.Future[Reply]
+
+
+class Service(ABC):
+    @abstractmethod
+    def serves(self, unit: int) -> bool:
+        """Whether a frame on a shared serial line is for us."""
+
+    @abstractmethod
+    def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
+        """A request that must wait is under way by the time its future is returned."""
+
+    @abstractmethod
+    def log(self, text: str) -> None: ...
+
+    def can_overlap(self, pdu: bytes) -> bool:
+        """Whether the request keeps its place among others like it, when it is begun before they are answered."""
+        return False
+
+    def note_refusal(self, client: str, reason: str) -> None:
+        self.log(f"refused {client}: {reason}")
+
+    def note_client(self, owner: object, description: str | None) -> None:  # noqa: B027
+        """With no description, the client has left."""

@@ -1,0 +1,30 @@
+"""Starts the Modbus servers of a controller."""
+
+from __future__ import annotations
+
+import ipaddress
+
+from plc.runtime.link import Link
+from plc.servers.access import is_loopback
+from plc.servers.modbus.controller import ControllerService
+from plc.servers.modbus.rtu import RtuServer
+from plc.servers.modbus.tcp import Admission, TcpServer
+
+
+async def start(link: Link) -> int:
+    """Gives the TCP port, or 0 with only a serial line."""
+    options, service = link.options, ControllerService(link)
+    if options.rtu:
+        RtuServer(service, options.rtu).start()
+    if not options.modbus:
+        return 0
+    networks = tuple(ipaddress.ip_network(text, strict=False) for text in options.modbus_allow)
+    admission = Admission(networks, options.modbus_connections, options.modbus_idle)
+    port = await TcpServer(service, admission).listen(*options.modbus)
+    if not networks and not is_loopback(options.modbus[0]):
+        can = "read every tag" if options.modbus_read_only else "write inputs and press commands"
+        link.log(
+            f"warning: Modbus is open to the network with no allow-list, so anybody who reaches port {port} can {can}."
+            " Name the clients with --modbus-allow"
+        )
+    return port
