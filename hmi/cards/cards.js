@@ -3,16 +3,15 @@
 export const EMPTY = 0;
 export const FACE_DOWN = 54;
 
-const PARTS = new URL("deck.svg", import.meta.url).pathname;
 const RED = "#c22a35";
 const BLACK = "#22202a";
-const SUITS = [
+export const SUITS = [
   { letter: "D", name: "diamonds", ink: RED, robe: "#d1502c", lining: "#24598f" },
   { letter: "S", name: "spades", ink: BLACK, robe: "#24477f", lining: RED },
   { letter: "H", name: "hearts", ink: RED, robe: RED, lining: "#24477f" },
   { letter: "C", name: "clubs", ink: BLACK, robe: "#1f6b52", lining: "#8c2f5d" },
 ];
-const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
+export const RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"];
 const RANK_NAMES = { J: "jack", Q: "queen", K: "king", A: "ace" };
 
 // The heights of the pips, from -1 to 1: those in both side columns, and those down the middle.
@@ -28,6 +27,10 @@ const PIPS = {
   10: { sides: [-1, -1 / 3, 1 / 3, 1], middle: [-2 / 3, 2 / 3] },
 };
 
+// The parts go into the page once, so that a card draws at once and without the server.
+const parts = await fetch(new URL("deck.svg", import.meta.url));
+document.body.append(new DOMParser().parseFromString(await parts.text(), "image/svg+xml").documentElement);
+
 /** An SVG element with its attributes and children. */
 export function shape(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -36,7 +39,7 @@ export function shape(tag, attributes = {}, ...children) {
   return element;
 }
 
-const part = (id, attributes = {}) => shape("use", { href: `${PARTS}#${id}`, ...attributes });
+const part = (id, attributes = {}) => shape("use", { href: `#card-${id}`, ...attributes });
 const bothWaysUp = (draw) => [shape("g", {}, ...draw()), shape("g", { transform: "rotate(180)" }, ...draw())];
 
 function pip(suit, x, y, size, turn = 0) {
@@ -46,15 +49,17 @@ function pip(suit, x, y, size, turn = 0) {
 
 function corner(suit, rank) {
   const pen = { fill: "none", stroke: suit.ink, "stroke-width": 7.5, "stroke-linecap": "round", "stroke-linejoin": "round" };
-  return [part(`rank-${rank}`, { ...pen, x: -111, y: -154 }), pip(suit, -96, -77, 38)];
+  return [part(`rank-${rank}`, { ...pen, x: -110, y: -152 }), pip(suit, -95, -76, 36)];
 }
 
 function centre(suit, rank) {
+  if (rank === "A" && suit.letter === "S") return [part("ace-ring"), pip(suit, 0, -3, 128), part("ace-crest")];
   if (rank === "A") return [part("ace-ring"), pip(suit, 0, suit.letter === "H" ? 6 : -2, 108)];
   if (rank in PIPS) {
-    const at = (x) => (height) => pip(suit, x, height * 112, 52, height > 0 ? 180 : 0);
     const { sides, middle } = PIPS[rank];
-    return [...sides.map(at(-43)), ...middle.map(at(0)), ...sides.map(at(43))];
+    const size = 66 - 5 * sides.length; // the more pips, the smaller
+    const at = (x) => (height) => pip(suit, x, height * 110, size, height > 0 ? 180 : 0);
+    return [...sides.map(at(-42)), ...middle.map(at(0)), ...sides.map(at(42))];
   }
   const figure = () => [part(`court-${rank}`, { color: suit.robe, fill: suit.lining }), pip(suit, -51, -127, 27)];
   return [part("court-frame"), ...bothWaysUp(figure)];
@@ -66,10 +71,24 @@ export function blankCard(label, ...shapes) {
   return shape("svg", attributes, part("paper"), ...shapes);
 }
 
-export function drawCard(code) {
-  if (code === FACE_DOWN) return blankCard("face-down card", part("back"));
+/** The suit, rank and spoken name of the card with a code from 1 to 52. */
+export function identify(code) {
   const suit = SUITS[Math.floor((code - 1) / RANKS.length)];
   const rank = RANKS[(code - 1) % RANKS.length];
-  const label = `${RANK_NAMES[rank] ?? rank} of ${suit.name}`;
-  return blankCard(label, ...centre(suit, rank), ...bothWaysUp(() => corner(suit, rank)));
+  return { suit, rank, name: `${RANK_NAMES[rank] ?? rank} of ${suit.name}` };
+}
+
+export function drawCard(code) {
+  if (code === FACE_DOWN) return blankCard("face-down card", part("back"));
+  if (!(code >= 1 && code <= 52)) return blankCard(`unknown card ${code}`); // a forced signal can hold any number
+  const { suit, rank, name } = identify(code);
+  return blankCard(name, ...centre(suit, rank), ...bothWaysUp(() => corner(suit, rank)));
+}
+
+/** A card as its rank and suit alone, for long lists. */
+export function drawIndex(code) {
+  if (!(code >= 1 && code <= 52)) return blankCard(`unknown card ${code}`);
+  const { suit, rank, name } = identify(code);
+  const index = shape("g", { transform: "scale(2.3) translate(95 100)" }, ...corner(suit, rank));
+  return blankCard(name, index);
 }
