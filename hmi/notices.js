@@ -1,0 +1,86 @@
+// The banner and the sign-in form that client.js puts on every screen.
+
+import { element, setText } from "./dom.js";
+import { call, setToken } from "./socket.js";
+
+function notice(state, session, lost) {
+  if (lost) return ["lost", "No connection to the controller. Values are old. Reconnecting…"];
+  if (session && !session.role) return ["info", "Sign in to see the controller."];
+  if (!state.connected) return null;
+  if (state.mode === "FAULT") return ["fault", `The controller is in FAULT: ${state.reason}`];
+  const warnings = [
+    state.mode === "STOP" && "The controller is in STOP. Outputs show their safe values.",
+    state.mode === "RUN" && state.paused && "Paused: commands wait for the next step.",
+    state.forcing && "Signals are forced.",
+  ].filter(Boolean);
+  if (warnings.length) return ["warning", warnings.join(" ")];
+  return session && !state.canWrite ? ["info", "View only: you may not send commands."] : null;
+}
+
+export class Notices {
+  #text = element("span", { role: "status" });
+  #signIn = element("button", { type: "button", onclick: () => this.askPassword() }, "Sign in");
+  #banner = element("div", { id: "plc-banner", hidden: true }, this.#text, this.#signIn);
+  #signOut = element("button", { id: "plc-sign-out", type: "button", hidden: true, onclick: signOut });
+  #dialog = null;
+  #asked = false;
+
+  constructor(hasBanner) {
+    document.head.append(element("link", { rel: "stylesheet", href: "/hmi/notices.css" }));
+    if (hasBanner) document.body.prepend(this.#banner);
+    document.body.append(this.#signOut);
+  }
+
+  show(state, session, lost) {
+    const [kind, text] = notice(state, session, lost) ?? ["", ""];
+    this.#banner.hidden = !text;
+    this.#banner.className = kind;
+    setText(this.#text, text);
+    this.#signIn.hidden = !session?.can_sign_in || state.canWrite;
+    this.#signOut.hidden = !session?.name;
+    setText(this.#signOut, `Sign out ${session?.name ?? ""}`);
+    if (session && !session.role && !this.#asked) this.askPassword();
+    if (session) this.#asked = !session.role;
+  }
+
+  askPassword() {
+    this.#dialog ??= document.body.appendChild(signInDialog());
+    if (!this.#dialog.open) this.#dialog.showModal();
+  }
+}
+
+async function signOut() {
+  await call("DELETE", "/api/session").catch(() => {}); // the tab forgets the token either way
+  setToken("");
+}
+
+export function signInDialog() {
+  const name = element("input", { name: "name", autocomplete: "username", autocapitalize: "none", required: true });
+  const password = element("input", { type: "password", autocomplete: "current-password", required: true });
+  const problem = element("p", { role: "alert" });
+  const form = element(
+    "form",
+    { onsubmit: submit },
+    element("h2", {}, "Sign in"),
+    element("label", {}, "Name", name),
+    element("label", {}, "Password", password),
+    problem,
+    element("button", {}, "Sign in"),
+    element("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+  );
+  // A screen's own keyboard shortcuts must not fire while a name is typed.
+  const dialog = element("dialog", { id: "plc-sign-in", onkeydown: (event) => event.stopPropagation() }, form);
+
+  async function submit(event) {
+    event.preventDefault();
+    try {
+      setToken((await call("POST", "/api/session", { name: name.value, password: password.value })).token);
+      problem.textContent = "";
+      dialog.close();
+    } catch (error) {
+      problem.textContent = error.message;
+    }
+    password.value = "";
+  }
+  return dialog;
+}

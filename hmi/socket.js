@@ -1,0 +1,99 @@
+// A WebSocket to the controller that mends itself, and the token that this tab shows it.
+
+const SILENCE_MS = 5000; // the server speaks every second
+const RETRY_MS = [100, 300, 1000];
+const TOKEN_KEY = "plc-token";
+const sockets = new Set();
+
+export const token = () => sessionStorage.getItem(TOKEN_KEY) ?? "";
+
+export function setToken(value) {
+  sessionStorage.setItem(TOKEN_KEY, value);
+  for (const socket of sockets) socket.identify();
+}
+
+// Gives the reply's JSON, or rejects with an Error that has the server's `reason`.
+export async function call(method, path, body) {
+  const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
+  const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
+    throw refusal({ error: "There is no connection to the controller.", reason: "unreachable" });
+  });
+  const data = await response.json();
+  if (!response.ok) throw refusal(data);
+  return data;
+}
+
+const refusal = ({ error, reason }) => Object.assign(new Error(error), { reason });
+
+export class Socket {
+  #socket = null;
+  #waiting = new Map();
+  #nextId = 1;
+  #failures = 0;
+  #silence;
+
+  // `handlers` has a function for each type of message, and `identified` and `closed`.
+  constructor(path, handlers) {
+    this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
+    this.handlers = handlers;
+    sockets.add(this);
+    this.#open();
+  }
+
+  // Nothing is held back for a later connection, where a command would come too late.
+  ask(type, fields) {
+    return new Promise((resolve, reject) => {
+      if (this.#socket?.readyState !== WebSocket.OPEN) {
+        throw refusal({ error: "There is no connection to the controller.", reason: "unreachable" });
+      }
+      const id = this.#nextId++;
+      this.#socket.send(JSON.stringify({ type, id, ...fields }));
+      this.#waiting.set(id, { resolve, reject });
+    });
+  }
+
+  async identify() {
+    const shown = token();
+    try {
+      await this.ask("token", { token: shown });
+    } catch (error) {
+      if (error.reason === "unreachable") return;
+      if (token() === shown) sessionStorage.removeItem(TOKEN_KEY);
+    }
+    this.handlers.identified?.();
+  }
+
+  #open() {
+    const socket = (this.#socket = new WebSocket(this.url));
+    socket.onopen = () => this.identify();
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = () => this.#lose();
+    this.#expectNews();
+  }
+
+  #expectNews() {
+    clearTimeout(this.#silence);
+    this.#silence = setTimeout(() => this.#lose(), SILENCE_MS);
+  }
+
+  #receive(message) {
+    this.#failures = 0;
+    this.#expectNews();
+    if (message.type !== "answer") return this.handlers[message.type]?.(message);
+    const waiting = this.#waiting.get(message.id);
+    this.#waiting.delete(message.id);
+    if (message.error) waiting?.reject(refusal(message));
+    else waiting?.resolve(message);
+  }
+
+  #lose() {
+    clearTimeout(this.#silence);
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    const error = "The connection was lost, and the controller may or may not have taken the request.";
+    for (const { reject } of this.#waiting.values()) reject(refusal({ error, reason: "unreachable" }));
+    this.#waiting.clear();
+    setTimeout(() => this.#open(), RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)]);
+    this.handlers.closed?.();
+  }
+}
