@@ -12,9 +12,12 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from plc.diagnostics import PlcError
+from plc.values import parse_endpoint
 
 if TYPE_CHECKING:
     from plc.compiler.assembly import Build
+
+MODBUS, OPCUA, WEB = "127.0.0.1:5020", "127.0.0.1:4840", "127.0.0.1:8080"
 
 
 class DialectName(StrEnum):
@@ -36,6 +39,19 @@ Seed = Annotated[
     int | None,
     typer.Option(min=0, max=2**64 - 1, metavar="N", help="Seeds RANDOM. Without it, a fresh one is printed."),
 ]
+
+
+@contextmanager
+def value_of(flag: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint=flag) from None
+
+
+def endpoint(text: str, flag: str) -> tuple[str, int] | None:
+    with value_of(flag):
+        return None if text.strip().lower() == "off" else parse_endpoint(text)
 
 
 def assignments(texts: list[str] | None, flag: str = "--set") -> dict[str, str]:

@@ -5,16 +5,27 @@ from __future__ import annotations
 import ipaddress
 import re
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from plc.cli.arguments import Dialect, Project, Seed, Settings, assignments, dialect_name, fresh_seed
-from plc.values import MILLISECOND, BadValue, parse_duration, parse_endpoint
+from plc.cli.arguments import (
+    MODBUS,
+    OPCUA,
+    WEB,
+    Dialect,
+    Project,
+    Seed,
+    Settings,
+    assignments,
+    dialect_name,
+    endpoint,
+    fresh_seed,
+    value_of,
+)
+from plc.values import MILLISECOND, BadValue, parse_duration
 
 commands = typer.Typer()
 _SECURITY_MODES = ("none", "sign", "encrypt")
@@ -42,11 +53,9 @@ def _flag(name: str, text: str) -> Any:
 @commands.command()
 def run(
     project: Project,
-    modbus: Annotated[
-        str, _option("HOST:PORT|off", "The Modbus TCP server; port 0 picks a free one.")
-    ] = "127.0.0.1:5020",
-    opcua: Annotated[str, _option("HOST:PORT|off", "The OPC UA server.")] = "127.0.0.1:4840",
-    web: Annotated[str, _option("HOST:PORT|off", "The web server.")] = "127.0.0.1:8080",
+    modbus: Annotated[str, _option("HOST:PORT|off", "The Modbus TCP server; port 0 picks a free one.")] = MODBUS,
+    opcua: Annotated[str, _option("HOST:PORT|off", "The OPC UA server.")] = OPCUA,
+    web: Annotated[str, _option("HOST:PORT|off", "The web server.")] = WEB,
     settings: Settings = None,
     seed: Seed = None,
     dialect: Dialect = None,
@@ -100,9 +109,9 @@ def run(
     options = RunOptions(
         seed=fresh_seed() if seed is None else seed,
         token=token or secrets.token_urlsafe(24),
-        modbus=_endpoint(modbus, "--modbus"),
-        opcua=_endpoint(opcua, "--opcua"),
-        web=_endpoint(web, "--web"),
+        modbus=endpoint(modbus, "--modbus"),
+        opcua=endpoint(opcua, "--opcua"),
+        web=endpoint(web, "--web"),
         rtu=SerialLine(rtu, baud, parity.value, stop_bits) if rtu else None,
         manual=clock is Clock.MANUAL,
         priority=priority,
@@ -131,32 +140,19 @@ def run(
     supervisor.run(Sources.locate(project), parameters, dialect_name(dialect), options)
 
 
-@contextmanager
-def _value_of(flag: str) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint=flag) from None
-
-
 def _items(texts: list[str] | None) -> tuple[str, ...]:
     return tuple(item.strip() for text in texts or () for item in text.split(",") if item.strip())
 
 
-def _endpoint(text: str, flag: str) -> tuple[str, int] | None:
-    with _value_of(flag):
-        return None if text.strip().lower() == "off" else parse_endpoint(text)
-
-
 def _duration(text: str, flag: str) -> int:
-    with _value_of(flag):
+    with value_of(flag):
         if (nanoseconds := parse_duration(text)) < MILLISECOND:
             raise BadValue("it must be at least 1ms")
         return nanoseconds
 
 
 def _networks(texts: list[str] | None) -> tuple[str, ...]:
-    with _value_of("--modbus-allow"):
+    with value_of("--modbus-allow"):
         if texts and not _items(texts):
             raise BadValue("name an address or a network")
         return tuple(str(ipaddress.ip_network(item, strict=False)) for item in _items(texts))

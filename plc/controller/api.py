@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any, Self
 
 from plc import loader
+from plc.controller.connecting import connect
 from plc.controller.local import LocalTarget
 from plc.controller.plant import Plant, PlantIO
 from plc.controller.target import Target
 from plc.datatypes import TIME, Kind, Quality
 from plc.diagnostics import PlcError
-from plc.program import Signal
+from plc.program import Signal, Tag
 from plc.runtime.engine import Engine
 from plc.runtime.faults import Fault, with_quality
 from plc.runtime.naming import request_for, write_to
-from plc.runtime.requests import Force, Reason, Refused, Request
+from plc.runtime.requests import Force, Reason, Refused, Request, Write
 from plc.values import MILLISECOND, SECOND, BadValue, format_duration, from_public, parse_duration, to_public
 
 Duration = str | timedelta
@@ -44,6 +45,7 @@ class Controller:
         self._program = target.program
         self._touched: dict[str, Signal] = {}
         self._plant: Plant | None = None
+        self._plant_scan = 0
 
     @classmethod
     def load(
@@ -56,6 +58,34 @@ class Controller:
     ) -> Self:
         """Compiles a folder, a file or a bundled project, to run in this process on virtual time."""
         return cls(LocalTarget(Engine(loader.load(Path(project), parameter_texts(parameters), dialect)), seed))
+
+    @classmethod
+    def connect(
+        cls,
+        url: str,
+        project: str | os.PathLike[str],
+        parameters: Mapping[str, object] | None = None,
+        *,
+        dialect: str | None = None,
+    ) -> Self:
+        """Drives a running controller at `modbus://HOST:PORT` or `opc.tcp://HOST:PORT`, by the project's map."""
+        return cls(connect(url, loader.load(Path(project), parameter_texts(parameters), dialect).program, 0))
+
+    def close(self) -> None:
+        self._target.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def address(self) -> str:
+        """Where another client can connect: `HOST:PORT` for Modbus, or the OPC UA URL."""
+        if self._target.address is None:
+            raise self._target.cannot("give an address: it has no server")
+        return self._target.address
 
     @property
     def seed(self) -> int:
@@ -132,14 +162,29 @@ class Controller:
         if self._plant is None:
             self._target.step(scans)
             return
-        for _ in range(scans):
-            io = PlantIO(self.__getitem__)
-            self._plant.step(io, self._program.interface.cycle / SECOND)
-            measured = {name: value for name, value in io.written.items() if value is not None}
-            request = self._request(measured, dict.fromkeys(io.written.keys() - measured.keys(), "bad"))
-            request.client = "plant"
-            self._target.send(request)
-            self._target.step(1)
+        last = self.scans + scans
+        while (now := self.scans) < last:
+            self._step_plant(self._plant, now)
+
+    def _step_plant(self, plant: Plant, now: int) -> None:
+        """On the real clock several scans pass between two steps, and the plant gets all that time."""
+        elapsed = 1 if self._target.is_stepped else max(1, now - self._plant_scan)
+        self._plant_scan, io = now, PlantIO(self.__getitem__)
+        plant.step(io, elapsed * self._program.interface.cycle / SECOND)
+        measured = {name: value for name, value in io.written.items() if value is not None}
+        failed = [self._program.interface.tag(name) for name in io.written if name not in measured]
+        request = self._request(measured, {})
+        request.writes += tuple(self._failure_of(tag) for tag in failed)
+        request.client = "plant"
+        self._target.send(request)
+        self._target.step(1)
+
+    def _failure_of(self, sensor: Tag) -> Write:
+        """What a lost field input gets: its substitute, if it has one, and bad quality."""
+        write = self._request({}, {sensor.name: "bad"}).writes[0]
+        if sensor.field and sensor.field.substitute is not None:
+            return write._replace(values=(sensor.field.substitute,) * sensor.type.length)
+        return write
 
     def run_for(self, duration: Duration) -> None:
         """Runs for a logic time such as `"2s"`, rounded up to whole scans."""
@@ -183,11 +228,12 @@ class Controller:
 
     def attach(self, plant: Plant | None) -> None:
         """Calls `plant.step(io, dt)` before each scan. None detaches it."""
-        self._plant = plant
+        self._plant, self._plant_scan = plant, self.scans
 
     def inject(self, fault: str, **settings: object) -> None:
         """Starts a fault: late, drop, exception, disconnect, freeze, bad_quality or stall."""
-        self._target.inject(Fault.read(fault, settings, self.seed))
+        Fault.read(fault, settings, self.seed)  # so that a mistake fails on every target, and skips on none
+        self._target.inject(fault, parameter_texts(settings))
 
     def clear_faults(self) -> None:
         self._target.clear_faults()

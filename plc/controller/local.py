@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,7 +73,8 @@ class LocalTarget(Target):
         self.machine.force(force)
         self._journal.append(events.force_event(self.scans + 1, force, _CLIENT))
 
-    def inject(self, fault: Fault) -> None:
+    def inject(self, kind: str, settings: Mapping[str, object]) -> None:
+        fault = Fault.read(kind, settings, self.seed)
         if fault.kind not in SIGNAL_FAULTS:
             raise self.cannot(f"inject the fault '{fault.kind}': it has no replies and no real clock")
         signal = self.program.signal(fault.signal)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
 
 from plc.datatypes import Quality, Value
 from plc.diagnostics import PlcError
 from plc.program import Program, Signal
-from plc.runtime.faults import Fault
 from plc.runtime.requests import Force, Request
 
 
@@ -20,6 +20,8 @@ class Target(ABC):
     name: str
     program: Program
     seed: int
+    address: str | None = None
+    is_stepped = True  # it scans only when told to
 
     @property
     @abstractmethod
@@ -48,8 +50,8 @@ class Target(ABC):
     def force(self, force: Force) -> None:
         raise self.cannot("force a signal")
 
-    def inject(self, fault: Fault) -> None:
-        raise self.cannot(f"inject the fault '{fault.kind}'")
+    def inject(self, kind: str, settings: Mapping[str, object]) -> None:
+        raise self.cannot(f"inject the fault '{kind}'")
 
     def clear_faults(self) -> None:
         raise self.cannot("clear faults")

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import math
+import os
+from pathlib import Path
 from typing import TextIO
 
 from plc.datatypes import Quality, Value
@@ -11,10 +14,24 @@ from plc.program import Program, Signal
 from plc.recording.file import Recording
 from plc.recording.replay import Replay
 from plc.runtime.requests import Request
+from plc.sources import Sources, bundled_projects
 from plc.values import to_public
 
 
-def write_test(recording: Recording, project: str, file: TextIO) -> None:
+def as_test(recording: Recording, project: str | None, folder: Path) -> str:
+    """The text of a test file that is to stand in `folder`."""
+    project = project or str(recording.header.get("location") or "")
+    if not project:
+        raise PlcError("the recording does not say where its project is; name it with --project")
+    if project not in bundled_projects():
+        sources = Sources.locate(project)
+        project = Path(os.path.relpath(sources.path(sources.entry), folder)).as_posix()
+    text = io.StringIO()
+    _write_test(recording, project, text)
+    return text.getvalue()
+
+
+def _write_test(recording: Recording, project: str, file: TextIO) -> None:
     """The test repeats each input at its scan, and checks the outputs that have changed before each and at the end."""
     unfit = next((event["event"] for event in recording if event["event"] in ("load", "restore")), None)
     if unfit or recording.header["state"]:
@@ -22,7 +39,7 @@ def write_test(recording: Recording, project: str, file: TextIO) -> None:
         raise PlcError(f"a test starts cold and runs one program, and this recording has {what}")
     replay = Replay(recording.header, recording)
     program, machine = replay.program, replay.machine
-    marker = f"{project!r}, seed={replay.seed}, parameters={program.parameters!r}"
+    marker = f"{project!r}, seed={replay.seed!r}, parameters={program.parameters!r}"
     marker += f", dialect={program.dialect!r}" if program.dialect else ""
     file.write('"""A recorded run, written out by `plc replay`."""\n\nimport pytest\n\n\n')
     file.write(f"@pytest.mark.plc({marker})\ndef test_recorded_run(plc):\n")

@@ -19,7 +19,7 @@ from plc.program import Program
 from plc.runtime.naming import request_to_json, storable
 from plc.runtime.requests import Force, Request
 from plc.runtime.state import NamedState, capture, stateful
-from plc.sources import Sources
+from plc.sources import Sources, bundled
 
 FORMAT = 1
 KIND = "kvint-plc recording"
@@ -57,7 +57,20 @@ def state_from_json(data: Event) -> NamedState:
 def header(program: Program, seed: int, memory: Buffer, cold_memory: Buffer) -> Event:
     """The starting state holds what differs from a cold start."""
     about = {"kind": KIND, "format": FORMAT, "version": __version__, "name": program.interface.name, "seed": seed}
+    about["location"] = _location(program.sources)
     return about | {"project": _project(program), "state": _state(program, memory, cold_memory)}
+
+
+def _location(sources: Sources) -> str | None:
+    """Only for a test that is made of the recording: a replay needs no file."""
+    if sources.folder is None:
+        return None
+    entry = sources.path(sources.entry).resolve()
+    return (
+        entry.parent.name
+        if entry.match("project.yaml") and entry.parents[1:2] == (bundled("projects"),)
+        else str(entry)
+    )
 
 
 def input_event(scan: int, part: Request) -> Event:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import sys
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import NamedTuple
 
 from plc import loader
@@ -49,17 +52,21 @@ class Replay:
         self._checksum = Checksum(engine.program)
 
     def run(self) -> None:
-        for _ in self.play(one_by_one=False):
+        for _ in self.play(each_scan_from=sys.maxsize):
             pass
 
-    def play(self, one_by_one: bool = True) -> Iterator[list[Request]]:
-        """Pauses after each scan, and gives what that scan took."""
+    def last_scan(self) -> int:
+        with _well_formed():
+            return int(deque(chain([{"scan": 0}], self._events), maxlen=1)[0]["scan"])
+
+    def play(self, each_scan_from: int = 0) -> Iterator[list[Request]]:
+        """Pauses after each scan from that one on, and gives what the scan took."""
         parts: list[Request] = []
         with _well_formed():
             for event in self._events:
                 done = event["scan"] - (event["event"] != "checksum")
                 while (left := done - self.machine.scans) > 0:
-                    self.machine.run(1 if one_by_one else min(left, 100_000), parts)
+                    self.machine.run(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
                     yield parts
                     parts = []
                 if event["event"] == "input":

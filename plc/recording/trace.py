@@ -5,10 +5,13 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TextIO
 
-from plc.datatypes import Kind, Value
-from plc.program import Program, Signal
+from plc.datatypes import TIME, Kind, Value
+from plc.diagnostics import PlcError
+from plc.program import Header, Program, Signal, UnknownSignal
+from plc.recording.replay import Replay
 from plc.values import format_value, spreadsheet_text
 
 
@@ -66,6 +69,31 @@ class VcdTrace:
         if changes := [f"{text}v{number}\n" for number, text in texts.items() if self._last.get(number) != text]:
             self._file.write(f"#{time // 1000}\n{''.join(changes)}")
         self._last = texts
+
+
+def export(replay: Replay, names: str | None, csv_file: TextIO | None, vcd_file: TextIO | None) -> None:
+    """With no names, every selector and tag."""
+    program = replay.program
+    published = [each.name for each in program.interface.selectors] + [tag.name for tag in program.interface.tags]
+    columns = watched(program, ",".join(published) if names is None else names)
+    traces: list[CsvTrace | VcdTrace] = [CsvTrace(csv_file, columns)] if csv_file else []
+    traces += [VcdTrace(vcd_file, columns, program.interface.name)] if vcd_file else []
+    for _ in replay.play():
+        if replay.program is not program:
+            program = replay.program
+            signals = [_after_change(program, signal) for _, signal in columns]
+            for trace in traces:
+                trace.follow(signals)
+        memory = replay.machine.memory
+        for trace in traces:
+            trace.add(replay.machine.scans, TIME.unpack(memory, Header.TIME), memory)
+
+
+def _after_change(program: Program, signal: Signal) -> Signal:
+    with suppress(UnknownSignal):
+        if (found := program.signal(signal.name)).type == signal.type:
+            return found
+    raise PlcError(f"an online change removed '{signal.name}' or changed its type; choose others with --watch")
 
 
 def _identifier(name: str) -> str:

@@ -6,7 +6,7 @@ import asyncio
 import os
 import pickle
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from plc.program import Interface
@@ -48,6 +48,7 @@ class Link:
         self.on_frame: Callable[[Frame], None] = lambda frame: None
         self.on_program: Callable[[], None] = lambda: None
         self.on_probe: Callable[[Message], None] = lambda message: None
+        self.on_stop: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0)  # at a clean stop of the field process
         self.started = asyncio.Event()
         self.scan = Caller(scan, self._receive, leave)
         self._next_program: tuple[int, bytes] | None = None

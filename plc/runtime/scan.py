@@ -6,6 +6,7 @@ import gc
 import time
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from plc.program import Interface
@@ -43,6 +44,7 @@ class ScanLoop:
         self.options, self.out, self.board = options, out, board
         self.machine, self.generation = program.machine(), program.generation
         self.askers: dict[Request, Asker] = {}
+        self.inputs: dict[str, Request] = {}  # each field device's newest
         self.steps: deque[tuple[Asker, int]] = deque()  # each with the scan that answers it
         self.parked: list[tuple[Asker, Force, str]] = []  # forces that wait for the forcing code
         self.timings: list[tuple[int, int, int]] = []
@@ -117,6 +119,8 @@ class ScanLoop:
 
     def _scan(self, started: int, lateness: int) -> None:
         machine, out = self.machine, self.out
+        if self.inputs:
+            self._queue_inputs()
         try:
             parts, completed = machine.scan()
         except ControllerFault as fault:
@@ -136,6 +140,13 @@ class ScanLoop:
             self.timings.append((scan, lateness, took))
             if len(self.timings) * machine.interface.cycle >= SECOND // 4:
                 self._send_timings()
+
+    def _queue_inputs(self) -> None:
+        inputs, self.inputs = self.inputs, {}
+        for request in inputs.values():
+            with suppress(Refused):  # the program has changed, and the next poll mends that
+                if request.writes:
+                    self.machine.submit(request)
 
     def _send_timings(self) -> None:
         self.out.tell("timings", self.timings)
@@ -192,6 +203,13 @@ class ScanLoop:
         else:
             self.askers[request] = asker
 
+    def on_inputs(self, _: Asker, request: Request) -> None:
+        """They replace those that no scan has taken, and wait through STOP, so that no stale value passes for good."""
+        self.inputs[request.client] = request
+
+    def on_inputs_lost(self, _: Asker, request: Request) -> None:
+        self.inputs = {request.client: request}
+
     def on_step(self, asker: Asker, scans: int) -> None:
         if self.out.mode is not Mode.RUN:
             raise self._not_running()
@@ -245,7 +263,7 @@ class ScanLoop:
         self.out.answer(asker, self.machine.scans)
         time.sleep(nanoseconds / SECOND)
 
-    def on_load(self, asker: Asker, program: Loadable, moves: list[Move]) -> None:
+    def on_load(self, asker: Asker, program: Loadable, moves: list[Move], new_inputs: Request) -> None:
         old = self.machine
         if old.forces or self.parked:
             raise Refused(Reason.STATE, f"release the forced signals first: {', '.join(old.forces)}")
@@ -259,6 +277,7 @@ class ScanLoop:
                 new.queue.remove(item)
                 if waiting := self.askers.pop(item.request, None):
                     self.out.answer(waiting, refusal)
+        self.inputs = {new_inputs.client: new_inputs, **self.inputs}
         self.out.tell("loaded", new.scans, program.generation)
         self.out.announce(new, program.generation)
         self.out.answer(asker, new.scans)

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from plc import loader
 from plc.compiler.assembly import Build
 from plc.diagnostics import PlcError
 from plc.program import Interface, Program
-from plc.project.reader import read_project
-from plc.project.report import Report, Skip
 from plc.recording.file import project_from_json
+from plc.recording.successor import build_successor
 from plc.runtime.state import Move, match_programs
 from plc.service.retention import listed
 from plc.sources import Sources
@@ -49,23 +46,13 @@ def sent_project(project: Any) -> tuple[Sources, dict[str, str], str | None]:
 
 
 def plan_change(old: Program, sources: Sources, parameters: Mapping[str, str], dialect: str | None) -> Plan:
-    given = {name.casefold() for name in parameters}
-    kept = _declared(sources) - given if old.parameters else set()
-    inherited = {name: value for name, value in old.parameters.items() if name.casefold() in kept}
-    build = loader.build(sources, inherited | dict(parameters), dialect or old.dialect)
+    build = build_successor(old, sources, parameters, dialect)
     match = match_programs(old, build.program)
     changes = list(_changes(old, build.program))
     for heading, names in (("start from their defaults", match.added), ("are dropped", match.dropped)):
         if names:
             changes.append(f"signals that {heading}: {listed(names)}")
     return Plan(build, match.moves, changes, list(_moved(old.interface, build.program.interface)))
-
-
-def _declared(sources: Sources) -> set[str]:
-    """The names of the project's parameters. Its mistakes are for the compile to tell."""
-    with suppress(PlcError, Skip):
-        return set(read_project(sources, Report()).top.parameters)
-    return set()
 
 
 def _changes(old: Program, new: Program) -> Iterator[str]:

@@ -15,7 +15,7 @@ from plc.runtime.link import Link, leave
 from plc.service.ports import cannot_listen
 
 _PACKAGES = {
-    "modbus": "plc.servers.modbus",
+    "modbus": "plc.servers.modbus.serving",
     "opcua": "plc.servers.opcua",
     "web": "plc.servers.web",
     "field": "plc.field",
@@ -55,9 +55,11 @@ async def _serve(role: str, package: ModuleType, channel: Channel, token: bytes,
     gc.enable()
     supervisor.tell("answer", number, result)
     while True:
-        _, number, fault = await orders.get()
-        if fault is None:
-            link.faults.active.clear()
+        kind, number, *args = await orders.get()
+        if kind == "stop":
+            await link.on_stop()
+        elif kind == "fault":
+            link.faults.add(*args)
         else:
-            link.faults.add(fault)
+            link.faults.active.clear()
         supervisor.tell("answer", number, None)

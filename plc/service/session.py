@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -45,11 +45,11 @@ def in_background(work: Callable[..., Result], *args: Any) -> asyncio.Future[Res
     return asyncio.wrap_future(future)
 
 
-def lost_field_inputs(interface: Interface) -> Request:
+def lost_field_inputs(interface: Interface, but_for: Container[str] = ()) -> Request:
     """Marks the field inputs bad, for while no process polls them."""
     writes = []
     for tag in interface.tags:
-        if tag.field and not tag.is_output:
+        if tag.field and not tag.is_output and tag.name not in but_for:
             substitutes = () if tag.field.substitute is None else (tag.field.substitute,) * tag.type.length
             writes.append(Write(tag.name, substitutes, quality=Quality.BAD))
     return Request(tuple(writes), client="field (not polled)")
@@ -111,7 +111,7 @@ class Session:
                     opened.close()
 
     def lose_field_inputs(self) -> None:
-        self._scan.caller.tell("request", 0, lost_field_inputs(self.program.interface))
+        self._scan.caller.tell("inputs_lost", 0, lost_field_inputs(self.program.interface))
 
     async def load(
         self,
@@ -135,7 +135,9 @@ class Session:
             memory = bytes(initial_memory(program, self._options.seed))
             self._next = (plan.build, client)
             loadable = Loadable(self.generation + 1, program.interface, memory, object_file, program.loops)
-            report["scan"] = await self._scan.caller.ask("load", loadable, plan.moves)
+            polled = {tag.name for tag in self.program.interface.tags if tag.field}
+            new_inputs = lost_field_inputs(program.interface, polled) if self._options.field else Request()
+            report["scan"] = await self._scan.caller.ask("load", loadable, plan.moves, new_inputs)
             for line in (*plan.changes, *plan.moved):
                 self._console.say(f"  {line}")
             return report

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from plc.service.session import Session
 
 _LONGEST_PAUSE = 5.0  # between two tries to restart a server
+_SAFE_OUTPUTS_SECONDS = 2.0  # for the field devices to get them at a clean stop
 
 
 def run(sources: Sources, parameters: Mapping[str, str], dialect: str | None, options: RunOptions) -> None:
@@ -50,7 +51,7 @@ class Supervisor:
         self._serving: dict[str, Child] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._started: Session | None = None
-        self._scan_address: SocketAddress = ""
+        self._scan_address: SocketAddress = b""
         self._token_file: Path | None = None
 
     @property
@@ -97,6 +98,8 @@ class Supervisor:
         build = await in_background(loader.build, sources, parameters, dialect)
         for line in (line for warning in build.program.warnings for line in str(warning).split("\n")):
             self._console.say(line)
+        if self._options.devices and not build.program.interface.devices:
+            raise PlcError(f"--device names '{self._options.devices[0][0]}', but the project has no devices")
         self._started = Session(build, self._options, self._children["scan"], self._console)
         self._scan_address = await self._session.start()
         self._add_field_process()
@@ -215,12 +218,15 @@ class Supervisor:
     async def _tell_protocols(self, fault: Fault | None) -> None:
         for role in [fault.protocol] if fault and fault.protocol else ["modbus", "opcua"]:
             if role in self._serving:
-                await self._serving[role].caller.ask("fault", fault)
+                await self._serving[role].caller.ask(*(("fault", fault) if fault else ("clear_faults",)))
 
     async def _shut_down(self) -> None:
         for task in self._tasks:
             task.cancel()
         try:
+            if field := self._serving.get("field"):
+                with suppress(TimeoutError, PlcError):
+                    await asyncio.wait_for(field.caller.ask("stop"), _SAFE_OUTPUTS_SECONDS)
             if self._started:
                 await self._started.stop()
         finally:

@@ -1,0 +1,92 @@
+"""`plc replay`."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TextIO
+
+import typer
+
+from plc.cli.arguments import Settings, assignments, output_file
+from plc.diagnostics import PlcError
+
+if TYPE_CHECKING:
+    from plc.recording.file import Recording
+    from plc.recording.replay import Replay
+
+commands = typer.Typer()
+
+
+@commands.command()
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from 'plc run --record' or a test.")],
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="PROJECT", help="Run this edited version in step, and name the first difference."),
+    ] = None,
+    settings: Settings = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the signals' changes as CSV.")] = None,
+    vcd: Annotated[Path | None, typer.Option(metavar="FILE", help="Write them as VCD, for a waveform viewer.")] = None,
+    watch: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The signals to export; by default all commands and tags.")
+    ] = None,
+    test: Annotated[Path | None, typer.Option("--pytest", metavar="FILE", help="Write the run out as a test.")] = None,
+    project: Annotated[
+        str | None,
+        typer.Option(
+            "--project", metavar="PROJECT", help="What that test runs; by default the project that was recorded."
+        ),
+    ] = None,
+) -> None:
+    """Run a recording again, unpaced, and check that it repeats bit for bit."""
+    from plc.recording.as_test import as_test
+    from plc.recording.file import Recording
+    from plc.recording.replay import Replay
+
+    if settings and not against:
+        raise typer.BadParameter("it changes the project of --against, which is missing", param_hint="--set")
+    for flag, path in (("--csv", csv), ("--vcd", vcd), ("--pytest", test)):
+        if path and path.resolve() == file.resolve():
+            raise typer.BadParameter("that is the recording itself", param_hint=flag)
+    report = sys.stderr if Path("-") in (csv, vcd) else sys.stdout
+    recording = Recording(file)
+    again = Replay(recording.header, recording)
+    if csv or vcd:
+        _export(again, watch, csv, vcd)
+    else:
+        again.run()
+    cut = "; the file is cut off there" if recording.is_cut else ""
+    counts = f"{again.inputs} inputs, {again.checksums} checksums match"
+    print(f"{again.program.interface.name}: replayed to scan {again.machine.scans}: {counts}{cut}", file=report)
+    if test:
+        text = as_test(recording, project, test.parent)
+        with output_file(test) as written:
+            written.write(text)
+    if against:
+        _compare(recording, against, assignments(settings), report)
+
+
+def _export(again: Replay, watch: str | None, csv: Path | None, vcd: Path | None) -> None:
+    from plc.recording.trace import export
+
+    with ExitStack() as files:
+        export(again, watch, *(files.enter_context(output_file(path)) if path else None for path in (csv, vcd)))
+
+
+def _compare(recording: Recording, project: str, settings: dict[str, str], report: TextIO) -> None:
+    from plc.recording.replay import Replay, first_differences
+    from plc.recording.successor import build_successor
+    from plc.runtime.engine import Engine
+    from plc.sources import Sources
+
+    recorded = Replay(recording.header, recording)
+    edited = Engine(build_successor(recorded.program, Sources.locate(project), settings))
+    first, published = first_differences(recorded, Replay(recording.header, recording, edited))
+    if first is None:
+        print(f"{project} gives the same signals in every scan", file=report)
+        return
+    print(f"first difference at {first}", file=report)
+    print(f"first published difference at {published}" if published else "no published signal differs", file=report)
+    raise PlcError(f"{project} differs from the recording at scan {first.scan}, in {first.signal}")

@@ -1,0 +1,1 @@
+"""A program's tags in the forms that other tools read."""

@@ -1,0 +1,162 @@
+"""Sets a controller up for one test, on the target that the run was given."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import sqlite3
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from plc import loader
+from plc.controller.api import Controller, parameter_texts
+from plc.controller.connecting import connect
+from plc.controller.local import LocalTarget
+from plc.controller.target import Target, Unsupported
+from plc.controller.wire import SideChannel
+from plc.diagnostics import PlcError
+from plc.recording.file import Recording
+from plc.recording.replay import Replay
+from plc.runtime.engine import Engine
+from plc.testing.coverage import Seen, seen_states
+from plc.testing.last_scans import last_scans, present_values
+from plc.testing.process import ServingProcess
+from plc.webclient import WebClient
+
+
+@dataclass(frozen=True)
+class Marker:
+    """The arguments of `@pytest.mark.plc`."""
+
+    project: str | Path
+    seed: int | None = None
+    parameters: Mapping[str, object] | None = None
+    dialect: str | None = None
+    clock: str = "manual"
+
+
+@dataclass
+class Bench:
+    controller: Controller
+    target: Target
+    engine: Engine
+    scratch: Path
+
+    def _replay(self, path: Path) -> Replay:
+        self.target.save_recording(path)
+        recording = Recording(path)
+        return Replay(recording.header, recording, self.engine)
+
+    def coverage(self) -> Seen | None:
+        try:
+            return seen_states(self._replay(self.scratch / "coverage.jsonl"))
+        except Unsupported:
+            return None
+
+    def explain_failure(self, item: pytest.Item) -> str:
+        signals = self.controller._touched
+        heading = f"{self.engine.program.interface.name} on the {self.target.name} target"
+        path = item.config.rootpath / item.config.getoption("plc_recordings") / _file_name(item.nodeid)
+        try:
+            try:
+                replay = self._replay(scratch := self.scratch / "failure.jsonl")
+            except Unsupported:
+                return f"{heading} at {self.target.address}\n{present_values(self.target, signals)}"
+            heading += f", seed {self.target.seed}\n" + last_scans(replay, signals)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(scratch.read_bytes())
+        except (PlcError, OSError) as error:
+            return f"{heading}\nno recording: {error}"
+        return f"{heading}\nrecording: {path}"
+
+
+def _file_name(test: str) -> str:
+    plain = re.sub(r"[^\w-]+", "-", test).strip("-")[-80:]
+    return f"{plain}-{hashlib.sha256(test.encode()).hexdigest()[:6]}.jsonl"
+
+
+class Benches:
+    """Compiles each project once for the whole run."""
+
+    def __init__(self, config: pytest.Config, folders: pytest.TempPathFactory) -> None:
+        self._config, self._folders = config, folders
+        self._engines: dict[object, Engine] = {}
+
+    @contextmanager
+    def open(self, item: pytest.Item) -> Iterator[Bench]:
+        with ExitStack() as stack:
+            try:
+                bench = self._bench(item, stack)
+            except PlcError as error:
+                raise pytest.fail.Exception(str(error), pytrace=False) from None
+            yield bench
+
+    def _bench(self, item: pytest.Item, stack: ExitStack) -> Bench:
+        marker = _marker(item)
+        seed = self._config.getoption("plc_seed") if marker.seed is None else marker.seed
+        engine, where = self._engine(marker, item), self._config.getoption("plc_target")
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        if where == "local":
+            if marker.clock == "real":
+                pytest.skip("the in-process target has no real clock; use --plc-target=modbus or opcua")
+            target: Target = LocalTarget(engine, seed)
+        elif where in ("modbus", "opcua"):
+            target = _started_target(where, engine, seed, marker.clock, scratch, stack)
+        else:
+            stack.enter_context(self._turn_at_the_device())
+            target = connect(where, engine.program, seed)
+        stack.callback(target.close)
+        return Bench(Controller(target), target, engine, scratch)
+
+    def _engine(self, marker: Marker, item: pytest.Item) -> Engine:
+        places = (folder / marker.project for folder in (item.path.parent, self._config.rootpath))
+        project = next((place for place in places if _is_project(place)), marker.project)
+        parameters = parameter_texts(marker.parameters)
+        key = (str(project), tuple(parameters.items()), marker.dialect)
+        if key not in self._engines:
+            self._engines[key] = Engine(loader.load(project, parameters, marker.dialect))
+        return self._engines[key]
+
+    @contextmanager
+    def _turn_at_the_device(self) -> Iterator[None]:
+        """The workers of pytest-xdist share one device, so they take turns."""
+        own = self._folders.getbasetemp()
+        shared = own.parent if hasattr(self._config, "workerinput") else own
+        with closing(sqlite3.connect(shared / "plc-target.lock", timeout=86_400, isolation_level=None)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+
+
+def _is_project(path: Path) -> bool:
+    return path.is_file() or any((path / name).is_file() for name in ("project.yaml", "project.yml", "plc.xml"))
+
+
+def _marker(item: pytest.Item) -> Marker:
+    """A nearer marker adds to a farther one, so a module can name the project and a test its parameters."""
+    marks = list(item.iter_markers("plc"))[::-1]
+    if not marks:
+        raise PlcError("the plc fixture needs a project: add @pytest.mark.plc(PROJECT) to the test")
+    try:
+        given = [dict(zip(Marker.__annotations__, mark.args, strict=False), **mark.kwargs) for mark in marks]
+        marker = Marker(**{name: value for arguments in given for name, value in arguments.items()})
+    except TypeError as error:
+        raise PlcError(f"@pytest.mark.plc takes {', '.join(Marker.__annotations__)}: {error}") from None
+    if marker.clock not in ("manual", "real"):
+        raise PlcError(f"the clock is 'manual' or 'real', not {marker.clock!r}")
+    return marker
+
+
+def _started_target(protocol: str, engine: Engine, seed: int, clock: str, scratch: Path, stack: ExitStack) -> Target:
+    program, recording = engine.program, scratch / "run.jsonl"
+    flags = [f"--seed={seed}", f"--clock={clock}", f"--record={recording}", "--faults", "--no-field"]
+    flags += [f"--set={name}={value}" for name, value in program.parameters.items()]
+    flags += [f"--dialect={program.dialect}"] if program.dialect else []
+    entry = program.sources.path(program.sources.entry).resolve()
+    process = stack.enter_context(ServingProcess.run(entry, *flags, servers=(protocol, "web")))
+    url = process.opcua if protocol == "opcua" else f"modbus://{process.addresses['modbus']}"
+    return connect(url, program, seed, SideChannel(WebClient(process.web, process.token, timeout=60), recording))

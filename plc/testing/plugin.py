@@ -1,0 +1,91 @@
+"""What pytest loads in every run. It imports the rest only for a test that takes the `plc` fixture."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from plc import Controller
+    from plc.testing.bench import Bench, Benches
+
+_BENCHES: pytest.StashKey[Benches] = pytest.StashKey()
+_BENCH: pytest.StashKey[Bench] = pytest.StashKey()
+_COVERAGE = pytest.StashKey[object]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("plc", "kvint-plc")
+    group.addoption(
+        "--plc-target",
+        default="local",
+        metavar="TARGET",
+        help="local (in process, the default), modbus, opcua, modbus://HOST:PORT or opc.tcp://HOST:PORT",
+    )
+    group.addoption("--plc-seed", type=int, default=0, metavar="N", help="the seed of tests that name none (0)")
+    group.addoption("--plc-coverage", action="store_true", help="list the Boolean wires never seen in both states")
+    group.addoption(
+        "--plc-recordings",
+        default="plc-failures",
+        metavar="DIR",
+        help="where failing tests' recordings go (plc-failures)",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line(
+        "markers", "plc(project, seed=0, parameters={}, dialect=None, clock='manual'): what the plc fixture runs"
+    )
+    if (target := config.getoption("plc_target")) not in ("local", "modbus", "opcua"):
+        from plc.controller.connecting import modbus_address
+        from plc.diagnostics import PlcError
+
+        try:
+            modbus_address(target)
+        except PlcError as error:
+            raise pytest.UsageError(f"--plc-target takes local, modbus, opcua or a URL, and {error}") from None
+    if config.getoption("plc_coverage"):
+        from plc.testing.coverage import CoverageSummary
+
+        config.pluginmanager.register(CoverageSummary())
+
+
+@pytest.fixture
+def plc(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator[Controller]:
+    """A fresh controller, running the project that the test's `plc` marker names."""
+    from plc.testing.bench import Benches
+
+    if _BENCHES not in request.config.stash:
+        request.config.stash[_BENCHES] = Benches(request.config, tmp_path_factory)
+    with request.config.stash[_BENCHES].open(request.node) as bench:
+        request.node.stash[_BENCH] = bench
+        try:
+            yield bench.controller
+        finally:
+            del request.node.stash[_BENCH]
+        if request.config.getoption("plc_coverage"):
+            request.node.stash[_COVERAGE] = bench.coverage()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if call.when == "teardown" and _COVERAGE in item.stash:
+        report.__dict__["plc_coverage"] = item.stash[_COVERAGE]  # xdist carries a report's attributes over
+    if report.failed and call.excinfo and (bench := item.stash.get(_BENCH, None)):
+        from plc import Unsupported
+
+        if call.excinfo.errisinstance(Unsupported):
+            report.outcome = "skipped"
+            report.longrepr = (str(item.path), (item.location[1] or 0) + 1, f"Skipped: {call.excinfo.value}")
+        else:
+            text = bench.explain_failure(item)
+            if add_section := getattr(report.longrepr, "addsection", None):
+                add_section("plc", text)
+            else:
+                report.sections.append(("plc", text))
+    return report
