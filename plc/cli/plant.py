@@ -1,0 +1,48 @@
+"""`plc plant`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from plc.cli.arguments import Dialect, Project, Settings, load_project
+from plc.values import BadValue, parse_endpoint
+
+commands = typer.Typer()
+_DEFAULT_PORT = 5021
+
+
+@commands.command()
+def plant(
+    project: Project,
+    model: Annotated[
+        str | None, typer.Argument(metavar="[MODEL.py[:Class]]", help="By default the project's plant.py:Plant.")
+    ] = None,
+    listen: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="By default loopback, with the port of the first device.")
+    ] = None,
+    device: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Stand in for this device only; may be repeated.")
+    ] = None,
+    settings: Settings = None,
+    dialect: Dialect = None,
+) -> None:
+    """Run a plant model as the project's field devices."""
+    try:
+        endpoint = None if listen is None else parse_endpoint(listen)
+    except BadValue as error:
+        raise typer.BadParameter(str(error), param_hint="--listen") from None
+    import asyncio
+
+    from plc.field import plant_model
+    from plc.field.master import find_device
+    from plc.field.plant_process import PlantProcess
+
+    program = load_project(project, settings, dialect).program
+    devices = [find_device(program.interface, name) for name in device or ()] or list(program.interface.devices)
+    path, class_name = plant_model.locate(model, program.sources.folder or Path())
+    ports = [parse_endpoint(each.tcp)[1] for each in devices if each.tcp] or [_DEFAULT_PORT]
+    process = PlantProcess(program, list(dict.fromkeys(devices)), path, class_name)
+    asyncio.run(process.serve(endpoint or ("127.0.0.1", ports[0])))
