@@ -14,12 +14,13 @@ from plc.compiler.publishing import lay_out
 from plc.diagnostics import PlcError, Position, Problem, ProjectError, did_you_mean
 from plc.program import Tag
 from plc.project import fields
-from plc.project.checker import Checker, project_parameters
+from plc.project.checker import Checker
+from plc.project.constants import project_parameters
 from plc.project.model import ProjectSpec
 from plc.project.nodes import Mapping as Settings
 from plc.project.reader import TEXT_SUFFIXES, read_project
 from plc.project.report import Mistake, Report
-from plc.project.tags import TAG_KEYS, AddressBook, read_time
+from plc.project.tags import TAG_KEYS, AddressBook
 from plc.sources import Sources
 from plc.stack import deep_stack
 from plc.values import MILLISECOND, SECOND
@@ -85,7 +86,7 @@ def _build_yaml(
     book = AddressBook(root, parameters, report)
     cycle, budget, retain, screen = 10 * MILLISECOND, DEFAULT_LOOP_BUDGET, False, None
     with report:
-        cycle = read_time(root, "cycle", cycle, 10 * SECOND, parameters)
+        cycle = fields.read_time(root, "cycle", cycle, 10 * SECOND, parameters)
     with report:
         budget = fields.read_number(node, 1, 10**12, parameters) if (node := root.get("loop_budget")) else budget
         retain = bool(fields.read_flag(root, "retain", parameters))
@@ -99,6 +100,7 @@ def _build_yaml(
         lay_out(top, assembly, book, retain, report)
     report.raise_errors()
     assembly.loop_budget = budget
+    assembly.warnings += report.problems
     built = assembly.finish()
     interface = built.program.interface
     built.program.interface = replace(

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import codecs
+import os
 import posixpath
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from plc.diagnostics import PlcError, did_you_mean
 MAX_FILE_BYTES = 50_000_000
 BUNDLED_PREFIX = "bundled:"
 _ENTRY_NAMES = ("project.yaml", "project.yml", "plc.xml")
+_LIKELY_ENTRIES = ("*.yaml", "*.yml", "*.yaml.txt", "*.st", "*.xml")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -74,6 +77,17 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
+def _in_any_case(folder: Path, name: str) -> Path:
+    """A project that was written on Windows may spell a file's name in another letter case."""
+    path = folder
+    for part in Path(name).parts:
+        if not os.path.lexists(path / part):
+            with suppress(OSError, ValueError):
+                part = min((each for each in os.listdir(path) if each.casefold() == part.casefold()), default=part)
+        path /= part
+    return path
+
+
 @dataclass
 class Sources:
     """The files that a project was built from, by their path from the entry file's folder.
@@ -90,7 +104,7 @@ class Sources:
         """`project` is a folder, a file, or the name of a bundled project."""
         path = Path(project)
         try:
-            for candidate in (path, *(path / name for name in _ENTRY_NAMES)):
+            for candidate in (path, *(_in_any_case(path, name) for name in _ENTRY_NAMES)):
                 if candidate.is_file():
                     return Sources(candidate.name, candidate.parent)
             is_folder = path.is_dir()
@@ -100,7 +114,9 @@ class Sources:
         if str(project).casefold() in names:
             return Sources(_ENTRY_NAMES[0], bundled("projects") / str(project).casefold())
         if is_folder:
-            raise PlcError(f"the folder {project} has no project.yaml")
+            others = sorted(each.name for pattern in _LIKELY_ENTRIES for each in path.glob(pattern))
+            hint = f"Name the file, or rename it: {', '.join(others[:5])}." if others else "'plc new' writes one."
+            raise PlcError(f"the folder {project} has no project.yaml. {hint}")
         hint = did_you_mean(str(project), names, f"The bundled projects are: {', '.join(names)}.")
         raise PlcError(f"there is no file, folder or bundled project named '{project}'. {hint}")
 
@@ -118,14 +134,17 @@ class Sources:
         if self.folder is None:
             return Path(name)
         if name.startswith(BUNDLED_PREFIX):
-            return bundled("projects") / name.removeprefix(BUNDLED_PREFIX)
-        return self.folder / name
+            return _in_any_case(bundled("projects"), name.removeprefix(BUNDLED_PREFIX))
+        return _in_any_case(self.folder, name)
 
     def data(self, name: str) -> bytes:
         if name not in self.files:
             if self.folder is None:
                 raise PlcError(f"{name} is not among the project's files")
-            self.files[name] = read_bytes(self.path(name))
+            path = self.path(name)
+            if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):
+                raise PlcError(f"cannot read {path}: it is a device or a pipe, not a file")
+            self.files[name] = read_bytes(path)
         return self.files[name]
 
     def text(self, name: str) -> str:

@@ -34,6 +34,12 @@ class BlockError(PlcError):
         self.suggestion = suggestion
 
 
+def unconnected(block: str, pins: Sequence[str]) -> BlockError:
+    listed = " and ".join(f"'{pin}'" for pin in pins)
+    message = f"the pins {listed} of {block} are" if pins[1:] else f"the pin {listed} of {block} is"
+    return BlockError(f"{message} not connected", suggestion=f"Add '{pins[0]}: …'.")
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Generic:
     """A class of types. The pins of a block that share one `Generic` object get the same type."""
@@ -89,10 +95,11 @@ class Port:
     type: DataType
     initial: Value = None  # None is all zero bytes; for an input, its value while unconnected
     seed: bool = False  # belongs in `Assembly.seeds`
-    # These three are for a port in a frame (see `Specialization.frame_size`), whose `initial` is bytes.
+    # The rest are for a port in a frame (see `Specialization.frame_size`), whose `initial` is bytes.
     frame_offset: int | None = None
     retain: bool = False
     first_index: int = 0
+    frame_quality: int | None = None  # where in the frame its quality bytes are
 
 
 class Operand(NamedTuple):

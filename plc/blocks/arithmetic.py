@@ -8,15 +8,17 @@ from plc.blocks.define import (
     ANY_REAL,
     BAD,
     GOOD,
+    Block,
     Function,
     Input,
     Output,
+    State,
     convert,
     operate,
     quality,
     set_quality,
 )
-from plc.datatypes import LREAL, TIME
+from plc.datatypes import BOOL, LREAL, TIME
 
 
 def _division_quality(dividend: Any, divisor: Any) -> Any:
@@ -46,46 +48,6 @@ class SUB(Function):
         self.out = self.in1 - self.in2
 
 
-class MUL(Function):
-    """The product."""
-
-    in_ = Input(ANY_NUM, "Any number of factors", first=1)
-    out = Output(ANY_NUM, "The product")
-
-    def step(self) -> None:
-        self.out = 1
-        for factor in self.in_:
-            self.out *= factor
-
-
-class _Division(Function):
-    in1 = Input(ANY_NUM, "The dividend")
-    in2 = Input(ANY_NUM, "The divisor; 0 gives 0 with bad quality")
-
-
-class DIV(_Division):
-    """The quotient and the remainder. For integers the quotient is truncated."""
-
-    out = Output(ANY_NUM, "The quotient")
-    rem = Output(ANY_NUM, "The remainder, with the dividend's sign")
-
-    def step(self) -> None:
-        self.out = self.in1 / self.in2
-        self.rem = self.in1 % self.in2
-        set_quality(self.out, _division_quality(self.in1, self.in2))
-        set_quality(self.rem, _division_quality(self.in1, self.in2))
-
-
-class MOD(_Division):
-    """The remainder alone."""
-
-    out = Output(ANY_NUM, "The remainder, with the dividend's sign")
-
-    def step(self) -> None:
-        self.out = self.in1 % self.in2
-        set_quality(self.out, _division_quality(self.in1, self.in2))
-
-
 class MUL_TIME(Function):
     """Scales a time, to the nearest nanosecond."""
 
@@ -106,6 +68,48 @@ class DIV_TIME(Function):
 
     def step(self) -> None:
         self.out = convert(self.in1, LREAL) / convert(self.in2, LREAL)
+        set_quality(self.out, _division_quality(self.in1, self.in2))
+
+
+class MUL(Function):
+    """The product. It also takes a TIME and a number, in that order."""
+
+    for_time = MUL_TIME
+    in_ = Input(ANY_NUM, "Any number of factors", first=1)
+    out = Output(ANY_NUM, "The product")
+
+    def step(self) -> None:
+        self.out = 1
+        for factor in self.in_:
+            self.out *= factor
+
+
+class _Division(Function):
+    in1 = Input(ANY_NUM, "The dividend")
+    in2 = Input(ANY_NUM, "The divisor; 0 gives 0 with bad quality")
+
+
+class DIV(_Division):
+    """The quotient and the remainder. For integers the quotient is truncated. It also takes a TIME and a number."""
+
+    for_time = DIV_TIME
+    out = Output(ANY_NUM, "The quotient")
+    rem = Output(ANY_NUM, "The remainder, with the dividend's sign")
+
+    def step(self) -> None:
+        self.out = self.in1 / self.in2
+        self.rem = self.in1 % self.in2
+        set_quality(self.out, _division_quality(self.in1, self.in2))
+        set_quality(self.rem, _division_quality(self.in1, self.in2))
+
+
+class MOD(_Division):
+    """The remainder alone."""
+
+    out = Output(ANY_NUM, "The remainder, with the dividend's sign")
+
+    def step(self) -> None:
+        self.out = self.in1 % self.in2
         set_quality(self.out, _division_quality(self.in1, self.in2))
 
 
@@ -138,6 +142,28 @@ class NEG(Function):
 
     def step(self) -> None:
         self.out = -self.in_
+
+
+class ACCUMULATOR(Block):
+    """A running total, which counts scans or pulses. Integers wrap, and a reset wins over adding."""
+
+    in_ = Input(ANY_MAGNITUDE, "What to add", 1)
+    add = Input(BOOL, "Adds it, in each scan that this is true", True)
+    reset = Input(BOOL, "Goes back to `initial`", False)
+    initial = Input(ANY_MAGNITUDE, "The total at first", 0)
+    out = Output(ANY_MAGNITUDE, "The total")
+    _started = State(BOOL)
+
+    def step(self) -> None:
+        starts = self.reset or not self._started
+        adds = self.add and not self.reset
+        if starts:
+            self.out = self.initial
+        if adds:
+            self.out += self.in_
+        self._started = True
+        used = (quality(self.initial) if starts else GOOD) | (quality(self.in_) if adds else GOOD)
+        set_quality(self.out, quality(self.add) | quality(self.reset) | used)
 
 
 class _RealFunction(Function):

@@ -95,9 +95,9 @@ class ARRAY_SLICE(Function):
 
 
 class ARRAY_COUNT(Function):
-    """Looks for a value."""
+    """Counts the elements that equal a value."""
 
-    in_ = Input(ANY, "The array, of up to 65,535 elements", size=ANY_SIZE)
+    in_ = Input(ANY, "The array", size=ANY_SIZE)
     value = Input(ANY, "The value")
     out = Output(UINT, "How many elements equal it")
 
@@ -105,6 +105,22 @@ class ARRAY_COUNT(Function):
         self.out = 0
         for element in self.in_:
             self.out += element == self.value
+
+
+class ARRAY_FIND(Function):
+    """Finds the first element that equals a value."""
+
+    in_ = Input(ANY, "The array", size=ANY_SIZE)
+    value = Input(ANY, "The value")
+    out = Output(UINT, "Its index, or the array's size if there is none")
+    found = Output(BOOL, "There is one")
+
+    def step(self) -> None:
+        self.out = 0
+        self.found = False
+        for element in self.in_:
+            self.found = self.found or element == self.value
+            self.out += not self.found
 
 
 class _Reduction(Function):

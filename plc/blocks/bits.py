@@ -1,6 +1,7 @@
 """Bit packing and shifts."""
 
-from plc.blocks.define import ANY_INDEX, ANY_WORD, Function, Input, Output, Setting, convert, operate, type_of
+from plc.blocks.api import BlockError
+from plc.blocks.define import ANY_INDEX, ANY_WORD, Function, Input, Output, Setting, Shape, convert, operate, type_of
 from plc.datatypes import BOOL
 
 
@@ -9,6 +10,12 @@ class PACK(Function):
 
     in_ = Input(BOOL, "The bits, the lowest first", first=0)
     out = Output(ANY_WORD, "A WORD unless `type` says otherwise")
+
+    @staticmethod
+    def fit(shape: Shape) -> None:
+        if shape.counts["in"] > shape.types["out"].bits:
+            message = f"{shape.counts['in']} bits do not fit in {shape.types['out']}"
+            raise BlockError(message, suggestion="Name a wider type, as in 'with: {type: LWORD}'.")
 
     def step(self) -> None:
         self.out = 0
@@ -19,9 +26,13 @@ class PACK(Function):
 class UNPACK(Function):
     """Takes a word apart."""
 
-    size = Setting("number", "How many bits", 16)
+    size = Setting("number", "How many bits; all of them unless it is given", 0)
     in_ = Input(ANY_WORD, "The word")
     out = Output(BOOL, "The bits, the lowest first", size="size")
+
+    @staticmethod
+    def fit(shape: Shape) -> None:
+        shape.settings["size"] = shape.settings["size"] or shape.types["in"].bits
 
     def step(self) -> None:
         for position in range(len(self.out)):

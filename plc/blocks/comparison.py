@@ -1,6 +1,7 @@
 """Comparison."""
 
-from plc.blocks.define import ANY, Function, Input, Output, operate
+from plc.blocks.api import BlockError
+from plc.blocks.define import ANY, Function, Input, Output, Shape, operate
 from plc.datatypes import BOOL
 
 
@@ -8,6 +9,11 @@ class _Chain(Function):
     operation: str
     in_ = Input(ANY, "Two or more values, each compared with the next", first=1)
     out = Output(BOOL, "Every comparison holds")
+
+    @staticmethod
+    def fit(shape: Shape) -> None:
+        if shape.counts["in"] < 2:
+            raise BlockError("a comparison needs two values", suggestion="Write 'in: [a, b]'.")
 
     def step(self) -> None:
         self.out = True

@@ -10,7 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from plc.blocks.api import Generic, Option, Pin
+from plc.blocks.api import Generic, Option, OptionValue, Pin
 from plc.datatypes import BOOL, INT, REAL, WORD, DataType, Kind, Quality, Value
 
 _INTEGERS = frozenset({Kind.SIGNED, Kind.UNSIGNED, Kind.BITS})
@@ -33,8 +33,23 @@ class Declared:
     pin: Pin
 
 
+@dataclass(frozen=True)
+class Shape:
+    """How one block is used, by the names of its declared pins and options."""
+
+    types: dict[str, DataType]  # of one element
+    counts: dict[str, int]  # of numbered inputs
+    settings: dict[str, OptionValue]
+
+
 class Block:
     """Unless `step` sets it, an output's quality is the worst of all the inputs'."""
+
+    for_time: type[Block] | None = None  # stands in when `in1` is a TIME
+
+    @staticmethod
+    def fit(shape: Shape) -> None:
+        """Raises `BlockError` for a use that the pins alone do not rule out. It may fill in a setting."""
 
     def step(self) -> None:
         raise NotImplementedError

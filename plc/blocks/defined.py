@@ -6,13 +6,24 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import replace
 
-from plc.blocks.api import BlockError, BlockType, Generic, Option, OptionValue, Pin, Port, Specialization, Untyped
-from plc.blocks.define import Block, Declared, Function
+from plc.blocks.api import (
+    BlockError,
+    BlockType,
+    Generic,
+    Option,
+    OptionValue,
+    Pin,
+    Port,
+    Specialization,
+    Untyped,
+    unconnected,
+)
+from plc.blocks.define import Block, Declared, Function, Shape
 from plc.blocks.instance import LoweredBlock
-from plc.datatypes import LREAL, REAL, SCALARS, DataType, Kind, common_type, widens
+from plc.datatypes import LREAL, REAL, SCALARS, TIME, DataType, Kind, common_type, widens
 
 MAX_NUMBERED_PINS = 256
-MAX_OPTION = 65_536
+MAX_OPTION = 65_535
 _TYPE_OPTION = Option("type", "type", "The type to work in, where the inputs do not settle it")
 
 
@@ -52,21 +63,17 @@ class DefinedBlock(BlockType):
     def _specialize(
         self, given: Mapping[str, DataType | Untyped], options: Mapping[str, OptionValue], wanted: DataType | None
     ) -> Specialization:
+        if self.definition.for_time and given.get("in1") == TIME and given.keys() == {"in1", "in2"}:
+            return DefinedBlock(self.name, self.definition.for_time).specialize(given)
         settings = {option.name: self._setting(option, options) for option in self.options if option.kind != "type"}
         groups = {pin.name: self._input_names(pin, given) for pin in self.inputs if pin.variadic}
         pins = {name: pin for pin in self.inputs for name in groups.get(pin.name, [pin.name])}
-        for name, pin in pins.items():
-            self._check_shape(name, pin, given.get(name))
-        types: dict[Generic, DataType] = {}
-        for generic in dict.fromkeys(pin.type for pin in (*self.inputs, *self.outputs)):
-            if isinstance(generic, Generic):
-                members = {name: given[name] for name, pin in pins.items() if pin.type is generic and name in given}
-                is_main = generic is self.main_generic
-                asked = self._asked_type(generic, options) if is_main else None
-                types[generic] = asked or self._settle(generic, members, wanted if is_main else None)
+        self._check_shapes(pins, given)
+        types = self._pin_types(pins, given, options, wanted)
+        self.definition.fit(Shape(types, {name: len(names) for name, names in groups.items()}, settings))
 
         def port(name: str, pin: Pin, seed: bool = False) -> Port:
-            datatype = types[pin.type] if isinstance(pin.type, Generic) else pin.type
+            datatype = types[pin.name]
             if pin.size is not None and not pin.variadic:
                 deciding = given.get(name if name in pins else str(pin.size))
                 count = deciding.count if deciding else settings.get(str(pin.size), pin.size)
@@ -84,10 +91,30 @@ class DefinedBlock(BlockType):
         state = [port(pin.name, pin, seed) for pin, seed in self._state]
         return LoweredBlock(self.name, self.definition, inputs, outputs, state, groups, settings)
 
+    def _pin_types(
+        self,
+        pins: Mapping[str, Pin],
+        given: Mapping[str, DataType | Untyped],
+        options: Mapping[str, OptionValue],
+        wanted: DataType | None,
+    ) -> dict[str, DataType]:
+        settled: dict[Generic, DataType] = {}
+        for generic in dict.fromkeys(pin.type for pin in (*self.inputs, *self.outputs)):
+            if isinstance(generic, Generic):
+                members = {name: given[name] for name, pin in pins.items() if pin.type is generic and name in given}
+                is_main = generic is self.main_generic
+                asked = self._asked_type(generic, options) if is_main else None
+                settled[generic] = asked or self._settle(generic, members, wanted if is_main else None)
+        declared = (*self.inputs, *self.outputs, *(pin for pin, _ in self._state))
+        return {pin.name: settled[pin.type] if isinstance(pin.type, Generic) else pin.type for pin in declared}
+
     def _setting(self, option: Option, options: Mapping[str, OptionValue]) -> OptionValue:
-        value = options.get(option.name, option.default)
+        value = options.get(option.name)
         if value is None:
-            raise BlockError(f"{self.name} needs the option '{option.name}'", suggestion="Give it under 'with'.")
+            if option.default is not None:
+                return option.default
+            hint = f"Add 'with: {{{option.name}: {'[up, down]' if option.kind == 'names' else 8}}}'."
+            raise BlockError(f"{self.name} needs the option '{option.name}'", suggestion=hint)
         if option.kind == "names":
             return value if isinstance(value, tuple) else (str(value),)
         if not (str(value).isdecimal() and len(str(value)) < 7 and 1 <= int(str(value)) <= MAX_OPTION):
@@ -106,17 +133,17 @@ class DefinedBlock(BlockType):
             raise BlockError(f"{self.name} has 1 to {MAX_NUMBERED_PINS} outputs", option=str(pin.size))
         return list(size) if isinstance(size, tuple) else [pin.numbered(index) for index in range(count)]
 
-    def _check_shape(self, name: str, pin: Pin, given: DataType | Untyped | None) -> None:
-        if given is None:
-            if pin.default is None:
-                raise BlockError(f"the pin '{name}' of {self.name} is not connected", suggestion=f"Add '{name}: …'.")
-        elif pin.size is not None and given.count is None:
-            raise BlockError(f"the pin '{name}' of {self.name} takes an array", pin=name)
-        elif pin.size is None and given.count is not None:
-            hint = "Pick an element, as in 'values.0', or repeat the block with 'each'."
-            raise BlockError(
-                f"the pin '{name}' of {self.name} takes one value, not an array", pin=name, suggestion=hint
-            )
+    def _check_shapes(self, pins: Mapping[str, Pin], given: Mapping[str, DataType | Untyped]) -> None:
+        if missing := [name for name, pin in pins.items() if name not in given and pin.default is None]:
+            raise unconnected(self.name, missing)
+        for name, pin in pins.items():
+            if name in given and pin.size is not None and given[name].count is None:
+                hint = "Give it an array, or a list such as '[a, b]'."
+                raise BlockError(f"the pin '{name}' of {self.name} takes an array", pin=name, suggestion=hint)
+            if name in given and pin.size is None and given[name].count is not None:
+                hint = "Pick an element, as in 'values.0', repeat the block with 'each', or use an ARRAY_ block."
+                message = f"the pin '{name}' of {self.name} takes one value, not an array"
+                raise BlockError(message, pin=name, suggestion=hint)
 
     def _asked_type(self, generic: Generic, options: Mapping[str, OptionValue]) -> DataType | None:
         if "type" not in options:
@@ -139,7 +166,8 @@ class DefinedBlock(BlockType):
                 reals = (real for real in (REAL, LREAL) if Kind.REAL in generic.kinds and widens(element, real))
                 if (widened := next(reals, None)) is None:
                     message = f"the pin '{name}' of {self.name} takes {generic.name}, not {element}"
-                    raise BlockError(message, pin=name, suggestion="Put a conversion block before it.")
+                    hint = f"Put a conversion block such as TO_{generic.default} before it."
+                    raise BlockError(message, pin=name, suggestion=hint)
                 element = widened
             common = common_type(settled or element, element)
             if common is None or common.kind not in generic.kinds:

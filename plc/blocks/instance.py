@@ -40,6 +40,8 @@ class LoweredBlock(Specialization):
     def doubtful_outputs(self, doubtful: Collection[str], constants: Mapping[str, Value]) -> frozenset[str]:
         if not self._sets_quality:
             return self._all_outputs if doubtful else frozenset()
+        # Each set of constants costs a lowering, which pays only where it can prove an output good.
+        constants = constants if constants and not doubtful and self.doubtful_outputs((), {}) else {}
         key = (frozenset(doubtful), tuple(constants.items()))
         if key not in self._doubts:
             self._doubts[key] = self._lower(doubtful, self._all_outputs, constants)[1]
@@ -79,7 +81,7 @@ class LoweredBlock(Specialization):
             return parameters[-1]
 
         values: dict[str, Any] = {f".{name}": value for name, value in self._settings.items()}
-        lowering = Lowering(self.definition, values)
+        lowering = Lowering(self.definition, values, bool(self._groups))
         for port in self.inputs:
             has_quality = port.name in doubtful
             if port.type.count:
@@ -90,7 +92,7 @@ class LoweredBlock(Specialization):
             values["." + port.name] = given
         given_inputs = [values["." + port.name] for port in self.inputs]
         stored = [
-            Array(port.name, port.type, parameter(), parameter() if port.name in graded else None)
+            Array(self._key(port.name), port.type, parameter(), parameter() if port.name in graded else None)
             for port in self._stored
         ]
         first = ir.Const(DINT, 0)
@@ -98,15 +100,22 @@ class LoweredBlock(Specialization):
             values["." + cell.name] = cell if cell.type.count else lowering.settled(Symbol(cell.place(first)))
         before = dict(values)
         for group, names in self._groups.items():
-            keys = ["." + name for name in names]
-            values["." + group] = Numbered(keys) if names[0] in self._all_outputs else [values[key] for key in keys]
+            if group == "outputs":
+                values["." + group] = Numbered("." + self._key(name) for name in names)
+            else:
+                values["." + group] = [values["." + name] for name in names]
         lowering.run(self.definition.step)
         code, after = lowering.code, lowering.values
         for cell in stored:
             if not cell.type.count and after["." + cell.name] is not before["." + cell.name]:
                 code.append(ir.Store(cell.place(first), after["." + cell.name].expr))
-        doubts = _store_qualities(lowering, given_inputs, [cell for cell in stored if cell.name in graded])
-        return ir.Routine(self.name, parameters, ir.without_dead_code(code)), doubts
+        doubts = _store_qualities(lowering, given_inputs, [cell for cell in stored if cell.quality_address])
+        routine = ir.Routine(self.name, parameters, ir.without_dead_code(code))
+        return routine, frozenset(name for name in graded if self._key(name) in doubts)
+
+    def _key(self, name: str) -> str:
+        """Users name the group `outputs`, and may well call one `in`."""
+        return "#" + name if name in self._groups.get("outputs", ()) else name
 
 
 def _add_addresses(args: list[ir.Expr], place: Place) -> bool:

@@ -15,6 +15,7 @@ from plc.blocks import (
     counters,
     dialects,
     logic,
+    pid,
     process,
     selection,
     signal_quality,
@@ -38,6 +39,7 @@ FAMILIES = (
     chance,
     signal_quality,
     process,
+    pid,
 )
 
 

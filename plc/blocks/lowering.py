@@ -60,9 +60,10 @@ class Numbered(list[str]):
 class Lowering:
     """`values` holds the locals, the pins as `.name` and the qualities that the step has set as `?name`."""
 
-    def __init__(self, definition: type, values: dict[str, Any]) -> None:
+    def __init__(self, definition: type, values: dict[str, Any], has_numbered_pins: bool = False) -> None:
         self.definition = definition
         self.values = values
+        self._unrolls_all = has_numbered_pins  # a loop in the scan cannot index them
         self.code: list[ir.Statement] = []
         self.path: ir.Expr = ir.TRUE  # the condition under which the current line runs
         self.doubtful_arrays: dict[str, bool] = {}  # those whose quality the step has set
@@ -161,7 +162,7 @@ class Lowering:
             self.values[name] = position if counts else self._item(items, position)
             self._body(body)
 
-        if isinstance(items, list) or len(items) <= _LONGEST_UNROLLED:
+        if self._unrolls_all or len(items) <= _LONGEST_UNROLLED:
             for position in range(len(items)):
                 one_pass(position)
             return

@@ -1,12 +1,10 @@
-"""Process control. A block with a memory holds still while its input is infinite or not a number."""
-
-from typing import Any
+"""Process control. A block with a memory holds still while its input is infinite or not a number, and its output
+is then bad, so one wild value cannot spoil it for good."""
 
 from plc.blocks.define import (
     ANY_REAL,
     BAD,
     GOOD,
-    UNCERTAIN,
     Block,
     Function,
     Input,
@@ -19,22 +17,10 @@ from plc.blocks.define import (
     quality,
     set_quality,
 )
+from plc.blocks.numbers import clamped, finite, input_quality, seconds
 from plc.datatypes import BOOL, DINT, LINT, LREAL, TIME
-from plc.values import SECOND
 
 _HUGE = 3e38
-
-
-def _seconds(time: Any) -> Any:
-    return convert(time, LREAL) / SECOND
-
-
-def _finite(number: Any) -> Any:
-    return number - number == 0
-
-
-def _clamp(value: Any, low: Any, high: Any) -> Any:
-    return min(max(value, low), high)
 
 
 class INTEGRATOR(Block):
@@ -53,78 +39,19 @@ class INTEGRATOR(Block):
     def step(self) -> None:
         if self.reset or not self._started:
             self._sum = self.initial
-        if not self.reset and not self.hold and _finite(self.in_):
-            self._sum += self.in_ * _seconds(cycle())
-        self._sum = _clamp(self._sum, self.min, self.max)
+        if not self.reset and not self.hold and finite(self.in_):
+            self._sum += self.in_ * seconds(cycle())
+        self._sum = clamped(self._sum, self.min, self.max)
         self.out = self._sum
         self._started = True
-
-
-class PID(Block):
-    """A PID controller: `kp` × (error + its integral / `ti` - `td` × the rate of `pv`), plus `feedforward`. The
-    integral never winds the output past its limits, and follows the output in manual, so the change to auto has no
-    bump. While `pv` is bad the output holds, and is uncertain. For reverse action make `kp` negative."""
-
-    sp = Input(ANY_REAL, "The setpoint")
-    pv = Input(ANY_REAL, "The measurement")
-    kp = Input(ANY_REAL, "The gain", 1)
-    ti = Input(TIME, "The integral time; 0 is none", 0)
-    td = Input(TIME, "The derivative time, filtered with a lag of an eighth of it; 0 is none", 0)
-    feedforward = Input(ANY_REAL, "Added to the output; while it is bad its last value counts", 0)
-    min = Input(ANY_REAL, "The lowest output", 0)
-    max = Input(ANY_REAL, "The highest output", 100)
-    manual = Input(BOOL, "The operator sets the output. It holds at first, until `manual_out` changes", False)
-    manual_out = Input(ANY_REAL, "The output in manual", 0)
-    track = Input(BOOL, "The output is `track_out`, whatever the mode: for interlocks", False)
-    track_out = Input(ANY_REAL, "The output while tracking", 0)
-    out = Output(ANY_REAL, "The output")
-    limited = Output(BOOL, "It is at a limit")
-    _integral = State(LREAL)
-    _derivative = State(LREAL)
-    _last_pv = State(ANY_REAL)
-    _feedforward = State(ANY_REAL)
-    _last_manual_out = State(ANY_REAL)
-    _measured = State(BOOL)
-    _was_open = State(BOOL)
-
-    def step(self) -> None:
-        dt = _seconds(cycle())
-        measured = quality(self.pv) != BAD and _finite(self.sp - self.pv) and _finite(self.kp)
-        if quality(self.feedforward) != BAD and _finite(self.feedforward):
-            self._feedforward = self.feedforward
-        error = convert(self.sp - self.pv, LREAL) if measured else 0
-        change = self.pv - self._last_pv if measured and self._measured else 0
-        lag = _seconds(self.td) / 8
-        gain = self.kp if measured else 0
-        self._derivative = (lag * self._derivative - gain * _seconds(self.td) * change) / (lag + dt)
-        direct = gain * error + self._derivative + self._feedforward
-        is_open = self.manual or self.track or not measured
-        wanted = convert(self.out, LREAL)
-        if self.track:
-            wanted = convert(self.track_out, LREAL)
-        elif self.manual and self.manual_out != self._last_manual_out:
-            wanted = convert(self.manual_out, LREAL)
-        if is_open or self._was_open:
-            wanted = _clamp(wanted if _finite(wanted) else self.out, self.min, self.max)
-            self._integral = wanted - direct
-        else:
-            grown = self._integral + gain * error * dt / _seconds(self.ti)
-            self._integral = _clamp(
-                grown, min(self._integral, self.min - direct), max(self._integral, self.max - direct)
-            )
-        self.out = _clamp(direct + self._integral, self.min, self.max)
-        self.limited = self.out <= self.min or self.out >= self.max
-        self._last_pv = self.pv
-        self._last_manual_out = self.manual_out
-        self._measured = measured
-        self._was_open = is_open
-        in_auto = quality(self.sp) | quality(self.pv) if measured else UNCERTAIN
-        in_manual = quality(self.manual_out) if self.manual else in_auto
-        set_quality(self.out, quality(self.track_out) if self.track else in_manual)
+        settings = quality(self.reset) | quality(self.hold) | quality(self.min) | quality(self.max)
+        used = quality(self.initial) if self.reset else GOOD if self.hold else input_quality(self.in_)
+        set_quality(self.out, settings | used)
 
 
 class LAG(Block):
-    """A first-order lag, which starts at its input."""
+    """A first-order lag. It starts at its input, and again when the input stops being bad, so that a substitute value
+    leaves no tail."""
 
     in_ = Input(ANY_REAL, "The input")
     t = Input(TIME, "The time constant")
@@ -133,18 +60,19 @@ class LAG(Block):
     _started = State(BOOL)
 
     def step(self) -> None:
-        share = _seconds(cycle()) / _seconds(max(self.t, 0) + cycle())
-        if _finite(self.in_):
-            self._value += (self.in_ - self._value) * (share if self._started else 1)
-            self._started = True
+        share = seconds(cycle()) / (seconds(max(self.t, 0)) + seconds(cycle()))
+        if finite(self.in_):
+            self._value = self._value + (self.in_ - self._value) * share if self._started else self.in_
+            self._started = quality(self.in_) != BAD
         self.out = self._value
+        set_quality(self.out, input_quality(self.in_) | quality(self.t))
 
 
 class DEAD_TIME(Block):
     """Delays a signal. A delay of up to `size` - 1 scans is exact; a longer one is sampled more coarsely. Until the
     delay has passed the output is the first input."""
 
-    size = Setting("number", "How many samples it keeps", 256)
+    size = Setting("number", "How many samples it keeps", 1024)
     in_ = Input(ANY_REAL, "The input")
     t = Input(TIME, "The delay")
     out = Output(ANY_REAL, "The input as it was")
@@ -166,7 +94,7 @@ class DEAD_TIME(Block):
 
 
 class RATE_LIMIT(Block):
-    """Follows the input no faster than a rate. It starts at its input."""
+    """Follows the input no faster than a rate. It starts at its first input that is not bad."""
 
     in_ = Input(ANY_REAL, "The input")
     up = Input(ANY_REAL, "The fastest rise, per second")
@@ -176,12 +104,13 @@ class RATE_LIMIT(Block):
     _started = State(BOOL)
 
     def step(self) -> None:
-        dt = _seconds(cycle())
-        if _finite(self.in_):
-            limited = _clamp(self.in_, self._value - abs(self.down) * dt, self._value + abs(self.up) * dt)
+        dt = seconds(cycle())
+        if finite(self.in_):
+            limited = clamped(self.in_, self._value - abs(self.down) * dt, self._value + abs(self.up) * dt)
             self._value = limited if self._started else self.in_
-            self._started = True
+            self._started = self._started or quality(self.in_) != BAD
         self.out = self._value
+        set_quality(self.out, input_quality(self.in_) | quality(self.up) | quality(self.down))
 
 
 class HYSTERESIS(Block):
@@ -197,20 +126,26 @@ class HYSTERESIS(Block):
 
 
 class SCALE(Function):
-    """Maps one range on to another, in a straight line that goes on past their ends."""
+    """Maps one range on to another, in a straight line that goes on past their ends unless `clamp` is set."""
 
     in_ = Input(ANY_REAL, "The input")
     in_min = Input(ANY_REAL, "The input that gives `out_min`", 0)
-    in_max = Input(ANY_REAL, "The input that gives `out_max`; if the two are equal the quality is bad")
+    in_max = Input(ANY_REAL, "The input that gives `out_max`; equal to `in_min`, it gives 0 with bad quality")
     out_min = Input(ANY_REAL, "One end of the output's range", 0)
     out_max = Input(ANY_REAL, "The other")
+    clamp = Input(BOOL, "Keeps the output within its range", False)
     out = Output(ANY_REAL, "The scaled value")
 
     def step(self) -> None:
         span = convert(self.in_max, LREAL) - self.in_min
-        self.out = self.out_min + (convert(self.in_, LREAL) - self.in_min) * (self.out_max - self.out_min) / span
+        rise = (convert(self.in_, LREAL) - self.in_min) * (convert(self.out_max, LREAL) - self.out_min)
+        self.out = self.out_min + rise / span
+        if self.clamp:
+            self.out = clamped(self.out, min(self.out_min, self.out_max), max(self.out_min, self.out_max))
+        if span == 0:
+            self.out = 0
         ends = quality(self.in_min) | quality(self.in_max) | quality(self.out_min) | quality(self.out_max)
-        set_quality(self.out, quality(self.in_) | ends | (BAD if span == 0 else GOOD))
+        set_quality(self.out, quality(self.in_) | quality(self.clamp) | ends | (BAD if span == 0 else GOOD))
 
 
 class ALARM(Block):

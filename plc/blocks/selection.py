@@ -1,5 +1,6 @@
 """Selection and memory."""
 
+from plc.blocks.api import BlockError
 from plc.blocks.define import (
     ANY,
     ANY_INDEX,
@@ -9,6 +10,7 @@ from plc.blocks.define import (
     Input,
     Output,
     Setting,
+    Shape,
     State,
     convert,
     quality,
@@ -53,6 +55,30 @@ class MUX(Function):
         self.out = chosen
         in_range = 0 <= convert(self.k, LINT) < len(self.in_)
         set_quality(self.out, quality(self.k) | quality(chosen) if in_range else BAD)
+
+
+class CHOOSE(Function):
+    """The `then` of the first `when` that is true, or else `else`. With `else: prev NAME` it is a state machine. Its
+    quality comes from the conditions up to that one, and from the chosen value."""
+
+    when = Input(BOOL, "Any number of conditions", first=1)
+    then = Input(ANY, "A value for each", first=1)
+    else_ = Input(ANY, "The value while no condition is true", 0)
+    out = Output(ANY, "The chosen value")
+
+    @staticmethod
+    def fit(shape: Shape) -> None:
+        if shape.counts["when"] != shape.counts["then"]:
+            message = f"'when' lists {shape.counts['when']} and 'then' lists {shape.counts['then']}"
+            raise BlockError(message, suggestion="Give one value for each condition.")
+
+    def step(self) -> None:
+        self.out = self.else_
+        doubt = quality(self.else_)
+        for index in range(len(self.when) - 1, -1, -1):
+            self.out = self.then[index] if self.when[index] else self.out
+            doubt = quality(self.when[index]) | (quality(self.then[index]) if self.when[index] else doubt)
+        set_quality(self.out, doubt)
 
 
 class PRIORITY(Function):

@@ -13,6 +13,7 @@ from plc.blocks.define import (
     quality,
     set_quality,
 )
+from plc.blocks.numbers import input_quality
 from plc.datatypes import BOOL, USINT
 
 
@@ -54,14 +55,14 @@ class MEDIAN3(Function):
     in2 = Input(ANY_REAL, "A measurement")
     in3 = Input(ANY_REAL, "A measurement")
     tolerance = Input(ANY_REAL, "The largest spread that counts as agreement; 0 is any", 0)
-    out = Output(ANY_REAL, "The voted value; uncertain if only two are left and they disagree")
+    out = Output(ANY_REAL, "The voted value; uncertain if fewer than two are good, or the only two disagree")
     valid = Output(USINT, "How many inputs are numbers and not bad")
     disagree = Output(BOOL, "The valid inputs are further apart than `tolerance`")
 
     def step(self) -> None:
-        ok1 = quality(self.in1) != BAD and self.in1 - self.in1 == 0
-        ok2 = quality(self.in2) != BAD and self.in2 - self.in2 == 0
-        ok3 = quality(self.in3) != BAD and self.in3 - self.in3 == 0
+        ok1 = input_quality(self.in1) != BAD
+        ok2 = input_quality(self.in2) != BAD
+        ok3 = input_quality(self.in3) != BAD
         self.valid = convert(ok1, USINT) + ok2 + ok3
         spare = self.in1 if ok1 else self.in2 if ok2 else self.in3 if ok3 else 0
         first = self.in1 if ok1 else spare
@@ -70,9 +71,10 @@ class MEDIAN3(Function):
         low = min(min(first, second), third)
         high = max(max(first, second), third)
         median = max(min(first, second), min(max(first, second), third))
-        self.out = median if self.valid == 3 else (low + high) / 2
+        self.out = median if self.valid == 3 else low + (high / 2 - low / 2)
         self.disagree = self.tolerance > 0 and high - low > self.tolerance
-        sure = convert(quality(self.in1) == GOOD, USINT) + (quality(self.in2) == GOOD) + (quality(self.in3) == GOOD)
+        sure = convert(input_quality(self.in1) == GOOD, USINT)
+        sure = sure + (input_quality(self.in2) == GOOD) + (input_quality(self.in3) == GOOD)
         doubt = sure < 2 or (self.valid == 2 and self.disagree)
         set_quality(self.out, BAD if self.valid < 2 else UNCERTAIN if doubt else GOOD)
         set_quality(self.valid, GOOD)

@@ -22,7 +22,7 @@ class TON(_Timer):
             self._start = now()
         elapsed = now() - self._start
         if not self.q:
-            self.et = min(elapsed, self.pt)
+            self.et = min(elapsed, max(self.pt, 0))
         if not self.in_:
             self.et = 0
         self.q = self.in_ and (self._last or self.switches_at_once) and (self.q or elapsed >= self.pt)
@@ -37,7 +37,7 @@ class TOF(_Timer):
             self._start = now()
         elapsed = now() - self._start
         if self.q:
-            self.et = min(elapsed, self.pt)
+            self.et = min(elapsed, max(self.pt, 0))
         if self.in_:
             self.et = 0
         self.q = self.in_ or (self.q and (elapsed < self.pt or (self._last and not self.switches_at_once)))
@@ -53,7 +53,7 @@ class TP(_Timer):
             self._start = now()
         elapsed = now() - self._start
         if starts or self.q:
-            self.et = min(elapsed, self.pt)
+            self.et = min(elapsed, max(self.pt, 0))
             self.q = elapsed < self.pt or (starts and not self.switches_at_once)
         if not self.q and not self.in_:
             self.et = 0
@@ -98,7 +98,7 @@ class PULSE_TRAIN(Block):
         if (self.start and not self._last) or self.reset:
             self.number = 0
             self.busy = not self.reset and self.count > 0
-        rested = self.number == 0 or (not self.q and now() - self._sent >= self.period)
+        rested = not self.q and (self.number == 0 or now() - self._sent >= self.period)
         self.q = self.busy and rested and not self.hold
         if self.q:
             self.number += 1

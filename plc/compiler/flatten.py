@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from plc import ir
 from plc.blocks import QUALITY, Operand, Place, Port, Specialization
 from plc.compiler.assembly import Assembly
-from plc.datatypes import UINT, DataType, Value
+from plc.datatypes import DataType, Value
 from plc.program import Signal
 from plc.project.checked import CheckedBlock, CheckedMacro, Feed, Source
 
@@ -23,6 +23,7 @@ class Instance:
     macro: CheckedMacro
     prefix: str
     retain: bool
+    kept: set[str] = field(default_factory=set)  # the blocks that feed a retained output
     inputs: dict[str, Signal] = field(default_factory=dict)
     blocks: dict[str, Outputs] = field(default_factory=dict)
     repeated: dict[str, list[Outputs]] = field(default_factory=dict)
@@ -63,6 +64,7 @@ def _part(signal: Signal, start: int, datatype: DataType) -> Signal:
 class Flattener:
     def __init__(self, assembly: Assembly) -> None:
         self.assembly = assembly
+        self._constants: dict[tuple[DataType, bytes], Signal] = {}
 
     def expand(self, instance: Instance, tags: Outputs | None = None) -> Outputs:
         """Runs a macro's blocks and gives its outputs. The project's outputs are copied to `tags`."""
@@ -89,7 +91,7 @@ class Flattener:
         return signal
 
     def _block(self, instance: Instance, name: str, block: CheckedBlock) -> None:
-        retain = instance.retain if block.spec.retain is None else block.spec.retain
+        retain = instance.retain or name in instance.kept if block.spec.retain is None else block.spec.retain
         path = instance.prefix + block.spec.key.text
         if block.count is None:
             given = {pin: self._pieces(instance, feed) for pin, feed in block.feeds.items()}
@@ -116,7 +118,7 @@ class Flattener:
             return self.library_block(block.kind, path, self._operands(block, given), retain)
         inner = Instance(block.kind, path + ".", retain)
         for port in block.kind.inputs:
-            pieces = given.get(port.name) or _default(port)
+            pieces = given.get(port.name) or [_Piece(self._constant(port.type, port.initial))]
             inner.inputs[port.name.casefold()] = self._named(inner.prefix + port.name, pieces, port.type, retain)
         return self.expand(inner)
 
@@ -142,12 +144,12 @@ class Flattener:
         doubtful = block.doubtful_outputs([pin for pin, each in operands.items() if each[1] is not None], constants)
         frame = self.assembly.reserve(block.frame_size, 8) if block.frame_size else 0
         signals, places = {}, {}
-        for port in (*block.outputs, *block.state):
+        for at, port in enumerate((*block.outputs, *block.state)):
             name = f"{path}.{port.name}"
             if port.frame_offset is None:
                 signal = self.new_signal(name, port.type, port.name in doubtful, retain, port.initial)
             else:
-                signal = self._in_frame(name, port, frame + port.frame_offset, retain)
+                signal = self._in_frame(name, port, frame, port.name in doubtful or at >= len(block.outputs), retain)
             if port.seed:
                 self.assembly.seeds.append(signal)
             signals[port.name.casefold()] = signal
@@ -157,8 +159,10 @@ class Flattener:
         self.assembly.body += block.emit(operands, places)
         return signals
 
-    def _in_frame(self, name: str, port: Port, offset: int, retain: bool) -> Signal:
-        signal = Signal(name, port.type, offset, None, retain or port.retain, port.first_index)
+    def _in_frame(self, name: str, port: Port, frame: int, doubtful: bool, retain: bool) -> Signal:
+        offset = frame + (port.frame_offset or 0)
+        quality_offset = frame + port.frame_quality if doubtful and port.frame_quality is not None else None
+        signal = Signal(name, port.type, offset, quality_offset, retain or port.retain, port.first_index)
         self.assembly.add(signal)
         if port.initial is not None:
             self.assembly.memory[offset : offset + port.type.size] = port.initial
@@ -169,9 +173,9 @@ class Flattener:
 
     def _value(self, instance: Instance, source: Source, index: int) -> Signal | ir.Const:
         if source.kind == "constant":
-            return ir.Const(source.type, source.value)
+            return self._constant(source.type, source.value)
         if source.kind == "index":
-            return ir.const(UINT, index)
+            return ir.const(source.type, index)
         assert source.whole is not None
         if source.term.taken == "now":
             whole = self._whole(instance, source)
@@ -182,6 +186,15 @@ class Flattener:
         else:
             whole = self.new_signal("", source.whole, False, False)
         return _part(whole, source.start, source.type)
+
+    def _constant(self, datatype: DataType, value: Value) -> Signal | ir.Const:
+        """An array lies in memory from the start. It has no name, so no older program's state can replace it."""
+        if datatype.count is None:
+            return ir.Const(datatype, value)
+        key = (datatype, datatype.pack(value))
+        if key not in self._constants:
+            self._constants[key] = self.new_signal("", datatype, False, False, value)
+        return self._constants[key]
 
     def _previous(self, instance: Instance, source: Source, datatype: DataType) -> Signal:
         key = (source.name, source.output)
@@ -207,14 +220,20 @@ class Flattener:
 
     def _named(self, name: str, pieces: list[_Piece], datatype: DataType, retain: bool) -> Signal:
         """One signal of this type: another name for the piece itself where that will do, and else a copy."""
+        constants = [piece.at(_FIRST) for piece in pieces if isinstance(piece.value, ir.Const)]
+        if len(constants) == len(pieces) == datatype.count:
+            values = [datatype.element.wrap(each.value) for each in constants if isinstance(each, ir.Const)]
+            pieces = [_Piece(self._constant(datatype, values))]
         first = pieces[0].value
         as_it_is = len(pieces) == 1 and not pieces[0].inverted and first.type == datatype
         # A feedback copy changes when its macro ends, which may be before this name is read.
-        if isinstance(first, Signal) and as_it_is and not (name and first.name.endswith(PREVIOUS)):
+        # And a name on a constant would let a force or an older state change it for all its readers.
+        if isinstance(first, Signal) and as_it_is and not (name and (first.name.endswith(PREVIOUS) or not first.name)):
             signal = Signal(name or first.name, datatype, first.offset, first.quality_offset, first.retain)
             if name:
                 self.assembly.add(signal)
             return signal
+        retain = retain or any(isinstance(piece.value, Signal) and piece.value.retain for piece in pieces)
         signal = self.new_signal(name, datatype, any(piece.quality_offset is not None for piece in pieces), retain)
         self._copy(signal, pieces)
         return signal
@@ -240,8 +259,3 @@ def _converted(piece: _Piece, element: DataType, offset: int) -> list[ir.Stateme
     return ir.for_each(
         piece.value.type.length, lambda at: [ir.Store(_cell(element, offset, at), ir.convert(piece.at(at), element))]
     )
-
-
-def _default(port: Port) -> list[_Piece]:
-    values = port.initial if port.type.count else [port.initial]
-    return [_Piece(ir.Const(port.type.element, value)) for value in values]

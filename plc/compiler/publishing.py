@@ -8,14 +8,15 @@ from plc import ir
 from plc.blocks import Operand, Port, find_block
 from plc.compiler.assembly import Assembly
 from plc.compiler.drawing import draw, feedback_lines
-from plc.compiler.flatten import Flattener, Instance
+from plc.compiler.flatten import Flattener, Instance, Outputs
 from plc.datatypes import UINT
 from plc.program import Address, Selector, Table, Tag
+from plc.project.addresses import read_address
 from plc.project.checked import CheckedMacro
 from plc.project.fields import read_flag, read_number
-from plc.project.nodes import Mapping
+from plc.project.nodes import Mapping, Scalar, Sequence
 from plc.project.report import Mistake, Report
-from plc.project.tags import AddressBook, read_address
+from plc.project.tags import AddressBook
 
 
 def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bool, report: Report) -> None:
@@ -27,10 +28,15 @@ def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bo
             kept = read_flag(settings, "retain", top.parameters)
             tag = _tag(port, settings, assembly, book, writable=True, retain=retain if kept is None else kept)
             instance.inputs[port.name.casefold()] = tag
-    outputs = {
-        port.name.casefold(): _tag(port, top.spec.outputs[port.name.casefold()][1], assembly, book, False, retain)
-        for port in top.outputs
-    }
+    outputs: Outputs = {}
+    for port in top.outputs:
+        settings = top.spec.outputs[port.name.casefold()][1]
+        with report:
+            kept = read_flag(settings, "retain", top.parameters)
+            tag = _tag(port, settings, assembly, book, writable=False, retain=retain if kept is None else kept)
+            outputs[port.name.casefold()] = tag
+            instance.kept.update(source.name for source in top.results[port.name].sources if kept)
+    _check_addresses_of_failed_tags(top, report)
     for name, choices in top.commands.items():
         with report:
             key, settings = top.spec.commands[name]
@@ -40,8 +46,16 @@ def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bo
     flattener = Flattener(assembly)
     for selector in assembly.selectors:
         _take_press(selector, instance, flattener)
-    flattener.expand(instance, dict(outputs))
+    flattener.expand(instance, outputs)
     _draw_all(top, assembly)
+
+
+def _check_addresses_of_failed_tags(top: CheckedMacro, report: Report) -> None:
+    typed = {port.name.casefold() for port in (*top.inputs, *top.outputs)}
+    for name, (_, settings) in (*top.spec.inputs.items(), *top.spec.outputs.items()):
+        if name not in typed and (node := settings.get("modbus")):
+            with report:
+                read_address(node)
 
 
 def _tag(port: Port, settings: Mapping, assembly: Assembly, book: AddressBook, writable: bool, retain: bool) -> Tag:
@@ -70,7 +84,10 @@ def _with_addresses(selector: Selector, settings: Mapping, book: AddressBook) ->
         book.claim(address, 1, owner, node)
         selector = replace(selector, register=address.start)
     if node := settings.get("coils"):
-        first = read_number(node, 0, 65_536 - len(selector.outputs))
+        if isinstance(node, Sequence):
+            raise Mistake("E203", "'coils' takes the first coil alone", node, "The others follow it, as in 'coils: 0'.")
+        written = replace(node, text=node.text.lower().removeprefix("coil")) if isinstance(node, Scalar) else node
+        first = read_number(written, 0, 65_536 - len(selector.outputs), book.parameters)
         book.claim(Address(Table.COIL, first), len(selector.outputs), owner, node)
         selector = replace(selector, coils=first)
     return selector

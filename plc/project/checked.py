@@ -55,4 +55,5 @@ class CheckedMacro:
     results: dict[str, Feed] = field(default_factory=dict)  # by output
     commands: dict[str, tuple[str, ...]] = field(default_factory=dict)
     size: int = 0  # blocks after expansion
+    connections: int = 0
     depth: int = 0

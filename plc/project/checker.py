@@ -5,53 +5,29 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from plc.blocks import BlockType, Port, block_names, find_block
-from plc.diagnostics import PlcError, did_you_mean
+from plc.blocks.api import unconnected
 from plc.project import fields
 from plc.project.checked import CheckedBlock, CheckedMacro
-from plc.project.inference import MAX_BLOCKS, Inference, read_names, spell_out_pins
+from plc.project.constants import bind
+from plc.project.hints import likeliest, suggest
+from plc.project.inference import Inference
 from plc.project.model import BlockSpec, Connection, MacroSpec, Parameters, ProjectSpec
 from plc.project.nodes import Entry, Node, Scalar
+from plc.project.pins import spell_out_pins
 from plc.project.reader import BLOCK_KEYS, read_connection
 from plc.project.report import Mistake, Report, Skip
 from plc.project.tags import TAG_KEYS
 from plc.project.wiring import Wiring
 
+MAX_BLOCKS = 200_000
+MAX_CONNECTIONS = 2_000_000
 MAX_MACRO_DEPTH = 64
 MAX_MACRO_VARIANTS = 2000
-PARAMETER_KEYS = ("type", "default", "min", "max", "doc")
 PIN_KEYS = ("type", "size", "default", "doc")
 INPUT_KEYS = ("type", "size", "default", "retain", *TAG_KEYS)
 RESULT_KEYS = ("from", "type", "size", "doc")
-OUTPUT_KEYS = ("from", "type", "size", "default", "safe", *TAG_KEYS)
+OUTPUT_KEYS = ("from", "type", "size", "default", "retain", "safe", *TAG_KEYS)
 COMMAND_KEYS = ("select", "modbus", "coils", "doc")
-
-
-def project_parameters(project: ProjectSpec, given: Mapping[str, str], report: Report) -> Parameters:
-    declared = project.top.parameters
-    overrides: dict[str, Entry] = {}
-    for name, text in given.items():
-        if name.casefold() not in declared:
-            names = [key.text for key, _ in declared.values()]
-            hint = did_you_mean(name, names, f"Its parameters are: {', '.join(names) or 'none'}.")
-            raise PlcError(f"the project has no parameter '{name}'. {hint}")
-        key = declared[name.casefold()][0]
-        overrides[name.casefold()] = (key, Scalar(key.file, key.line, key.column, text))
-    parameters = _bind(project.top, overrides, {}, report)
-    if len(parameters) < len(declared):
-        report.raise_errors()
-    return parameters
-
-
-def _bind(spec: MacroSpec, given: Mapping[str, Entry], visible: Parameters, report: Report) -> Parameters:
-    """Leaves out a parameter that is wrong."""
-    bound: Parameters = {}
-    for name, (key, node) in spec.parameters.items():
-        with report:
-            declaration = fields.expanded(node, "type")
-            fields.check_keys(declaration, PARAMETER_KEYS, report)
-            value = given[name][1] if name in given else None
-            bound[name] = fields.read_parameter(key.text, declaration, value, visible if value else visible | bound)
-    return bound
 
 
 class Checker:
@@ -62,6 +38,7 @@ class Checker:
         self.variants: dict[object, CheckedMacro] = {}
         self._open: list[MacroSpec] = []
         self._used: dict[str, int] = {}
+        self._rechecked = 0  # blocks in the macros' second and later variants
 
     def check(self) -> CheckedMacro:
         top = self._check(CheckedMacro(self.project.top, "", self.parameters))
@@ -80,14 +57,17 @@ class Checker:
             raise Mistake("E309", f"the macro '{name}' contains itself: {loop}", where, "Use 'each' to repeat.")
         for key, (written, _) in given.items():
             if key not in spec.parameters:
-                hint = did_you_mean(
-                    key, spec.parameters, f"Its parameters are: {', '.join(spec.parameters) or 'none'}."
-                )
+                hint = suggest(key, spec.parameters, "Its parameters")
+                hint = "It is a pin: write it beside 'type'." if key in spec.inputs else hint
                 raise Mistake("E307", f"{name} has no parameter '{written.text}'", written, hint)
-        own = _bind(spec, given, visible, self.report)
-        if len(own) < len(spec.parameters):
+        for key, (label, declaration) in spec.parameters.items():
+            if key not in given and not fields.expanded(declaration, "type").get("default"):
+                hint = f"Add 'with: {{{label.text}: …}}'."
+                raise Mistake("E308", f"{name} needs the parameter '{label.text}'", where, hint)
+        own = bind(spec, given, visible, self.parameters, self.report)
+        if None in own.values():
             raise Skip
-        identity = (name, tuple(own.values()))
+        identity = (name, repr([constant and constant.value for constant in own.values()]))
         if identity not in self.variants:
             if len(self._open) > MAX_MACRO_DEPTH:
                 raise _too_deep(where)
@@ -95,13 +75,16 @@ class Checker:
                 message = f"over the limit of {MAX_MACRO_VARIANTS:,} sets of macro parameters"
                 raise Mistake("E105", message, where, "Pass what varies as an input.")
             number = self._used[name.casefold()] = self._used.get(name.casefold(), 0) + 1
+            self._rechecked += len(spec.blocks) if number > 1 else 0
+            if self._rechecked > MAX_BLOCKS:
+                raise _too_large(f"{MAX_BLOCKS:,} blocks", where)
             key = name if number == 1 else f"{name}#{number}"
             self.variants[identity] = self._check(CheckedMacro(spec, key, self.parameters | own))
         return self.variants[identity]
 
     def _check(self, macro: CheckedMacro) -> CheckedMacro:
         self._open.append(macro.spec)
-        wiring = Wiring(macro)
+        wiring = Wiring(macro, self.project.top.inputs if macro.key else ())
         self._check_names(macro.spec)
         self._declare_inputs(macro, wiring)
         inference = Inference(wiring, self.report)
@@ -110,7 +93,8 @@ class Checker:
             with self.report:
                 if spec is not None:
                     self._find_type(name, spec, inference)
-                    wiring.failed.remove(name)
+                    if spec.is_whole:
+                        wiring.failed.remove(name)
         inference.settle_all()
         macro.blocks = {name: macro.blocks[name] for name in macro.spec.blocks if name in macro.blocks}
         for name, spec in macro.spec.blocks.items():
@@ -125,14 +109,17 @@ class Checker:
         return macro
 
     def _check_names(self, spec: MacroSpec) -> None:
-        """A block may share an output's name; nothing else may share one."""
+        """An output may have the name of a block or a parameter. All other names differ."""
         sources = [key for key, _ in (*spec.commands.values(), *spec.inputs.values())]
+        parameters = [key for key, _ in spec.parameters.values()]
         blocks = [block.key for block in spec.blocks.values() if block]
-        for keys in ([*sources, *blocks], [*sources, *(key for key, _ in spec.outputs.values())]):
+        for keys in ([*parameters, *sources, *blocks], [*sources, *(key for key, _ in spec.outputs.values())]):
             seen: dict[str, Scalar] = {}
             for key in keys:
                 if (first := seen.setdefault(key.text.casefold(), key)) is not key:
-                    self.report.add("E207", f"the name '{key.text}' is taken", key, f"See line {first.line}.")
+                    self.report.add(
+                        "E207", f"the name '{key.text}' is taken", key, f"It is also on line {first.line}. Rename one."
+                    )
 
     def _declare_inputs(self, macro: CheckedMacro, wiring: Wiring) -> None:
         for name, (key, settings) in macro.spec.inputs.items():
@@ -147,20 +134,24 @@ class Checker:
         for name, (_, settings) in macro.spec.commands.items():
             with self.report:
                 fields.check_keys(settings, COMMAND_KEYS, self.report)
-                macro.commands[name] = read_names(settings.need("select", "[start, stop]"))
+                macro.commands[name] = fields.read_names(settings.need("select", "[start, stop]"))
         wiring.failed |= {*macro.spec.inputs, *macro.spec.commands} - {*wiring.inputs, *macro.commands}
 
     def _find_type(self, name: str, spec: BlockSpec, inference: Inference) -> None:
         written = spec.type.text.strip()
-        if callee := self.project.macros.get(written.casefold()):
+        callee = self.project.macros.get(written.casefold())
+        block = self.inserts.get(written.upper()) or find_block(written)
+        if callee and not (block and callee is inference.macro.spec):
             inference.callees[name] = self._variant(callee, spec.options, inference.macro.parameters, spec.type)
             inference.connections[name] = spec.pins
-        elif block := self.inserts.get(written.upper()) or find_block(written):
+        elif block:
             inference.wiring.library[name] = block
-            inference.connections[name] = spell_out_pins(spec, block)
+            inference.connections[name] = spell_out_pins(spec, block, self.report)
+        elif not self.project.is_whole:
+            raise Skip
         else:
             names = [*(macro.key.text for macro in self.project.macros.values()), *self.inserts, *block_names()]
-            hint = did_you_mean(written, names, "Use a library block, or a macro that is defined or included.")
+            hint = likeliest(written, names) or "Use a library block, or a macro that is defined or included."
             raise Mistake("E306", f"unknown block type '{written}'", spec.type, hint)
 
     def _connect(self, name: str, block: CheckedBlock, connections: dict[str, Connection], wiring: Wiring) -> None:
@@ -169,23 +160,37 @@ class Checker:
             with self.report:
                 if key in ports:
                     block.feeds[ports[key].name] = wiring.feed(connection, ports[key].type, name, block.count)
-                elif not (isinstance(block.kind, CheckedMacro) and key in block.kind.spec.inputs):
-                    hint = did_you_mean(key, ports, f"Its inputs are: {', '.join(ports) or 'none'}.")
+                elif isinstance(block.kind, CheckedMacro) and key not in block.kind.spec.inputs:
+                    hint = suggest(key, ports, "Its inputs")
+                    if key in block.kind.spec.parameters:
+                        hint = f"It is a parameter: write 'with: {{{key}: …}}'."
                     raise Mistake("E307", f"{block.type_name} has no pin '{connection.key.text}'", connection.key, hint)
         if isinstance(block.kind, CheckedMacro) and connections.keys() <= ports.keys():
-            if missing := [port.name for key, port in ports.items() if key not in connections and port.initial is None]:
-                message = f"the pin '{missing[0]}' of {block.type_name} is not connected"
-                self.report.add("E308", message, block.spec.type, f"Add '{missing[0]}: …'.")
-            unreadable = block.kind.spec.outputs.keys() - {port.name.casefold() for port in block.kind.outputs}
-            wiring.failed |= {name} if unreadable else set()
+            missing = [port.name for key, port in ports.items() if key not in connections and port.initial is None]
+            if missing:
+                error = unconnected(block.type_name, missing)
+                self.report.add("E308", str(error), block.spec.type, error.suggestion)
 
     def _add_size(self, macro: CheckedMacro, block: CheckedBlock) -> None:
-        inner = block.kind if isinstance(block.kind, CheckedMacro) else None
-        own = max(inner.size, 1) if inner else 1
-        before, macro.size = macro.size, min(macro.size + own * (block.count or 1), MAX_BLOCKS + 1)
-        if max(before, own) <= MAX_BLOCKS < macro.size:
-            message = f"the program expands to more than the limit of {MAX_BLOCKS:,} blocks"
-            raise Mistake("E105", message, block.spec.key, "Repeat less, or split the project.")
+        """A limit is reported where it is first passed, and not again in each macro around that."""
+        inner, copies = block.kind if isinstance(block.kind, CheckedMacro) else None, block.count or 1
+        blocks = max(inner.size, 1) if inner else 1
+        wires = sum(1 if feed.spread else len(feed.sources) for feed in block.feeds.values())
+        if inner:
+            wires += (
+                1 + inner.connections + len(inner.inputs) + sum(len(feed.sources) for feed in inner.results.values())
+            )
+        else:
+            wires += len(block.kind.outputs)
+        was_within = all(
+            each.size <= MAX_BLOCKS and each.connections <= MAX_CONNECTIONS for each in (macro, inner) if each
+        )
+        macro.size += blocks * copies
+        macro.connections += wires * copies
+        if was_within and macro.size > MAX_BLOCKS:
+            raise _too_large(f"{MAX_BLOCKS:,} blocks", block.spec.key)
+        if was_within and macro.connections > MAX_CONNECTIONS:
+            raise _too_large(f"{MAX_CONNECTIONS:,} connections", block.spec.key)
         macro.depth = max(macro.depth, inner.depth + 1 if inner else 0)
         if inner and inner.depth == MAX_MACRO_DEPTH:
             raise _too_deep(block.spec.type)
@@ -197,11 +202,15 @@ class Checker:
                 connection = read_connection(key, settings.need("from", "motor.q1"))
                 datatype, declared, size = wiring.natural_type(connection), settings.get("type"), settings.get("size")
                 count = fields.read_number(size, 1, fields.MAX_ARRAY, macro.parameters) if size else datatype.count
-                element = fields.read_scalar_type(declared) if declared else datatype.element
+                element = fields.read_scalar_type(declared, macro.parameters) if declared else datatype.element
                 datatype, default = element.array(count) if count else element, settings.get("default")
                 macro.results[key.text] = wiring.feed(connection, datatype, None)
                 initial = default and fields.read_value(default, datatype, macro.parameters)
                 macro.outputs.append(Port(key.text, datatype, initial))
+
+
+def _too_large(limit: str, where: Node) -> Mistake:
+    return Mistake("E105", f"the program expands to more than the limit of {limit}", where, "Repeat less, or split it.")
 
 
 def _too_deep(where: Node) -> Mistake:

@@ -5,25 +5,29 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from plc.datatypes import BOOL, LINT, SCALARS, DataType, Value, widens
+from plc.datatypes import BOOL, LINT, SCALARS, TIME, UINT, DataType, Kind, Value, widens
 from plc.diagnostics import did_you_mean
+from plc.project.hints import suggest
 from plc.project.model import Constant, Parameters
-from plc.project.nodes import Entry, Mapping, Node, Scalar, Sequence, as_mapping, as_scalar
-from plc.project.report import Mistake, Report
-from plc.values import BadValue, format_value, parse_value, split_typed
+from plc.project.nodes import Entry, Mapping, Node, Scalar, Sequence, as_list, as_mapping, as_scalar, is_empty
+from plc.project.report import Mistake, Report, Skip
+from plc.values import MILLISECOND, SECOND, BadValue, parse_value, split_typed
 
 MAX_ARRAY = 65_535
 NAME = re.compile(r"[^\W\d]\w{0,127}")
-_WIRE_WORDS = ("not", "prev", "left", "true", "false")
+TYPE_PREFIXES = frozenset((*SCALARS, "T", "LT", "LTIME"))
+_WIRE_WORDS = ("not", "true", "false")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
 
 
 def check_keys(mapping: Mapping, allowed: Collection[str], report: Report) -> None:
-    for folded, (key, _) in mapping.entries.items():
+    for folded, (key, value) in mapping.entries.items():
         if folded not in allowed:
-            hint = did_you_mean(key.text, allowed, f"The keys here are: {', '.join(allowed)}.")
+            hint = suggest(key.text, allowed, "The keys here")
             if ":" in key.text:
                 hint = "Put a space after the colon."
-            elif " " in key.text:
+            elif is_empty(value) and key.column > mapping.column and key.line == mapping.line:
                 hint = "Inside {…}, text with a comma needs quotes."
             report.add("E201", f"unknown key '{key.text}'", key, hint)
 
@@ -58,26 +62,63 @@ def expanded(node: Node, key: str) -> Mapping:
 
 def read_value(node: Node, datatype: DataType, parameters: Parameters) -> Value:
     """A literal or a parameter's name. For an array, a list of them, or one for all elements."""
-    if datatype.count is not None:
-        items = node.items if isinstance(node, Sequence) else [node] * datatype.count
-        if len(items) > datatype.count:
-            raise Mistake("E205", f"{len(items)} values do not fit in {datatype}", node, "Give a larger 'size'.")
-        values = [read_value(item, datatype.element, parameters) for item in items]
-        return values + [datatype.element.wrap(0)] * (datatype.count - len(values))
-    text = as_scalar(node).text.strip()
-    if parameter := parameters.get(text.casefold()):
-        if widens(parameter.type, datatype):
-            return datatype.wrap(parameter.value)
-        if not (parameter.type.is_integer and datatype.is_integer):
-            message = f"the parameter '{text}' is a {parameter.type}, and a {datatype} is needed"
-            raise Mistake("E205", message, node, "Change the parameter's type.")
-        text = format_value(parameter.value, parameter.type)
-    return read_literal(text, datatype, node)
+    named = find_constant(node.text.strip(), parameters, node) if isinstance(node, Scalar) else None
+    if datatype.count is None:
+        if named is None:
+            return read_literal(as_scalar(node).text.strip(), datatype, node)
+        if named.type.count:
+            raise Mistake("E205", "this parameter is an array, and one value is needed", node, "Drop its 'size'.")
+        return fit_constant(named, datatype, node)
+    if isinstance(node, Sequence):
+        values = [read_value(item, datatype.element, parameters) for item in node.items]
+    elif named and named.type.count:
+        values = fit_constant(named, datatype.element, node)
+    else:
+        values = [read_value(node, datatype.element, parameters)] * datatype.count
+    if len(values) > datatype.count:
+        raise Mistake("E205", f"{len(values)} values do not fit in {datatype}", node, "Give a larger 'size'.")
+    return values + [datatype.element.wrap(0)] * (datatype.count - len(values))
+
+
+def find_constant(text: str, parameters: Parameters, where: Node) -> Constant | None:
+    """A parameter, or one of an enum's names."""
+    folded = text.casefold()
+    if folded in parameters and not folded.endswith("#"):
+        if constant := parameters[folded]:
+            return constant
+        raise Skip
+    enum, mark, member = text.partition("#")
+    if not mark or not NAME.fullmatch(enum) or enum.upper() in TYPE_PREFIXES:
+        return None
+    prefix = enum.casefold() + "#"
+    if prefix not in parameters:
+        hint = did_you_mean(enum, (name[:-1] for name in parameters if name.endswith("#")), "List it under 'enums'.")
+        raise Mistake("E206", f"unknown type '{enum}'", where, hint)
+    if parameters[prefix] is None:
+        raise Skip
+    names = [name.removeprefix(prefix) for name in parameters if name.startswith(prefix) and name != prefix]
+    raise Mistake("E205", f"the enum {enum} has no '{member}'", where, suggest(member, names, "Its names"))
+
+
+def fit_constant(constant: Constant, element: DataType, where: Node) -> Value:
+    """A constant's value is known, so an integer may go to any integer type that holds it."""
+    if constant.type.count:
+        return [fit_constant(Constant(constant.type.element, item), element, where) for item in constant.value]
+    if widens(constant.type, element):
+        return element.wrap(constant.value)
+    if not (constant.type.is_integer and element.is_integer):
+        raise Mistake("E205", f"this is {constant.type}, and {element} is needed", where, "Change its type.")
+    return read_literal(str(constant.value), element, where)
 
 
 def read_literal(text: str, datatype: DataType, where: Node) -> Value:
+    declared, body = split_typed(text)
+    if "," in body and datatype.kind in (Kind.REAL, Kind.TIME):
+        if _MAYBE_THOUSANDS.match(body.rpartition("#")[2]):
+            hint = f"Write {text.replace(',', '.')} or {text.replace(',', '')}."
+            raise Mistake("E205", f"the comma in '{text}' may mark decimals or thousands", where, hint)
+        text = with_decimal_point(text)
     try:
-        declared = split_typed(text)[0]
         if declared and widens(declared, datatype):
             return datatype.wrap(parse_value(text, declared))
         return parse_value(text, datatype)
@@ -85,11 +126,23 @@ def read_literal(text: str, datatype: DataType, where: Node) -> Value:
         raise Mistake("E205", str(error), where, f"Write a value of type {datatype}.") from None
 
 
+def with_decimal_point(text: str) -> str:
+    return _DECIMAL_COMMA.sub(".", text, count=1)
+
+
 def read_number(node: Node, low: int, high: int, parameters: Parameters | None = None) -> int:
     number: int = read_value(node, LINT, parameters or {})
     if not low <= number <= high:
         raise Mistake("E205", f"{number} is out of range here", node, f"Write a number from {low} to {high}.")
     return number
+
+
+def read_time(settings: Mapping, key: str, default: int, longest: int, parameters: Parameters) -> int:
+    node = settings.get(key)
+    time: int = default if node is None else read_value(node, TIME, parameters)
+    if node and not MILLISECOND <= time <= longest:
+        raise Mistake("E205", f"the {key} is out of range", node, f"Write 1ms to {longest // SECOND}s.")
+    return time
 
 
 def read_flag(mapping: Mapping, key: str, parameters: Parameters | None = None) -> bool | None:
@@ -106,10 +159,12 @@ def read_choice(mapping: Mapping, key: str, choices: tuple[str, ...]) -> str:
     return chosen
 
 
-def read_scalar_type(node: Node) -> DataType:
+def read_scalar_type(node: Node, parameters: Parameters) -> DataType:
     name = as_scalar(node).text.strip()
+    if name.casefold() + "#" in parameters:
+        return UINT
     if name.upper() not in SCALARS:
-        hint = did_you_mean(name, SCALARS, f"The types are: {', '.join(SCALARS)}.")
+        hint = suggest(name, SCALARS, "The types")
         if "[" in name or name.upper().startswith("ARRAY"):
             hint = "Write an array as '{type: INT, size: 22}'."
         raise Mistake("E206", f"unknown type '{name}'", node, hint)
@@ -117,7 +172,7 @@ def read_scalar_type(node: Node) -> DataType:
 
 
 def read_type(mapping: Mapping, parameters: Parameters) -> DataType:
-    element, size = read_scalar_type(mapping.need("type", "BOOL")), mapping.get("size")
+    element, size = read_scalar_type(mapping.need("type", "BOOL"), parameters), mapping.get("size")
     return element if size is None else element.array(read_number(size, 1, MAX_ARRAY, parameters))
 
 
@@ -129,14 +184,13 @@ def read_limits(mapping: Mapping, datatype: DataType, parameters: Parameters) ->
     return low, high
 
 
-def read_parameter(name: str, declaration: Mapping, given: Node | None, outer: Parameters) -> Constant:
-    datatype = read_scalar_type(declaration.need("type", "INT"))
-    node = given or declaration.need("default", "0")
-    value = read_value(node, datatype, outer)
-    low, high = read_limits(declaration, datatype, outer)
-    if (low is not None and not value >= low) or (high is not None and not value <= high):
-        bounds = [f"{word} {declaration.text(key)}" for word, key in (("at least", "min"), ("at most", "max"))]
-        allowed = " and ".join(text for text, bound in zip(bounds, (low, high), strict=True) if bound is not None)
-        message = f"the parameter '{name}' cannot be {as_scalar(node).text}"
-        raise Mistake("E205", message, node, f"It must be {allowed}.")
-    return Constant(datatype, value)
+def read_names(node: Node, most: int = 256) -> tuple[str, ...]:
+    names: dict[str, str] = {}
+    for item in map(as_scalar, as_list(node)):
+        check_name(item)
+        if item.text.casefold() in names:
+            raise Mistake("E103", f"'{item.text}' is in the list twice", item, "Give each its own name.")
+        names[item.text.casefold()] = item.text
+    if not 1 <= len(names) <= most:
+        raise Mistake("E205", f"the list needs 1 to {most:,} names", node, "As in '[start, stop]'.")
+    return tuple(names.values())

@@ -4,51 +4,21 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property
 
 from plc.blocks import BlockError, BlockType, Generic, OptionValue, Untyped
+from plc.blocks.defined import MAX_NUMBERED_PINS
 from plc.datatypes import DataType, widens
-from plc.diagnostics import did_you_mean
 from plc.project.checked import CheckedBlock, CheckedMacro
-from plc.project.fields import check_name, read_number, read_scalar_type
-from plc.project.model import BlockSpec, Connection
-from plc.project.nodes import Node, as_list, as_scalar
+from plc.project.fields import MAX_ARRAY, read_names, read_number, read_scalar_type
+from plc.project.hints import suggest
+from plc.project.model import BlockSpec, Connection, Term
+from plc.project.nodes import Node
 from plc.project.reader import read_connection
 from plc.project.report import Mistake, Report, Skip
 from plc.project.wiring import NotYetTyped, Wiring
 from plc.values import parse_number
-
-MAX_BLOCKS = 200_000
-
-
-def spell_out_pins(spec: BlockSpec, block: BlockType) -> dict[str, Connection]:
-    """By port name: `in: [a, b]` becomes `in1` and `in2`."""
-    connections: dict[str, Connection] = {}
-    for name, connection in spec.pins.items():
-        pin, spelled = block.input_pin(name), {name: connection}
-        if (pin and pin.variadic and pin.name == name) or (pin is None and name == "in" and connection.is_list):
-            fixed = [each.name for each in block.inputs if each.name in ("in0", "in1", "in2", "in3")]
-            names = [pin.numbered(index) for index in range(len(connection.terms))] if pin else fixed
-            if len(names) != len(connection.terms):
-                message = f"{block.name} does not take {len(connection.terms)} values as 'in'"
-                raise Mistake("E305", message, connection.key, _pin_hint("", block))
-            spelled = {
-                key: Connection(connection.key, [term]) for key, term in zip(names, connection.terms, strict=True)
-            }
-        elif pin is None:
-            message = f"{block.name} has no pin '{connection.key.text}'"
-            raise Mistake("E307", message, connection.key, _pin_hint(name, block))
-        if twice := spelled.keys() & connections.keys():
-            raise Mistake("E103", f"the pin '{min(twice)}' is connected twice", connection.key, "Keep one of them.")
-        connections.update(spelled)
-    return connections
-
-
-def _pin_hint(name: str, block: BlockType) -> str:
-    if any(option.name == name for option in block.options):
-        return f"It is an option: write 'with: {{{name}: …}}'."
-    names = [pin.name for pin in block.inputs]
-    return did_you_mean(name, names, f"Its inputs are: {', '.join(names) or 'none'}.")
 
 
 class Inference:
@@ -59,6 +29,7 @@ class Inference:
         self.callees: dict[str, CheckedMacro] = {}
         self._blocked_on: dict[str, str] = {}
         self._waiting: dict[str, list[str]] = {}
+        self._unshaped: set[str] = set()  # blocks that wait to learn how many pins they have
 
     def settle_all(self) -> None:
         for name in self.connections:
@@ -76,7 +47,8 @@ class Inference:
                 loop = [path.popitem()[0]]
                 while loop[-1] != name:
                     loop.append(path.popitem()[0])
-                self._attempt(next(filter(self._has_a_typed_input, loop[::-1]), name), guess=True)
+                candidates = [each for each in loop[::-1] if each not in self._unshaped] or loop[::-1]
+                self._attempt(next(filter(self._has_a_typed_input, candidates), candidates[0]), guess=True)
 
     def _attempt(self, first: str, guess: bool = False) -> None:
         ready = [first]
@@ -120,6 +92,8 @@ class Inference:
         if callee := self.callees.get(name):
             return CheckedBlock(spec, callee.spec.key.text, callee, count)
         block, given = self.wiring.library[name], {}
+        if count is None:
+            self._spread_arrays(name, guess)
         for port, connection in self.connections[name].items():
             given[port] = self._given(name, port, connection, guess, count is not None)
         try:
@@ -137,6 +111,33 @@ class Inference:
                 where = spec.options[error.option][1]
             raise Mistake("E308", str(error), where, error.suggestion or "See the block reference.") from None
         return CheckedBlock(spec, block.name, settled, count)
+
+    def _spread_arrays(self, name: str, guess: bool) -> None:
+        """In `in: [flags, other]`, each element of an array takes a numbered pin."""
+        self._unshaped.discard(name)
+        connections = self.connections[name]
+        for pin in self.wiring.library[name].inputs:
+            if pin.variadic and (listed := self._spec(name).pins.get(pin.name)):
+                terms = [each for term in listed.terms for each in self._elements(term, name, guess)]
+                if len(terms) > MAX_NUMBERED_PINS:
+                    message = f"'{pin.name}' takes up to {MAX_NUMBERED_PINS} values"
+                    raise Mistake("E105", message, listed.key, "Use an ARRAY_ block.")
+                if any(term.element is not None for term in terms):
+                    connections.update(
+                        {pin.numbered(at): Connection(listed.key, [term]) for at, term in enumerate(terms)}
+                    )
+
+    def _elements(self, term: Term, reader: str, guess: bool) -> list[Term]:
+        try:
+            source = self.wiring.resolve(term, reader)
+        except NotYetTyped as wait:
+            if guess or not self.wiring.may_give_an_array(wait.block):
+                return [term]
+            self._unshaped.add(reader)
+            raise
+        if isinstance(source, Untyped) or source.type.count is None:
+            return [term]
+        return [replace(term, element=index) for index in range(min(source.type.count, MAX_NUMBERED_PINS + 1))]
 
     def _given(self, name: str, port: str, connection: Connection, guess: bool, repeated: bool) -> DataType | Untyped:
         pin = self.wiring.library[name].input_pin(port)
@@ -159,11 +160,13 @@ class Inference:
         if spec.each is None:
             return None
         text = spec.each.text.strip()
-        if parse_number(text) is not None or text.casefold() in self.macro.parameters:
+        number = parse_number(text)
+        if number is not None:
+            _check_copies(number, spec.each)
+        parameter = self.macro.parameters.get(text.casefold())
+        if number is not None or (parameter and parameter.type.count is None):
             count = read_number(spec.each, 1, 2**63 - 1, self.macro.parameters)
-            if count > MAX_BLOCKS:
-                message = f"{count:,} copies are over the limit of {MAX_BLOCKS:,} blocks"
-                raise Mistake("E105", message, spec.each, "Repeat it fewer times.")
+            _check_copies(count, spec.each)
             return count
         try:
             found = self.wiring.type_of(read_connection(spec.each, spec.each), name)
@@ -173,6 +176,7 @@ class Inference:
             raise
         if found.count is None:
             raise Mistake("E305", f"'{text}' is not an array", spec.each, "'each' takes a number or an array.")
+        _check_copies(found.count, spec.each)
         return found.count
 
     def _options(self, spec: BlockSpec, block: BlockType) -> dict[str, OptionValue]:
@@ -180,12 +184,16 @@ class Inference:
         kinds = {option.name: option.kind for option in block.options}
         for name, (key, node) in spec.options.items():
             if name not in kinds:
-                hint = did_you_mean(name, kinds, f"Its options are: {', '.join(kinds) or 'none'}.")
+                hint = (
+                    "It is a pin: write it beside 'type'."
+                    if block.input_pin(name)
+                    else suggest(name, kinds, "Its options")
+                )
                 raise Mistake("E307", f"{block.name} has no option '{key.text}'", key, hint)
             if kinds[name] == "names":
                 options[name] = read_names(node)
             elif kinds[name] == "type":
-                options[name] = read_scalar_type(node).name
+                options[name] = read_scalar_type(node, self.macro.parameters).name
             else:
                 options[name] = read_number(node, 0, 2**31, self.macro.parameters)
         return options
@@ -201,7 +209,7 @@ class Inference:
                 readers.append((connection, pin and pin.type))
         for label, settings in self.macro.spec.outputs.values():
             with suppress(Skip):
-                declared = read_scalar_type(settings.need("type", ""))
+                declared = read_scalar_type(settings.need("type", ""), self.macro.parameters)
                 readers.append((read_connection(label, settings.need("from", "")), declared))
         return {
             term.path[0]: wanted.element
@@ -211,16 +219,9 @@ class Inference:
         }
 
 
-def read_names(node: Node) -> tuple[str, ...]:
-    names: dict[str, str] = {}
-    for item in map(as_scalar, as_list(node)):
-        check_name(item)
-        if item.text.casefold() in names:
-            raise Mistake("E103", f"'{item.text}' is in the list twice", item, "Give each its own name.")
-        names[item.text.casefold()] = item.text
-    if not 1 <= len(names) <= 256:
-        raise Mistake("E205", "the list needs 1 to 256 names", node, "As in 'select: [start, stop]'.")
-    return tuple(names.values())
+def _check_copies(count: float | Fraction, where: Node) -> None:
+    if count > MAX_ARRAY:
+        raise Mistake("E105", f"this is over the limit of {MAX_ARRAY:,} copies", where, "Repeat it fewer times.")
 
 
 def _unsized_loop(where: Node) -> Mistake:

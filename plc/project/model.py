@@ -14,7 +14,9 @@ class Constant(NamedTuple):
     value: Value
 
 
-Parameters = dict[str, Constant]  # by case-folded name
+# By case-folded name; None for one whose mistake has been reported. An enum adds `phase#betting` for each of its names,
+# and `phase#`, whose value is its labels.
+Parameters = dict[str, Constant | None]
 
 
 @dataclass(slots=True)
@@ -26,6 +28,7 @@ class Term:
     path: tuple[str, ...] = ()  # case-folded; empty for a literal
     inverted: bool = False
     taken: Literal["now", "prev", "left"] = "now"
+    element: int | None = None  # of an array that has been spread over numbered pins
 
 
 @dataclass(slots=True)
@@ -46,6 +49,7 @@ class BlockSpec:
     each: Scalar | None = None
     retain: bool | None = None
     doc: str = ""
+    is_whole: bool = True  # False if a pin could not be read
 
 
 @dataclass(slots=True)
@@ -68,4 +72,6 @@ class ProjectSpec:
     top: MacroSpec
     settings: Mapping
     macros: dict[str, MacroSpec] = field(default_factory=dict)
+    enums: Parameters = field(default_factory=dict)
+    is_whole: bool = True  # False if a file or a macro could not be read
     inserts: list[tuple[str, Node]] = field(default_factory=list)  # the Structured Text files, and who asked for each

@@ -52,7 +52,7 @@ class Mapping(Node):
 
 
 def is_empty(node: Node) -> bool:
-    return isinstance(node, Scalar) and not node.text
+    return isinstance(node, Scalar) and node.text in ("", "~", "null")
 
 
 def as_scalar(node: Node) -> Scalar:
@@ -64,10 +64,11 @@ def as_scalar(node: Node) -> Scalar:
 
 def as_mapping(node: Node, example: str = "name: value") -> Mapping:
     """A key with nothing after it is an empty mapping."""
-    if is_empty(node):
+    if is_empty(node) or (isinstance(node, Sequence) and not node.items):
         return Mapping(node.file, node.line, node.column, {})
     if not isinstance(node, Mapping):
-        hint = f"Write it like '{example}', with a space after each colon."
+        how = "with no dashes or square brackets" if isinstance(node, Sequence) else "with a space after each colon"
+        hint = f"Write it like '{example}', {how}."
         raise Mistake("E203", f"expected keys and values here, not {_noun(node)}", node, hint)
     return node
 

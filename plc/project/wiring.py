@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import chain
 
 from plc.blocks import BlockType, Port, Untyped
 from plc.datatypes import BOOL, DINT, LREAL, REAL, TIME, UINT, DataType, Kind, common_type, widens
 from plc.diagnostics import did_you_mean
 from plc.project.checked import CheckedMacro, Feed, Source
-from plc.project.fields import read_literal, read_value
-from plc.project.model import BlockSpec, Connection, Term
+from plc.project.fields import find_constant, fit_constant, read_literal, with_decimal_point
+from plc.project.hints import suggest
+from plc.project.model import BlockSpec, Connection, Constant, Term
 from plc.project.nodes import Scalar
 from plc.project.report import Mistake, Report, Skip
 from plc.values import BadValue, parse_duration, parse_number, split_typed
 
 _TRUTHS = ("true", "false", "on", "off", "yes", "no")
+_WHAT_A_PIN_TAKES = (
+    "A pin takes one wire, such as 'timer.q', 'not x' or 'prev x', or one value, such as 5 or 50ms. "
+    "Logic takes a block, such as '{type: AND, in: [a, b]}' or '{type: GT, in: [a, 5]}'."
+)
 
 
 class NotYetTyped(Exception):
@@ -27,8 +33,9 @@ class NotYetTyped(Exception):
 
 
 class Wiring:
-    def __init__(self, macro: CheckedMacro) -> None:
+    def __init__(self, macro: CheckedMacro, enclosing: Collection[str] = ()) -> None:
         self.macro = macro
+        self.enclosing = enclosing  # the project's inputs, which a macro cannot see
         self.inputs: dict[str, DataType] = {}
         self.order = {name: position for position, name in enumerate(macro.spec.blocks)}
         self.library: dict[str, BlockType] = {}  # of the blocks that are not macros
@@ -36,6 +43,12 @@ class Wiring:
 
     def resolve(self, term: Term, reader: str | None) -> Source | Untyped:
         """`reader` is the block whose pin this is, or None for an output."""
+        source = self._resolve_name(term, reader)
+        if term.element is None or isinstance(source, Untyped):
+            return source
+        return self._part(term, source, (str(term.element),))
+
+    def _resolve_name(self, term: Term, reader: str | None) -> Source | Untyped:
         name = term.path[0] if term.path else ""
         spec = self.macro.spec
         if term.taken == "left" and (name != reader or not (own := spec.blocks[name]) or not own.each):
@@ -49,37 +62,54 @@ class Wiring:
             return self._part(term, Source(term, "input", self.inputs[name], name), term.path[1:])
         if name in self.order:
             return self._block_output(term, name, reader)
-        if term.taken == "prev" and (not term.path or name in self.macro.parameters or name == "index"):
-            raise Mistake(
-                "E208", f"'{term.text}' is a constant, so it has no previous value", term.node, "Drop 'prev'."
-            )
-        if name in self.macro.parameters and len(term.path) == 1:
-            return Source(term, "constant", self.macro.parameters[name].type)
-        if term.path == ("index",) and reader and (own := spec.blocks[reader]) and own.each:
-            return Source(term, "index", UINT)
-        return self._literal(term)
+        is_index = term.path == ("index",) and reader and (own := spec.blocks[reader]) and own.each
+        source = Source(term, "index", UINT) if is_index else self._constant(term)
+        if term.taken == "prev":
+            message = f"'{term.text}' is a constant, so it has no previous value"
+            raise Mistake("E208", message, term.node, "Drop 'prev'.")
+        return source
+
+    def _constant(self, term: Term) -> Source | Untyped:
+        constant = find_constant(term.path[0] if term.path else term.text, self.macro.parameters, term.node)
+        if constant is None:
+            return self._literal(term)
+        return self._part(term, Source(term, "constant", constant.type, value=constant.value), term.path[1:])
 
     def _literal(self, term: Term) -> Source | Untyped:
-        declared, body = split_typed(term.text)
-        if declared or body.lower() in _TRUTHS:
-            return Source(term, "constant", declared or BOOL)
-        if parse_number(body) is not None:
-            return Untyped(real=not body.lstrip("+-").replace("_", "").isdigit() and not {"#", "x"} & set(body.lower()))
-        if term.path:
-            raise self._unknown(term)
-        try:
-            parse_duration(body)
-        except BadValue:
-            hint = "A pin takes a name such as 'timer.q', or a literal such as 5, 1.5 or 50ms. Logic takes blocks."
-            raise Mistake("E208", f"'{term.text}' is neither a wire nor a value", term.node, hint) from None
-        return Source(term, "constant", TIME)
+        declared, body = split_typed(with_decimal_point(term.text))
+        if not declared and body.lower() not in _TRUTHS:
+            if parse_number(body) is not None:
+                is_whole = body.lstrip("+-").replace("_", "").isdigit() or {"#", "x"} & set(body.lower())
+                return Untyped(real=not is_whole)
+            if term.path:
+                raise self._unknown(term)
+            try:
+                parse_duration(body)
+            except BadValue:
+                hint = (
+                    "Write a number as 1.5 or 16#FF, and a time as 50ms or T#1m30s."
+                    if _is_one_value(body)
+                    else _WHAT_A_PIN_TAKES
+                )
+                raise Mistake("E208", f"'{term.text}' is neither a wire nor a value", term.node, hint) from None
+            declared = TIME
+        datatype = declared or BOOL
+        return Source(term, "constant", datatype, value=read_literal(term.text, datatype, term.node))
 
     def _unknown(self, term: Term) -> Mistake:
         spec, written = self.macro.spec, term.text.partition(".")[0]
         if term.path[0] in spec.outputs:
-            hint = "Read the block that feeds that output."
+            feeding = spec.outputs[term.path[0]][1].get("from")
+            example = f": '{feeding.text}'" if isinstance(feeding, Scalar) else ""
+            hint = f"That is an output. Read the wire that feeds it{example}."
+        elif term.path[0] in self.enclosing:
+            hint = "A macro sees only its own inputs. Add one for it, and connect that where the macro is used."
+        elif owner := next((key for key, names in self.macro.commands.items() if written in names), None):
+            hint = f"Did you mean '{owner}.{written}'?"
+        elif member := next((key for key in self.macro.parameters if key.endswith("#" + term.path[0])), None):
+            hint = f"Did you mean '{member}'?"
         else:
-            names = [*self.inputs, *spec.commands, *self.macro.parameters, *self.order]
+            names = chain(self.inputs, spec.commands, self.macro.parameters, self.order)
             hint = did_you_mean(written, names, "A wire comes from an input, a command, a parameter or a block.")
         return Mistake("E301", f"there is no input, block or parameter named '{written}'", term.node, hint)
 
@@ -99,8 +129,10 @@ class Wiring:
         block, rest = self.macro.blocks.get(name), term.path[1:]
         if block is None:
             return self._untyped_output(term, name)
-        instance = int(rest[0][:9]) if block.count and rest and rest[0].isdecimal() and term.taken != "left" else None
+        instance = int(rest[0]) if block.count and rest and rest[0].isdecimal() and term.taken != "left" else None
         rest = rest[instance is not None :]
+        if isinstance(block.kind, CheckedMacro) and len(block.kind.outputs) < len(block.kind.spec.outputs):
+            raise Skip  # the macro's own mistake has been reported
         port, rest = _pick_output(term, block.kind.outputs, rest)
         source = Source(term, "block", port.type, name, port.name.casefold())
         if block.count is None or term.taken == "left":
@@ -129,12 +161,21 @@ class Wiring:
         if not rest:
             return source
         if source.type.count is None or len(rest) > 1 or not rest[0].isdecimal():
-            raise Mistake("E302", f"'{term.text}' goes past a {source.type}", term.node, f"Drop '.{rest[-1]}'.")
-        if int(rest[0][:9]) >= source.type.count:
+            is_bit = source.type.is_integer and source.type.count is None and rest[0].isdecimal()
+            hint = "An UNPACK block gives the bits of a word." if is_bit else f"Drop '.{rest[-1]}'."
+            raise Mistake("E302", f"'{term.text}' goes past a {source.type}", term.node, hint)
+        if int(rest[0]) >= source.type.count:
             raise _no_element(term, source.type.count)
         source.start += int(rest[0])
         source.type = source.type.element
+        if source.kind == "constant":
+            source.value = source.value[source.start]
         return source
+
+    def may_give_an_array(self, name: str) -> bool:
+        """For a block whose types are still open."""
+        spec, block = self.macro.spec.blocks[name], self.library.get(name)
+        return bool(not spec or not block or spec.each or any(pin.size and not pin.variadic for pin in block.outputs))
 
     def report_unknown_names(self, spec: BlockSpec, name: str, report: Report) -> None:
         """For a block that has failed for another reason, so that all its mistakes are told at once."""
@@ -170,7 +211,7 @@ class Wiring:
 
     def feed(self, connection: Connection, port: DataType, reader: str | None, copies: int | None = None) -> Feed:
         """Checks that the connection fits a port. An output, which has no `reader`, is padded with zeros."""
-        sources = [self._fitted(term, port.element, reader) for term in connection.terms]
+        sources = [self._fitted(term, port.element, reader, copies) for term in connection.terms]
         count = sum(source.type.length for source in sources) if connection.is_list else sources[0].type.count
         if count == port.count or (reader is None and count and port.count and count < port.count):
             return Feed(sources, port)
@@ -178,16 +219,20 @@ class Wiring:
             return Feed(sources, port, spread=True)
         takes = f"{port.count} values" if port.count else "one value"
         takes += f", or {copies * port.length} to share out" if copies else ""
-        hint = "Pick an element, as in 'values.0', or join several in a list."
+        hint = "Pick an element, as in 'values.0', join several in a list, or repeat the block with 'each'."
         raise Mistake("E305", f"'{connection.key.text}' takes {takes}, and gets {count or 'one'}", connection.key, hint)
 
-    def _fitted(self, term: Term, element: DataType, reader: str | None) -> Source:
+    def _fitted(self, term: Term, element: DataType, reader: str | None, copies: int | None) -> Source:
         source = self.resolve(term, reader)
         if isinstance(source, Untyped):
             source = Source(term, "constant", element, value=read_literal(term.text, element, term.node))
-        elif source.kind == "constant" and (widens(source.type, element) or _both_numbers(source.type, element)):
-            node = Scalar(term.node.file, term.node.line, term.node.column, term.text)
-            source = Source(term, "constant", element, value=read_value(node, element, self.macro.parameters))
+        elif source.kind == "index" and element.is_integer and copies and copies - 1 <= element.maximum:
+            source.type = element
+        elif source.kind == "constant" and (
+            widens(source.type.element, element) or _both_numbers(source.type, element)
+        ):
+            value = fit_constant(Constant(source.type, source.value), element, term.node)
+            source = Source(term, "constant", element.array(len(value)) if source.type.count else element, value=value)
         elif not widens(source.type.element, element):
             hint = f"Only widening is implicit. Put a TO_{element} block between them"
             if term.taken != "now" or source.type.element in (DINT, LREAL):
@@ -195,8 +240,17 @@ class Wiring:
             message = f"'{term.text}' is {source.type.element}, and {element} is needed here"
             raise Mistake("E304", message, term.node, hint + ".")
         if term.inverted and source.type.kind is not Kind.BOOL:
-            raise Mistake("E304", f"'not' inverts a BOOL, and this is {source.type}", term.node, "Use the NOT block.")
+            raise Mistake(
+                "E304",
+                f"'not' inverts a BOOL, and this is {source.type}",
+                term.node,
+                "For the bits of a word, use the NOT block.",
+            )
         return source
+
+
+def _is_one_value(text: str) -> bool:
+    return (text[0].isdigit() or "#" in text) and not set(text) & set("+*/<>=")
 
 
 def _both_numbers(first: DataType, second: DataType) -> bool:
@@ -216,7 +270,7 @@ def _pick_output(term: Term, ports: Sequence[Port], rest: tuple[str, ...]) -> tu
 def _no_output(term: Term, output: str, names: Sequence[str]) -> Mistake:
     owner = term.text.partition(".")[0]
     message = f"'{owner}' has no output '{output}'" if output else f"which output of '{owner}' is meant?"
-    hint = did_you_mean(output, names, f"Its outputs are: {', '.join(names) or 'none'}.")
+    hint = suggest(output, names, "Its outputs")
     return Mistake("E302", message, term.node, hint)
 
 

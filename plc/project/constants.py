@@ -1,0 +1,83 @@
+"""What is fixed at compile time: parameters and enums."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping as Given
+
+from plc.datatypes import UINT
+from plc.diagnostics import PlcError
+from plc.project import fields
+from plc.project.hints import suggest
+from plc.project.model import Constant, MacroSpec, Parameters, ProjectSpec
+from plc.project.nodes import Entry, Mapping, Node, Scalar, Sequence
+from plc.project.report import Mistake, Report
+
+PARAMETER_KEYS = ("type", "size", "default", "min", "max", "doc")
+
+
+def project_parameters(project: ProjectSpec, given: Given[str, str], report: Report) -> Parameters:
+    """`given` is what `--set` says. The result holds the enums too."""
+    declared = project.top.parameters
+    overrides: dict[str, Entry] = {}
+    for name, text in given.items():
+        if name.casefold() not in declared:
+            hint = suggest(name, [key.text for key, _ in declared.values()], "Its parameters")
+            raise PlcError(f"the project has no parameter '{name}'. {hint}")
+        key, declaration = declared[name.casefold()]
+        place = (key.file, key.line, key.column)
+        items: list[Node] = [Scalar(*place, item) for item in re.findall(r"[^\s,;\[\]']+", text)]
+        is_array = fields.expanded(declaration, "type").get("size") is not None
+        overrides[name.casefold()] = (key, Sequence(*place, items) if is_array else Scalar(*place, text))
+    return project.enums | bind(project.top, overrides, project.enums, project.enums, report)
+
+
+def bind(
+    spec: MacroSpec, given: Given[str, Entry], caller: Parameters, shared: Parameters, report: Report
+) -> Parameters:
+    """A given value can name the `caller`'s parameters. A declaration sees the `shared` ones and those before it."""
+    bound: Parameters = {}
+    visible = dict(shared) if spec.parameters else {}
+    for name, (key, node) in spec.parameters.items():
+        bound[name] = None
+        with report:
+            declaration = fields.expanded(node, "type")
+            fields.check_keys(declaration, PARAMETER_KEYS, report)
+            value, scope = (given[name][1], caller) if name in given else (declaration.need("default", "0"), visible)
+            bound[name] = _read_parameter(key.text, declaration, visible, value, scope)
+        visible[name] = bound[name]
+    return bound
+
+
+def _read_parameter(name: str, declaration: Mapping, visible: Parameters, node: Node, scope: Parameters) -> Constant:
+    datatype = fields.read_type(declaration, visible)
+    low, high = fields.read_limits(declaration, datatype, visible)
+    try:
+        value = fields.read_value(node, datatype, scope)
+    except Mistake as mistake:
+        problem = mistake.problem
+        raise Mistake(problem.code, f"the parameter '{name}': {problem.message}", problem, problem.suggestion) from None
+    for item in value if datatype.count else [value]:
+        if (low is not None and not item >= low) or (high is not None and not item <= high):
+            ends = (("at least", "min"), ("at most", "max"))
+            allowed = " and ".join(f"{word} {declaration.text(key)}" for word, key in ends if declaration.get(key))
+            written = node.text if isinstance(node, Scalar) else item
+            raise Mistake("E205", f"the parameter '{name}' cannot be {written}", node, f"It must be {allowed}.")
+    return Constant(datatype, value)
+
+
+def add_enum(key: Scalar, node: Node, enums: Parameters) -> None:
+    """Its names are a list, numbered from 0, or a mapping to their numbers."""
+    prefix = key.text.casefold() + "#"
+    if prefix in enums or key.text.upper() in fields.TYPE_PREFIXES:
+        raise Mistake("E207", f"there is already a type named '{key.text}'", key, "Choose another name.")
+    enums[prefix] = None
+    if isinstance(node, Mapping):
+        names = Sequence(node.file, node.line, node.column, [name for name, _ in node.entries.values()])
+        numbers = [fields.read_number(value, 0, UINT.maximum) for _, value in node.entries.values()]
+        members = list(zip(numbers, fields.read_names(names, fields.MAX_ARRAY), strict=True))
+    else:
+        members = list(enumerate(fields.read_names(node, fields.MAX_ARRAY)))
+    enums.update({prefix + name.casefold(): Constant(UINT, number) for number, name in members})
+    labels = {number: name.replace("_", " ") for number, name in reversed(members)}
+    enums[prefix] = Constant(UINT, tuple(sorted(labels.items())))
