@@ -48,6 +48,10 @@ class Assembly:
         self.warnings: list[Problem] = []
         self._loops: dict[str, int] = {}
 
+    def set_cycle(self, cycle: int) -> None:
+        self.cycle = cycle
+        self.memory[Header.CYCLE : Header.SIZE] = TIME.pack(cycle)
+
     def reserve(self, size: int, alignment: int = 1) -> int:
         """Returns the offset of `size` zero bytes."""
         offset = -(-len(self.memory) // alignment) * alignment

@@ -281,7 +281,7 @@ class _Function(Instructions):
         head = self._label()
         self._join(head)
         if loop.fault:
-            left = self.emit(f"sub i64 {self._load(LINT, (None, Header.BUDGET))}, 1")
+            left = self.emit(f"sub i64 {self._load(LINT, (None, Header.BUDGET))}, {loop.cost}")
             self._store(LINT, (None, Header.BUDGET), left)
             self._fault_if(self.emit_bit(f"icmp slt i64 {left}, 0"), str(loop.fault))
         self.run(loop.body, variables)

@@ -1,6 +1,7 @@
 """The small typed IR that blocks and Structured Text both lower to."""
 
 from plc.ir.arrays import element, fill, for_each, or_of_bytes
+from plc.ir.branches import branch
 from plc.ir.build import CYCLE, FALSE, NOW, TRUE, address, bitcast, const, convert, count_to, let, op, select
 from plc.ir.nodes import (
     Assign,
@@ -45,6 +46,7 @@ __all__ = [
     "Var",
     "address",
     "bitcast",
+    "branch",
     "const",
     "convert",
     "count_to",

@@ -35,6 +35,8 @@ def op(name: str, *args: Expr) -> Expr:
 def select(condition: Expr, if_true: Expr, if_false: Expr) -> Expr:
     if condition.type.kind is not Kind.BOOL or if_true.type.name != if_false.type.name:
         raise TypeError(f"no operation select({condition.type}, {if_true.type}, {if_false.type})")
+    if type(condition) is Const:
+        return if_true if condition.value else if_false
     return fold(if_true.type, "select", (condition, if_true, if_false))
 
 
@@ -62,8 +64,6 @@ def fold(result: DataType, name: str, args: tuple[Expr, ...]) -> Expr:
 
 
 def _fold_select(result: DataType, condition: Expr, if_true: Expr, if_false: Expr) -> Expr:
-    if type(condition) is Const:
-        return if_true if condition.value else if_false
     if if_true is if_false:
         return if_true
     if type(if_true) is Const and type(if_false) is Const and repr(if_true.value) == repr(if_false.value):

@@ -56,9 +56,9 @@ class Interpreter:
                     leaving = None if leaving is label else leaving
                 case nodes.Exit(label):
                     leaving = label
-                case nodes.Loop(inner, fault):
+                case nodes.Loop(inner, fault, cost):
                     while leaving is None:
-                        self._spend_budget(fault)
+                        self._spend_budget(fault, cost)
                         leaving = self._execute(inner, variables)
                 case nodes.Call(routine, args):
                     values = [self._value(arg, variables) for arg in args]
@@ -67,9 +67,9 @@ class Interpreter:
                 return leaving
         return None
 
-    def _spend_budget(self, fault: int) -> None:
+    def _spend_budget(self, fault: int, cost: int) -> None:
         if fault:
-            left = LINT.unpack(self._memory, Header.BUDGET) - 1
+            left = LINT.unpack(self._memory, Header.BUDGET) - cost
             self._write(Header.BUDGET, LINT.pack(left))
             if left < 0:
                 raise _BudgetSpent(fault)

@@ -100,12 +100,14 @@ class Exit:
 class Loop:
     """Repeats until an `Exit` leaves it.
 
-    With a `fault` number (from `Assembly.loop_fault`) each pass spends the scan's budget, and the scan ends with that
-    number once it is spent. Only a loop that is bounded by the size of an array or a string may go without.
+    With a `fault` number (from `Assembly.loop_fault`) each pass spends `cost` of the scan's budget, and the scan ends
+    with that number once it is spent. Only a loop that is bounded by the size of an array or a string may go
+    without.
     """
 
     body: Sequence[Statement]
     fault: int = 0
+    cost: int = 1
 
 
 @dataclass(slots=True, eq=False)

@@ -56,7 +56,7 @@ class DeclarationParser(StatementParser):
             self.skip_to(_LIST_ENDS | {";"})
             if not names:
                 return []
-            first = ast.Declaration(*names[0], section, ast.NamedType(names[0][0], "INT"))
+            first = ast.Declaration(*names[0], section, ast.NamedType(names[0][0], ""))
         if section in ("VAR_GLOBAL", "TYPE"):
             first.faults = tuple(self.faults[noted:])
             del self.faults[noted:]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from plc.iec import codes
 from plc.iec import syntax as ast
 from plc.iec.parser.cursor import UNIT_EDGES, ParseError
@@ -44,7 +46,7 @@ class StatementParser(ExpressionParser):
         at = self.offsets[self.index]
         if kind in _OPENERS:
             self.index += 1
-            compound = {
+            compound: dict[str, Callable[[int], ast.Statement]] = {
                 "IF": self._if,
                 "CASE": self._case,
                 "FOR": self._for,

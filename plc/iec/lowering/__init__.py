@@ -1,0 +1,1 @@
+"""Checks Structured Text and lowers it to the IR, in one pass."""

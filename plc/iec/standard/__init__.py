@@ -1,0 +1,1 @@
+"""The standard functions of IEC 61131-3."""
