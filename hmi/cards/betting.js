@@ -1,7 +1,7 @@
 // The chip tray and the number field that set a bet. The controller judges the amount.
 
+import { element as create } from "../dom.js";
 import { CHIPS, drawChip } from "./chips.js";
-import { create } from "./furniture.js";
 
 function button(attributes, content, onClick) {
   const element = create("button", attributes, content);

@@ -2,14 +2,6 @@
 
 import { FACE_DOWN, drawCard, shape } from "./cards.js";
 
-/** An HTML element with its attributes and children. */
-export function create(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
-
 function alongArc(id, path, text, font) {
   const words = shape("textPath", { href: `#${id}`, startOffset: "50%" }, text.toUpperCase());
   return [shape("path", { id, d: path, fill: "none" }), shape("text", { "text-anchor": "middle", ...font }, words)];

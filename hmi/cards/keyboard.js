@@ -1,6 +1,6 @@
 // Play by keyboard: a button's `aria-keyshortcuts` presses it, and the focus stays on a move that can be made.
 
-import { create } from "./furniture.js";
+import { element as create } from "../dom.js";
 
 const usable = (button) => !button.disabled && button.getClientRects().length > 0;
 

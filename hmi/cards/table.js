@@ -7,19 +7,15 @@
 //   data-stacks="stake"       shows the signal as chips
 
 import { connect } from "../client.js";
+import { element as create, setText } from "../dom.js";
 import { showStacks } from "./chips.js";
-import { create, furnish } from "./furniture.js";
+import { furnish } from "./furniture.js";
 import { keepFocus, listenForKeys } from "./keyboard.js";
 
 const NOTICE_MS = 5000;
 
 export const find = (selector) => document.querySelector(selector);
 export const findAll = (selector) => [...document.querySelectorAll(selector)];
-
-/** Leaves unchanged text alone, or a screen reader would say it again. */
-export function setText(element, text) {
-  if (element.textContent !== String(text)) element.textContent = text;
-}
 
 /** The cards of a hand, in words. */
 export function spoken(hand) {

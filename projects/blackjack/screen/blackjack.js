@@ -1,8 +1,9 @@
+import { setText } from "/hmi/dom.js";
 import { Betting } from "/hmi/cards/betting.js";
 import { showStacks } from "/hmi/cards/chips.js";
 import { Dealing, Hand } from "/hmi/cards/dealing.js";
 import { slideFrom } from "/hmi/cards/motion.js";
-import { Table, find, setText, spoken } from "/hmi/cards/table.js";
+import { Table, find, spoken } from "/hmi/cards/table.js";
 
 const PHASE = { NO_GAME: 0, BETTING: 1, DEALING: 2, PLAYER: 3, DEALER: 4, ROUND_OVER: 5, GAME_OVER: 6 };
 const OUTCOME = { NONE: 0, WIN: 1, LOSS: 2, TIE: 3 };

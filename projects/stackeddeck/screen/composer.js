@@ -1,8 +1,8 @@
 // The dialog in which a deck is put together, from an example or card by card.
 
+import { element as create, setText } from "/hmi/dom.js";
 import { RANKS, SUITS, drawIndex } from "/hmi/cards/cards.js";
-import { create } from "/hmi/cards/furniture.js";
-import { find, setText } from "/hmi/cards/table.js";
+import { find } from "/hmi/cards/table.js";
 import { showPile } from "./piles.js";
 
 const MOST_SHOWN = 200;

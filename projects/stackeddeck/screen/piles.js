@@ -1,7 +1,7 @@
 // A pile as a row of small cards, top card first.
 
+import { element as create } from "/hmi/dom.js";
 import { EMPTY, drawIndex } from "/hmi/cards/cards.js";
-import { create } from "/hmi/cards/furniture.js";
 
 const shownIn = new WeakMap();
 

@@ -1,5 +1,5 @@
+import { element as create } from "/hmi/dom.js";
 import { EMPTY, drawCard, identify } from "/hmi/cards/cards.js";
-import { create } from "/hmi/cards/furniture.js";
 import { slideFrom } from "/hmi/cards/motion.js";
 import { Table, find } from "/hmi/cards/table.js";
 import { setUpComposer } from "./composer.js";

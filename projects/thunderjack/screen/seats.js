@@ -1,9 +1,9 @@
 // A seat: the spot for its bet, its hand, and a second hand after a split.
 
+import { element as create, setText } from "/hmi/dom.js";
 import { showStacks } from "/hmi/cards/chips.js";
 import { Hand } from "/hmi/cards/dealing.js";
-import { create } from "/hmi/cards/furniture.js";
-import { setText, signed, spoken } from "/hmi/cards/table.js";
+import { signed, spoken } from "/hmi/cards/table.js";
 
 const SLOTS_A_HAND = 6;
 const RESULTS = ["", "Win", "Loss", "Tie", "Bust", "Surrender", "Blackjack", "Thunderjack", "Blitz"];

@@ -1,5 +1,6 @@
+import { setText } from "/hmi/dom.js";
 import { Dealing, Hand } from "/hmi/cards/dealing.js";
-import { Table, find, setText, signed, spoken } from "/hmi/cards/table.js";
+import { Table, find, signed, spoken } from "/hmi/cards/table.js";
 import { KIND, codeOf, drawNumber, drawPile, kindOf } from "./numbers.js";
 
 const PHASE = { READY: 1, DRAWING: 2, PLAYER: 3, DEALER: 4, ROUND_OVER: 5, GAME_OVER: 6 };
