@@ -1,5 +1,5 @@
 format: 1
-include: ["bundled:cards/hand.yaml"]
+include: ["bundled:cards/hand.yaml", "bundled:cards/table.yaml"]
 
 macros:
   CounterNumber:
@@ -24,8 +24,7 @@ macros:
       number: number
 
   CardGenerator:
-    doc: >-
-      A card on request, and whose it is. It picks one of the shoe's cards, so it also says which copy that is.
+    doc: A card on request, and whose it is.
     inputs:
       for_player: BOOL
       for_dealer: BOOL
@@ -33,23 +32,16 @@ macros:
       rewind: {type: BOOL, doc: The next card is the first of a round}
     blocks:
       wanted: {type: OR, in: [for_player, for_dealer]}
-      stacked: {type: StackReader, stack: stack, enabled: allow_stacking, take: wanted, rewind: rewind}
-
+      stacked: {type: StackReader, stack: stack, enabled: allow_stacking, wanted: wanted, rewind: rewind}
       shoe: {type: MUL, in: [decks, 52]}
       last: {type: SUB, in: [shoe, 1]}
-      draw: {type: AND, in: [wanted, not stacked.offered]}
-      random: {type: RANDOM, draw: draw, max: last}
+      random: {type: RANDOM, draw: stacked.by_chance, max: last}
       counter: {type: CounterNumber, range: shoe}
-      pick: {type: SEL, g: counter_generator, in0: random, in1: counter}
-      split: {type: DIV, in: [pick, 52]}
-      drawn: {type: ADD, in: [split.rem, 1]}
-
-      card: {type: SEL, g: stacked.offered, in0: drawn, in1: stacked.card}
-      last_copy: {type: SUB, in: [decks, 1]}
-      copy: {type: SEL, g: stacked.offered, in0: split.out, in1: last_copy, doc: A stacked card takes any copy left}
+      number: {type: SEL, g: counter_generator, in0: random, in1: counter}
+      pick: {type: ShoeCard, decks: decks, number: number, stacked: stacked.card}
     outputs:
-      card: card
-      copy: copy
+      card: pick.card
+      copy: pick.copy
       to_player: for_player
       to_dealer: for_dealer
 
@@ -68,63 +60,71 @@ macros:
       gone: {type: LT, in: [copy, on_table]}
       take: {type: AND, in: [add, not gone]}
       try_again: {type: AND, in: [add, gone, not reset]}
-
-      slots: {type: ARRAY_MEMORY, index: prev count.out, value: card, write: take, reset: reset, with: {size: max_cards}}
-      one_more: {type: ADD, in: [prev count.out, 1], with: {type: UINT}}
-      count: {type: MEMORY, in: one_more, write: take, reset: reset}
-      full: {type: GE, in: [count, max_cards]}
-      table: {type: Conceal, cards: slots, hide: hide, with: {slots: max_cards}}
+      row: {type: Row, card: card, add: take, reset: reset, with: {slots: max_cards}}
+      table: {type: Conceal, cards: row.cards, hide: hide, with: {slots: max_cards}}
     outputs:
-      cards: slots
+      cards: row.cards
       shown: table.shown
-      full: full
+      full: row.full
       try_again: try_again
 
+  CardPoints:
+    doc: One card's points. An ace is 11 until the hand goes over 21, and then stays at 1.
+    inputs:
+      card: UINT
+      over: {type: BOOL, doc: The hand is over 21}
+      taken: {type: BOOL, doc: An earlier ace is still at 11 and drops first}
+    blocks:
+      face: {type: Face, card: card}
+      was_high: {type: AND, in: [face.ace, not prev dropped.q1]}
+      drop: {type: AND, in: [was_high, over, not taken]}
+      dropped: {type: RS, s: drop, r1: not face.ace}
+      claimed: {type: OR, in: [taken, was_high]}
+      high: {type: AND, in: [face.ace, not dropped]}
+      points: {type: SEL, g: high, in0: face.value, in1: 11}
+    outputs:
+      points: points
+      high: {from: high, doc: It is an ace at 11}
+      claimed: {from: claimed, doc: This ace or an earlier one was at 11}
+
   Scoring:
-    doc: A hand's points. Bust is delayed, so that the aces have time to drop.
+    doc: A hand's points. One ace drops in each scan that follows a total over 21, so bust is delayed.
     inputs:
       cards: {type: UINT, size: max_cards}
       hide: {type: BOOL, default: false}
     blocks:
-      total: {type: Total, cards: cards, with: {slots: max_cards}}
-      first: {type: CardPoints, card: cards.0, over: false, taken: false}
-      shown: {type: SEL, g: hide, in0: total.points, in1: first.points}
-
-      last_points: {type: MOVE, in: prev total.points}
-      steady: {type: EQ, in: [total.points, last_points]}
-      stays_over: {type: AND, in: [total.over, steady]}
-      bust: {type: TON, in: stays_over, pt: 50ms}
-      settled: {type: OR, in: [not total.over, bust.q]}
+      card: {type: CardPoints, each: cards, card: cards, over: prev over, taken: left card.claimed}
+      points: {type: ARRAY_SUM, in: card.points}
+      over: {type: GT, in: [points, 21]}
+      delay: {type: TON, in: over, pt: 50ms}
+      soft: {type: ARRAY_OR, in: card.high, doc: "With a slow cycle, an ace may outlast the delay"}
+      bust: {type: AND, in: [delay.q, not soft]}
+      settled: {type: OR, in: [not over, bust]}
+      up_card: {type: UpCard, card: cards.0}
+      shown: {type: SEL, g: hide, in0: points, in1: up_card}
     outputs:
-      points: total.points
-      shown: shown
-      bust: bust.q
+      points: points
+      shown: {from: shown, doc: The points of the face-up cards}
+      bust: bust
       settled: {from: settled, doc: No ace is still to drop}
 
   Bank:
     doc: Both sides' chips. A win moves the stake from the loser to the winner.
     inputs:
+      pay: {type: BOOL, doc: True for one scan}
+      outcome: Outcome
       stake: UINT
-      player_wins: BOOL
-      dealer_wins: BOOL
       reset: BOOL
     blocks:
-      more: {type: ADD, in: [prev player.out, stake]}
-      less: {type: SUB, in: [prev player.out, stake]}
-      after: {type: SEL, g: player_wins, in0: less, in1: more}
-      decided: {type: OR, in: [player_wins, dealer_wins]}
-      player: {type: MEMORY, in: after, write: decided, reset: reset, initial: 1000}
+      won: {type: EQ, in: [outcome, Outcome#player_wins]}
+      lost: {type: EQ, in: [outcome, Outcome#player_loses]}
+      more: {type: ADD, in: [prev player, stake]}
+      less: {type: SUB, in: [prev player, stake]}
+      after: {type: CHOOSE, when: [won, lost], then: [more, less], else: prev player}
+      player: {type: MEMORY, in: after, write: pay, reset: reset, initial: 1000}
       dealer: {type: SUB, in: [2000, player]}
       poorer: {type: MIN, in: [player, dealer]}
     outputs:
       player: player
       dealer: dealer
       poorer: poorer
-
-  Tally:
-    doc: Counts the scans in which a signal is true, and wraps.
-    inputs: {count: BOOL, reset: BOOL}
-    blocks:
-      next: {type: ADD, in: [prev total.out, 1], with: {type: UINT}}
-      total: {type: MEMORY, in: next, write: count, reset: reset}
-    outputs: {out: total}

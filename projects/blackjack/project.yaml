@@ -13,6 +13,10 @@ parameters:
   counter_generator: {type: BOOL, default: false, doc: Take cards from two counters and not from RANDOM}
   allow_stacking: {type: BOOL, default: false, doc: Take each round's first cards from stack}
 
+enums:
+  Phase: [no_game, betting, dealing, players_turn, dealers_turn, round_over, game_over]
+  Outcome: [none, player_wins, player_loses, tie]
+
 commands:
   command: {select: [start, reset, deal, hit, stand, clear], modbus: holding 0, coils: 0, doc: The player's buttons}
 
@@ -22,16 +26,14 @@ inputs:
 
 blocks:
   # Which command applies, judged by the table as the last scan left it.
-  bet_fitted: {type: LE, in: [1, bet, prev bank.poorer]}
-  start: {type: AND, in: [command.start, not prev game_on.q1]}
-  deal: {type: AND, in: [command.deal, prev betting.out, bet_fitted]}
-  hit: {type: AND, in: [command.hit, prev can_hit.out]}
-  stand: {type: AND, in: [command.stand, prev players_turn.out]}
-  clear: {type: AND, in: [command.clear, prev can_clear.out]}
+  bet_allowed: {type: LE, in: [1, bet, prev bank.poorer]}
+  start: {type: AND, in: [command.start, not prev game_on]}
+  deal: {type: AND, in: [command.deal, prev betting, bet_allowed]}
+  hit: {type: AND, in: [command.hit, prev can_hit]}
+  stand: {type: AND, in: [command.stand, prev players_turn]}
+  clear: {type: AND, in: [command.clear, prev can_clear]}
   applied: {type: OR, in: [start, command.reset, deal, hit, stand, clear]}
-  pressed: {type: NE, in: [command, 0]}
-  refusal: {type: AND, in: [pressed, not applied]}
-  refused: {type: Tally, count: refusal, reset: command.reset}
+  refused: {type: Refusals, command: command, applied: applied, reset: command.reset}
 
   game_on: {type: RS, s: start, r1: command.reset}
   sweep: {type: OR, in: [clear, command.reset], doc: The cards go back in the deck}
@@ -47,7 +49,7 @@ blocks:
   dealt_to_player: {type: AND, in: [dealing.q, players_card]}
   dealt_to_dealer: {type: AND, in: [dealing.q, not players_card]}
   for_player: {type: OR, in: [dealt_to_player, hit, prev player.try_again]}
-  for_dealer: {type: OR, in: [dealt_to_dealer, prev dealer_draws.out, prev dealer.try_again]}
+  for_dealer: {type: OR, in: [dealt_to_dealer, prev dealer_draws, prev dealer.try_again]}
   generator: {type: CardGenerator, for_player: for_player, for_dealer: for_dealer, stack: stack, rewind: sweep}
 
   player:
@@ -75,8 +77,8 @@ blocks:
   cards_coming: {type: OR, in: [dealing.busy, for_player, for_dealer]}
   players_turn: {type: AND, in: [in_round, not revealed, not cards_coming, player_score.settled]}
   dealer_ready: {type: AND, in: [stood, not stand, not cards_coming, dealer_score.settled]}
-  by_the_player: {type: EQ, in: [dealer_stands_on, 0]}
-  target: {type: SEL, g: by_the_player, in0: dealer_stands_on, in1: player_score.points}
+  chasing: {type: EQ, in: [dealer_stands_on, 0]}
+  target: {type: SEL, g: chasing, in0: dealer_stands_on, in1: player_score.points}
   short: {type: LT, in: [dealer_score.points, target]}
   dealer_draws: {type: AND, in: [dealer_ready, short, not dealer.full]}
   dealer_done: {type: AND, in: [dealer_ready, not dealer_draws]}
@@ -86,15 +88,14 @@ blocks:
   ends: {type: R_TRIG, clk: over}
   ahead: {type: GT, in: [player_score.points, dealer_score.points]}
   behind: {type: LT, in: [player_score.points, dealer_score.points]}
-  reason: {type: PRIORITY, in: [player_score.bust, dealer_score.bust, ahead, behind]}
-  verdict: {type: MUX, k: reason, in: [3, 2, 1, 1, 2], with: {type: UINT}}
+  verdict:
+    type: CHOOSE
+    when: [player_score.bust, dealer_score.bust, ahead, behind]
+    then: [Outcome#player_loses, Outcome#player_wins, Outcome#player_wins, Outcome#player_loses]
+    else: Outcome#tie
   outcome: {type: MEMORY, in: verdict, write: ends, reset: sweep}
-  won: {type: EQ, in: [outcome, 1]}
-  lost: {type: EQ, in: [outcome, 2]}
-  pay_player: {type: AND, in: [ends, won]}
-  pay_dealer: {type: AND, in: [ends, lost]}
-  bank: {type: Bank, stake: stake, player_wins: pay_player, dealer_wins: pay_dealer, reset: command.reset}
-  rounds: {type: Tally, count: ends, reset: command.reset}
+  bank: {type: Bank, pay: ends, outcome: outcome, stake: stake, reset: command.reset}
+  rounds: {type: ACCUMULATOR, add: ends, reset: command.reset, with: {type: UINT}}
   game_won: {type: EQ, in: [bank.dealer, 0]}
   game_lost: {type: EQ, in: [bank.player, 0]}
   game_over: {type: OR, in: [game_won, game_lost]}
@@ -105,20 +106,15 @@ blocks:
   can_deal: {type: AND, in: [betting, bet_fits]}
   can_hit: {type: AND, in: [players_turn, not player.full]}
   can_clear: {type: AND, in: [over, not game_over]}
-  stage: {type: PRIORITY, in: [game_over, over, stood, players_turn, in_round, game_on]}
-  phase: {type: MUX, k: stage, in: [0, 6, 5, 4, 3, 2, 1], with: {type: UINT}}
+  phase:
+    type: CHOOSE
+    when: [game_over, over, stood, players_turn, in_round, game_on]
+    then: [Phase#game_over, Phase#round_over, Phase#dealers_turn, Phase#players_turn, Phase#dealing, Phase#betting]
+    else: Phase#no_game
 
 outputs:
-  phase:
-    from: phase
-    modbus: input 0
-    doc: Where the game stands
-    labels: {0: no game, 1: betting, 2: dealing, 3: player's turn, 4: dealer's turn, 5: round over, 6: game over}
-  outcome:
-    from: outcome
-    modbus: input 1
-    doc: How the round ended
-    labels: {0: none, 1: player wins, 2: player loses, 3: tie}
+  phase: {from: phase, type: Phase, modbus: input 0, doc: Where the game stands}
+  outcome: {from: outcome, type: Outcome, modbus: input 1, doc: How the round ended}
   player_points: {from: player_score.shown, modbus: input 2, doc: The player's points}
   dealer_points: {from: dealer_score.shown, modbus: input 3, doc: The points of the dealer's face-up cards}
   player_chips: {from: bank.player, default: 1000, unit: chips, modbus: input 4, doc: The player's chips}

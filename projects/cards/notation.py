@@ -10,7 +10,7 @@ from pathlib import Path
 from plc.diagnostics import PlcError, Position, printable
 from plc.sources import decode, read_bytes
 
-from .codes import CODES
+from .codes import CODES, EMPTY
 
 LARGEST_DECK = 4096
 
@@ -45,6 +45,12 @@ class _Group:
 def parse_deck(text: str, *, size: int = LARGEST_DECK, source: str = "deck") -> list[int]:
     """The card codes, top card first. `size` is the most that fit, and `source` names the text in errors."""
     return list(_expand(_Parser(text, size, source).parse()))
+
+
+def stack_of(text: str, *, size: int) -> list[int]:
+    """The value for a `stack` tag of `size` registers: the cards, then zeros."""
+    cards = parse_deck(text, size=size, source="stack")
+    return cards + [EMPTY] * (size - len(cards))
 
 
 def read_deck(path: str | Path, *, size: int = LARGEST_DECK) -> list[int]:
