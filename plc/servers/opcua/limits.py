@@ -1,0 +1,41 @@
+"""Every cap on what clients can make the server hold or do. docs/opcua.md lists them."""
+
+from typing import Final
+
+_MB: Final = 1 << 20
+
+CONNECTIONS: Final = 256
+SECONDS_WITHOUT_SESSION: Final = 30
+CHUNK_BYTES: Final = 65_535
+REQUEST_BYTES: Final = 4 * _MB
+REQUEST_BYTES_WITHOUT_SESSION: Final = 65_535
+RESPONSE_BYTES: Final = 16 * _MB
+OPEN_REQUESTS: Final = 256  # a connection; past it, the server stops reading from it
+OPERATIONS: Final = 20_000  # a request
+REFERENCES: Final = 10_000  # a browsed node, before a continuation point
+STEPS: Final = 1_000_000  # a call
+
+SESSIONS: Final = 128
+DETACHED_SESSIONS: Final = 32  # which wait for their client to connect again
+SESSION_SECONDS: Final = (5, 3600)
+FAILED_SIGN_INS: Final = 5  # a connection
+
+SUBSCRIPTIONS: Final = 1000
+SUBSCRIPTIONS_A_SESSION: Final = 100
+PUBLISH_REQUESTS: Final = 100  # a session
+PUBLISHING_MS: Final = (10.0, 600_000.0)
+KEEP_ALIVE_MS: Final = 60_000
+LIFETIME_MS: Final = 600_000
+MONITORED_ITEMS: Final = 200_000
+QUEUE_SIZE: Final = 10_000
+DEFAULT_QUEUE_SIZE: Final = 100
+QUEUED_BYTES: Final = 128 * _MB  # shared out among the subscriptions
+QUEUED_BYTES_A_SUBSCRIPTION: Final = 16 * _MB
+NOTIFICATION_BYTES: Final = _MB // 4  # a message
+UNACKNOWLEDGED_MESSAGES: Final = 2 * PUBLISH_REQUESTS
+
+WAITING_IMAGE_BYTES: Final = 32 * _MB
+LAG_SECONDS: Final = 2.0  # further behind the scan than this, subscriptions skip to the present
+POLL_SECONDS: Final = 0.05  # for the counters and the clock, while someone subscribes to one
+HISTORY_BYTES: Final = 32 * _MB
+REJECTED_CERTIFICATES: Final = 100

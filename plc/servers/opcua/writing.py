@@ -1,0 +1,185 @@
+"""The Write and Call services."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Any
+
+from asyncua import ua
+
+from plc.diagnostics import PlcError
+from plc.program import Tag
+from plc.runtime.machine import check_request
+from plc.runtime.naming import write_to
+from plc.runtime.requests import Reason, Refused, Request
+from plc.servers.opcua import limits, system
+from plc.servers.opcua.context import Context
+from plc.servers.opcua.model import ProjectNode
+from plc.servers.opcua.reading import after_earlier_writes
+from plc.servers.opcua.space import role_needed
+from plc.servers.opcua.values import INTEGER_TYPES, Type, written_values
+from plc.servers.opcua.wire import (
+    GOOD,
+    NO_ITEMS,
+    Attribute,
+    Bad,
+    Code,
+    Id,
+    array,
+    index_range,
+    key_of,
+    operations,
+    results,
+    statuses,
+    uint32,
+    variant,
+)
+
+_CODES = {
+    Reason.UNKNOWN: Code.BadNodeIdUnknown,
+    Reason.READ_ONLY: Code.BadNotWritable,
+    Reason.RANGE: Code.BadOutOfRange,
+    Reason.BUSY: Code.BadResourceUnavailable,
+    Reason.STATE: Code.BadInvalidState,
+}
+_STEP = f"{system.SYSTEM}.step()"
+
+
+class BadArgument(Bad):
+    """The method's one argument is wrong."""
+
+
+def _as_bad(error: Bad | PlcError) -> Bad:
+    if isinstance(error, Bad):
+        return error
+    return Bad(_CODES[error.reason] if isinstance(error, Refused) else Code.BadInvalidState, str(error))
+
+
+def _check_role(context: Context, node: ProjectNode) -> None:
+    if context.role >= (needed := role_needed(node)):
+        return
+    advice = "" if context.session.account else ": sign in (--users)"
+    if advice and needed.label == "operator":
+        advice += ", or run with --allow-anonymous-writes"
+    raise Bad(Code.BadUserAccessDenied, f"'{node.key}' needs the role {needed.label}{advice}")
+
+
+def _submit(context: Context, request: Request) -> asyncio.Future[int]:
+    taken = context.link.submit(request)
+    context.channel.writes.add(taken)
+    taken.add_done_callback(context.channel.writes.discard)
+    return taken
+
+
+async def write(context: Context, request: ua.WriteParameters) -> bytes:
+    """The items that pass their own checks go to the scan as one request."""
+    codes, accepted = [], []
+    async with context.channel.turn:
+        context.link.frame()
+        for item in operations(request.NodesToWrite):
+            try:
+                accepted.append(_checked(context, item))
+                codes.append(Code.Good)
+            except (Bad, Refused) as error:
+                context.note(_as_bad(error), item.NodeId)
+                codes.append(_as_bad(error).code)
+        if not accepted:
+            return statuses(codes)
+        writes = tuple(each for part in accepted for each in part.writes)
+        presses = tuple(each for part in accepted for each in part.presses)
+        taken = _submit(context, Request(writes, presses, context.client))
+    try:
+        await taken
+    except PlcError as error:
+        context.note(bad := _as_bad(error))
+        codes = [code or bad.code for code in codes]
+    return statuses(codes)
+
+
+def _checked(context: Context, item: ua.WriteValue) -> Request:
+    space = context.space
+    node = space.find(key_of(item.NodeId))
+    space.source(node.key, item.AttributeId, context.role)
+    if item.AttributeId != Attribute.Value or not isinstance(node, ProjectNode) or not node.is_writable or not node.tag:
+        raise Bad(Code.BadNotWritable, f"'{node.key if isinstance(node, ProjectNode) else node.name}' is read-only")
+    _check_role(context, node)
+    if item.Value.StatusCode is not None and not item.Value.StatusCode.is_good():
+        raise Bad(Code.BadWriteNotSupported, f"a write to '{node.key}' must have a good status")
+    values = written_values(item.Value.Value or ua.Variant(), node.tag.type, node.key)
+    first = _first_element(node.tag, index_range(item.IndexRange), len(values))
+    if node.press:
+        number = int(values[0]) * (node.press.number or 1)
+        checked = Request(presses=(node.press._replace(number=number),) if number else ())
+    else:
+        checked = Request((write_to(space.model.interface, first, values),))
+    check_request(space.model.interface, checked)
+    return checked
+
+
+def _first_element(tag: Tag, part: slice | None, count: int) -> Tag:
+    if part is None:
+        if count != tag.type.length:
+            raise Bad(Code.BadTypeMismatch, f"'{tag.name}' takes {tag.type.length} elements, or an index range")
+        return tag
+    if part.stop > (tag.type.count or 0):
+        raise Bad(Code.BadIndexRangeNoData, f"'{tag.name}' has {tag.type.count or 'no'} elements")
+    if count != part.stop - part.start:
+        raise Bad(Code.BadIndexRangeDataMismatch, f"the index range of '{tag.name}' does not hold {count} elements")
+    return tag.element(part.start)
+
+
+async def call(context: Context, request: ua.CallParameters) -> bytes:
+    """One method after another. A press waits in the queue, and holds back no later request."""
+    answers = []
+    for wanted in operations(request.MethodsToCall):
+        try:
+            answers.append(GOOD + NO_ITEMS + NO_ITEMS + array([await _call(context, wanted)]))
+        except BadArgument as bad:
+            context.note(bad)
+            answers.append(uint32(Code.BadInvalidArgument) + array([uint32(bad.code)]) + NO_ITEMS + NO_ITEMS)
+        except (Bad, PlcError) as error:
+            context.note(_as_bad(error))
+            answers.append(uint32(_as_bad(error).code) + NO_ITEMS * 3)
+    return results(answers)
+
+
+async def _call(context: Context, wanted: ua.CallMethodRequest) -> bytes:
+    method, arguments = _method(context, wanted), wanted.InputArguments or []
+    if len(arguments) > (method.key == _STEP):
+        raise Bad(Code.BadTooManyArguments, f"{method.key} was given too many arguments")
+    if method.press:
+        async with context.channel.turn:
+            taken = _submit(context, Request(presses=(method.press,), client=context.client))
+        return variant(await taken, Type.UInt64)
+    async with after_earlier_writes(context):
+        if method.key == _STEP:
+            return variant(await context.link.ask("step", _step_count(arguments)), Type.UInt64)
+        return variant(int(await context.link.ask("mode", method.name.removesuffix("()"), context.client)), Type.UInt16)
+
+
+def _method(context: Context, wanted: ua.CallMethodRequest) -> ProjectNode:
+    context.link.frame()
+    owner = context.space.find(key_of(wanted.ObjectId))
+    try:
+        method = context.space.find(key_of(wanted.MethodId))
+    except Bad:
+        method = owner
+    if method.kind != ua.NodeClass.Method:
+        raise Bad(Code.BadMethodInvalid, f"there is no method {wanted.MethodId.to_string()[:200]}")
+    if not isinstance(method, ProjectNode):
+        raise Bad(Code.BadNotExecutable, f"the standard method {method.name} is not executable")
+    # People also name the selector, or the Objects folder, as the method's object.
+    if owner.key not in (method.parent, Id.ObjectsFolder, method.press and method.press.selector):
+        raise Bad(Code.BadMethodInvalid, f"{method.key} is called on ns=2;s={method.parent}")
+    _check_role(context, method)
+    return method
+
+
+def _step_count(arguments: list[Any]) -> int:
+    if not arguments:
+        return 1
+    if arguments[0].VariantType not in INTEGER_TYPES or arguments[0].is_array:
+        raise BadArgument(Code.BadTypeMismatch, f"{_STEP} takes a whole number of scans")
+    if not 0 <= arguments[0].Value <= limits.STEPS:
+        raise BadArgument(Code.BadOutOfRange, f"{_STEP} takes 0 to {limits.STEPS} scans")
+    return int(arguments[0].Value)
