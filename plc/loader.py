@@ -18,7 +18,7 @@ from plc.project.checker import Checker
 from plc.project.constants import project_parameters
 from plc.project.model import ProjectSpec
 from plc.project.nodes import Mapping as Settings
-from plc.project.reader import TEXT_SUFFIXES, read_project
+from plc.project.reader import DIALECTS, TEXT_SUFFIXES, read_project
 from plc.project.report import Mistake, Report
 from plc.project.tags import TAG_KEYS, AddressBook
 from plc.sources import Sources
@@ -27,8 +27,6 @@ from plc.values import MILLISECOND, SECOND
 
 if TYPE_CHECKING:
     from plc.blocks import BlockType
-
-DIALECTS = ("matiec", "codesys")
 
 
 def load(project: str | Path, parameters: Mapping[str, str] | None = None, dialect: str | None = None) -> Build:

@@ -1,4 +1,4 @@
-"""Counters of rising edges."""
+"""Counters. They count rising edges. `CTU_DINT`, `CTD_UDINT` and their like have the type fixed."""
 
 from typing import Any
 

@@ -17,7 +17,7 @@ from plc.project.report import Mistake, Report
 
 MODBUS_KEYS = ("unit", "word_order", "byte_order", "system")
 _ADDRESS = re.compile(r"(coil|discrete|input|holding)s?(?:[ _]inputs?|[ _]registers?)? ?([0-9]{1,9})")
-_ORDERS = ("high-first", "low-first")
+ORDERS = ("high-first", "low-first")
 _ADDRESSES = 65_536
 
 
@@ -57,5 +57,5 @@ def read_modbus_settings(root: Mapping, report: Report) -> ModbusSettings:
 
 
 def read_orders(settings: Mapping) -> tuple[bool, bool]:
-    words, bytes_ = (read_choice(settings, key, _ORDERS) == "low-first" for key in ("word_order", "byte_order"))
+    words, bytes_ = (read_choice(settings, key, ORDERS) == "low-first" for key in ("word_order", "byte_order"))
     return words, bytes_

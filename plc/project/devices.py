@@ -22,6 +22,7 @@ from plc.values import MILLISECOND, SECOND, BadValue, parse_endpoint
 
 FIELD_KEYS = ("device", "modbus", "type", "raw", "scaled", "substitute")
 DEVICE_KEYS = ("tcp", "rtu", "unit", "poll", "timeout", "baud", "parity", "stop_bits", "word_order", "byte_order")
+PARITIES = ("even", "odd", "none")
 
 
 def read_devices(root: Mapping, parameters: Parameters, report: Report) -> dict[str, Device]:
@@ -59,7 +60,7 @@ def _read_device(key: Scalar, settings: Mapping, parameters: Parameters) -> Devi
         read_time(settings, "poll", 100 * MILLISECOND, 3600 * SECOND, parameters),
         read_time(settings, "timeout", SECOND, 60 * SECOND, parameters),
         read_number(baud, 50, 4_000_000, parameters) if baud else 19200,
-        read_choice(settings, "parity", ("even", "odd", "none")),
+        read_choice(settings, "parity", PARITIES),
         int(read_choice(settings, "stop_bits", ("1", "2"))),
         *read_orders(settings),
     )

@@ -15,6 +15,7 @@ from plc.project.yamlfile import read_yaml
 from plc.sources import Sources
 
 FORMAT = 1
+DIALECTS = ("matiec", "codesys")
 MAX_FILES = 1000
 MAX_INCLUDE_DEPTH = 64
 PROJECT_KEYS = (
