@@ -6,7 +6,8 @@ from enum import IntEnum
 from fractions import Fraction
 
 BETTING, PLAYING, ROUND_OVER, GAME_OVER = 1, 3, 5, 6
-MOVES = ("deal", "hit", "stand", "double", "split", "surrender", "clear")
+MOVES = ("deal", "hit", "stand", "double", "split", "surrender", "clear", "reset")
+CAN = {f"can_{move}": move for move in MOVES if move != "reset"}
 DEALER = "dealer"
 
 
@@ -62,8 +63,11 @@ class Referee:
 
     def __init__(self, next_card):
         self.next_card = next_card
-        self.purse = 500
         self.bets = [0, 0, 0]
+        self.reset()
+
+    def reset(self):
+        self.purse = 500
         self.rounds = self.refused = self.shuffles = 0
         self.shoe = Counter(dict.fromkeys(RANK, 4))
         self.clear()
@@ -84,7 +88,7 @@ class Referee:
         return moves
 
     def play(self, move):
-        if move not in self.legal_moves():
+        if move != "reset" and move not in self.legal_moves():
             self.refused += 1
             return
         getattr(self, move)()
@@ -168,3 +172,29 @@ class Referee:
             self.settle(hand, Result.WIN if lead > 0 else Result.LOSS if lead < 0 else Result.TIE)
         self.rounds += 1
         self.phase = ROUND_OVER if self.purse else GAME_OVER
+
+    def signals(self):
+        """All that the controller must publish."""
+        hidden, legal = self.phase == PLAYING, self.legal_moves()
+        face_up = self.dealer[:1] if hidden else self.dealer
+        dealer_points, cards = points(face_up), [0] * 36
+        for index, hand in enumerate(self.hands):
+            cards[6 * index : 6 * index + len(hand.cards)] = hand.cards
+        return {
+            "phase": self.phase,
+            "turn": 0 if self.turn is None else self.turn + 1,
+            "purse": self.purse,
+            "shoe": self.shoe.total(),
+            "shuffles": self.shuffles,
+            "rounds": self.rounds,
+            "refused": self.refused,
+            "cards": cards,
+            "points": [points(hand.cards) if hand.cards else 0 for hand in self.hands],
+            "stakes": [hand.stake for hand in self.hands],
+            "results": [hand.result for hand in self.hands],
+            "payouts": [hand.payout for hand in self.hands],
+            "dealer_cards": face_up + [54] * hidden + [0] * (12 - len(self.dealer)),
+            "dealer_points": dealer_points,
+            "dealer_bust": dealer_points > 21,
+            **{name: move in legal for name, move in CAN.items()},
+        }
