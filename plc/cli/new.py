@@ -11,25 +11,31 @@ from typing import Annotated
 import typer
 
 from plc.diagnostics import PlcError
+from plc.sources import bundled, bundled_projects
+
+_SCHEMA_FILE = "project.schema.json"
+_SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n".encode()
 
 commands = typer.Typer()
 
 
 @commands.command()
-def new(folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if it is not there.")]) -> None:
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if it is not there.")],
+    source: Annotated[str | None, typer.Option("--from", metavar="NAME", help="Copy this bundled project.")] = None,
+) -> None:
     """Write a small working project, with a README and tests."""
     try:
-        files = _starter_files(re.sub(r"\W+", "_", folder.resolve().name).strip("_") or "conveyor")
-        if taken := [name for name in files if (folder / name).exists()]:
-            raise PlcError(f"{folder} already holds {', '.join(taken)}; nothing was written")
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8")
-    except FileExistsError:
-        raise PlcError(f"{folder} is a file, not a folder") from None
+        files = _starter_files(folder) if source is None else _bundled_files(source)
+        files["project.yaml"] = _SCHEMA_LINE + files["project.yaml"]
+        files[_SCHEMA_FILE] = f"{_schema_text()}\n".encode()
+        _write_all(folder, files)
+    except (FileExistsError, NotADirectoryError):
+        raise PlcError(f"cannot make the folder {folder}: a file is in the way") from None
     except OSError as error:
         raise PlcError(f"cannot write to {folder}: {error.strerror}") from None
-    print(f"Wrote {', '.join(files)} in {folder}.\nIn that folder, 'plc run .' runs it and 'pytest' tests it.")
+    tests = " and 'pytest' tests it" if any(name.startswith("test_") for name in files) else ""
+    print(f"Wrote {len(files)} files in {folder}. In that folder, 'plc run .' runs the project{tests}.")
 
 
 @commands.command()
@@ -38,14 +44,30 @@ def schema() -> None:
     print(_schema_text())
 
 
-def _starter_files(name: str) -> dict[str, str]:
+def _starter_files(folder: Path) -> dict[str, bytes]:
+    name = re.sub(r"\W+", "_", folder.resolve().name).strip("_") or "conveyor"
     template = resources.files("plc.project") / "template"
-    # The test's name is its own, since pytest refuses two files of one name.
+    # The test file is named after the project, since pytest refuses two files of one name.
     sources = {"project.yaml": "project.yaml", "README.md": "README.md", f"test_{name}.py": "test_project.py.txt"}
-    files = {
-        target: (template / source).read_text("utf-8").replace("$name", name) for target, source in sources.items()
-    }
-    return files | {"project.schema.json": _schema_text() + "\n"}
+    return {to: (template / file).read_bytes().replace(b"$name", name.encode()) for to, file in sources.items()}
+
+
+def _bundled_files(name: str) -> dict[str, bytes]:
+    names = bundled_projects()
+    if name.casefold() not in names:
+        raise typer.BadParameter(f"the bundled projects are: {', '.join(names)}", param_hint="--from")
+    root = bundled("projects") / name.casefold()
+    paths = (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
+    kept = (path for path in paths if not any(part.startswith((".", "__pycache__")) for part in path.parts))
+    return {path.as_posix(): (root / path).read_bytes() for path in kept}
+
+
+def _write_all(folder: Path, files: dict[str, bytes]) -> None:
+    if taken := [name for name in files if (folder / name).exists()]:
+        raise PlcError(f"{folder} already holds {', '.join(taken)}; nothing was written")
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
 
 
 def _schema_text() -> str:

@@ -52,7 +52,7 @@ class Checker:
     def _variant(self, spec: MacroSpec, given: dict[str, Entry], visible: Parameters, where: Node) -> CheckedMacro:
         name = spec.key.text
         if any(spec is other for other in self._open):
-            chain = [other.key.text for other in self._open[1:]]
+            chain = [other.key.text for other in self._open]
             loop = " → ".join([*chain[chain.index(name) :], name])
             raise Mistake("E309", f"the macro '{name}' contains itself: {loop}", where, "Use 'each' to repeat.")
         for key, (written, _) in given.items():

@@ -29,7 +29,7 @@ class Inference:
         self.callees: dict[str, CheckedMacro] = {}
         self._blocked_on: dict[str, str] = {}
         self._waiting: dict[str, list[str]] = {}
-        self._unshaped: set[str] = set()  # blocks that wait to learn how many pins they have
+        self._unshaped: set[str] = set()  # blocks that wait to learn the size of an array
 
     def settle_all(self) -> None:
         for name in self.connections:
@@ -47,8 +47,7 @@ class Inference:
                 loop = [path.popitem()[0]]
                 while loop[-1] != name:
                     loop.append(path.popitem()[0])
-                candidates = [each for each in loop[::-1] if each not in self._unshaped] or loop[::-1]
-                self._attempt(next(filter(self._has_a_typed_input, candidates), candidates[0]), guess=True)
+                self._attempt(max(reversed(loop), key=self._certainty), guess=True)
 
     def _attempt(self, first: str, guess: bool = False) -> None:
         ready = [first]
@@ -73,20 +72,25 @@ class Inference:
         assert spec is not None
         return spec
 
-    def _has_a_typed_input(self, name: str) -> bool:
+    def _certainty(self, name: str) -> tuple[bool, ...]:
+        """How well a block can be settled without the wires that it waits for."""
         block = self.wiring.library.get(name)
-        for port, connection in self.connections[name].items() if block else ():
-            pin = block and block.input_pin(port)
-            with suppress(NotYetTyped, Skip):
-                if (
-                    pin
-                    and isinstance(pin.type, Generic)
-                    and isinstance(self.wiring.type_of(connection, name), DataType)
-                ):
-                    return True
-        return "type" in self._spec(name).options
+        results = [pin.type for pin in block.outputs if isinstance(pin.type, Generic)] if block else []
+        known: list[DataType | Untyped] = []
+        for port, connection in self.connections[name].items():
+            if block and (pin := block.input_pin(port)) and pin.type in results:
+                with suppress(NotYetTyped, Skip):
+                    known.append(self.wiring.type_of(connection, name))
+        return (
+            name not in self._unshaped,
+            "type" in self._spec(name).options,
+            any(isinstance(each, DataType) for each in known),
+            name in self._wanted,
+            any(isinstance(each, Untyped) and each.real for each in known),
+        )
 
     def _settle(self, name: str, guess: bool) -> CheckedBlock:
+        self._unshaped.discard(name)
         spec = self._spec(name)
         count = self._count(spec, name, guess)
         if callee := self.callees.get(name):
@@ -114,7 +118,6 @@ class Inference:
 
     def _spread_arrays(self, name: str, guess: bool) -> None:
         """In `in: [flags, other]`, each element of an array takes a numbered pin."""
-        self._unshaped.discard(name)
         connections = self.connections[name]
         for pin in self.wiring.library[name].inputs:
             if pin.variadic and (listed := self._spec(name).pins.get(pin.name)):
@@ -130,8 +133,8 @@ class Inference:
     def _elements(self, term: Term, reader: str, guess: bool) -> list[Term]:
         try:
             source = self.wiring.resolve(term, reader)
-        except NotYetTyped as wait:
-            if guess or not self.wiring.may_give_an_array(wait.block):
+        except NotYetTyped:
+            if guess or not self._may_be_an_array(term):
                 return [term]
             self._unshaped.add(reader)
             raise
@@ -147,14 +150,21 @@ class Inference:
         try:
             found = self.wiring.type_of(connection, name)
         except NotYetTyped:
+            sized = pin.size is None or (connection.is_list and not any(map(self._may_be_an_array, connection.terms)))
+            if not sized:
+                self._unshaped.add(name)
             if not guess:
                 raise
-            if pin.size is not None:
+            if not sized:
                 raise _unsized_loop(connection.key) from None
-            return Untyped()
+            return Untyped() if pin.size is None else self.wiring.type_of(connection, name, guess=True)
         if repeated and pin.size is None:
             return found.element if isinstance(found, DataType) else replace(found, count=None)
         return found
+
+    def _may_be_an_array(self, term: Term) -> bool:
+        source = term.path[0] if term.path else ""
+        return source in self.wiring.order and source not in self.macro.blocks and self.wiring.may_give_an_array(source)
 
     def _count(self, spec: BlockSpec, name: str, guess: bool) -> int | None:
         if spec.each is None:
@@ -173,6 +183,7 @@ class Inference:
         except NotYetTyped:
             if guess:
                 raise _unsized_loop(spec.each) from None
+            self._unshaped.add(name)
             raise
         if found.count is None:
             raise Mistake("E305", f"'{text}' is not an array", spec.each, "'each' takes a number or an array.")

@@ -185,9 +185,16 @@ class Wiring:
                 self.resolve(term, name)
         self.failed.add(name)
 
-    def type_of(self, connection: Connection, reader: str | None) -> DataType | Untyped:
-        """A list is one array of all its terms."""
-        resolved = [self.resolve(term, reader) for term in connection.terms]
+    def type_of(self, connection: Connection, reader: str | None, guess: bool = False) -> DataType | Untyped:
+        """A list is one array of all its terms. With `guess`, a wire whose type is still open counts as a number."""
+        resolved: list[Source | Untyped] = []
+        for term in connection.terms:
+            try:
+                resolved.append(self.resolve(term, reader))
+            except NotYetTyped:
+                if not guess:
+                    raise
+                resolved.append(Untyped())
         if not connection.is_list:
             return resolved[0] if isinstance(resolved[0], Untyped) else resolved[0].type
         count = sum(1 if isinstance(each, Untyped) else each.type.length for each in resolved)

@@ -1,4 +1,3 @@
-# yaml-language-server: $schema=project.schema.json
 format: 1
 name: "$name"
 doc: A conveyor that runs only while its guard is closed.
