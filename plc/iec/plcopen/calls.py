@@ -74,7 +74,7 @@ class Calls:
     def is_idle(self, block: Node) -> bool:
         """A standard function that was placed, and never given an input."""
         is_standard = not block.instance and block.type_name.upper() not in self.names.pous
-        return is_standard and bool(block.operands) and not any(map(self.flow.links, block.operands))
+        return is_standard and bool(block.operands) and not any(map(self.flow.links, block.inputs))
 
     def _has_eno(self, block: Node) -> bool:
         return bool(block.output("ENO") or self.enabled(block))

@@ -95,6 +95,7 @@ def _language(body: Element) -> Element | None:
 
 def _drawn_body(pou: Element, body: Element, writer: Writer, context: Context) -> tuple[Code, Diagram | None]:
     network, names, wires = read_network(body, writer), context.names, Wires(context.budget)
+    context.budget.allow(len(network.nodes))
     for node in network.nodes:
         if node.kind is Kind.BLOCK:
             identify(node, names, writer)

@@ -16,6 +16,7 @@ MAX_DEPTH = 100
 MAX_MARKUP = 2_000_000  # tags, attributes, character references and lines together
 
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]{0,100}?encoding\s*=\s*[\"']([\w-]{1,30})")
+_LATE_DECLARATION = re.compile(r"\A\s++<\?xml[^>]{0,200}>")
 # Everything inside one of these is its text, whatever XHTML is wrapped around it.
 _TEXT_HOLDERS = frozenset({"ST", "STCode", "content", "documentation", "alternativeText", "expression"})
 _LINE_ENDERS = frozenset({"br", "p", "div"})
@@ -98,6 +99,8 @@ class _Builder:
         self.parser.CharacterDataHandler = self._characters
 
     def build(self, text: str) -> Element:
+        # Text that was pasted into a file often has blank lines before its declaration.
+        text = _LATE_DECLARATION.sub(lambda found: re.sub(r"\S", " ", found[0]), text)
         try:
             self.parser.Parse(text, True)
         except expat.ExpatError as error:

@@ -9,20 +9,24 @@ from plc.iec.plcopen import codes
 from plc.iec.plcopen.network import Kind, Link, Port
 from plc.iec.plcopen.tree import Element
 
-MAX_STEPS = 300_000
+SPARE_STEPS = 50_000
+STEPS_PER_ELEMENT = 20
 
 
 @dataclass
 class Budget:
     """Contacts that coils share are worked out again for each coil, so a small file could ask for a huge program."""
 
-    left: int = MAX_STEPS
+    left: int = SPARE_STEPS
+
+    def allow(self, elements: int) -> None:
+        self.left += elements * STEPS_PER_ELEMENT
 
     def spend(self, element: Element, steps: int = 1) -> None:
         self.left -= steps
         if self.left < 0:
-            message = f"the drawings need more than {MAX_STEPS:,} steps along their wires"
-            raise ProjectError([Problem(codes.TOO_LARGE, message, element.position, "Split the largest networks.")])
+            message = "too many coils and blocks share these wires"
+            raise ProjectError([Problem(codes.TOO_LARGE, message, element.position, "Split the network.")])
 
 
 @dataclass

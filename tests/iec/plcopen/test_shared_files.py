@@ -1,0 +1,42 @@
+"""Files saved by other people, with traces from Beremiz's generator and matiec."""
+
+import csv
+import io
+
+import pytest
+
+from tests.support import ROOT, plc_command
+
+FOLDER = ROOT.parent / "shared" / "plcopen"
+TRACED = """bending-machine beremiz-bacnet beremiz-modbus blink cylinder dancing-lights roaster seven-segment tc006
+toggle-switch"""
+
+pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="needs other people's files in ../shared/plcopen")
+
+
+@pytest.mark.parametrize("case", TRACED.split())
+def test_every_scan_matches(case):
+    folder = FOLDER / case
+    header, *expected = csv.reader(io.StringIO((folder / "expected.csv").read_text()))
+    watch = ",".join(header[1:])
+    done = plc_command("sim", folder / "plc.xml", "--scans", 6000, "--inputs", folder / "inputs.csv", "--watch", watch)
+    assert done.returncode == 0, done.stderr
+    printed_header, *printed = csv.reader(io.StringIO(done.stdout))
+    assert printed_header == header
+    assert [row[0] for row in printed] == [row[0] for row in expected]
+    for ours, theirs in zip(printed, expected, strict=True):
+        assert list(map(float, ours)) == pytest.approx(list(map(float, theirs)), rel=1e-5), f"scan {ours[0]}"
+
+
+def test_sfc_and_il_are_refused_with_their_pous():
+    done = plc_command("check", FOLDER / "five-languages" / "plc.xml")
+    assert done.returncode == 1
+    assert "CounterSFC: a body in SFC is not supported" in done.stderr
+    assert "CounterIL: a body in IL is not supported" in done.stderr
+
+
+def test_the_pointers_of_a_codesys_export_are_refused_with_their_pous():
+    done = plc_command("check", FOLDER / "codesys-tools" / "plc.xml")
+    assert done.returncode == 1
+    assert "a pointer is not supported (in PROGRAM TestProgram_ST)" in done.stderr
+    assert "the application Application2 is not run" in done.stderr
