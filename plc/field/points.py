@@ -39,9 +39,9 @@ class Point:
             number = self._scaled(self._raw(data))
         except BadValue:
             return self.lost()
-        if not math.isfinite(number):
-            return self.lost()
         value, fits = _nearest(number, self.tag.type)
+        if not (math.isfinite(number) and math.isfinite(value)):
+            return self.lost()
         limited = self.limited(value)
         return Reading(limited, Quality.GOOD if fits and limited == value else Quality.UNCERTAIN)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,6 +10,8 @@ from enum import Enum, auto
 from plc.program import Address, Interface, Selector, Table, Tag, register_count
 from plc.program.interface import SYSTEM_BLOCK_REGISTERS
 from plc.servers.modbus.pdus import Extent
+
+_FIRST_REFERENCE = {Table.DISCRETE: 10_001, Table.INPUT: 30_001, Table.HOLDING: 40_001}
 
 
 class Use(Enum):
@@ -48,6 +51,8 @@ class Layout:
                 self.owners[table].update(dict.fromkeys(range(start, entry.extent.end), entry))
                 if entry.use is not Use.SYSTEM:
                     self.ends[table] = max(self.ends[table], entry.extent.end)
+        for entries in self.entries.values():
+            entries.sort(key=_start)
 
     def first_unreadable(self, extent: Extent) -> int | None:
         owners = self.owners[extent.table]
@@ -57,21 +62,22 @@ class Layout:
     def hint(self, table: Table, address: int) -> str:
         """What a client that asked for an unmapped address may have meant."""
         hints = []
-        if self.entries[table]:
-            nearest = min(self.entries[table], key=lambda entry: _distance(entry.extent, address))
+        if entries := self.entries[table]:
+            after = bisect_right(entries, address, key=_start)
+            nearest = min(entries[max(after - 1, 0) : after + 1], key=lambda entry: _distance(entry.extent, address))
             off_by_one = " (addresses count from 0)" if _distance(nearest.extent, address) == 1 else ""
             hints.append(f"the nearest is {nearest}{off_by_one}")
         if not self.ends[table]:
             hints.append(f"the {table.value} table has no tags")
         twins = (self.owners[other].get(address) for other in Table if other.is_bits == table.is_bits)
         hints += [f"another table has {twin}" for twin in twins if twin]
-        meant = address - _FIRST_REFERENCE[table]
-        if meant in self.owners[table] and not table.is_bits:
+        if table in _FIRST_REFERENCE and (meant := address - _FIRST_REFERENCE[table]) in self.owners[table]:
             hints.append(f"{address} in the 1-based convention is {table.value} {meant}")
         return "; ".join(hints)
 
 
-_FIRST_REFERENCE = {Table.COIL: 1, Table.DISCRETE: 10_001, Table.INPUT: 30_001, Table.HOLDING: 40_001}
+def _start(entry: Entry) -> int:
+    return entry.extent.start
 
 
 def _distance(extent: Extent, address: int) -> int:

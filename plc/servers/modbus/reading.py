@@ -30,7 +30,7 @@ class TableReader:
         self._width, self._end = bytes_per_address(table), layout.ends[table]
         self._positions = [_ZERO] * self._width * (max(layout.owners[table], default=0) + 1)
         self._computed: list[Entry] = []
-        for entry in sorted(layout.entries[table], key=lambda entry: entry.extent.start):
+        for entry in layout.entries[table]:
             if entry.use is Use.VALUE and entry.tag and _is_copied(entry.tag):
                 span = slice(entry.extent.start * self._width, entry.extent.end * self._width)
                 self._positions[span] = self._positions_of(entry.tag)

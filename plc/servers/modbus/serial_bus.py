@@ -39,22 +39,31 @@ class SerialBus:
         self._sent, self._echoes = b"", False
         self._port = _open(line)
         self._closing = threading.Event()
+        self._writing = threading.Lock()  # pyserial breaks if it is closed during a write
         self._reader = threading.Thread(target=self._read, name=f"read {line.port}", daemon=True)
         self._reader.start()
 
     def close(self) -> None:
+        if self._closing.is_set():
+            return
         if self._timer:
             self._timer.cancel()
         self._closing.set()
         with suppress(OSError):
             self._port.cancel_read()
+            self._port.cancel_write()
         self._reader.join()
-        self._port.close()
+        with self._writing:
+            self._port.close()
 
     async def send(self, unit: int, pdu: bytes) -> None:
         """Frames are reported only after their silence, so what answers one may be sent at once."""
         self._sent = build_frame(unit, pdu)
-        await asyncio.to_thread(self._port.write, self._sent)
+        await asyncio.to_thread(self._write, self._sent)
+
+    def _write(self, frame: bytes) -> None:
+        with self._writing:
+            self._port.write(frame)
 
     def _read(self) -> None:
         try:
