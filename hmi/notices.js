@@ -14,7 +14,7 @@ function notice(state, session, lost) {
     state.forcing && "Signals are forced.",
   ].filter(Boolean);
   if (warnings.length) return ["warning", warnings.join(" ")];
-  return session && !state.canWrite ? ["info", "View only: you may not send commands."] : null;
+  return session && state.canWrite === false ? ["info", "View only: you may not send commands."] : null;
 }
 
 export class Notices {

@@ -43,6 +43,10 @@ class Probes:
                 self._memory = bytearray(len(self._program[1].memory))
             return self._program[1]
 
+    @property
+    def current(self) -> Program | None:
+        return self._program and self._program[1]
+
     def forget_program(self) -> None:
         """The scan has dropped its probes too."""
         self._program, self._slices = None, []
@@ -62,7 +66,8 @@ class Probes:
 
     def catch_up(self) -> None:
         """The scan skips probes for a server that is far behind, and on the manual clock no later one may follow."""
-        if self._wanted and not self._asked and self._link.board[Board.SCANS] != self._scan:
+        is_paused = not self._link.board[Board.DEADLINE]
+        if self._slices and is_paused and not self._asked and self._link.board[Board.SCANS] != self._scan:
             self._ask()
 
     async def read(self, signals: Iterable[Signal]) -> tuple[int, bytes]:

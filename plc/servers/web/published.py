@@ -27,13 +27,14 @@ def _describe_selector(selector: Selector) -> Json:
     return {"name": selector.name, "outputs": selector.outputs, "doc": selector.doc}
 
 
+def describe_signal_type(signal: Signal) -> Json:
+    return {"name": signal.name, "type": signal.type.name, "size": signal.type.count, "first_index": signal.first_index}
+
+
 def _describe_tag(tag: Tag) -> Json:
     low, high = (None if end is None else json_value(end, tag.type.element) for end in (tag.minimum, tag.maximum))
     return {
-        "name": tag.name,
-        "type": tag.type.name,
-        "size": tag.type.count,
-        "first_index": tag.first_index,
+        **describe_signal_type(tag),
         "writable": tag.writable,
         "output": tag.is_output,
         "doc": tag.doc,
@@ -54,6 +55,11 @@ def condition(frame: Frame, scan: int) -> Json:
         "paused": frame.manual,
         "forcing": bool(frame.forced),
     }
+
+
+def as_shown(memory: Buffer, frame: Frame) -> Buffer:
+    """Out of RUN, tags read as other clients see them, with their safe values."""
+    return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
 
 
 def quality_label(signal: Signal, memory: Buffer, frame: Frame) -> str:

@@ -12,10 +12,9 @@ from plc.datatypes import Buffer
 from plc.diagnostics import PlcError
 from plc.program import Signal, Tag, UnknownSignal
 from plc.runtime.board import Frame
-from plc.runtime.requests import Mode
 from plc.servers.access import Role
 from plc.servers.web.messages import Json, describe_error, dumps, reply
-from plc.servers.web.published import condition, fingerprint, reading
+from plc.servers.web.published import as_shown, condition, fingerprint, reading
 from plc.servers.web.station import TOKEN, admit
 from plc.servers.web.streams import Stream
 
@@ -43,11 +42,6 @@ def _are_tags(signals: Mapping[str, Signal]) -> bool:
     return all(isinstance(signal, Tag) for signal in signals.values())
 
 
-def _as_shown(memory: Buffer, frame: Frame) -> Buffer:
-    """Out of RUN, tags read as other clients see them, with their safe values."""
-    return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
-
-
 @routes.get("/api/values")
 async def values(request: web.Request) -> web.Response:
     station = admit(request, Role.VIEWER)
@@ -58,7 +52,7 @@ async def values(request: web.Request) -> web.Response:
         return reply(condition(frame, link.system(frame).scans) | reading(signals, frame.image, frame))
     scan, memory = await station.probes.read(signals.values())
     frame = link.frame()
-    return reply(condition(frame, scan) | reading(signals, _as_shown(memory, frame), frame))
+    return reply(condition(frame, scan) | reading(signals, as_shown(memory, frame), frame))
 
 
 class Watch(Stream):
@@ -96,7 +90,7 @@ class Watch(Stream):
                 self.station.probes.listen(self.on_probe, self._signals.values())
 
     def on_probe(self, scan: int, memory: bytearray) -> None:
-        self._note(scan, _as_shown(memory, self._frame), self._frame)
+        self._note(scan, as_shown(memory, self._frame), self._frame)
 
     def _note(self, scan: int, memory: Buffer, frame: Frame) -> None:
         seen = (frame.mode, [fingerprint(signal, memory) for signal in self._signals.values()])
@@ -110,6 +104,7 @@ class Watch(Stream):
         admit(self.request, Role.VIEWER if _are_tags(self._signals) else Role.ENGINEER)
         if self._generation != self.link.generation:
             await self.subscribe()
+        self.station.probes.catch_up()
         rows = list(self._rows)
         self._rows.clear()
         if self._missed:

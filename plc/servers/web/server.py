@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from plc.diagnostics import PlcError
 from plc.runtime.link import Link
-from plc.servers.web import engineering, monitoring, operating, pages, reading
+from plc.servers.web import diagrams, engineering, inspecting, monitoring, operating, pages, reading
 from plc.servers.web.guard import Guard, add_headers
 from plc.servers.web.messages import error_reply, reply
 from plc.servers.web.station import STATION, TOKEN, Station
@@ -55,9 +55,9 @@ async def start(link: Link) -> int:
     host, port = link.options.web
     station = Station(link, host)
     app = web.Application(middlewares=[_checks(Guard(link.options, host), station)])
-    app[STATION] = station
+    app[STATION], app[diagrams.GALLERY] = station, diagrams.Gallery()
     app.on_response_prepare.append(add_headers)
-    for module in (operating, reading, engineering, monitoring, pages):
+    for module in (operating, reading, engineering, diagrams, inspecting, monitoring, pages):
         app.add_routes(module.routes)
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     runner = web.AppRunner(app, access_log=None, keepalive_timeout=_IDLE_SECONDS, max_line_size=_LONGEST_LINE)

@@ -1,0 +1,97 @@
+// The side panel: the signals of a block or a wire, each with its value, its force and its trend.
+
+import { element, setText } from "../dom.js";
+import { formatValue, typeName } from "../format.js";
+import { call } from "../socket.js";
+import { act, byId, fetchJson, live, look, on, watch } from "./live.js";
+import { isTrended, toggleTrend } from "./trend.js";
+
+const MOST_ELEMENTS = 256;
+const panel = byId("inspector");
+let rows = [];
+
+export function inspect({ title, type, doc, signals }, actions = {}) {
+  rows = signals.map(signalRow);
+  const close = element("button", { class: "close", "aria-label": "Close", onclick: closeInspector }, "×");
+  const buttons = Object.entries(actions).map(([text, onclick]) => element("button", { onclick }, text));
+  const about = [type, doc].filter(Boolean).map((text) => element("p", { class: "doc" }, text));
+  const head = element("div", { class: "head" }, close, element("h3", {}, title), about, buttons);
+  panel.replaceChildren(head, ...rows.map((row) => row.node));
+  panel.hidden = false;
+  watch("inspector", signals.map(({ name }) => name));
+  show();
+}
+
+export async function inspectSignal(name) {
+  const whole = name.replace(/\[-?\d+\]$/, "");
+  const [signal] = await fetchJson("signals", { text: whole }).catch(() => []);
+  if (signal) inspect({ title: name, signals: [signal.name === name ? signal : { ...signal, name, size: null }] });
+}
+
+export function closeInspector() {
+  [panel.hidden, rows] = [true, []];
+  watch("inspector", []);
+}
+
+// A value with its colours, its quality and its force: a `node`, and a `show` that brings it up to date.
+export function valueView({ name, type, labels = {}, unit = "" }) {
+  const [value, quality] = [element("span"), element("span")];
+  const node = element("span", { class: "reading" }, value, quality);
+  function show() {
+    const now = live.values.get(name);
+    const label = labels[typeof now === "boolean" ? Number(now) : now];
+    const text = formatValue(Array.isArray(now) ? now.slice(0, MOST_ELEMENTS) : now, type);
+    setText(value, text && [text, unit, label && `(${label})`].filter(Boolean).join(" "));
+    for (const [css, applies] of Object.entries(look(name))) node.classList.toggle(css, applies);
+    setText(quality, now === undefined ? "good" : live.quality.get(name));
+    quality.className = `quality ${quality.textContent}`;
+  }
+  return { node, show };
+}
+
+function signalRow(signal) {
+  const { name, pin } = signal;
+  const [value, form] = [valueView(signal), forceForm(signal)];
+  const trend = !signal.size && element("button", { onclick: () => (toggleTrend(signal), show()) }, "Trend");
+  const release = element("button", { class: "release", onclick: () => act("release", { name: live.state.pinned[name] }) }, "Release");
+  const elements = signal.size && element("button", { onclick: () => inspectElements(signal) }, "Elements");
+  const caption = element("p", { class: "doc" }, [pin, typeName(signal)].filter(Boolean).join(" · "));
+  const buttons = element("div", { class: "actions" }, form.buttons, release, trend, elements);
+  const top = element("div", { class: "top" }, element("div", {}, element("b", {}, name), caption), value.node);
+  function show() {
+    value.show();
+    release.hidden = !look(name).forced;
+    if (trend) trend.setAttribute("aria-pressed", isTrended(name));
+  }
+  return { node: element("div", { class: "signal", "data-name": name }, top, buttons, form.problem), show };
+}
+
+function inspectElements(signal) {
+  const one = (_, at) => ({ ...signal, pin: "", size: null, name: `${signal.name}[${at + signal.first_index}]` });
+  inspect({ title: signal.name, type: typeName(signal), signals: Array.from({ length: Math.min(signal.size, MOST_ELEMENTS) }, one) });
+}
+
+function forceForm({ name, type, size, has_quality: hasQuality }) {
+  const problem = element("p", { class: "problem", role: "alert" });
+  const qualities = ["good", "uncertain", "bad"].map((label) => element("option", {}, label));
+  const quality = hasQuality && element("select", { "aria-label": `Quality to force on ${name}` }, qualities);
+  async function force(value) {
+    const chosen = quality && (quality.value !== "good" || value === null) ? quality.value : null;
+    const error = await call("POST", "/api/engineering/force", { name, value, quality: chosen }).then(() => null, (each) => each);
+    setText(problem, error?.message ?? "");
+  }
+  if (type === "BOOL" && !size) {
+    const button = (value) => element("button", { onclick: () => force(value) }, `Force ${Number(value)}`);
+    return { problem, buttons: element("span", { class: "force" }, button(true), button(false), quality) };
+  }
+  const input = element("input", { "aria-label": `Value to force on ${name}`, placeholder: "value", required: !hasQuality });
+  function submit(event) {
+    event.preventDefault();
+    force(input.value === "" ? null : input.value);
+  }
+  return { problem, buttons: element("form", { class: "force", onsubmit: submit }, input, quality, element("button", {}, "Force")) };
+}
+
+const show = () => rows.forEach((row) => row.show());
+on("state", show);
+addEventListener("keydown", ({ key }) => key === "Escape" && closeInspector());
