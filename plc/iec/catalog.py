@@ -58,6 +58,8 @@ class Catalog:
         upper = name.upper()
         if entry := self.index.types.get(name.casefold()):
             return self._once(entry, site, at, lambda: self._declared_type(entry))
+        if upper.startswith("HMI_") and name.casefold() not in self.index.pous:  # Beremiz's marks for its screens
+            upper = "BOOL" if upper == "HMI_NODE" else upper.removeprefix("HMI_")
         if upper in types.ELEMENTARY:
             return types.ELEMENTARY[upper], None
         if upper in ("STRING", "WSTRING", "CHAR"):

@@ -16,11 +16,16 @@ KEYWORDS = frozenset(
     REPEAT UNTIL END_REPEAT EXIT RETURN AND OR XOR NOT MOD AND_THEN OR_ELSE TRUE FALSE
     """.split()  # noqa: SIM905
 )
+_WORDS = {word: word for word in KEYWORDS} | {
+    "FUNCTIONBLOCK": "FUNCTION_BLOCK",  # as CODESYS 2 may write it
+    "END_FUNCTIONBLOCK": "END_FUNCTION_BLOCK",
+    "VAR_INST": "VAR",
+}
 
 _TOKEN = re.compile(
     r"""[\s\ufeff\x1a]*(?:
       (?P<name>[^\W\d]\w*+(?!\#))
-    | (?P<comment>\(\*|/\*|//[^\n]*)
+    | (?P<comment>\(\*DBG:[^\n]*|\(\*|/\*|//[^\n]*)
     | (?P<symbol>:=|=>|<=|>=|<>|\*\*|\.\.|[-+*/()\[\],;:.=<>&^])
     | (?P<number>\d[\d_]*(?:\#\w+|(?:\.\d[\d_]*|\.(?![.\w]))?(?:[eE][-+]?\d+)?)\w*)
     | (?P<typed>(?i:L?T|L?TIME)\#[-+]?\w+(?:\.\d\w*)*
@@ -70,9 +75,7 @@ def tokenize(text: str) -> Tokens:
             kind = match.lastgroup or ""
             word, at = match[kind], match.start(kind)
             if kind == "name":
-                upper = word.upper()
-                if upper in KEYWORDS:
-                    kind = upper
+                kind = _WORDS.get(word.upper(), kind)
             elif kind == "symbol":
                 kind = word
             elif kind in ("comment", "pragma"):
@@ -128,7 +131,7 @@ class _Closer:
         self.missing: set[str] = set()
 
     def find(self, at: int, opener: str) -> int:
-        if opener[:2] == "//":
+        if opener.startswith(("//", "(*DBG:")):  # OpenPLC Editor appends lines of C that are marked so
             return at + len(opener)
         if opener == "(*" and self.nesting:
             depth = 0

@@ -95,7 +95,7 @@ def typed(text: str, at: int) -> Literal | EnumLiteral:
     if prefix == "BOOL" and rest.upper() in ("TRUE", "FALSE"):
         return Literal(at, int(rest.upper() == "TRUE"), "BOOL")
     if rest[0].isdigit() or rest[0] in "+-":
-        return Literal(at, number(rest), prefix)
+        return Literal(at, number(rest), prefix, "#" in rest)
     return EnumLiteral(at, written, rest)
 
 

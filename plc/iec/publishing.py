@@ -61,6 +61,7 @@ class Publisher:
     def __init__(self, compiler: Compiler, retain: bool) -> None:
         self.compiler, self.assembly, self.retain = compiler, compiler.storage.assembly, retain
         self._count = 0
+        self._outside: dict[Record, list[Variable]] = {}
         self._named: set[Variable] = set()
 
     def publish(self, variables: list[TopLevel]) -> None:
@@ -73,6 +74,7 @@ class Publisher:
         for each in variables:
             if each.owner is not None and each.variable.name == each.name:
                 self._alias(f"{each.owner.name}.{each.name}", each.variable, shown.get(each.name, each.slot))
+            self._outside_variables(each.name, each.variable.type)
         for instance in self.compiler.programs:
             self._outside_variables(instance.name, instance.type)
 
@@ -146,11 +148,11 @@ class Publisher:
             else ()
         ):
             if leaf.name.casefold() not in self.assembly.signals:
-                self._add(leaf._replace(is_seed=False))
+                self._add(leaf._replace(is_seed=False, retain=False))
 
     def _outside_variables(self, name: str, datatype: types.Type) -> None:
         """Inside an instance, the globals and located variables that it declares go by its name too."""
-        outside: dict[Record, list[Variable]] = {}
+        outside = self._outside
         for path, record in instances(name, datatype):
             if record not in outside:
                 outside[record] = [each for each in record.members.values() if each.offset < 0 and not each.constant]

@@ -18,6 +18,7 @@ class Literal:
     at: int
     value: int | float | bytes
     type_name: str | None
+    is_pattern: bool = False  # written in base 2, 8 or 16, so it may set a sign bit
 
 
 @dataclass(slots=True)

@@ -32,7 +32,7 @@ class Access(Emitter, ABC):
 
     @abstractmethod
     def expression(self, node: ast.Expression, wanted: Type | None = None) -> Value:
-        """`wanted` only settles which enumeration a bare label belongs to."""
+        """`wanted` only settles which enumeration a label belongs to, and the sign of a literal like 16#FFFF."""
 
     def mistake(self, code: str, message: str, at: int, suggestion: str = "") -> Mistake:
         return self.site.mistake(code, message, at, suggestion)

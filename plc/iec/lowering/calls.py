@@ -14,6 +14,7 @@ from plc.iec import syntax as ast
 from plc.iec.library import foreign
 from plc.iec.lowering.function_calls import FunctionCalls
 from plc.iec.lowering.values import GOOD, Lowered, Place, Value
+from plc.iec.sites import Failure
 from plc.iec.standard.lookup import FUNCTIONS, find_function
 from plc.iec.types import Array, Record, Scalar, Text, Variable
 from plc.project.report import Mistake, Skip
@@ -59,6 +60,8 @@ class Calls(FunctionCalls):
     def _by_member(
         self, node: ast.Call, record: Record, arguments: list[ast.Argument], instance: Place | None = None
     ) -> _Arguments:
+        if record.broken and any(argument.name is None for argument in arguments):
+            raise Failure(record.problems)
         pins = record.inputs
         if len(arguments) > len(pins) and arguments[-1].name is None:  # the standard lets outputs go by position too
             pins = [each for each in record.members.values() if each in record.inputs or each in record.outputs]

@@ -76,6 +76,9 @@ class Emitter:
     def is_doubtful(self, place: Place) -> bool:
         return place.key in self._shared_doubts or place.key in self.doubts
 
+    def doubt_count(self) -> int:
+        return len(self.doubts) + len(self._shared_doubts)
+
     def doubt(self, place: Place) -> None:
         if not self.is_doubtful(place):
             self.doubts_for(place.key).add(place.key)

@@ -50,10 +50,10 @@ class Expressions(Access):
 
     def expression(self, node: ast.Expression, wanted: Type | None = None) -> Value:
         if type(node) is ast.Variable:
-            place = self.find_place(node)
+            place = None if node.steps and self._is_qualified_label(node) else self.find_place(node)
             return self._label(node, wanted) if place is None else self.read(place)
         if type(node) is ast.Literal:
-            return self._literal(node)
+            return self._literal(node, wanted)
         self._depth += 1
         try:
             value = self._compound(node, wanted)
@@ -100,7 +100,7 @@ class Expressions(Access):
             self.code += [ir.Assign(result, right.expr), ir.Assign(quality, worst(left.quality, right.quality))]
         return Value(types.BOOL, self.let(result), GOOD if left.quality is right.quality is GOOD else self.let(quality))
 
-    def _literal(self, node: ast.Literal) -> Value:
+    def _literal(self, node: ast.Literal, wanted: Type | None) -> Value:
         if isinstance(node.value, bytes):
             return self.text_constant(node.value)
         known = types.ELEMENTARY.get(node.type_name or "")
@@ -112,14 +112,25 @@ class Expressions(Access):
             value = Value(ANY_INT, ir.Const(datatypes.LINT if node.value < 2**63 else datatypes.ULINT, node.value))
         else:
             raise self.mistake(codes.BAD_LITERAL, "this number is too large for any integer", node.at, "Add '.0'.")
+        holder = known or wanted
+        if node.is_pattern and isinstance(holder, Scalar) and holder.is_integer and node.value < 1 << holder.data.bits:
+            value = value._replace(expr=ir.const(value.expr.type, holder.data.wrap(node.value)))
         if node.type_name is None:
             return value
         return self.converted(value, known or self.catalog.named_type(node.type_name, self.site, node.at)[0], node.at)
 
+    def _is_qualified_label(self, node: ast.Variable) -> bool:
+        """`State.Idle` is one even beside a variable that is called `state`."""
+        folded = node.name.casefold()
+        if folded not in self.index.types or len(node.steps) != 1:
+            return False
+        namesake = self.find_place(ast.Variable(node.at, node.name))
+        return namesake is None or isinstance(namesake.type, Scalar)
+
     def _label(self, node: ast.Variable, wanted: Type | None) -> Value:
         """A value of an enumeration: `Red` or `Colour.Red`."""
         folded = node.name.casefold()
-        if len(node.steps) == 1 and isinstance(node.steps[0], ast.Member) and folded in self.index.types:
+        if node.steps and isinstance(node.steps[0], ast.Member) and self._is_qualified_label(node):
             return self._qualified_label(node.name, node.steps[0].name, node.at)
         if node.steps:
             raise self.unknown(node)

@@ -100,7 +100,7 @@ class FunctionCalls(Expressions):
             if pin in given:
                 values[pin] = self.expression(given[pin].value, last)
                 last = values[pin].type
-        if len(values) < len(pins) and not (values and all(argument.name for argument in arguments)):
+        if len(values) < len(pins) and not (node.arguments and all(each.name for each in node.arguments)):
             message = f"{node.callee.name} needs {len(pins)} argument{'s' * (len(pins) != 1)}"
             raise self.mistake(codes.BAD_CALL, message, node.at, f"They are: {', '.join(pins)}.")
         context = Context(node.callee.name.upper(), self, partial(self.compiler.call_helper, self))

@@ -15,6 +15,8 @@ from plc.iec.lowering.statements import Statements
 from plc.iec.lowering.values import Place, Value, worst
 from plc.iec.types import Scalar
 
+_LOOPS = (ast.For, ast.While, ast.Repeat)
+_MOST_ATTEMPTS = 4
 _STEPS_A_PASS = 64  # a longer body spends the budget as several passes
 
 
@@ -34,17 +36,8 @@ class Loops(Statements):
     _segments: _Segments | None = None
 
     def statement(self, node: ast.Statement) -> None:
-        if type(node) is ast.For:
-            self._for(node)
-        elif type(node) is ast.While:
-            with self._loop("WHILE", node.at) as go_on_if:
-                go_on_if(self.condition(node.condition))
-                self._pass(node.body)
-        elif type(node) is ast.Repeat:
-            with self._loop("REPEAT", node.at) as go_on_if:
-                self._pass(node.body)
-                until = self.condition(node.until)
-                go_on_if(until._replace(expr=ir.op("not", until.expr)))
+        if isinstance(node, _LOOPS):
+            self._settled_loop(node)
         elif type(node) is ast.Leave:
             if node.keyword not in self.targets:
                 raise self.mistake(codes.MISPLACED, f"{node.keyword} is outside any loop", node.at, "Use RETURN.")
@@ -56,6 +49,28 @@ class Loops(Statements):
             raise self.mistake(codes.MISPLACED, message, node.at, "To assign, write ':='.")
         else:
             super().statement(node)
+
+    def _settled_loop(self, node: ast.For | ast.While | ast.Repeat) -> None:
+        """A pass may read what the one before made doubtful, so an outermost loop that adds doubts is lowered again."""
+        before = (len(self.code), self.size, self.steps)
+        for _ in range(1 if "EXIT" in self.targets else _MOST_ATTEMPTS):
+            doubts, (start, self.size, self.steps) = self.doubt_count(), before
+            del self.code[start:]
+            if isinstance(node, ast.For):
+                self._for(node)
+            else:
+                self._conditional_loop(node)
+            if self.doubt_count() == doubts:
+                break
+
+    def _conditional_loop(self, node: ast.While | ast.Repeat) -> None:
+        with self._loop(type(node).__name__.upper(), node.at) as go_on_if:
+            if isinstance(node, ast.While):
+                go_on_if(self.condition(node.condition))
+            self._pass(node.body)
+            if isinstance(node, ast.Repeat):
+                until = self.condition(node.until)
+                go_on_if(until._replace(expr=ir.op("not", until.expr)))
 
     def _leave(self, label: ir.Label) -> None:
         self.code.append(ir.Exit(label))

@@ -173,7 +173,7 @@ class DeclarationParser(StatementParser):
         value: ast.Initial
         if self.accept("["):
             value = ast.ArrayValue(at, [] if self.kind == "]" else [self._array_item()])
-            while self.accept(","):
+            while self.accept(",") and self.kind != "]":
                 value.items.append(self._array_item())
             self.expect("]")
         elif self.kind == "(" and self.kinds[self.index + 2] == ":=":

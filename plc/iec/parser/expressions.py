@@ -75,7 +75,7 @@ class ExpressionParser(Cursor):
         self.index += 1
         try:
             if kind == "number":
-                return ast.Literal(at, literals.number(text), None)
+                return ast.Literal(at, literals.number(text), None, "#" in text)
             if kind == "string":
                 return ast.Literal(at, literals.string(text), "STRING")
             return literals.typed(text, at)

@@ -21,7 +21,7 @@ END_FUNCTION
 (* Numbers as text *)
 
 FUNCTION DIGITS : STRING(20)
-  VAR_INPUT number : ULINT; least : INT := 1; hexadecimal : BOOL; END_VAR
+  VAR_INPUT number : ULINT; least : INT := 1; hexadecimal : BOOL := FALSE; END_VAR
   VAR CONSTANT signs : STRING(16) := '0123456789abcdef'; END_VAR
   WHILE number > 0 OR LEN(DIGITS) < least DO
     DIGITS := CONCAT(MID(signs, 1, SEL(hexadecimal, number MOD 10, number MOD 16) + 1), DIGITS);

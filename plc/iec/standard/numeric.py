@@ -172,6 +172,7 @@ FUNCTIONS = {
     "SEL": Function(_select, ("G", "IN0", "IN1")),
     "MUX": Function(_multiplex, ("K",), 0),
     "LIMIT": Function(_limit, ("MN", "IN", "MX")),
+    "TIME": Function(lambda _: Value(types.TIME, ir.NOW), ()),  # CODESYS's clock, which here is logic time
     "SIZEOF": Function(_size),
     "LOWER_BOUND": Function(partial(_bound, False), ("ARR", "DIM")),
     "UPPER_BOUND": Function(partial(_bound, True), ("ARR", "DIM")),
