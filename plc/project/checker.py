@@ -38,6 +38,7 @@ class Checker:
         self.variants: dict[object, CheckedMacro] = {}
         self._open: list[MacroSpec] = []
         self._used: dict[str, int] = {}
+        self._is_too_deep = False
         self._rechecked = 0  # blocks in the macros' second and later variants
 
     def check(self) -> CheckedMacro:
@@ -70,7 +71,7 @@ class Checker:
         identity = (name, repr([constant and constant.value for constant in own.values()]))
         if identity not in self.variants:
             if len(self._open) > MAX_MACRO_DEPTH:
-                raise _too_deep(where)
+                raise self._too_deep(where)
             if len(self.variants) > len(self.project.macros) + MAX_MACRO_VARIANTS:
                 message = f"over the limit of {MAX_MACRO_VARIANTS:,} sets of macro parameters"
                 raise Mistake("E105", message, where, "Pass what varies as an input.")
@@ -193,7 +194,13 @@ class Checker:
             raise _too_large(f"{MAX_CONNECTIONS:,} connections", block.spec.key)
         macro.depth = max(macro.depth, inner.depth + 1 if inner else 0)
         if inner and inner.depth == MAX_MACRO_DEPTH:
-            raise _too_deep(block.spec.type)
+            raise self._too_deep(block.spec.type)
+
+    def _too_deep(self, where: Node) -> Skip:
+        """Told once, however far past the limit the nesting goes."""
+        was_told, self._is_too_deep = self._is_too_deep, True
+        message = f"macros are nested deeper than the limit of {MAX_MACRO_DEPTH}"
+        return Skip() if was_told else Mistake("E105", message, where, "Flatten some.")
 
     def _declare_outputs(self, macro: CheckedMacro, wiring: Wiring) -> None:
         for key, settings in macro.spec.outputs.values():
@@ -211,7 +218,3 @@ class Checker:
 
 def _too_large(limit: str, where: Node) -> Mistake:
     return Mistake("E105", f"the program expands to more than the limit of {limit}", where, "Repeat less, or split it.")
-
-
-def _too_deep(where: Node) -> Mistake:
-    return Mistake("E105", f"macros are nested deeper than the limit of {MAX_MACRO_DEPTH}", where, "Flatten some.")

@@ -257,7 +257,7 @@ class Wiring:
 
 
 def _is_one_value(text: str) -> bool:
-    return (text[0].isdigit() or "#" in text) and not set(text) & set("+*/<>=")
+    return (text[:1].isdigit() or "#" in text) and not set(text) & set("+*/<>=")
 
 
 def _both_numbers(first: DataType, second: DataType) -> bool:

@@ -1,0 +1,96 @@
+"""A chain of 100,000 blocks compiles, and projects that would explode are refused quickly."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+from unittest import mock
+
+import psutil
+
+from benchmarks.rows import Options, Row, bounded, figure
+from plc import Controller
+
+
+def chain(length: int) -> str:
+    """`y` is `x` + `length`."""
+    links = [f"  b{number}: {{type: ADD, in: [b{number - 1}.out, 1]}}" for number in range(2, length + 1)]
+    return "\n".join(
+        ["inputs: {x: DINT}", "blocks:", "  b1: {type: ADD, in: [x, 1]}", *links, f"outputs: {{y: b{length}}}"]
+    )
+
+
+def nested(levels: int, blocks: str) -> str:
+    """Each macro holds `blocks`, in which INNER is the macro below it."""
+    macros = [f"  M{n}: {{blocks: {{{blocks.replace('INNER', f'M{n - 1}')}}}}}" for n in range(1, levels + 1)]
+    return "\n".join(
+        ["macros:", "  M0: {blocks: {t: {type: UPTIME}}}", *macros, f"blocks: {{top: {{type: M{levels}}}}}"]
+    )
+
+
+def _aliases(first: str, levels: int) -> str:
+    return "\n".join([f"a0: &a0 {first}", *(f"a{n}: &a{n} [{f'*a{n - 1}, ' * 9}]" for n in range(1, levels))])
+
+
+_WIDE = ", ".join(f"y{number}: 0" for number in range(1000))
+# The code that each must get, and its text. Each is saved as project.yaml, beside other.yaml.
+HOSTILE = {
+    "a recursive macro": ("E309", "macros: {A: {blocks: {b: {type: B}}}, B: {blocks: {a: {type: A}}}}"),
+    "an include cycle": ("E107", "include: other.yaml"),
+    "an alias explosion": ("E105", _aliases("[x, x]", 30)),
+    "aliases of a long text": ("E105", _aliases("x" * 1_000_000, 4)),
+    "a huge repeat": ("E105", "blocks: {t: {type: UPTIME, each: 1e30}}"),
+    "repeats within repeats": ("E105", nested(5, "a: {type: INNER, each: 60000}")),
+    "macros that double": ("E105", nested(60, "a: {type: INNER}, b: {type: INNER}")),
+    "macros 2,000 deep": ("E105", nested(2000, "a: {type: INNER}")),
+    "a repeated macro of wires alone": (
+        "E105",
+        f"macros: {{M: {{outputs: {{{_WIDE}}}}}}}\nblocks: {{m: {{type: M, each: 60000}}}}",
+    ),
+    "huge arrays": ("E105", "blocks: {d: {type: DEAD_TIME, each: 60000, in: 0, t: 1s, with: {size: 65535}}}"),
+    "brackets 500 deep": ("E105", "doc: " + "[" * 500 + "]" * 500),
+}
+OTHER_FILE = "include: project.yaml"
+
+
+def measure(options: Options) -> list[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "other.yaml").write_text(OTHER_FILE)
+        refusals = {what: _refusal(folder, *case) for what, case in HOSTILE.items()}
+        slowest, largest = (max(refusals, key=lambda what: refusals[what][column]) for column in (0, 1))
+        return [
+            bounded(f"Slowest of {len(HOSTILE)} refusals: {slowest}", "s", refusals[slowest][0], at_most=2),
+            bounded(f"Largest of them: {largest}", "MB", refusals[largest][1], at_most=500),
+            _long_chain(folder, 1000 if options.quick else 100_000),
+        ]
+
+
+def _refusal(folder: Path, code: str, text: str) -> tuple[float, float]:
+    """Seconds and megabytes for a whole `plc check`."""
+    (folder / "project.yaml").write_text(text)
+    start, peak = time.perf_counter(), 0
+    with (folder / "errors.txt").open("w") as errors:
+        process = psutil.Popen([sys.executable, "-m", "plc", "check", str(folder)], stderr=errors)
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.005)
+    if f"error {code}" not in (folder / "errors.txt").read_text():
+        raise RuntimeError(f"not refused with {code}: {text[:80]}")
+    return time.perf_counter() - start, peak / 1e6
+
+
+def _long_chain(folder: Path, length: int) -> Row:
+    (folder / "project.yaml").write_text(chain(length))
+    start = time.perf_counter()
+    with mock.patch.dict(os.environ, PLC_CACHE_DIR=str(folder)):
+        plc = Controller.load(folder)
+    seconds = time.perf_counter() - start
+    plc["x"] = 5
+    what = f"A chain of {length:,} blocks, from text to native code"
+    return Row(what, figure(seconds, "s"), goal="gives the right sum", met=plc["y"] == 5 + length)

@@ -1,0 +1,5 @@
+PROGRAM main
+VAR_INPUT button : BOOL; END_VAR
+VAR_OUTPUT lamp : BOOL; END_VAR
+lamp := NOT button;
+END_PROGRAM
