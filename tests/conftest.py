@@ -5,6 +5,7 @@ import pytest
 
 from plc.testing.process import ServingProcess
 from tests.support import missing, need
+from tests.support.projects import write_project
 
 _QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
@@ -29,6 +30,12 @@ def _controllers():
         controller.stop()
     for controller in started:
         assert "Traceback" not in controller.log(), controller.log()
+
+
+@pytest.fixture
+def counter(tmp_path):
+    """The folder of a small project, which the test may edit."""
+    return write_project(tmp_path / "counter")
 
 
 @pytest.fixture

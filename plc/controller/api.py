@@ -24,6 +24,7 @@ from plc.values import MILLISECOND, SECOND, BadValue, format_duration, from_publ
 
 Duration = str | timedelta
 _CLIENT = "test"
+_MOST_SCANS = 2**63
 
 
 class ConditionTimeout(PlcError, TimeoutError, AssertionError):
@@ -117,7 +118,7 @@ class Controller:
 
     def press(self, command: str) -> None:
         """Presses a selector's output, such as `panel.start`, and returns after the scan that took it."""
-        if command.casefold() not in self._program.interface.commands and "." not in command:
+        if command.casefold() not in self._program.interface.commands:
             raise PlcError(
                 f"'{command}' is not a command; the commands are: {', '.join(self._program.interface.commands)}"
             )
@@ -157,8 +158,8 @@ class Controller:
         self.write({}, quality={name: quality})
 
     def step(self, scans: int = 1) -> None:
-        if scans < 0:
-            raise BadValue(f"cannot step {scans} scans")
+        if not (isinstance(scans, int) and 0 <= scans < _MOST_SCANS):
+            raise BadValue(f"cannot step {scans!r} scans")
         if self._plant is None:
             self._target.step(scans)
             return

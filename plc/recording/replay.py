@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from typing import NamedTuple
 from plc import loader
 from plc.datatypes import Quality
 from plc.diagnostics import PlcError
-from plc.program import Program, Signal, UnknownSignal
+from plc.program import Program, Signal, Tag, UnknownSignal
 from plc.recording.file import Event, project_from_json, state_from_json
 from plc.runtime.engine import Engine
 from plc.runtime.machine import check_request
@@ -32,7 +33,7 @@ def _well_formed() -> Iterator[None]:
         yield
     except PlcError:
         raise
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, struct.error) as error:
         raise PlcError(f"the recording is damaged: {error!r}") from None
 
 
@@ -127,7 +128,8 @@ def first_differences(recorded: Replay, edited: Replay) -> tuple[Difference | No
         if program is not recorded.program:
             program = recorded.program
             tags = _Comparison(program.interface.tags, edited.program)
-            wires = _Comparison([each for each in stateful(program) if each.is_wire], edited.program)
+            inner = [each for each in stateful(program) if each.is_wire and not isinstance(each, Tag)]
+            wires = _Comparison(inner, edited.program)
         published = tags.first(recorded, edited)
         first = first or wires.first(recorded, edited) or published
         if published:

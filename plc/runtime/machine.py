@@ -32,7 +32,7 @@ def check_request(interface: Interface, request: Request) -> None:
 
 
 def _check_write(tag: Tag, write: Write) -> None:
-    if write.start + len(write.values) > tag.type.length:
+    if write.start < 0 or write.start + len(write.values) > tag.type.length:
         raise Refused(Reason.UNKNOWN, f"'{tag.name}' has only {tag.type.length} elements")
     element = tag.type.element
     for value in write.values:

@@ -128,8 +128,8 @@ class Publisher:
             self._saving, self._unsaved = [*(self._saving or ()), *self._unsaved], []
             self._saved_at, self._saved_scans = now, machine.scans
             # A client that got no answer will try again, so keeping its request would repeat it.
-            waiting = machine.queue.remainders(unless=unanswered)
-            self.tell("state", machine.unforced_memory(), waiting, bool(self._saving) or last)
+            backlog = machine.queue.backlog(machine.scans, unless=unanswered)
+            self.tell("state", machine.unforced_memory(), backlog, bool(self._saving) or last)
 
     def saved(self, error: Exception | None) -> None:
         answers, self._saving = self._saving or [], None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from plc.runtime.requests import Press, Reason, Refused, Request, Write
 
@@ -19,6 +20,13 @@ class Waiting:
     request: Request
     writes: tuple[Write, ...]
     presses: tuple[Press, ...]
+
+
+class Backlog(NamedTuple):
+    """What a restart must know of the queue."""
+
+    requests: list[Request]
+    pulses: list[Press]  # of the last scan, which need their idle scan after a restart too
 
 
 class WriteQueue:
@@ -42,9 +50,15 @@ class WriteQueue:
         self.waiting.remove(item)
         self._presses -= Counter(press.selector for press in item.presses)
 
-    def remainders(self, unless: Container[Request]) -> list[Request]:
+    def backlog(self, scan: int, unless: Container[Request]) -> Backlog:
         kept = (item for item in self.waiting if item.request not in unless)
-        return [Request(item.writes, item.presses, item.request.client) for item in kept]
+        pulses = [Press(selector, number) for selector, (number, at) in self._last.items() if at == scan]
+        return Backlog([Request(item.writes, item.presses, item.request.client) for item in kept], pulses)
+
+    def resume(self, backlog: Backlog, scan: int) -> None:
+        self._last = {selector: (number, scan) for selector, number in backlog.pulses}
+        for request in backlog.requests:
+            self.add(request)
 
     def take(self, scan: int) -> tuple[list[Request], list[Request]]:
         """The parts of requests that this scan applies, and the requests that it completes."""

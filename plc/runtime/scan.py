@@ -16,6 +16,7 @@ from plc.runtime.machine import Machine, check_request
 from plc.runtime.native import NativeCode
 from plc.runtime.options import RunOptions
 from plc.runtime.publisher import Asker, Publisher
+from plc.runtime.queue import Backlog
 from plc.runtime.requests import ControllerFault, FaultCode, Force, Mode, Reason, Refused, Request
 from plc.runtime.state import Move, carry_over
 from plc.values import SECOND
@@ -39,6 +40,14 @@ class Loadable:
         return Machine(self.interface, self.memory, NativeCode(self.object_file), self.loops)
 
 
+def _refuse_field_writes(interface: Interface, request: Request) -> None:
+    """Else a client's value would pass for a measurement."""
+    for write in request.writes:
+        if interface.has_tag(write.tag) and (point := interface.tag(write.tag).field):
+            advice = "force it, or start with --no-field"
+            raise Refused(Reason.READ_ONLY, f"'{write.tag}' comes from the device '{point.device}'; {advice}")
+
+
 class ScanLoop:
     def __init__(self, program: Loadable, options: RunOptions, out: Publisher, board: memoryview) -> None:
         self.options, self.out, self.board = options, out, board
@@ -53,9 +62,8 @@ class ScanLoop:
         self._handlers = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
         out.manual = options.manual
 
-    def run(self, first_requests: Sequence[Request]) -> None:
-        for request in first_requests:
-            self.machine.queue.add(request)
+    def run(self, backlog: Backlog) -> None:
+        self.machine.queue.resume(backlog, self.machine.scans)
         self.out.announce(self.machine, self.generation)
         gc.freeze()
         self.board[Board.PRIORITY] = pacing.raise_priority(self.options.priority)
@@ -197,6 +205,8 @@ class ScanLoop:
     def on_request(self, asker: Asker, request: Request) -> None:
         if self.out.mode is not Mode.RUN:
             raise self._not_running()
+        if self.options.field:
+            _refuse_field_writes(self.machine.interface, request)
         self.machine.submit(request)
         if self.out.manual:
             self.out.acknowledge(asker, self.machine.scans + 1)

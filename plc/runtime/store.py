@@ -9,14 +9,15 @@ import shutil
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from plc.diagnostics import PlcError
 from plc.program import Program
 from plc.runtime.naming import request_from_json, request_to_json
-from plc.runtime.requests import Request
+from plc.runtime.queue import Backlog
+from plc.runtime.requests import Press
 from plc.runtime.state import NamedState, stateful
 
 FORMAT = 1
@@ -53,7 +54,7 @@ class Store:
         except (OSError, sqlite3.Error) as error:
             raise PlcError(f"cannot {verb} the state in {self.folder}: {getattr(error, 'strerror', error)}") from None
 
-    def read(self) -> tuple[NamedState, list[Request]] | None:
+    def read(self) -> tuple[NamedState, Backlog] | None:
         """From a copy, because opening a damaged file might change it."""
         if not self.path.exists():
             return None
@@ -62,11 +63,11 @@ class Store:
             try:
                 with closing(sqlite3.connect(Path(scratch) / _FILES[0])) as database:
                     return self._read(database)
-            except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+            except (sqlite3.DatabaseError, ValueError, TypeError, AttributeError) as error:
                 advice = "Restore a backup, or start with --cold, which sets it aside"
                 raise PlcError(f"the state in {self.path} is damaged ({error}). {advice}") from None
 
-    def _read(self, database: sqlite3.Connection) -> tuple[NamedState, list[Request]]:
+    def _read(self, database: sqlite3.Connection) -> tuple[NamedState, Backlog]:
         if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             raise PlcError(f"the state in {self.path} has format {version}, which needs a later kvint-plc")
         if (verdict := database.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
@@ -80,7 +81,10 @@ class Store:
         for name, type_name, size in json.loads(layout):
             state[name] = (type_name, data[start : start + size])
             start += size
-        return state, [request_from_json(item) for item in json.loads(waiting)]
+        queue = json.loads(waiting)
+        return state, Backlog(
+            list(map(request_from_json, queue["requests"])), [Press(*each) for each in queue["pulses"]]
+        )
 
     def _copy_to(self, folder: Path) -> None:
         for name in _FILES:
@@ -99,13 +103,13 @@ class Store:
                 (self.folder / name).unlink(missing_ok=True)
         return backup
 
-    def save(self, program: Program, memory: bytes, waiting: Sequence[Request], durable: bool) -> None:
+    def save(self, program: Program, memory: bytes, backlog: Backlog, durable: bool) -> None:
         """Any save survives the process's death. A `durable` one also survives a power cut."""
         with self._explained("save"):
             if self._database is None:
                 self._database = self._open(program, memory)
             self._database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            self._write(self._database, program, memory, waiting)
+            self._write(self._database, program, memory, backlog)
 
     def _open(self, program: Program, memory: bytes) -> sqlite3.Connection:
         if not self.path.exists():
@@ -115,7 +119,7 @@ class Store:
                 leftover.unlink(missing_ok=True)
             with closing(sqlite3.connect(fresh)) as database:
                 database.executescript(_SCHEMA)
-                self._write(database, program, memory, [])
+                self._write(database, program, memory, Backlog([], []))
             os.replace(fresh, self.path)
         database = sqlite3.connect(self.path, check_same_thread=False)
         database.executescript(
@@ -123,7 +127,7 @@ class Store:
         )
         return database
 
-    def _write(self, database: sqlite3.Connection, program: Program, memory: bytes, waiting: Sequence[Request]) -> None:
+    def _write(self, database: sqlite3.Connection, program: Program, memory: bytes, backlog: Backlog) -> None:
         is_new, self._program = program is not self._program, None
         if is_new:
             kept = [signal for signal in stateful(program) if signal.retain]
@@ -131,7 +135,7 @@ class Store:
             self._layout = json.dumps([(signal.name, str(signal.type), signal.type.size) for signal in kept])
             self._layout_checksum = zlib.crc32(self._layout.encode())
         data = b"".join(map(memory.__getitem__, self._slices))
-        queued = json.dumps([request_to_json(request) for request in waiting])
+        queued = json.dumps({"requests": list(map(request_to_json, backlog.requests)), "pulses": backlog.pulses})
         checksum = zlib.crc32(data + queued.encode(), self._layout_checksum)
         with database:
             if is_new:

@@ -54,11 +54,11 @@ def _run_scan(supervisor: Channel, orders: Orders) -> None:
         if supervisor.closed:
             return
         pacing.wait([supervisor], [], 10**9)
-    _, program, first_requests, options = messages[0]
+    _, program, backlog, options = messages[0]
     assert isinstance(options, RunOptions)
     board = open_board(orders.board)
     publisher = Publisher(supervisor, listen(), orders.token, board, keeps_state=options.state is not None)
-    ScanLoop(program, options, publisher, board).run(first_requests)
+    ScanLoop(program, options, publisher, board).run(backlog)
 
 
 if __name__ == "__main__":

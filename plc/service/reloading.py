@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from plc.diagnostics import PlcError
@@ -12,6 +13,17 @@ from plc.service.session import Session
 from plc.sources import Sources
 
 _PERIOD = 0.2
+
+
+@dataclass
+class _Watched(Sources):
+    """Notes each file that is asked for, so that a missing one is watched too."""
+
+    paths: set[Path] = field(default_factory=set)
+
+    def data(self, name: str) -> bytes:
+        self.paths.add(self.path(name))
+        return super().data(name)
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
@@ -36,15 +48,12 @@ async def reload_on_save(session: Session, console: Console) -> None:
         if before == seen or before != _stamps(paths):
             continue
         seen = before
-        if _is_edited(session.program.sources):
-            fresh = Sources(first.entry, first.folder)
-            await _load(session, fresh, console)
-            paths |= set(map(fresh.path, fresh.files))
+        if _differ(session.program.sources, Sources(first.entry, first.folder)):
+            await _load(session, _Watched(first.entry, first.folder, paths=paths), console)
             seen = _stamps(paths) | seen
 
 
-def _is_edited(running: Sources) -> bool:
-    on_disk = Sources(running.entry, running.folder)
+def _differ(running: Sources, on_disk: Sources) -> bool:
     try:
         return any(on_disk.data(name) != data for name, data in running.files.items())
     except PlcError:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from plc.program import Header, Program
 from plc.runtime.machine import check_request
-from plc.runtime.requests import Refused, Request
+from plc.runtime.queue import Backlog
+from plc.runtime.requests import Refused
 from plc.runtime.state import restore, stateful
 from plc.runtime.store import Store
 from plc.service.console import Console
@@ -23,7 +24,7 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(names[:_MOST_LISTED]) + more
 
 
-def resume(store: Store, cold: bool, program: Program, memory: bytearray, console: Console) -> list[Request]:
+def resume(store: Store, cold: bool, program: Program, memory: bytearray, console: Console) -> Backlog:
     """Puts the stored state in `memory`, and gives the acknowledged requests that no scan had taken."""
     if not retains(program):
         console.say("warning: nothing in the project is marked 'retain', so --state keeps only the clock")
@@ -31,11 +32,11 @@ def resume(store: Store, cold: bool, program: Program, memory: bytearray, consol
         console.say(f"cold start: the old state is now in {backup}")
     stored = store.read()
     if stored is None:
-        return []
-    state, waiting = stored
+        return Backlog([], [])
+    state, backlog = stored
     dropped = restore(state, (signal for signal in stateful(program) if signal.retain), memory).dropped
     fitting = []
-    for request in waiting:
+    for request in backlog.requests:
         try:
             check_request(program.interface, request)
             fitting.append(request)
@@ -46,4 +47,4 @@ def resume(store: Store, cold: bool, program: Program, memory: bytearray, consol
     if dropped:
         console.say(f"dropped from the state, since the project has changed: {listed(dropped)}")
         console.say(f"the whole old state is kept in {store.set_aside(remove=False)}")
-    return fitting
+    return Backlog(fitting, backlog.pulses)

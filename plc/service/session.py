@@ -16,6 +16,7 @@ from plc.program import Interface, Program, Signal
 from plc.runtime.channel import Message, SocketAddress
 from plc.runtime.faults import Fault
 from plc.runtime.options import RunOptions
+from plc.runtime.queue import Backlog
 from plc.runtime.requests import Force, Mode, Request, Write
 from plc.runtime.scan import Loadable
 from plc.runtime.state import initial_memory
@@ -82,19 +83,19 @@ class Session:
         """Gives the address at which servers reach the scan."""
         options, program = self._options, self.program
         object_file = await in_background(compile_object, self.build)
-        memory, waiting = initial_memory(program, options.seed), []
+        memory, backlog = initial_memory(program, options.seed), Backlog([], [])
         if options.state:
             self._store = Store(options.state)
-            waiting = resume(self._store, options.cold, program, memory, self._console)
-            self._store.save(program, bytes(memory), waiting, durable=True)
+            backlog = resume(self._store, options.cold, program, memory, self._console)
+            self._store.save(program, bytes(memory), backlog, durable=True)
         elif retains(program):
             self._console.say("the project retains values, but nothing is kept without --state DIR")
         if options.field and (lost := lost_field_inputs(program.interface)).writes:
-            waiting.append(lost)
+            backlog.requests.append(lost)
         self._journal = Journal(options, program, bytes(memory), self._console)
         await self._scan.join(self._on_message)
         loadable = Loadable(0, program.interface, bytes(memory), object_file, program.loops)
-        self._scan.caller.tell("start", loadable, waiting, options)
+        self._scan.caller.tell("start", loadable, backlog, options)
         return await self._address
 
     async def stop(self) -> None:
@@ -159,8 +160,8 @@ class Session:
         match message:
             case ("taken", scan, parts):
                 self.journal.taken(scan, parts)
-            case ("state", memory, waiting, durable):
-                self._save(memory, waiting, durable)
+            case ("state", memory, backlog, durable):
+                self._save(memory, backlog, durable)
             case ("checkpoint", scan, memory):
                 self.journal.checkpoint(scan, memory)
             case ("timings", rows):
@@ -187,11 +188,11 @@ class Session:
         generation = self.generation
         self._scan.caller.tell("forcing_code", 0, generation, await in_background(compile_object, self.build, True))
 
-    def _save(self, memory: bytes, waiting: list[Request], durable: bool) -> None:
+    def _save(self, memory: bytes, backlog: Backlog, durable: bool) -> None:
         assert self._store
         error = ""
         try:
-            self._store.save(self.program, memory, waiting, durable)
+            self._store.save(self.program, memory, backlog, durable)
         except PlcError as failure:
             error = str(failure)
         if error != self._save_error:

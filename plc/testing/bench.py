@@ -158,5 +158,5 @@ def _started_target(protocol: str, engine: Engine, seed: int, clock: str, scratc
     flags += [f"--dialect={program.dialect}"] if program.dialect else []
     entry = program.sources.path(program.sources.entry).resolve()
     process = stack.enter_context(ServingProcess.run(entry, *flags, servers=(protocol, "web")))
-    url = process.opcua if protocol == "opcua" else f"modbus://{process.addresses['modbus']}"
+    url = process.opcua if protocol == "opcua" else process.modbus_url
     return connect(url, program, seed, SideChannel(WebClient(process.web, process.token, timeout=60), recording))

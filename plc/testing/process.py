@@ -56,6 +56,10 @@ class ServingProcess:
         return parse_endpoint(self.addresses["modbus"])
 
     @property
+    def modbus_url(self) -> str:
+        return f"modbus://{self.addresses['modbus']}"
+
+    @property
     def opcua(self) -> str:
         return self.addresses["opcua"]
 

@@ -1,0 +1,1 @@
+"""The boiler's plant model and tests."""

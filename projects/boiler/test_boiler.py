@@ -1,0 +1,89 @@
+import pytest
+
+from .plant import Plant
+
+pytestmark = pytest.mark.plc(".")
+
+
+def light(plc):
+    plc.run_until(lambda: plc["can_start"])
+    plc.press("burner.start")
+    assert plc["burner_on"]
+
+
+def run_holding_level(plc, until):
+    def is_done():
+        assert abs(plc["level"] - plc["setpoint"]) < 25
+        assert plc["burner_on"]
+        return until()
+
+    plc.run_until(is_done, timeout="60s")
+
+
+def feed_matches(plc, steam):
+    return lambda: abs(plc["steam_flow"] - steam) < 2 and abs(plc["feed_flow"] - steam) < 8 and abs(plc["level"]) < 8
+
+
+def test_it_holds_the_level_through_a_load_step(rig):
+    plc = rig.plc
+    light(plc)
+    run_holding_level(plc, until=feed_matches(plc, 50))
+    plc["load"] = 85
+    run_holding_level(plc, until=feed_matches(plc, 85))
+    assert not plc["level_alarm"]
+
+
+def test_it_rides_out_one_failed_transmitter_and_trips_on_two(rig):
+    plc = rig.plc
+    light(plc)
+    plc["break_transmitters"] = [True, False, False]
+    run_holding_level(plc, until=lambda: plc["transmitter_alarm"] and plc["steam_flow"] > 30)
+    assert (plc.quality("level_a"), plc.quality("level")) == ("bad", "good")
+
+    plc["break_transmitters"] = [True, False, True]
+    plc.run_until(lambda: plc["tripped"])
+    plc.press("burner.reset")
+    assert (plc["tripped"], plc["burner_on"], plc["firing"]) == (True, False, 0)
+
+
+def test_it_goes_safe_without_its_plant_and_recovers(rig):
+    plc = rig.plc
+    light(plc)
+    plc.run_until(lambda: plc["feed_valve"] > 5)
+
+    rig.kill_plant()
+    plc.run_until(lambda: plc.quality("level") == "bad")
+    assert (plc["tripped"], plc["burner_on"], plc["firing"], plc["feed_valve"]) == (True, False, 0, 0)
+
+    rig.start_plant()
+    plc.run_until(lambda: plc.quality("level") == "good", timeout="30s")
+    assert not plc["burner_on"]  # only an operator relights it
+    plc.press("burner.reset")
+    light(plc)
+    run_holding_level(plc, until=lambda: plc["feed_flow"] > 15)
+
+
+def test_a_leak_trips_the_burner_on_low_level(plc):
+    plc.attach(drum := Plant())
+    light(plc)
+    drum.leak = 200
+    plc.run_until(lambda: plc["tripped"], timeout="30s")
+    assert -155 < drum.level < -145
+    assert plc["level_alarm"]
+
+
+def test_manual_and_auto_are_bumpless(plc):
+    plc.attach(Plant())
+    light(plc)
+    plc.run_for("10s")
+    valve = plc["feed_valve"]
+    plc.press("feed.manual")
+    plc.run_for("1s")
+    assert plc["feed_valve"] == pytest.approx(valve, abs=0.1)
+
+    plc["manual_valve"] = 60
+    plc.run_for("3s")
+    plc.press("feed.auto")
+    assert plc["feed_valve"] == pytest.approx(60, abs=0.5)
+    plc.run_for("30s")
+    assert plc["level"] == pytest.approx(0, abs=2)

@@ -1,0 +1,139 @@
+"""Runs pytest as a user would, in a folder of their own."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT, plc_command
+
+HEAD = "import pytest\npytestmark = pytest.mark.plc('.')\n"
+FAILING = """
+def test_fails(plc):
+    plc["gain"] = 3
+    plc.step(10)
+    plc.press("panel.up")
+    plc.step(4)
+    assert plc["product"] == 4
+"""
+
+
+def run_pytest(folder, text, *flags):
+    if text:
+        (folder / "test_mine.py").write_text(HEAD + text)
+    command = [sys.executable, "-m", "pytest", "-q", "-rs", "--strict-markers", "-p", "no:cacheprovider", *flags]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--plc-target=modbus"], ["--plc-target=opcua", "-n2"]], ids=str)
+def test_the_blackjack_tests_pass_unchanged_on_each_target(tmp_path, flags):
+    shutil.copy(ROOT / "projects" / "blackjack" / "test_blackjack.py", tmp_path)
+    assert "\n5 passed" in run_pytest(tmp_path, "", *flags)
+
+
+def test_and_against_a_controller_that_is_running_already(tmp_path, run_plc):
+    run = run_plc("blackjack", "--set", "allow_stacking=true", servers="modbus opcua")
+    shutil.copy(ROOT / "projects" / "blackjack" / "test_blackjack.py", tmp_path)
+    assert "\n5 passed" in run_pytest(tmp_path, "", f"--plc-target={run.modbus_url}", "-n2")
+    assert "\n5 passed" in run_pytest(tmp_path, "", f"--plc-target={run.opcua}")
+
+
+@pytest.mark.parametrize("target", ["local", "modbus"])
+def test_a_failure_shows_the_last_scans_and_the_seed_and_leaves_a_recording(counter, target):
+    output = run_pytest(counter, FAILING, f"--plc-target={target}", "--plc-seed=77")
+    table = output[output.index("seed 77") :].splitlines()[1:6]
+    assert [line.split() for line in table] == [
+        ["scan", "gain", "panel.up", "product"],
+        ["1", "3", "0", "0"],
+        ["12", "3", "1", "3"],
+        ["13", "3", "0", "3"],
+        ["16", "3", "0", "3"],
+    ]
+    (recording,) = (counter / "plc-failures").iterdir()
+    assert str(recording) in output
+    assert "to scan 16" in plc_command("replay", recording).stdout
+
+
+def test_each_test_gets_a_fresh_controller_and_coverage_adds_them_up(counter):
+    tests = """
+def test_one(plc):
+    plc.press("panel.up")
+def test_two(plc):
+    plc.step()
+    assert plc["count"] == 0
+"""
+    for flags in ([], ["-n2"]):
+        output = run_pytest(counter, tests, "--plc-coverage", *flags)
+        assert "2 passed" in output
+        assert "  alive: never false\n" in output
+        assert "  panel.other: never true\n" in output
+        assert "panel.up" not in output
+
+
+def test_what_a_target_cannot_do_skips_with_the_reason(counter):
+    tests = """
+def test_snapshot(plc):
+    plc.snapshot()
+def test_reply_fault(plc):
+    plc.inject("drop")
+"""
+    assert "the in-process target cannot inject the fault 'drop'" in run_pytest(counter, tests)
+    output = run_pytest(counter, tests, "--plc-target=modbus")
+    assert "the modbus target cannot take a snapshot" in output
+    assert "1 passed, 1 skipped" in output
+
+
+@pytest.mark.parametrize("target", ["modbus", "opcua"])
+def test_forces_and_faults_work_over_the_wire(counter, target):
+    tests = """
+from plc import PlcError
+
+def test_faults(plc):
+    plc.force("count.cv", 5)
+    plc["gain"] = 2
+    assert plc["product"] == 10
+    plc["level"] = 1
+    plc.set_quality("level", "uncertain")
+    assert plc.quality("doubled") == "uncertain"
+    plc.inject("freeze", signal="level")
+    plc["level"] = 4
+    assert plc["doubled"] == 2
+    plc.clear_faults()
+    plc.step()
+    assert plc["doubled"] == 8
+    for fault in ("exception", "disconnect"):
+        plc.inject(fault, count=1)
+        with pytest.raises(PlcError):
+            plc["gain"]
+        assert plc["gain"] == 2
+
+@pytest.mark.plc(clock="real")
+def test_stall(plc):
+    plc.inject("stall", delay="3s")
+    with pytest.raises(PlcError):
+        plc.press("panel.up")
+    assert plc.quality("doubled") == "bad"
+"""
+    output = run_pytest(counter, tests, f"--plc-target={target}")
+    assert "2 passed" in output, output
+
+
+def test_mistakes_are_named_without_a_traceback(counter):
+    tests = """
+@pytest.mark.plc("nowhere")
+def test_project(plc): ...
+@pytest.mark.plc(sed=1)
+def test_argument(plc): ...
+"""
+    output = run_pytest(counter, tests)
+    assert "no file, folder or bundled project named 'nowhere'" in output
+    assert "@pytest.mark.plc takes project, seed" in output
+    assert "bench.py" not in output
+    assert "--plc-target takes local, modbus" in run_pytest(counter, "", "--plc-target=profibus")
+
+
+def test_a_run_that_does_not_use_it_loads_nothing_heavy(tmp_path):
+    test = "import sys\ndef test(): assert not {'llvmlite', 'yaml', 'plc.controller'} & sys.modules.keys()"
+    assert "1 passed" in run_pytest(tmp_path, test)
