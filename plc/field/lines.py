@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import os
 from abc import ABC, abstractmethod
 
 from plc.program import Device
@@ -33,9 +32,10 @@ class Line(ABC):
             raise LinkLost(f"no answer in {format_duration(device.timeout)}") from None
         except EOFError:
             raise LinkLost("it closed the connection") from None
+        except ConnectionRefusedError:
+            raise LinkLost("it refuses the connection") from None
         except (OSError, UnicodeError) as error:
-            code = getattr(error, "errno", None) or 0
-            raise LinkLost(os.strerror(code).lower() if code > 0 else str(error)) from None
+            raise LinkLost(str(getattr(error, "strerror", None) or error)) from None
 
     def close(self) -> None:
         self._is_closed = True

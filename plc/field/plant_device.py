@@ -49,10 +49,8 @@ class _Unit:
         if query.write:
             self._check_write(query.write)
             span = self.span(query.write)
-            span[:] = (
-                bytes(old & keep | new for old, keep, new in zip(span, query.keep, query.data, strict=False))
-                or query.data
-            )
+            kept = int.from_bytes(span) & int.from_bytes(query.keep)
+            span[:] = (kept | int.from_bytes(query.data)).to_bytes(len(span))
         return query.reply(bytes(self.span(query.read)) if query.read else b"")
 
     def _check_read(self, extent: Extent) -> None:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import importlib.util
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import ModuleType
 
 from plc.controller.plant import Plant
 from plc.diagnostics import PlcError, did_you_mean
+from plc.sources import decode, read_bytes
 
 _DEFAULT_FILE, _DEFAULT_CLASS = "plant.py", "Plant"
 _MODULE_NAME = "plant_model"
@@ -19,8 +19,8 @@ _MODULE_NAME = "plant_model"
 
 def locate(model: str | None, project_folder: Path) -> tuple[Path, str]:
     """The file and the class that `FILE.py[:Class]` names."""
-    file, _, name = (model or "").rpartition(":")
-    if not name.isidentifier() or ":" not in (model or ""):  # such as after a drive letter
+    file, colon, name = (model or "").rpartition(":")
+    if not (colon and name.isidentifier()):  # a colon may follow a drive letter
         file, name = model or "", _DEFAULT_CLASS
     path = Path(file) if file else project_folder / _DEFAULT_FILE
     if not path.is_file():
@@ -29,13 +29,12 @@ def locate(model: str | None, project_folder: Path) -> tuple[Path, str]:
 
 
 def load(path: Path, class_name: str) -> Plant:
-    loader = SourceFileLoader(_MODULE_NAME, str(path))
-    spec = importlib.util.spec_from_loader(_MODULE_NAME, loader)
-    assert spec is not None
-    module = sys.modules[_MODULE_NAME] = importlib.util.module_from_spec(spec)
+    source = decode(read_bytes(path), str(path))
+    module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)
+    module.__file__ = str(path)
     sys.path.append(str(path.parent))  # so that it can import its neighbours
     with blaming(path):
-        loader.exec_module(module)
+        exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     if not hasattr(module, class_name):
         classes = [
             name for name, member in vars(module).items() if isinstance(member, type) and hasattr(member, "step")

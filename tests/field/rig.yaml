@@ -16,7 +16,7 @@ inputs:
     max: 100
     status: input 0
     field: {device: rack, modbus: input 0, raw: [4000, 20000], scaled: [0, 100]}
-  pressure: {type: INT, field: {device: rack, modbus: input 1, substitute: -1}}
+  pressure: {type: INT, modbus: holding 5, field: {device: rack, modbus: input 1, substitute: -1}}
   probes: {type: UINT, size: 3, field: {device: rack, modbus: input 4}}
   door: {type: BOOL, field: {device: rack, modbus: discrete 9}}
   speed: {type: REAL, field: {device: drive, modbus: holding 10}}

@@ -2,13 +2,14 @@
 
 import json
 import shutil
+import time
 from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.field.devices import Device, RtuDevices, TcpDevice
-from tests.servers.modbus.wire import Client, rtu_frame
+from tests.servers.modbus.wire import Client, pdu, rtu_frame
 from tests.support import plc_command, wait_until
 
 RIG = Path(__file__).with_name("rig.yaml")
@@ -81,6 +82,17 @@ def test_inputs_and_outputs_are_scaled_and_grouped(rig):
     rig.web.write({"demand": 12.5})
     wait_until(lambda: rig.rack.holding == {0: 125, 1: 0xFFFE})
     assert set(rig.rack.requests) == {(4, 0, 7), (2, 9, 1), (16, 0, 2), (15, 0, 2)}
+
+
+def test_polls_come_no_faster_than_their_period(rig):
+    began = time.monotonic()
+    rig.polls(12)
+    assert time.monotonic() - began >= 9 * 0.02
+
+
+def test_a_client_cannot_write_a_polled_input(rig):
+    with Client(rig.plc.modbus) as client:
+        assert client.ask(pdu(6, 5, 1)) == b"\x86\2"
 
 
 def test_a_pulse_of_one_scan_reaches_the_device(rig):

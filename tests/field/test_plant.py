@@ -41,6 +41,7 @@ def test_as_a_device_that_is_killed_and_started_again(run_plc, engineer):
         address = plant.addresses["modbus"]
         with Client(plant.modbus) as client, Client(plant.modbus, unit=9) as stranger:
             assert client.words(3, 0) == [100]  # the safe value, until a master writes
+            client.write(pdu(22, 0, 0x00F0, 0x0004))  # 100 again
             wait_until(lambda: client.words(4, 0) == [5600])
             assert [client.ask(each) for each in (pdu(4, 1, 1), pdu(4, 7, 1), pdu(6, 5, 1))] == [
                 b"\x84\4",
@@ -93,6 +94,13 @@ def model(line):
 def test_a_mistake_in_the_model_is_named(program, tmp_path, source, message):
     with pytest.raises(PlcError, match=message):
         step_once(program, tmp_path / "model.py", source)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
+def test_a_model_saved_by_notepad(tmp_path, encoding):
+    source = model("pass") + "    name = 'Бак с водой'\n"
+    (tmp_path / "plant.py").write_text(source, encoding, newline="\r\n")
+    assert plant_model.load(*plant_model.locate(None, tmp_path)).name == "Бак с водой"
 
 
 def test_a_tag_that_is_not_on_the_wire_gets_one_warning(program, tmp_path, capsys):

@@ -36,17 +36,16 @@ def encode(value: Value, datatype: DataType, order: Order) -> bytes:
 
 def decode(data: bytes, datatype: DataType, order: Order) -> Value:
     """Raises `BadValue` where a register holds more than a BOOL or an 8-bit type can."""
-    if datatype.count is not None:
-        size = 2 * register_count(datatype.element)
-        return [decode(data[at : at + size], datatype.element, order) for at in range(0, len(data), size)]
-    if datatype.kind is Kind.STRING:
-        return _decode_text(_arrange_text(data, order).partition(b"\0")[0], datatype)
-    (number,) = struct.unpack(">" + _carrier(datatype).code, bytes(arrange(data, order)))
-    if datatype.kind is Kind.TIME:
-        return number * MILLISECOND
-    if datatype.width == 1 and not datatype.minimum <= number <= datatype.maximum:
-        raise BadValue(f"{number} is outside the range of {datatype}, {datatype.minimum} to {datatype.maximum}")
-    return bool(number) if datatype.kind is Kind.BOOL else number
+    element = datatype.element
+    size = 2 * register_count(element)
+    pieces = (data[at : at + size] for at in range(0, len(data), size))
+    if element.kind is Kind.STRING:
+        values = [_decode_text(_arrange_text(piece, order).partition(b"\0")[0], element) for piece in pieces]
+    elif order.low_word_first or order.low_byte_first:
+        values = _decode_numbers(b"".join(bytes(arrange(piece, order)) for piece in pieces), element)
+    else:
+        values = _decode_numbers(data, element)
+    return values[0] if datatype.count is None else values
 
 
 def to_registers(data: bytes) -> list[int]:
@@ -69,6 +68,17 @@ def _carrier(datatype: DataType) -> DataType:
 def _arrange_text(data: bytes, order: Order) -> bytes:
     """Text has no high word, so only the byte order applies."""
     return bytes(data[at ^ 1] for at in range(len(data))) if order.low_byte_first else data
+
+
+def _decode_numbers(big_endian: bytes, datatype: DataType) -> list[Value]:
+    carrier = _carrier(datatype)
+    numbers = list(struct.unpack(f">{len(big_endian) // carrier.width}{carrier.code}", big_endian))
+    if datatype.kind is Kind.TIME:
+        return [number * MILLISECOND for number in numbers]
+    for number in numbers if datatype.width == 1 else ():
+        if not datatype.minimum <= number <= datatype.maximum:
+            raise BadValue(f"{number} is outside the range of {datatype}, {datatype.minimum} to {datatype.maximum}")
+    return list(map(bool, numbers)) if datatype.kind is Kind.BOOL else numbers
 
 
 def _decode_text(text: bytes, datatype: DataType) -> str:

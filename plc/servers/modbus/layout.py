@@ -54,19 +54,15 @@ class Layout:
         for entries in self.entries.values():
             entries.sort(key=_start)
 
-    def first_unreadable(self, extent: Extent) -> int | None:
-        owners = self.owners[extent.table]
-        past_the_tags = range(max(extent.start, self.ends[extent.table]), extent.end)
-        return next((address for address in past_the_tags if address not in owners), None)
-
     def hint(self, table: Table, address: int) -> str:
         """What a client that asked for an unmapped address may have meant."""
         hints = []
         if entries := self.entries[table]:
             after = bisect_right(entries, address, key=_start)
-            nearest = min(entries[max(after - 1, 0) : after + 1], key=lambda entry: _distance(entry.extent, address))
-            off_by_one = " (addresses count from 0)" if _distance(nearest.extent, address) == 1 else ""
-            hints.append(f"the nearest is {nearest}{off_by_one}")
+            neighbours = entries[max(after - 1, 0) : after + 1]
+            distance = min(_distance(entry.extent, address) for entry in neighbours)
+            nearest = " or ".join(str(entry) for entry in neighbours if _distance(entry.extent, address) == distance)
+            hints.append(f"the nearest is {nearest}" + (" (addresses count from 0)" if distance == 1 else ""))
         if not self.ends[table]:
             hints.append(f"the {table.value} table has no tags")
         twins = (self.owners[other].get(address) for other in Table if other.is_bits == table.is_bits)

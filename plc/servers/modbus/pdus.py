@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pymodbus.constants import ExcCodes
 from pymodbus.pdu import DecodePDU, ExceptionResponse, ModbusPDU, ReadDeviceInformationRequest
 from pymodbus.pdu.mei_message import ReadDeviceInformationResponse
-from pymodbus.pdu.utils import pack_bitstring
 
 from plc.program import Table
 
@@ -21,6 +21,7 @@ MOST_BITS_READ, MOST_BITS_WRITTEN, MOST_REGISTERS_READ, MOST_REGISTERS_WRITTEN =
 _MOST_WRITTEN_WITH_A_READ = 121
 _READ_DEVICE_ID = b"\x0e"
 _LAST_BASIC_OBJECT, _ONE_OBJECT, _REGULAR_CONFORMITY = 2, 4, 0x82
+_BINARY_DIGITS = b"0" + b"1" * 255
 _RTU_OVERHEAD = 3  # the unit and the CRC
 
 
@@ -64,7 +65,7 @@ class Query(NamedTuple):
         if self.read is None:
             return self.pdu if self.pdu[0] in ECHOED else self.pdu[:5]
         if self.read.table.is_bits:
-            data = pack_bitstring([bool(bit) for bit in data])
+            data = int(data[::-1].translate(_BINARY_DIGITS), 2).to_bytes((len(data) + 7) // 8, "little")
         return bytes((self.pdu[0], len(data))) + data
 
 
@@ -76,6 +77,7 @@ def exception_reply(function: int, code: int) -> bytes:
     return encode(ExceptionResponse(function, code))
 
 
+@lru_cache(maxsize=1024)  # clients poll with the same few requests
 def parse(pdu: bytes) -> Query:
     function = pdu[0]
     if function not in READS and function not in WRITES and function != READ_AND_WRITE:

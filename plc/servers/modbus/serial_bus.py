@@ -98,8 +98,7 @@ class SerialBus:
     def _is_echo(self, frame: bytes) -> bool:
         """Some two-wire adapters hear themselves. That shows on a frame which nobody else would repeat."""
         sent, self._sent = self._sent, b""
-        if frame != sent or frame[1] not in ECHOED:
-            self._echoes = frame == sent if sent else self._echoes
+        self._echoes |= frame == sent and frame[1] not in ECHOED
         return frame == sent and self._echoes
 
 

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import ipaddress
+import sys
+from contextlib import suppress
 
 from plc.runtime.link import Link
 from plc.servers.access import is_loopback
 from plc.servers.modbus.controller import ControllerService
 from plc.servers.modbus.rtu import RtuServer
 from plc.servers.modbus.tcp import Admission, TcpServer
+
+_SPARE_FILES = 128
 
 
 async def start(link: Link) -> int:
@@ -19,6 +23,7 @@ async def start(link: Link) -> int:
     if not options.modbus:
         return 0
     networks = tuple(ipaddress.ip_network(text, strict=False) for text in options.modbus_allow)
+    _allow_open_files(options.modbus_connections + _SPARE_FILES)
     admission = Admission(networks, options.modbus_connections, options.modbus_idle)
     port = await TcpServer(service, admission).listen(*options.modbus)
     if not networks and not is_loopback(options.modbus[0]):
@@ -28,3 +33,14 @@ async def start(link: Link) -> int:
             " Name the clients with --modbus-allow"
         )
     return port
+
+
+def _allow_open_files(count: int) -> None:
+    """Otherwise the system's own limit could come before the cap on connections."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard))

@@ -1,5 +1,6 @@
 """Framing, order, limits and hostile bytes on the TCP port."""
 
+import asyncio
 import ipaddress
 import random
 import socket
@@ -8,6 +9,8 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
+from plc.field.plant_device import PlantDevices
+from plc.servers.modbus import tcp
 from plc.servers.modbus.tcp import Admission
 from tests.servers.modbus.wire import BENCH, Client, pdu, refusal, registers, tcp_frame, write_coils, write_registers
 from tests.support import wait_until
@@ -86,6 +89,24 @@ def test_a_client_that_does_not_read_is_held_back_and_loses_nothing(bench, clien
     count = sent // len(frame)
     with client.socket.makefile("rb") as stream:
         assert stream.read(count * len(reply)) == reply * count
+
+
+def test_a_frame_that_breaks_off_closes_the_connection(monkeypatch, capsys):
+    async def send_half():
+        port = await tcp.TcpServer(PlantDevices([]), Admission()).listen("127.0.0.1", 0)
+        with Client(("127.0.0.1", port)) as client:
+            client.socket.send(tcp_frame(PATTERN)[:8])
+            return await asyncio.to_thread(client.is_closed)
+
+    monkeypatch.setattr(tcp, "_PARTIAL_FRAME_SECONDS", 0)
+    assert asyncio.run(send_half())
+    assert "the rest of a frame did not come" in capsys.readouterr().err
+
+
+def test_an_open_port_with_no_allow_list_gets_a_warning(run_plc, bench):
+    plc = run_plc(BENCH, "--modbus=0.0.0.0:0", "--modbus-read-only", servers="")
+    wait_until(lambda: "warning: Modbus is open to the network with no allow-list" in plc.log())
+    assert "warning: Modbus" not in bench.log()
 
 
 def _mutated(generator):

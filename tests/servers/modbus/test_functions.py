@@ -235,6 +235,7 @@ def test_device_identification(bench):
     ("request_", "words"),
     [
         (pdu(6, 29, 1), "nothing is at holding 29: the nearest is 'divisor' at holding 30 (addresses count from 0)"),
+        (pdu(6, 1, 1), "the nearest is the command 'panel' at holding 0 or 'speed' at holding 2 to 3"),
         (pdu(6, 40005, 1), "40005 in the 1-based convention is holding 4"),
         (pdu(4, 30, 1), "another table has 'divisor' at holding 30"),
         (pdu(6, 3, 1), "only a part of 'speed' at holding 2 to 3"),

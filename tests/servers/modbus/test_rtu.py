@@ -100,16 +100,15 @@ def test_a_reply_is_withheld_once_the_master_has_moved_on(bus, client):
     assert bus.stays_silent(0.05)
 
 
-def test_an_adapter_that_hears_itself_does_not_repeat_a_press(bus, client):
-    (started,) = client.words(4, 0)
-    for request, reply in ((POLL, ANSWER), (PRESS, PRESS), (PRESS, PRESS), (POLL, ANSWER)):
+def test_an_adapter_that_hears_itself_does_not_repeat_a_press(run_plc):
+    bus, count = Pty(), pdu(4, 0, 1)
+    run_plc(BENCH, "--rtu", bus.path, "--watchdog=1m", servers="")
+    for request, reply in ((count, b"\4\2\0\0"), (PRESS, PRESS), (PRESS, PRESS), (count, b"\4\2\0\2")):
         bus.send(rtu_frame(request))
         bus.expect(reply)
         bus.send(rtu_frame(reply))
     assert bus.stays_silent(0.05)
-    assert client.words(4, 0) == [started + 2]
-    poll(bus)
-    poll(bus)
+    bus.close()
 
 
 def test_a_frame_in_pieces_is_found_at_every_cut():
