@@ -16,7 +16,7 @@ def test_help_imports_neither_llvm_nor_the_servers():
 
 def test_check_gives_feedback_wires_block_counts_and_memory(counter):
     lines = [line.strip() for line in plc_command("check", counter).stdout.splitlines()]
-    assert {"counter: ok", "blocks: 8", "2 ADD", "feedback wires: 2", "prev high.out → high.in1"} <= set(lines)
+    assert {"counter: ok", "blocks: 8", "2 ADD", "feedback wires: 2", "high.out → high.in1"} <= set(lines)
     assert any(line.startswith("memory: ") for line in lines)
 
 
