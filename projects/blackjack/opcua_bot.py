@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 import sys
 
 from asyncua import Client, Node, ua
@@ -81,7 +82,9 @@ async def play(table: Table, rounds: int, bet: int) -> None:
             return
 
 
-async def main(options: argparse.Namespace) -> None:
+async def connect_and_play(options: argparse.Namespace) -> None:
+    if not options.opcua.startswith("opc.tcp://"):
+        raise ValueError("write opc.tcp://HOST:PORT")
     async with Client(options.opcua) as client:
         table = Table(client)
         if options.stack is not None:
@@ -89,7 +92,7 @@ async def main(options: argparse.Namespace) -> None:
         await play(table, options.rounds, options.bet)
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--opcua", default="opc.tcp://127.0.0.1:4840", metavar="URL")
     parser.add_argument("--stack", help="cards such as 'SA (D8 D7)2'; needs plc run --set allow_stacking=true")
@@ -98,9 +101,14 @@ if __name__ == "__main__":
     options = parser.parse_args()
     if options.bet < 1:
         parser.error("--bet must be at least 1")
+    logging.getLogger("asyncua").setLevel(logging.CRITICAL)  # it logs a lost connection with a traceback
     try:
-        asyncio.run(main(options))
-    except (OSError, ua.UaError, PlcError) as error:
-        sys.exit(f"cannot play at {options.opcua}: {error}")
+        asyncio.run(connect_and_play(options))
+    except (OSError, ValueError, ua.UaError, PlcError) as error:
+        sys.exit(f"cannot play at {options.opcua}: {str(error) or 'no answer'}")
     except KeyboardInterrupt:
         print()
+
+
+if __name__ == "__main__":
+    main()

@@ -2,12 +2,6 @@ format: 1
 include: ["bundled:cards/hand.yaml", "bundled:cards/table.yaml"]
 
 macros:
-  CopiesOut:
-    inputs: {dealt: {type: UINT, size: 53}, card: UINT}
-    blocks:
-      copies: {type: ARRAY_READ, in: dealt, index: card}
-    outputs: {out: copies}
-
   Shoe:
     doc: Four decks. A card whose copy has been dealt is not given, and the next scan draws again.
     inputs:
@@ -20,7 +14,7 @@ macros:
         {type: StackReader, stack: stack, enabled: allow_stacking, wanted: wanted, rewind: rewind, with: {length: 64}}
       random: {type: RANDOM, draw: stacked.by_chance, max: 207, with: {type: UINT}}
       pick: {type: ShoeCard, decks: 4, number: random, stacked: stacked.card}
-      gone: {type: CopiesOut, dealt: prev dealt, card: pick.card}
+      gone: {type: ARRAY_READ, in: prev dealt, index: pick.card}
       there: {type: GE, in: [pick.copy, gone]}
       given: {type: AND, in: [wanted, there]}
       one_more: {type: ADD, in: [gone, 1], with: {type: UINT}}

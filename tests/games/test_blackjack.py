@@ -1,9 +1,12 @@
 """Blackjack with a stacked deck. The deal is player, dealer, player, dealer."""
 
+import shutil
+
 import pytest
 from plc.bundled.cards import card_name, card_names, parse_deck
 
-from plc import PlcError, loader
+from plc import Controller, PlcError, loader
+from plc.sources import bundled
 from tests.games.blackjack_referee import (
     BETTING,
     COMMANDS,
@@ -124,6 +127,17 @@ def test_only_the_first_high_ace_drops_in_a_scan(dealt):
         totals.append(plc["player_points"])
         plc.step()
     assert totals == [32, 22, 12, 12]
+
+
+def test_aces_outlast_the_delay_of_a_slow_cycle_without_a_bust(tmp_path):
+    shutil.copytree(bundled("projects") / "blackjack", tmp_path, dirs_exist_ok=True)
+    path = tmp_path / "project.yaml"
+    path.write_text(path.read_text().replace("cycle: 10ms", "cycle: 1s"))
+    plc = Controller.load(tmp_path, parameters={"allow_stacking": True})
+    stack(plc, "SA S5 SK H5 HA")
+    plc["bet"] = 1
+    play(plc, "start", "deal", "hit")
+    assert (plc.cycle, plc["phase"], plc["player_points"]) == (1000, PLAYERS_TURN, 12)
 
 
 def test_an_ace_is_11_again_in_the_next_round(dealt):

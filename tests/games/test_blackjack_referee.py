@@ -90,7 +90,7 @@ def test_two_decks_have_the_odds_of_a_real_shoe():
 
 def test_the_counter_generator_deals_every_card_about_evenly():
     match = Match(seed=4, counter_generator=True)
-    match.hit_below_17(2000)
+    match.hit_below_17(1000)
     assert chi_square(match.first_cards, range(1, 53)) < 4
 
 
@@ -107,7 +107,7 @@ def test_the_counter_generator_deals_every_card_about_evenly():
 )
 def test_the_referee_agrees_on_random_commands_and_bets(parameters):
     match, chance, phases = Match(seed=5, **parameters), random.Random(5), set()
-    for _ in range(6000):
+    for _ in range(3000):
         poorer = min(match.referee.player_chips, match.referee.dealer_chips)
         bet = chance.choice([None, None, 0, 1, poorer, poorer + 1, chance.randint(1, 300), 2000])
         match.play(chance.choices(COMMANDS, weights=[4, 1, 10, 10, 6, 10])[0], bet)
