@@ -69,12 +69,11 @@ class Poller:
             self._send_inputs()
 
     async def finish(self) -> None:
-        """Leaves the outputs safe, if the device is there."""
-        if not self._problem:
-            self._is_finishing, self._image = True, self._link.interface.safe_image(self._image)
-            self._changes.clear()
-            self._woken.set()
-            await self._task
+        """Leaves the outputs safe. A device that counts as lost is tried too, since it may still take writes."""
+        self._is_finishing, self._image = True, self._link.interface.safe_image(self._image)
+        self._changes.clear()
+        self._woken.set()
+        await self._task
 
     def cancel(self) -> None:
         self._task.cancel()
@@ -96,9 +95,7 @@ class Poller:
 
     def _image_of(self, frame: Frame) -> bytes:
         """Before the first scan, no logic has set the outputs."""
-        return (
-            self._link.interface.safe_image(frame.image) if frame.mode is Mode.RUN and not frame.scan else frame.image
-        )
+        return frame.image if frame.scan else self._link.interface.safe_image(frame.image)
 
     def _log(self, text: str) -> None:
         device = self._plan.device

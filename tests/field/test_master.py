@@ -211,6 +211,8 @@ def test_a_run_from_its_start_to_its_end(run_plc, engineer, tmp_path):
         wait_until(lambda: rig.web.read()["values"].get("extra") == 33)
         rig.polls()
         assert rig.outputs() == (500, 1, 50)
+        rig.drive.tamper = lambda reply: reply[:-1] if reply[0] == 3 else reply
+        rig.until("speed", 50, "bad")
     assert rig.outputs() == (100, 0, 0)
     events = [json.loads(line) for line in record.read_text().splitlines()]
     polled = [[write[0] for write in event["writes"]] for event in events if event.get("source") == "field rack"]
