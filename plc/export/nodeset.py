@@ -18,6 +18,11 @@ _NAMESPACES = {
     "xmlns": "http://opcfoundation.org/UA/2011/03/UANodeSet.xsd",
     "xmlns:uax": "http://opcfoundation.org/UA/2008/02/Types.xsd",
 }
+_STANDARD_MODEL = {
+    "ModelUri": "http://opcfoundation.org/UA/",
+    "Version": "1.04",
+    "PublicationDate": "2019-05-01T00:00:00Z",
+}
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -26,7 +31,7 @@ def nodeset(interface: Interface) -> str:
     root, uri = Element("UANodeSet", _NAMESPACES), namespace_uri(interface)
     SubElement(SubElement(root, "NamespaceUris"), "Uri").text = uri
     model = SubElement(SubElement(root, "Models"), "Model", ModelUri=uri)
-    SubElement(model, "RequiredModel", ModelUri="http://opcfoundation.org/UA/")
+    SubElement(model, "RequiredModel", _STANDARD_MODEL)
     SubElement(root, "Aliases")
     root.extend(map(_node, Model(interface).walk()))
     indent(root)

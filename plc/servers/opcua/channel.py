@@ -71,7 +71,7 @@ class Channel:
     async def next_request(self) -> tuple[int, Buffer] | None:
         """A request's id and body, or None when the client closes the channel."""
         while True:
-            await self.drain()
+            await self._writer.drain()  # a client that does not read is not read from
             header, body = await self._read_chunk(_SECURE_TYPES if self._secure.is_open() else _SECURE_TYPES[:1])
             if header.MessageType == _Message.SecureOpen:
                 self._check_opener(struct_from_binary(ua.AsymmetricAlgorithmHeader, body.copy()))
@@ -84,9 +84,14 @@ class Channel:
                 self._open(message)
             await asyncio.sleep(0)
 
-    async def drain(self) -> None:
-        """Waits while the client does not read."""
+    async def earlier_writes(self) -> None:
+        """Waits for them, and for the client to have read the answers so far."""
+        if self.writes:
+            await asyncio.wait(self.writes)
         await self._writer.drain()
+
+    def is_congested(self) -> bool:
+        return self._writer.transport.get_write_buffer_size() > limits.NOTIFICATION_BYTES
 
     def send(self, request_id: int, body: bytes, kind: Any = _Message.SecureMessage) -> None:
         if not self._writer.is_closing():
@@ -103,8 +108,8 @@ class Channel:
 
     async def _read_chunk(self, expected: tuple[Any, ...]) -> tuple[ua.Header, Buffer]:
         head = await self._reader.readexactly(_HEAD.size)
-        kind, _, size = _HEAD.unpack(head)
-        if kind not in expected or size < 2 * _HEAD.size:
+        kind, part, size = _HEAD.unpack(head)
+        if kind not in expected or (kind != _Message.SecureMessage and part != b"F") or size < 2 * _HEAD.size:
             raise Bad(Code.BadTcpMessageTypeInvalid, f"it sent {head!r}, which is not the OPC UA message due")
         if size > limits.CHUNK_BYTES:
             raise Bad(Code.BadTcpMessageTooLarge, f"it sent a chunk of {size} bytes; the most is {limits.CHUNK_BYTES}")
@@ -130,10 +135,11 @@ class Channel:
         if is_renewal != (wanted.RequestType == ua.SecurityTokenRequestType.Renew):
             raise Bad(Code.BadRequestTypeInvalid, "a channel is opened once, and then renewed")
         if not is_renewal:
-            offered = [Mode.None_] if header.SecurityPolicyURI == SecurityPolicyNone.URI else self._security.modes
-            if wanted.SecurityMode not in offered or (wanted.SecurityMode == Mode.None_) != (offered == [Mode.None_]):
-                raise Bad(Code.BadSecurityModeRejected, f"the mode {wanted.SecurityMode.name} is not offered")
-            self._secure.select_policy(header.SecurityPolicyURI, header.SenderCertificate, wanted.SecurityMode)
+            uri, mode = header.SecurityPolicyURI, wanted.SecurityMode
+            is_plain = (uri, mode) == (SecurityPolicyNone.URI, Mode.None_)
+            if not is_plain and not any(factory.matches(uri, mode) for factory in self._security.factories):
+                raise Bad(Code.BadSecurityModeRejected, f"the mode {mode.name} is not offered; see --opcua-security")
+            self._secure.select_policy(uri, header.SenderCertificate, mode)
         if len(wanted.ClientNonce or b"") < self.policy.secure_channel_nonce_length:
             raise Bad(Code.BadNonceInvalid, "the channel's nonce is too short")
         wanted.RequestedLifetime = ua.UInt32(wanted.RequestedLifetime or _HOUR_MS)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from asyncua import ua
+from asyncua.ua.uaprotocol_auto import DataChangeFilter, EventFilter  # what is decoded; `ua` has subclasses
 
 from plc.datatypes import Kind
 from plc.servers.opcua import limits
@@ -59,15 +60,15 @@ class Filter:
 def make_filter(given: object, node: Node, attribute: int, part: slice | None) -> Filter | None:
     if given is None or (isinstance(given, ua.ExtensionObject) and given.TypeId.is_null()):
         return None if part is None else Filter(part)
-    if attribute != Attribute.Value or isinstance(given, ua.EventFilter):
+    if attribute != Attribute.Value or isinstance(given, EventFilter):
         raise Bad(Code.BadFilterNotAllowed)
-    if not isinstance(given, ua.DataChangeFilter):
+    if not isinstance(given, DataChangeFilter):
         raise Bad(Code.BadMonitoredItemFilterUnsupported)
     made = Filter(part, given.Trigger == ua.DataChangeTrigger.Status, _deadband(given, node))
     return None if made == Filter(None) else made
 
 
-def _deadband(given: ua.DataChangeFilter, node: Node) -> float:
+def _deadband(given: DataChangeFilter, node: Node) -> float:
     if given.DeadbandType == ua.DeadbandType.None_.value:
         return 0.0
     tag = node.tag if isinstance(node, ProjectNode) and not node.is_property else None

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import asyncio
 import struct
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 
 from asyncua import ua
 
@@ -46,21 +44,13 @@ def reads_the_project(request: ua.ReadParameters) -> bool:
     return any(each.NodeId.NamespaceIndex == NAMESPACE for each in request.NodesToRead)
 
 
-@asynccontextmanager
-async def after_earlier_writes(context: Context) -> AsyncIterator[None]:
-    async with context.channel.turn:
-        if context.channel.writes:
-            await asyncio.wait(context.channel.writes)
-        await context.channel.drain()
-        yield
-
-
 async def read(context: Context, request: ua.ReadParameters) -> bytes:
     if request.MaxAge < 0:
         raise Bad(Code.BadMaxAgeInvalid)
     if not reads_the_project(request):
         return _read(context, operations(request.NodesToRead), request.TimestampsToReturn)
-    async with after_earlier_writes(context):
+    async with context.channel.turn:
+        await context.channel.earlier_writes()
         return _read(context, operations(request.NodesToRead), request.TimestampsToReturn)
 
 
@@ -100,7 +90,8 @@ async def history_read(context: Context, request: ua.HistoryReadParameters) -> b
             context.note(bad, target.NodeId)
             return uint32(bad.code) + byte_string(None) + _NO_DATA
 
-    async with after_earlier_writes(context):
+    async with context.channel.turn:
+        await context.channel.earlier_writes()
         context.catch_up()
         return await context.each(request.NodesToRead, result)
 

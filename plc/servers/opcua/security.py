@@ -42,7 +42,6 @@ class Security:
         options = link.options
         self._link, self._host = link, host
         self.users = Users(options.users) if options.users else None
-        self._users_problem = ""
         self.modes = sorted({_MODES[name] for name in options.opcua_security})
         needs_key = self.users or options.pki or self.modes != [Mode.None_]  # a password is never sent in the clear
         self.pki = self._open_pki() if needs_key else None
@@ -92,18 +91,12 @@ class Security:
 
     def role(self, account: Account | None) -> Role | None:
         """None once the users file no longer lets this user in."""
-        users = self._current_users()
-        if account:
-            return account.role if users and users.account(account.name) == account else None
+        users = self.users
         if users is None and is_loopback(self._host):
             return Role.ENGINEER  # OPC UA has no token, and someone must be able to change the mode
+        if users and account:
+            return account.role if users.account(account.name) == account else None
         return anonymous_role(self._link.options, self._host, users)
-
-    def _current_users(self) -> Users | None:
-        if self.users and self.users.problem != self._users_problem:
-            self._users_problem = self.users.problem
-            self._link.log(f"warning: nobody can sign in: {self.users.problem}" if self.users.problem else "users read")
-        return self.users
 
     async def identify(self, token: object, nonce: bytes, mode: ua.MessageSecurityMode) -> Account | None:
         """None is the anonymous user."""
@@ -119,7 +112,7 @@ class Security:
         name, password = (token.UserName or "")[:100], self._password(token, nonce, mode)
         account = self.users.account(name)
         if not await asyncio.to_thread(self.users.check, name, password) or account is None:
-            raise Bad(Code.BadUserAccessDenied, f"wrong name or password for '{name}'")
+            raise Bad(Code.BadUserAccessDenied, self.users.problem or f"wrong name or password for '{name}'")
         return account
 
     def _password(self, token: ua.UserNameIdentityToken, nonce: bytes, mode: ua.MessageSecurityMode) -> str:

@@ -64,14 +64,14 @@ class Sessions:
             unused = [each for each in self if not each.is_active or each.channel is None]
             if not unused:
                 raise Bad(Code.BadTooManySessions, f"all {limits.SESSIONS} sessions are in use")
-            self.close(min(unused, key=lambda each: each.last_used))
+            self.close(min(unused, key=lambda each: (each.is_active, each.last_used)))
         self._by_token[session.token] = session
 
     def attach(self, session: Session, channel: Channel) -> None:
         if session.channel is not channel:
             session.publisher.refuse_requests(Code.BadSecureChannelIdInvalid)
         session.channel, session.is_active = channel, True
-        session.publisher.response_bytes = channel.response_bytes
+        session.publisher.response_bytes, session.publisher.is_congested = channel.response_bytes, channel.is_congested
         channel.allow_large_requests()
         self._link.note_client(session, session.client)
 

@@ -6,6 +6,7 @@ import asyncio
 import math
 import time
 from collections import deque
+from collections.abc import Callable
 
 from asyncua import ua
 
@@ -31,6 +32,7 @@ class Publisher:
         self.subscriptions: dict[int, Subscription] = {}
         self.requests: deque[asyncio.Future[bytes]] = deque()
         self.response_bytes = limits.RESPONSE_BYTES
+        self.is_congested: Callable[[], bool] = lambda: False
         self.turns = 0
         self._farewells: deque[bytes] = deque(maxlen=limits.SUBSCRIPTIONS_A_SESSION)
 
@@ -44,16 +46,20 @@ class Publisher:
         self.requests.append(request := asyncio.get_running_loop().create_future())
         for subscription in self.subscriptions.values():
             subscription.unattended = 0
-        self.deliver()
+        # Answered at once, it could overtake the answers that earlier requests have yet to send.
+        request.get_loop().call_soon(self.deliver)
         return request
 
-    def has_request(self) -> bool:
+    def can_send(self) -> bool:
+        return self._has_request() and not self.is_congested()
+
+    def _has_request(self) -> bool:
         while self.requests and self.requests[0].done():
             self.requests.popleft()
         return bool(self.requests)
 
     def deliver(self) -> None:
-        while self.has_request():
+        while self.can_send():
             if self._farewells:
                 self.requests.popleft().set_result(self._farewells.popleft())
             elif due := [each for each in self.subscriptions.values() if each.is_due]:
@@ -62,11 +68,11 @@ class Publisher:
                 self.requests.popleft().set_result(chosen.next_response())
             else:
                 break
-        if not self.subscriptions:
+        if not self.subscriptions and not self._farewells:
             self.refuse_requests(Code.BadNoSubscription)
 
     def refuse_requests(self, code: int) -> None:
-        while self.has_request():
+        while self._has_request():
             self.requests.popleft().set_exception(Bad(code))
 
     def remove(self, subscription: Subscription, farewell: int | None = None) -> None:
@@ -111,7 +117,7 @@ class Subscription:
     def _cycle(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(self.interval / 1000, self._cycle)
         self._quiet += 1
-        self.unattended = 0 if self.publisher.has_request() else self.unattended + 1
+        self.unattended = 0 if self.publisher.can_send() else self.unattended + 1
         if self.unattended >= self.lifetime:
             self._registry.delete(self, Code.BadTimeout)
         elif self._quiet >= self.keep_alive or (self.is_enabled and (self.backlog.ready or self._outgoing)):

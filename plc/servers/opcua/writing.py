@@ -11,11 +11,10 @@ from plc.diagnostics import PlcError
 from plc.program import Tag
 from plc.runtime.machine import check_request
 from plc.runtime.naming import write_to
-from plc.runtime.requests import Reason, Refused, Request
+from plc.runtime.requests import Mode, Reason, Refused, Request
 from plc.servers.opcua import limits, system
 from plc.servers.opcua.context import Context
 from plc.servers.opcua.model import ProjectNode
-from plc.servers.opcua.reading import after_earlier_writes
 from plc.servers.opcua.space import role_needed
 from plc.servers.opcua.values import INTEGER_TYPES, Type, written_values
 from plc.servers.opcua.wire import (
@@ -129,32 +128,44 @@ def _first_element(tag: Tag, part: slice | None, count: int) -> Tag:
 
 
 async def call(context: Context, request: ua.CallParameters) -> bytes:
-    """One method after another. A press waits in the queue, and holds back no later request."""
-    answers = []
-    for wanted in operations(request.MethodsToCall):
-        try:
-            answers.append(GOOD + NO_ITEMS + NO_ITEMS + array([await _call(context, wanted)]))
-        except BadArgument as bad:
-            context.note(bad)
-            answers.append(uint32(Code.BadInvalidArgument) + array([uint32(bad.code)]) + NO_ITEMS + NO_ITEMS)
-        except (Bad, PlcError) as error:
-            context.note(_as_bad(error))
-            answers.append(uint32(_as_bad(error).code) + NO_ITEMS * 3)
-    return results(answers)
+    """One method after another. A press waits in the scan's queue, where it holds back no later request."""
+    outcomes: list[asyncio.Future[Any] | Exception] = []
+    async with context.channel.turn:
+        for wanted in operations(request.MethodsToCall):
+            try:
+                outcomes.append(await _start(context, _method(context, wanted), wanted.InputArguments or []))
+            except Bad as bad:
+                outcomes.append(bad)
+    await asyncio.gather(*(each for each in outcomes if asyncio.isfuture(each)), return_exceptions=True)
+    return results(_call_result(context, outcome) for outcome in outcomes)
 
 
-async def _call(context: Context, wanted: ua.CallMethodRequest) -> bytes:
-    method, arguments = _method(context, wanted), wanted.InputArguments or []
-    if len(arguments) > (method.key == _STEP):
+async def _start(context: Context, method: ProjectNode, arguments: list[Any]) -> asyncio.Future[Any]:
+    if len(arguments) > len(method.arguments.get("InputArguments", ())):
         raise Bad(Code.BadTooManyArguments, f"{method.key} was given too many arguments")
     if method.press:
-        async with context.channel.turn:
-            taken = _submit(context, Request(presses=(method.press,), client=context.client))
-        return variant(await taken, Type.UInt64)
-    async with after_earlier_writes(context):
-        if method.key == _STEP:
-            return variant(await context.link.ask("step", _step_count(arguments)), Type.UInt64)
-        return variant(int(await context.link.ask("mode", method.name.removesuffix("()"), context.client)), Type.UInt16)
+        return _submit(context, Request(presses=(method.press,), client=context.client))
+    await context.channel.earlier_writes()
+    if method.key == _STEP:
+        answer = context.link.ask("step", _step_count(arguments))
+    else:
+        answer = context.link.ask("mode", method.name.removesuffix("()"), context.client)
+    await asyncio.wait([answer])
+    return answer
+
+
+def _call_result(context: Context, outcome: asyncio.Future[Any] | Exception) -> bytes:
+    try:
+        if isinstance(outcome, Exception):
+            raise outcome
+        number = outcome.result()
+    except BadArgument as bad:
+        context.note(bad)
+        return uint32(Code.BadInvalidArgument) + array([uint32(bad.code)]) + NO_ITEMS * 2
+    except (Bad, PlcError) as error:
+        context.note(_as_bad(error))
+        return uint32(_as_bad(error).code) + NO_ITEMS * 3
+    return GOOD + NO_ITEMS * 2 + array([variant(int(number), Type.UInt16 if isinstance(number, Mode) else Type.UInt64)])
 
 
 def _method(context: Context, wanted: ua.CallMethodRequest) -> ProjectNode:
