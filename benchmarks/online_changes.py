@@ -13,6 +13,7 @@ from asyncua import Client
 
 from benchmarks.rows import Options, Row, figure
 from benchmarks.shadowed_game import ShadowedGame
+from benchmarks.soak import SUBSCRIPTION
 from plc import Controller, loader
 from plc.recording.file import project_to_json
 from plc.testing.process import ServingProcess
@@ -54,7 +55,7 @@ async def _change(run: ServingProcess, changes: int) -> None:
     with WebClient(run.web, run.token, timeout=60) as web:
         await asyncio.to_thread(web.load, _edited(1))
         async with Client(run.opcua, timeout=60) as client:
-            subscription = await client.create_subscription(20, versions := _Versions())
+            subscription = await client.create_subscription(SUBSCRIPTION, versions := _Versions())
             await subscription.subscribe_data_change(client.get_node("ns=2;s=version"), queuesize=10)
             for version in range(1, changes + 1):
                 if version > 1:

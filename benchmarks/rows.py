@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,10 @@ class Row:
     result: str = ""
     goal: str = ""
     met: bool | None = None  # None when it could not be measured
+
+
+def percentile(samples: Sequence[float], percent: int) -> float:
+    return sorted(samples)[len(samples) * percent // 100]
 
 
 def figure(value: float, unit: str = "") -> str:

@@ -11,11 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
-from asyncua import Client
+from asyncua import Client, ua
 
 from benchmarks.rows import Options, Row, figure
 from plc.testing.process import ServingProcess
 
+SUBSCRIPTION = ua.CreateSubscriptionParameters(50, 600, 100, 0, True)  # every 50 ms
 _READ = struct.pack(">HHHBBHH", 1, 0, 6, 1, 4, 0, 62)
 _ANSWER_SIZE = 9 + 2 * 62
 _MOVES = (1, 3, 4, 5, 6, 3, 5, 6, 3, 5, 6, 2)
@@ -34,12 +35,11 @@ class Usage:
         return Usage(sum(getattr(memory, "pss", memory.rss) for memory in memories) / 1e6, handles)
 
 
-class _Deaf:
-    def __init__(self, done: Counter[str]) -> None:
-        self._done = done
+class NotificationCounter:
+    count = 0
 
     def datachange_notification(self, *_: object) -> None:
-        self._done["notifications"] += 1
+        self.count += 1
 
 
 class _Crowd:
@@ -85,15 +85,15 @@ class _Crowd:
     async def subscribe(self, seconds: float, stalls: bool) -> None:
         client = Client(self._run.opcua, timeout=60, watchdog_intervall=3600)
         await client.connect()
-        transport = client.uaclient.protocol.transport
+        transport, counter = client.uaclient.protocol.transport, NotificationCounter()
         try:
-            subscription = await client.create_subscription(50, _Deaf(self.done))
+            subscription = await client.create_subscription(SUBSCRIPTION, counter)
             names = ("phase", "player_cards", "dealer_cards", "refused", "$system.scans")
             await subscription.subscribe_data_change([client.get_node(f"ns=2;s={n}") for n in names], queuesize=100)
             if stalls:
                 transport.pause_reading()
             await asyncio.sleep(seconds)
-            self.done["sessions"] += 1
+            self.done.update(sessions=1, notifications=counter.count)
         finally:
             if stalls:
                 transport.abort()
@@ -142,7 +142,7 @@ def measure(options: Options) -> list[Row]:
     middle, last = usage[10:20], usage[20:]
     before, after = (max(each.megabytes for each in part) for part in (middle, last))
     handles_before, handles_after = (max(each.handles for each in part) for part in (middle, last))
-    work = f"{done['reads']:,} reads, {done['commands']:,} commands, {done['notifications']:,} notifications"
+    work = f"{done['reads']:,} reads, {done['commands']:,} commands, {done['sessions']:,} OPC UA sessions"
     return [
         Row(f"Soak of {seconds} s", work, goal="no client's error", met=True),
         Row(
