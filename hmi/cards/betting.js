@@ -1,18 +1,14 @@
 // The chip tray and the number field that set a bet. The controller judges the amount.
 
-import { element as create } from "../dom.js";
+import { element } from "../dom.js";
 import { CHIPS, drawChip } from "./chips.js";
 
-function button(attributes, content, onClick) {
-  const element = create("button", attributes, content);
-  element.addEventListener("click", onClick);
-  return element;
-}
+const button = (attributes, content, onclick) => element("button", { ...attributes, onclick }, content);
 
 export class Betting {
   #asked = null; // the last amount sent and not yet answered, which a quick second click adds to
   #sending = 0;
-  #field = create("input", { type: "number", min: 0, inputmode: "numeric", "aria-label": "Bet" });
+  #field = element("input", { type: "number", min: 0, inputmode: "numeric", "aria-label": "Bet" });
   #typing = false;
 
   /** `read()` gives the controller's bet, and `write(amount)` resolves once it has answered. */

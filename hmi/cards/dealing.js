@@ -49,6 +49,7 @@ export class Hand {
     if (back) back.replaceWith(card);
     else this.element.append(card);
     this.#arrange();
+    if (moving) this.element.classList.add("changing");
     if (moving && back) turnOver(card);
     else if (moving) slideFrom(this.source(this.wanted[slot]), card, -25);
   }
@@ -90,6 +91,7 @@ export class Dealing {
       }
     }
     this.#behindSince = null;
+    for (const hand of this.hands) hand.element.classList.remove("changing");
     this.onSettled();
   }
 }

@@ -1,6 +1,6 @@
 // Play by keyboard: a button's `aria-keyshortcuts` presses it, and the focus stays on a move that can be made.
 
-import { element as create } from "../dom.js";
+import { element } from "../dom.js";
 
 const usable = (button) => !button.disabled && button.getClientRects().length > 0;
 
@@ -32,7 +32,7 @@ let lastMove = null;
 
 export function listenForKeys() {
   for (const button of document.querySelectorAll("button[aria-keyshortcuts]:not(.chip)")) {
-    button.append(create("kbd", { "aria-hidden": "true" }, button.getAttribute("aria-keyshortcuts")));
+    button.append(element("kbd", { "aria-hidden": "true" }, button.getAttribute("aria-keyshortcuts")));
   }
   document.addEventListener("keydown", onKey);
   document.addEventListener("focusin", ({ target }) => (lastMove = target.matches(".move") ? target : null));

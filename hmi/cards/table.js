@@ -7,7 +7,7 @@
 //   data-stacks="stake"       shows the signal as chips
 
 import { connect } from "../client.js";
-import { element as create, setText } from "../dom.js";
+import { element, setText } from "../dom.js";
 import { showStacks } from "./chips.js";
 import { furnish } from "./furniture.js";
 import { keepFocus, listenForKeys } from "./keyboard.js";
@@ -28,7 +28,7 @@ function holds(condition, values) {
   return condition.startsWith("!") ? !values[condition.slice(1)] : Boolean(values[condition]);
 }
 
-const addRegion = (className, role) => document.body.appendChild(create("p", { class: className, role }));
+const addRegion = (className, role) => document.body.appendChild(element("p", { class: className, role }));
 
 export class Table {
   values = {};
@@ -71,8 +71,8 @@ export class Table {
 
   /** Brings the `data-value` and `data-stacks` elements up to date. */
   showValues() {
-    for (const element of findAll("[data-value]")) setText(element, this.values[element.dataset.value]);
-    for (const element of findAll("[data-stacks]")) showStacks(element, this.values[element.dataset.stacks]);
+    for (const place of findAll("[data-value]")) setText(place, String(this.values[place.dataset.value]));
+    for (const place of findAll("[data-stacks]")) showStacks(place, this.values[place.dataset.stacks]);
   }
 
   /** The plaque in the middle of the table. `tone` is win, lose, tie or plain; null takes the plaque away. */

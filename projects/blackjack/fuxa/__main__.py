@@ -53,8 +53,9 @@ def current_project(fuxa: str, patience: float) -> Json:
     deadline = time.monotonic() + patience
     while True:
         try:
-            return dict(json.loads(call(fuxa)))
-        except (ValueError, TypeError, HTTPException):
+            project = json.loads(call(fuxa))
+            return {"name": project.get("name"), "devices": project["devices"], "views": project["hmi"].get("views")}
+        except (ValueError, KeyError, AttributeError, HTTPException):
             raise PlcError(f"{fuxa} does not answer like FUXA") from None
         except OSError as error:
             if time.monotonic() >= deadline:
@@ -65,9 +66,9 @@ def current_project(fuxa: str, patience: float) -> Json:
 def load_into(fuxa: str, project: Json, replace: bool, patience: float) -> str:
     """Loading wipes what FUXA has, so a project that someone may have edited is kept."""
     current = current_project(fuxa, patience)
-    has_devices = any(device.get("type") != "FuxaServer" for device in current.get("devices", {}).values())
-    if not replace and (has_devices or current.get("hmi", {}).get("views")):
-        if current.get("name") == NAME:
+    has_devices = any(device.get("type") != "FuxaServer" for device in current["devices"].values())
+    if not replace and (has_devices or current["views"]):
+        if current["name"] == NAME:
             return "FUXA has the blackjack project already; --replace loads it afresh"
         raise PlcError("FUXA has another project. Save it, then add --replace")
     call(fuxa, project)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from plc.bundled.cards.codes import EMPTY, FACE_DOWN, NAMES, RANKS, SUITS
+
 from plc.export.fuxa import fuxa_devices
 from plc.loader import load
 from plc.program import Interface

@@ -1,6 +1,6 @@
 // The dialog in which a deck is put together, from an example or card by card.
 
-import { element as create, setText } from "/hmi/dom.js";
+import { element, setText } from "/hmi/dom.js";
 import { RANKS, SUITS, drawIndex } from "/hmi/cards/cards.js";
 import { find } from "/hmi/cards/table.js";
 import { showPile } from "./piles.js";
@@ -24,15 +24,11 @@ function startFrom(name) {
   setDraft(example?.cards ?? []);
 }
 
-function paletteButton(code) {
-  const button = create("button", {}, drawIndex(code));
-  button.addEventListener("click", () => setDraft([...draft, code]));
-  return button;
-}
+const paletteButton = (code) => element("button", { onclick: () => setDraft([...draft, code]) }, drawIndex(code));
 
 /** `load(cards)` sends a deck to the controller. */
 export function setUpComposer(load) {
-  const dialog = find("dialog");
+  const dialog = find("#composer");
   find("select").append(...examples.map(({ name }) => new Option(name, name)));
   find("select").addEventListener("change", ({ target }) => startFrom(target.value));
   find("#palette").append(...Array.from({ length: SUITS.length * RANKS.length }, (_, index) => paletteButton(index + 1)));

@@ -1,16 +1,18 @@
 // A pile as a row of small cards, top card first.
 
-import { element as create } from "/hmi/dom.js";
+import { element } from "/hmi/dom.js";
 import { EMPTY, drawIndex } from "/hmi/cards/cards.js";
 
-const shownIn = new WeakMap();
-
-/** `size` counts the whole pile, of which `codes` may be only the top. */
+/** `size` counts the whole pile, of which `codes` may be only the top. Cards that stay are not drawn again. */
 export function showPile(list, codes, size) {
   const cards = codes.filter((code) => code !== EMPTY);
-  const content = `${cards} of ${size}`;
-  if (shownIn.get(list) === content) return;
-  shownIn.set(list, content);
-  list.replaceChildren(...cards.map((code) => create("li", {}, drawIndex(code))));
-  if (size > cards.length) list.append(create("li", { class: "more" }, `and ${size - cards.length} more`));
+  list.querySelector(".more")?.remove();
+  while (list.children.length > cards.length) list.lastElementChild.remove();
+  cards.forEach((code, place) => {
+    const item = list.children[place] ?? list.appendChild(element("li"));
+    if (item.dataset.code === String(code)) return;
+    item.dataset.code = code;
+    item.replaceChildren(drawIndex(code));
+  });
+  if (size > cards.length) list.append(element("li", { class: "more" }, `and ${size - cards.length} more`));
 }

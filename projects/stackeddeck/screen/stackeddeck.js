@@ -1,4 +1,4 @@
-import { element as create } from "/hmi/dom.js";
+import { element } from "/hmi/dom.js";
 import { EMPTY, drawCard, identify } from "/hmi/cards/cards.js";
 import { slideFrom } from "/hmi/cards/motion.js";
 import { Table, find } from "/hmi/cards/table.js";
@@ -7,6 +7,7 @@ import { showPile } from "./piles.js";
 
 const PHASE = { EMPTY: 0, PAUSED: 1, RUNNING: 2, HALTED: 3 };
 const WATCH_MS = 1200;
+const REST_MS = 250;
 const HAND_TYPES = [
   ...["Ready", "Five of a kind", "Flush", "Full house", "Straight"],
   ...["Four of a kind", "Two pair", "Three of a kind", "Pair", "High card"],
@@ -25,6 +26,7 @@ const EFFECTS = {
 const table = new Table();
 let shownHand = "";
 let watchTimer = null;
+let restUntil = 0;
 
 /** A deck longer than the `stack` input goes in several parts. */
 async function load(cards) {
@@ -47,7 +49,7 @@ function watch(on) {
 function drawExecuted(code, times, inType) {
   const verdict = times > 1 ? `Ran ${times} times` : times === 1 ? "Ran" : inType ? "Skipped" : "Not in play";
   const effect = times > 0 ? (EFFECTS[identify(code).name] ?? "No effect") : "";
-  return create("li", { class: times > 0 ? "ran" : "idle" }, drawCard(code), create("b", {}, verdict), create("span", {}, effect));
+  return element("li", { class: times > 0 ? "ran" : "idle" }, drawCard(code), element("b", {}, verdict), element("span", {}, effect));
 }
 
 function showHand({ hand, executed, in_type, hands, phase }) {
@@ -71,13 +73,20 @@ function plaqueFor({ phase, hand_type, hands, kept, overflow }) {
 setUpComposer(load);
 find("#watch").addEventListener("click", () => watch(watchTimer === null));
 
-table.open((values) => {
+function showMachine(values) {
   const plaque = plaqueFor(values);
-  if (find("#watch").disabled) watch(false);
   table.showValues();
   table.showPlaque(plaque);
   showHand(values);
   for (const pile of ["deck", "discard", "sleeve"]) showPile(find(`#${pile} ol`), values[pile], values[`${pile}_size`]);
   if (values.phase === PHASE.RUNNING) table.say("Running");
   else table.say(plaque.title, plaque.detail, `Deck ${values.deck_size}`, `Discard ${values.discard_size}`);
+}
+
+table.open((values) => {
+  if (find("#watch").disabled) watch(false);
+  // A running machine changes in every scan, which is more than can be drawn or read.
+  if (values.phase === PHASE.RUNNING && performance.now() < restUntil) return;
+  showMachine(values);
+  restUntil = performance.now() + REST_MS;
 });

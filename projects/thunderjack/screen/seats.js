@@ -1,6 +1,6 @@
 // A seat: the spot for its bet, its hand, and a second hand after a split.
 
-import { element as create, setText } from "/hmi/dom.js";
+import { element, setText } from "/hmi/dom.js";
 import { showStacks } from "/hmi/cards/chips.js";
 import { Hand } from "/hmi/cards/dealing.js";
 import { signed, spoken } from "/hmi/cards/table.js";
@@ -12,10 +12,10 @@ export const toneOf = (gain) => (gain > 0 ? "win" : gain < 0 ? "lose" : "tie");
 
 /** One of the controller's six hands. */
 class Box {
-  hand = new Hand(create("div", { class: "hand" }));
-  #points = create("span", { class: "points" });
-  #result = create("span", { class: "result" });
-  element = create("div", { class: "side" }, this.hand.element, create("p", { class: "label" }, this.#points), this.#result);
+  hand = new Hand(element("div", { class: "hand" }));
+  #points = element("span", { class: "points" });
+  #result = element("span", { class: "result" });
+  element = element("div", { class: "side" }, this.hand.element, element("p", { class: "label" }, this.#points), this.#result);
 
   constructor(index, name) {
     Object.assign(this, { index, name });
@@ -42,18 +42,18 @@ class Box {
 }
 
 export class Seat {
-  #stacks = create("span", { class: "stacks" });
-  #amount = create("b");
+  #stacks = element("span", { class: "stacks" });
+  #amount = element("b");
 
   constructor(index) {
     const name = `Seat ${index + 1}`;
     this.index = index;
     this.boxes = [new Box(2 * index, name), new Box(2 * index + 1, `${name}'s second hand`)];
-    this.choice = create("input", { type: "radio", name: "seat", class: "unseen", "aria-label": `Bet on seat ${index + 1}` });
-    const label = create("span", { class: "label" }, name);
-    const spot = create("label", { class: "spot" }, this.choice, this.#stacks, label, this.#amount);
-    const hands = create("div", { class: "hands" }, ...this.boxes.map((box) => box.element));
-    this.element = create("section", { class: "seat", "aria-label": name }, hands, spot);
+    this.choice = element("input", { type: "radio", name: "seat", class: "unseen", "aria-label": `Bet on seat ${index + 1}` });
+    const label = element("span", { class: "label" }, name);
+    const spot = element("label", { class: "spot" }, this.choice, this.#stacks, label, this.#amount);
+    const hands = element("div", { class: "hands" }, ...this.boxes.map((box) => box.element));
+    this.element = element("section", { class: "seat", "aria-label": name }, hands, spot);
   }
 
   show(values, betting) {
