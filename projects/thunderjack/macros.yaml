@@ -90,7 +90,7 @@ macros:
       short: {from: short, doc: He is under 17}
 
   Hand:
-    doc: One of the player's hands. It opens with a bet at the deal, or with the card that its left neighbour splits off.
+    doc: One of the player's hands. It opens with a bet, or with the card that its left neighbour splits off.
     inputs:
       place: {type: UINT, doc: This hand's number}
       turn: {type: UINT, doc: The hand that the moves are for}
@@ -116,7 +116,8 @@ macros:
       split_off: {type: NE, in: [split_card, 0]}
 
       twice: {type: MUL, in: [prev stake, 2]}
-      stake: {type: CHOOSE, when: [reset, deal, split_off, doubles], then: [0, bet, split_stake, twice], else: prev stake}
+      stake:
+        {type: CHOOSE, when: [reset, deal, split_off, doubles], then: [0, bet, split_stake, twice], else: prev stake}
       open: {type: NE, in: [stake, 0]}
 
       served: {type: EQ, in: [receiver, place]}

@@ -22,7 +22,7 @@ commands:
     doc: The player's buttons
 
 inputs:
-  bets: {type: UINT, size: 3, max: 10000, unit: credits, modbus: holding 1, doc: "Each seat's bet, or 0 for an empty seat"}
+  bets: {type: UINT, size: 3, max: 10000, unit: credits, modbus: holding 1, doc: "Each seat's bet, or 0 if it is empty"}
   stack: {type: UINT, size: 64, max: 52, modbus: holding 100, doc: "The next cards, if stacking is allowed"}
 
 blocks:
