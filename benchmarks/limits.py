@@ -52,6 +52,10 @@ HOSTILE = {
         f"macros: {{M: {{outputs: {{{_WIDE}}}}}}}\nblocks: {{m: {{type: M, each: 60000}}}}",
     ),
     "huge arrays": ("E105", "blocks: {d: {type: DEAD_TIME, each: 60000, in: 0, t: 1s, with: {size: 65535}}}"),
+    "huge defaults": (
+        "E105",
+        "inputs:\n" + "".join(f"  x{n}: {{type: INT, size: 65535, default: 1}}\n" for n in range(2000)),
+    ),
     "brackets 500 deep": ("E105", "doc: " + "[" * 500 + "]" * 500),
 }
 OTHER_FILE = "include: project.yaml"

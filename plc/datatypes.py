@@ -98,7 +98,9 @@ class DataType:
 
     def pack(self, value: Value) -> bytes:
         if self.count is not None:
-            return b"".join(map(self.element.pack, value))
+            if self.kind is Kind.STRING:
+                return b"".join(map(self.element.pack, value))
+            return struct.pack(f"<{len(value)}{self.code}", *value)
         if self.kind is Kind.STRING:
             return str(value).encode()[: self.width - 1].ljust(self.width, b"\0")
         return struct.pack("<" + self.code, value)

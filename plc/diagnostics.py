@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import difflib
+import heapq
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 _QUOTED_WIDTH = 160
 _MOST_CANDIDATES = 2000
+_MOST_COMPARED = 50
 
 
 class PlcError(Exception):
@@ -73,5 +75,11 @@ def printable(text: str) -> str:
 
 def did_you_mean(word: str, candidates: Iterable[str], otherwise: str = "") -> str:
     spellings = {name.casefold(): name for name in itertools.islice(candidates, _MOST_CANDIDATES)}
-    close = difflib.get_close_matches(word[:100].casefold(), spellings, n=1)
+    word = word[:100].casefold()
+    # difflib is slow, so it sees only the names that share the most pairs of letters.
+    pairs = set(itertools.pairwise(word))
+    likely = heapq.nlargest(
+        _MOST_COMPARED, spellings, key=lambda name: len(pairs.intersection(itertools.pairwise(name)))
+    )
+    close = difflib.get_close_matches(word, likely, n=1)
     return f"Did you mean '{spellings[close[0]]}'?" if close else otherwise

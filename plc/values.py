@@ -65,6 +65,8 @@ def format_duration(nanoseconds: int) -> str:
 
 def parse_number(text: str) -> Fraction | float | None:
     """The exact value of `12`, `-1.5e3`, `16#FF` or `0xFF`; a float for `inf`, `nan` and `-0.0`; else None."""
+    if len(text) < 20 and text.isascii() and text.isdigit():
+        return Fraction(int(text))
     body = text.strip().lower().replace("_", "")
     if based := _BASED.fullmatch(body):
         try:

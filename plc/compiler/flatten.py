@@ -12,6 +12,7 @@ from plc.program import Signal
 from plc.project.checked import CheckedBlock, CheckedMacro, Feed, Source
 
 PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
+_LONGEST_COMPARED = 256
 
 Outputs = dict[str, Signal]  # by case-folded name
 
@@ -64,7 +65,7 @@ def _part(signal: Signal, start: int, datatype: DataType) -> Signal:
 class Flattener:
     def __init__(self, assembly: Assembly) -> None:
         self.assembly = assembly
-        self._constants: dict[tuple[DataType, bytes], Signal] = {}
+        self._constants: dict[object, tuple[Signal, Value]] = {}  # holding the value keeps its id its own
 
     def expand(self, instance: Instance, tags: Outputs | None = None) -> Outputs:
         """Runs a macro's blocks and gives its outputs. The project's outputs are copied to `tags`."""
@@ -191,10 +192,11 @@ class Flattener:
         """An array lies in memory from the start. It has no name, so no older program's state can replace it."""
         if datatype.count is None:
             return ir.Const(datatype, value)
-        key = (datatype, datatype.pack(value))
+        # A long table is one list that many read, and too long to compare each time.
+        key = (datatype, id(value) if datatype.count > _LONGEST_COMPARED else datatype.pack(value))
         if key not in self._constants:
-            self._constants[key] = self.new_signal("", datatype, False, False, value)
-        return self._constants[key]
+            self._constants[key] = (self.new_signal("", datatype, False, False, value), value)
+        return self._constants[key][0]
 
     def _previous(self, instance: Instance, source: Source, datatype: DataType) -> Signal:
         key = (source.name, source.output)
@@ -240,6 +242,9 @@ class Flattener:
 
     def _copy(self, target: Signal, pieces: list[_Piece]) -> None:
         start, element, body = 0, target.type.element, self.assembly.body
+        # Padding is written too, or it would keep what a longer array left there before an online change.
+        if padding := target.type.length - sum(piece.value.type.length for piece in pieces):
+            pieces = [*pieces, _Piece(self._constant(element.array(padding), [0] * padding))]
         for piece in pieces:
             source, offset, count = piece.value, target.offset + start * element.width, piece.value.type.length
             if count == 1:

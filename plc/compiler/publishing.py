@@ -69,7 +69,7 @@ def _tag(port: Port, settings: Mapping, assembly: Assembly, book: AddressBook, w
         initial = [nearest] * tag.type.count if tag.type.count else nearest
     if initial is not None:
         assembly.memory[offset : offset + tag.type.size] = tag.type.pack(initial)
-        if not all(map(tag.allows, initial if tag.type.count else [initial])):
+        if not all(map(tag.allows, set(initial) if tag.type.count else [initial])):
             book.report.add("E205", "the default is outside 'min' and 'max'", settings, "Bring it between them.")
     assembly.add(tag)
     return tag

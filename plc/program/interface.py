@@ -14,7 +14,7 @@ from plc.datatypes import Buffer, DataType, Kind, Quality, Value
 from plc.diagnostics import PlcError, did_you_mean
 
 SYSTEM_BLOCK_REGISTERS = 14
-_ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[([0-9]{1,9})\])")
+_ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[(-?[0-9]{1,9})\])")
 
 
 class UnknownSignal(PlcError, KeyError):
@@ -218,7 +218,7 @@ AnySignal = TypeVar("AnySignal", bound=Signal)
 def find_signal(by_folded_name: Mapping[str, AnySignal], name: str, noun: str) -> AnySignal:
     if found := by_folded_name.get(name.casefold()):
         return found
-    element = _ELEMENT.fullmatch(name)
+    element = _ELEMENT.fullmatch(re.sub(r",\s*", "][", name))  # `grid[1, 3]` is `grid[1][3]`
     if element and (array := by_folded_name.get(element[1].casefold())) and array.type.count:
         position = int(element[2] or element[3]) - array.first_index
         if 0 <= position < array.type.count:

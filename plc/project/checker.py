@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from plc.blocks import BlockType, Port, block_names, find_block
 from plc.blocks.api import unconnected
+from plc.datatypes import DataType, Value
 from plc.project import fields
 from plc.project.checked import CheckedBlock, CheckedMacro
 from plc.project.constants import bind
@@ -13,6 +14,7 @@ from plc.project.hints import likeliest, suggest
 from plc.project.inference import Inference
 from plc.project.model import BlockSpec, Connection, MacroSpec, Parameters, ProjectSpec
 from plc.project.nodes import Entry, Node, Scalar
+from plc.project.nodes import Mapping as Settings
 from plc.project.pins import spell_out_pins
 from plc.project.reader import BLOCK_KEYS, read_connection
 from plc.project.report import Mistake, Report, Skip
@@ -23,6 +25,7 @@ MAX_BLOCKS = 200_000
 MAX_CONNECTIONS = 2_000_000
 MAX_MACRO_DEPTH = 64
 MAX_MACRO_VARIANTS = 2000
+_VARIANTS_AFTER_AN_ERROR = 20  # more would only find the same mistakes again
 PIN_KEYS = ("type", "size", "default", "doc")
 INPUT_KEYS = ("type", "size", "default", "retain", *TAG_KEYS)
 RESULT_KEYS = ("from", "type", "size", "doc")
@@ -76,6 +79,8 @@ class Checker:
                 message = f"over the limit of {MAX_MACRO_VARIANTS:,} sets of macro parameters"
                 raise Mistake("E105", message, where, "Pass what varies as an input.")
             number = self._used[name.casefold()] = self._used.get(name.casefold(), 0) + 1
+            if self.report.errors and number > _VARIANTS_AFTER_AN_ERROR:
+                raise Skip
             self._rechecked += len(spec.blocks) if number > 1 else 0
             if self._rechecked > MAX_BLOCKS:
                 raise _too_large(f"{MAX_BLOCKS:,} blocks", where)
@@ -84,6 +89,8 @@ class Checker:
         return self.variants[identity]
 
     def _check(self, macro: CheckedMacro) -> CheckedMacro:
+        if len(macro.spec.blocks) > MAX_BLOCKS:
+            raise _too_large(f"{MAX_BLOCKS:,} blocks", macro.spec.key)
         self._open.append(macro.spec)
         wiring = Wiring(macro, self.project.top.inputs if macro.key else ())
         self._check_names(macro.spec)
@@ -128,9 +135,8 @@ class Checker:
                 fields.check_keys(settings, PIN_KEYS if macro.key else INPUT_KEYS, self.report)
                 if macro.key and name in BLOCK_KEYS:
                     raise Mistake("E204", f"'{key.text}' is reserved on a block", key, "Choose another name.")
-                datatype, default = fields.read_type(settings, macro.parameters), settings.get("default")
-                initial = default and fields.read_value(default, datatype, macro.parameters)
-                macro.inputs.append(Port(key.text, datatype, initial))
+                datatype = fields.read_type(settings, macro.parameters)
+                macro.inputs.append(Port(key.text, datatype, self._default(macro, settings, datatype)))
                 wiring.inputs[name] = datatype
         for name, (_, settings) in macro.spec.commands.items():
             with self.report:
@@ -210,10 +216,16 @@ class Checker:
                 datatype, declared, size = wiring.natural_type(connection), settings.get("type"), settings.get("size")
                 count = fields.read_number(size, 1, fields.MAX_ARRAY, macro.parameters) if size else datatype.count
                 element = fields.read_scalar_type(declared, macro.parameters) if declared else datatype.element
-                datatype, default = element.array(count) if count else element, settings.get("default")
+                datatype = element.array(count) if count else element
                 macro.results[key.text] = wiring.feed(connection, datatype, None)
-                initial = default and fields.read_value(default, datatype, macro.parameters)
-                macro.outputs.append(Port(key.text, datatype, initial))
+                macro.outputs.append(Port(key.text, datatype, self._default(macro, settings, datatype)))
+
+    def _default(self, macro: CheckedMacro, settings: Settings, datatype: DataType) -> Value:
+        node = settings.get("default")
+        if node is None:
+            return None
+        self.report.count_values(datatype.length, node)
+        return fields.read_value(node, datatype, macro.parameters)
 
 
 def _too_large(limit: str, where: Node) -> Mistake:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping as Given
 
-from plc.datatypes import UINT
+from plc.datatypes import UINT, DataType, Value
 from plc.diagnostics import PlcError
 from plc.project import fields
 from plc.project.hints import suggest
@@ -43,27 +43,34 @@ def bind(
         with report:
             declaration = fields.expanded(node, "type")
             fields.check_keys(declaration, PARAMETER_KEYS, report)
+            datatype = fields.read_type(declaration, visible)
+            report.count_values(datatype.length, key)
             value, scope = (given[name][1], caller) if name in given else (declaration.need("default", "0"), visible)
-            bound[name] = _read_parameter(key.text, declaration, visible, value, scope)
+            constant = Constant(datatype, _read_given(key, value, datatype, scope))
+            _check_range(key, constant, value, declaration, visible)
+            bound[name] = constant
         visible[name] = bound[name]
     return bound
 
 
-def _read_parameter(name: str, declaration: Mapping, visible: Parameters, node: Node, scope: Parameters) -> Constant:
-    datatype = fields.read_type(declaration, visible)
-    low, high = fields.read_limits(declaration, datatype, visible)
+def _read_given(key: Scalar, node: Node, datatype: DataType, scope: Parameters) -> Value:
+    """The message names the parameter, since a value from `--set` is not on the quoted line."""
     try:
-        value = fields.read_value(node, datatype, scope)
+        return fields.read_value(node, datatype, scope)
     except Mistake as mistake:
         problem = mistake.problem
-        raise Mistake(problem.code, f"the parameter '{name}': {problem.message}", problem, problem.suggestion) from None
-    for item in value if datatype.count else [value]:
+        message = f"the parameter '{key.text}': {problem.message}"
+        raise Mistake(problem.code, message, problem, problem.suggestion) from None
+
+
+def _check_range(key: Scalar, constant: Constant, node: Node, declaration: Mapping, visible: Parameters) -> None:
+    low, high = fields.read_limits(declaration, constant.type, visible)
+    for item in set(constant.value) if constant.type.count else [constant.value]:
         if (low is not None and not item >= low) or (high is not None and not item <= high):
             ends = (("at least", "min"), ("at most", "max"))
-            allowed = " and ".join(f"{word} {declaration.text(key)}" for word, key in ends if declaration.get(key))
+            allowed = " and ".join(f"{word} {declaration.text(end)}" for word, end in ends if declaration.get(end))
             written = node.text if isinstance(node, Scalar) else item
-            raise Mistake("E205", f"the parameter '{name}' cannot be {written}", node, f"It must be {allowed}.")
-    return Constant(datatype, value)
+            raise Mistake("E205", f"the parameter '{key.text}' cannot be {written}", node, f"It must be {allowed}.")
 
 
 def add_enum(key: Scalar, node: Node, enums: Parameters) -> None:

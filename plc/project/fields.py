@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from plc.datatypes import BOOL, LINT, SCALARS, TIME, UINT, DataType, Kind, Value, widens
 from plc.diagnostics import did_you_mean
-from plc.project.hints import suggest
+from plc.project.hints import likeliest, suggest
 from plc.project.model import Constant, Parameters
 from plc.project.nodes import Entry, Mapping, Node, Scalar, Sequence, as_list, as_mapping, as_scalar, is_empty
 from plc.project.report import Mistake, Report, Skip
@@ -21,10 +21,11 @@ _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
 
 
-def check_keys(mapping: Mapping, allowed: Collection[str], report: Report) -> None:
+def check_keys(mapping: Mapping, allowed: Collection[str], report: Report, advice: str = "") -> None:
+    """`advice` is for a key that is no misspelling."""
     for folded, (key, value) in mapping.entries.items():
         if folded not in allowed:
-            hint = suggest(key.text, allowed, "The keys here")
+            hint = likeliest(key.text, allowed) or f"The keys here are: {', '.join(allowed)}. {advice}".rstrip()
             if ":" in key.text:
                 hint = "Put a space after the colon."
             elif is_empty(value) and key.column > mapping.column and key.line == mapping.line:
@@ -102,6 +103,8 @@ def find_constant(text: str, parameters: Parameters, where: Node) -> Constant | 
 
 def fit_constant(constant: Constant, element: DataType, where: Node) -> Value:
     """A constant's value is known, so an integer may go to any integer type that holds it."""
+    if constant.type.element == element:
+        return constant.value
     if constant.type.count:
         return [fit_constant(Constant(constant.type.element, item), element, where) for item in constant.value]
     if widens(constant.type, element):
@@ -167,6 +170,8 @@ def read_scalar_type(node: Node, parameters: Parameters) -> DataType:
         hint = suggest(name, SCALARS, "The types")
         if "[" in name or name.upper().startswith("ARRAY"):
             hint = "Write an array as '{type: INT, size: 22}'."
+        elif not NAME.fullmatch(name) or name.lower() in _WIRE_WORDS:
+            hint = f"A value goes under 'default', as in '{{type: …, default: {name}}}'."
         raise Mistake("E206", f"unknown type '{name}'", node, hint)
     return SCALARS[name.upper()]
 

@@ -19,7 +19,7 @@ class Constant(NamedTuple):
 Parameters = dict[str, Constant | None]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Term:
     """One value on a pin: a literal, or a name with the path into it, such as `hand.cards.3`."""
 

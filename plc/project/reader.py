@@ -62,7 +62,7 @@ def _read_file(sources: Sources, name: str, keys: tuple[str, ...], report: Repor
     if root.text("format", str(FORMAT)).removesuffix(".0") != str(FORMAT):
         message = f"this release reads format {FORMAT}, not '{root.text('format')}'"
         raise Mistake("E104", message, root.need("format", ""), "A later format needs a later kvint-plc.")
-    check_keys(root, keys, report)
+    check_keys(root, keys, report, "" if keys is PROJECT_KEYS else "An included file lists its macros under 'macros'.")
     return root
 
 
@@ -78,7 +78,7 @@ def _collect(
         with report:
             name = sources.beside(chain[-1], as_scalar(item).text.strip())
             included = _include(sources, name, item, chain, project, seen, report)
-            project.is_whole = was_whole
+            project.is_whole = was_whole and (included is None or included.entries.keys() <= set(INCLUDED_KEYS))
             if included:
                 _collect(sources, [*chain, name], included, project, seen, report)
     for key, node in section(root, "enums", report).values():
@@ -90,8 +90,11 @@ def _collect(
                 hint = f"The first is at {first.key.position}."
                 raise Mistake("E207", f"there is already a macro named '{key.text}'", key, hint)
             project.is_whole &= isinstance(node, Mapping)
+            if folded == "include" and not isinstance(node, Mapping):
+                raise Mistake("E201", "'include' is a key of the file, not a macro", key, "Line it up with 'macros'.")
             body = as_mapping(node, "blocks: …")
-            check_keys(body, MACRO_KEYS, report)
+            project.is_whole &= "macros" not in body.entries
+            check_keys(body, MACRO_KEYS, report, "All macros, commands and addresses belong to the top level.")
             project.macros[folded] = _read_macro(key, body, report)
 
 

@@ -8,6 +8,7 @@ from typing import Protocol
 from plc.diagnostics import Position, Problem, ProjectError
 
 MAX_PROBLEMS = 200
+MAX_CONSTANT_VALUES = 10_000_000
 _LONGEST_MESSAGE = 400
 
 
@@ -37,6 +38,7 @@ class Report:
         # A macro is checked once for each set of parameters, but its mistakes are told once.
         self._found: dict[tuple[Position, str], Problem] = {}
         self.errors = 0
+        self._constant_values = 0
 
     def __enter__(self) -> None:
         return None
@@ -58,6 +60,13 @@ class Report:
             raise ProjectError([*self.problems, last])
         self._found[key] = problem
         self.errors += problem.is_error
+
+    def count_values(self, count: int, where: Located) -> None:
+        """One short line can give a default to 65,535 elements, so those of the whole project are added up."""
+        self._constant_values += count
+        if self._constant_values > MAX_CONSTANT_VALUES:
+            message = f"the defaults and parameters are over the limit of {MAX_CONSTANT_VALUES:,} values"
+            raise ProjectError([*self.problems, Problem("E105", message, where.position, "Use smaller arrays.")])
 
     @property
     def problems(self) -> list[Problem]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain
 
 from plc.blocks import BlockType, Port, Untyped
-from plc.datatypes import BOOL, DINT, LREAL, REAL, TIME, UINT, DataType, Kind, common_type, widens
+from plc.datatypes import BOOL, DINT, LREAL, REAL, TIME, UINT, DataType, Kind, Value, common_type, widens
 from plc.diagnostics import did_you_mean
 from plc.project.checked import CheckedMacro, Feed, Source
 from plc.project.fields import find_constant, fit_constant, read_literal, with_decimal_point
@@ -40,13 +40,16 @@ class Wiring:
         self.order = {name: position for position, name in enumerate(macro.spec.blocks)}
         self.library: dict[str, BlockType] = {}  # of the blocks that are not macros
         self.failed: set[str] = set()
+        self._resolved: dict[Term, Source | Untyped] = {}
 
     def resolve(self, term: Term, reader: str | None) -> Source | Untyped:
         """`reader` is the block whose pin this is, or None for an output."""
-        source = self._resolve_name(term, reader)
-        if term.element is None or isinstance(source, Untyped):
-            return source
-        return self._part(term, source, (str(term.element),))
+        if term not in self._resolved:
+            source = self._resolve_name(term, reader)
+            if term.element is not None and isinstance(source, Source):
+                source = self._part(term, source, (str(term.element),))
+            self._resolved[term] = source
+        return self._resolved[term]
 
     def _resolve_name(self, term: Term, reader: str | None) -> Source | Untyped:
         name = term.path[0] if term.path else ""
@@ -232,9 +235,9 @@ class Wiring:
     def _fitted(self, term: Term, element: DataType, reader: str | None, copies: int | None) -> Source:
         source = self.resolve(term, reader)
         if isinstance(source, Untyped):
-            source = Source(term, "constant", element, value=read_literal(term.text, element, term.node))
+            source = Source(term, "constant", element, value=self._number(term, element, reader))
         elif source.kind == "index" and element.is_integer and copies and copies - 1 <= element.maximum:
-            source.type = element
+            source = Source(term, "index", element)
         elif source.kind == "constant" and (
             widens(source.type.element, element) or _both_numbers(source.type, element)
         ):
@@ -254,6 +257,16 @@ class Wiring:
                 "For the bits of a word, use the NOT block.",
             )
         return source
+
+    def _number(self, term: Term, element: DataType, reader: str | None) -> Value:
+        try:
+            return read_literal(term.text, element, term.node)
+        except Mistake as mistake:
+            block = self.library.get(reader or "")
+            if not (element.is_integer and block and any(option.kind == "type" for option in block.options)):
+                raise
+            hint = "Have the block work in a wider type, as in 'with: {type: LINT}'."
+            raise Mistake("E205", mistake.problem.message, term.node, hint) from None
 
 
 def _is_one_value(text: str) -> bool:

@@ -70,6 +70,11 @@ def test_a_mistake_in_an_included_file_points_there():
     assert (str(problem.position), problem.quoted) == ("lib.yaml:2:26", "  M: {blocks: {x: {type: NOPE}}}")
 
 
+def test_an_included_file_with_bare_macros_is_told_where_they_go():
+    [problem] = problems("include: lib.yaml\nblocks: {x: {type: Valve}}", lib="Valve: {inputs: {x: BOOL}}")
+    assert "under 'macros'" in problem.suggestion
+
+
 def test_a_missing_include_does_not_make_its_macros_unknown():
     assert [each.code for each in problems("include: lib.yaml\nblocks: {x: {type: Valve}}")] == ["E106"]
 
@@ -113,7 +118,7 @@ blocks:
         ("{type: AND, in: [a, n]}", "Convert"),
         ("{type: GT, in: n}", "'in: [a, b]'"),
         ("{type: SUB, in: [n, n, n]}", "in1 and in2"),
-        ("{type: ADD, in: [n, 100000]}", "-32768 to 32767"),
+        ("{type: ADD, in: [n, 100000]}", "-32768 to 32767 Have the block work in a wider type"),
         ("{type: NOT, in: start}", "'panel.start'"),
         ("{type: NOT, in: panel.strat}", "'start'"),
         ("{type: NOT, in: prev lamp}", "feeds it: 'a'"),
@@ -146,6 +151,10 @@ def test_a_newcomers_slip_gets_one_message_that_says_what_to_write(block, advice
     [
         ("", "plc new"),
         ("Conveyor logic\nformat: 1", "start it with '#'"),
+        ("```yaml\nformat: 1\n```", "Markdown"),
+        ("parameters: {settle: 50ms}", "default: 50ms"),
+        ("macros: {include: [lib.yaml]}\nblocks: {x: {type: Valve}}", "Line it up"),
+        ("macros: {M: {macros: {N: {}}, blocks: {x: {type: N}}}}", "top level"),
         ("version: 1", "'format'"),
         ("inputs: {x: {type: INT, initial: 5}}", "'default'"),
         ("inputs: {x: {type: INT, description: A count}}", "'doc'"),

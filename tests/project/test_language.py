@@ -1,5 +1,6 @@
 import pytest
 
+from plc import Controller
 from plc.datatypes import TIME
 from tests.project.building import build, controller, examples, page
 
@@ -221,6 +222,31 @@ def test_a_loop_through_an_array_on_numbered_pins():
         outputs: {state: state}
         """)
     assert scans(plc, "state", 4) == [1, 2, 0, 1]
+
+
+def test_padding_is_0_whatever_was_there():
+    plc = controller("outputs: {y: {from: [1, 2], size: 4, default: 9}}")
+    assert scans(plc, "y", 1) == [[1, 2, 0, 0]]
+
+
+def test_structured_text_is_a_block_type(tmp_path):
+    (tmp_path / "sums.st").write_text("""
+        FUNCTION Twice : INT VAR_INPUT x : INT; END_VAR Twice := 2 * x; END_FUNCTION
+        FUNCTION_BLOCK Total VAR_INPUT Step : INT; END_VAR VAR_OUTPUT Sum : INT; END_VAR
+        Sum := Sum + Step; END_FUNCTION_BLOCK
+        """)
+    (tmp_path / "project.yaml").write_text("""
+        include: sums.st
+        inputs: {x: {type: INT, size: 2, default: [1, 5]}}
+        blocks:
+          doubled: {type: twice, each: x, x: x}
+          totals: {type: Total, each: 2, step: doubled.out}
+        outputs: {y: totals.sum}
+        """)
+    plc = Controller.load(tmp_path)
+    assert scans(plc, "y", 2) == [[2, 10], [4, 20]]
+    plc.set_quality("x.1", "bad")
+    assert (plc.quality("y.0"), plc.quality("y.1")) == ("good", "bad")
 
 
 def test_an_array_parameter_can_be_set():
