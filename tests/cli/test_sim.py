@@ -47,6 +47,8 @@ def test_a_fresh_seed_is_printed_and_repeats_the_run(tmp_path):
         (CLEAN.replace(",", "\t"), "utf-8"),
         (CLEAN.replace("1.5", '"1,5"').replace(",4,0", ",T#4ms,FALSE"), "utf-8"),
         (CLEAN.replace(",4,", ", 4 ms ,"), "utf-8"),
+        (CLEAN.replace(",1,1", ",1.0,1.0"), "utf-8"),
+        ("level,delays.0,Scan,switch,panel.up\n1.5,4,1,0,\n-2.25,,3,1,1\n", "utf-8"),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(counter, text, encoding):
