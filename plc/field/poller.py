@@ -16,7 +16,7 @@ from plc.field.points import points_of
 from plc.program import Device
 from plc.runtime.board import Frame
 from plc.runtime.link import Link, leave
-from plc.runtime.requests import Mode, Request
+from plc.runtime.requests import Request
 from plc.values import SECOND
 
 _MOST_CHANGES = 4  # that wait to be written; outputs that switch faster than the line lose the oldest
