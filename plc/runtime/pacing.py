@@ -13,12 +13,12 @@ from typing import Any
 WAKE_EARLY = 150_000
 
 
-def raise_priority(priority: int) -> int:
-    """Gives the real-time priority that was granted, or 0."""
-    if sys.platform != "linux" or not priority:
+def set_priority(priority: int) -> int:
+    """0 is normal priority. Gives the real-time priority that was granted, or 0."""
+    if sys.platform != "linux":
         return 0
     try:
-        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(priority))
+        os.sched_setscheduler(0, os.SCHED_FIFO if priority else os.SCHED_OTHER, os.sched_param(priority))
     except OSError:
         return 0
     return priority

@@ -66,7 +66,6 @@ class ScanLoop:
         self.machine.queue.resume(backlog, self.machine.scans)
         self.out.announce(self.machine, self.generation)
         gc.freeze()
-        self.board[Board.PRIORITY] = pacing.raise_priority(self.options.priority)
         self._restart_clock()
         if self.deadline:
             self._paced_scan()
@@ -162,6 +161,9 @@ class ScanLoop:
 
     def _restart_clock(self) -> None:
         paced = self.out.mode is Mode.RUN and not self.out.manual
+        if self.options.priority:
+            # A long run of manual steps at real-time priority would starve the clients that wait for it.
+            self.board[Board.PRIORITY] = pacing.set_priority(self.options.priority if paced else 0)
         self.deadline = self.board[Board.DEADLINE] = time.perf_counter_ns() if paced else 0
         self.board[Board.STALL_SEEN] = 0
 

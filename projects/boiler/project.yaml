@@ -9,7 +9,7 @@ parameters:
   alarm_band: {type: REAL, default: 80, doc: The level alarm comes this far from the setpoint}
 
 devices:
-  drum: {tcp: "127.0.0.1:5021", poll: 40ms, timeout: 1s}
+  drum: {tcp: "127.0.0.1:5021", poll: 40ms, timeout: 2s}
 
 commands:
   burner: {select: [start, stop, reset], modbus: holding 0, coils: 0, doc: Reset clears a trip whose cause is gone}
