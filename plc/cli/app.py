@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from typing import Annotated
 
 import typer
 
-import plc.cli
 from plc import __version__
+from plc.cli import check, diagram, new, plant, remote, replay, run, sim, tags, users
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None, add_completion=False)
-for _module in pkgutil.iter_modules(plc.cli.__path__):
-    if _module.name != "app" and (
-        _found := getattr(importlib.import_module(f"plc.cli.{_module.name}"), "commands", None)
-    ):
-        app.add_typer(_found)
+for _module in (run, new, check, sim, tags, diagram, remote, replay, plant, users):
+    app.add_typer(_module.commands)
 
 
 def _show_version(wanted: bool) -> None:
