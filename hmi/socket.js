@@ -1,6 +1,6 @@
 // A WebSocket to the controller that mends itself, and the token that this tab shows it.
 
-const SILENCE_MS = 5000; // the server speaks every second
+const SILENT_SECONDS = 5; // the server speaks every second
 const RETRY_MS = [100, 300, 1000];
 const TOKEN_KEY = "plc-token";
 const sockets = new Set();
@@ -30,7 +30,7 @@ export class Socket {
   #waiting = new Map();
   #nextId = 1;
   #failures = 0;
-  #silence;
+  #silence = 0;
 
   // `handlers` has a function for each type of message, and `identified` and `closed`.
   constructor(path, handlers) {
@@ -38,6 +38,8 @@ export class Socket {
     this.handlers = handlers;
     sockets.add(this);
     this.#open();
+    // Counted in ticks, so that a page that was busy or asleep does not blame the connection.
+    setInterval(() => this.#socket && ++this.#silence > SILENT_SECONDS && this.#lose(), 1000);
   }
 
   // Nothing is held back for a later connection, where a command would come too late.
@@ -68,17 +70,11 @@ export class Socket {
     socket.onopen = () => this.identify();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = () => this.#lose();
-    this.#expectNews();
-  }
-
-  #expectNews() {
-    clearTimeout(this.#silence);
-    this.#silence = setTimeout(() => this.#lose(), SILENCE_MS);
+    this.#silence = 0;
   }
 
   #receive(message) {
-    this.#failures = 0;
-    this.#expectNews();
+    this.#failures = this.#silence = 0;
     if (message.type !== "answer") return this.handlers[message.type]?.(message);
     const waiting = this.#waiting.get(message.id);
     this.#waiting.delete(message.id);
@@ -87,9 +83,9 @@ export class Socket {
   }
 
   #lose() {
-    clearTimeout(this.#silence);
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
+    this.#socket = null;
     const error = "The connection was lost, and the controller may or may not have taken the request.";
     for (const { reject } of this.#waiting.values()) reject(refusal({ error, reason: "unreachable" }));
     this.#waiting.clear();

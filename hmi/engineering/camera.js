@@ -28,10 +28,10 @@ export class Camera {
     new ResizeObserver(() => this.#measure() && this.pan(0, 0)).observe(surface.parentElement);
   }
 
-  // The part of the sheet that is in sight, and a little more.
-  get view() {
+  // The part of the sheet that is in sight, with so many pixels of the screen more on each side.
+  view(more) {
     const { x, y, scale, size } = this;
-    return [(-x - 100) / scale, (-y - 100) / scale, (size.width + 200) / scale, (size.height + 200) / scale];
+    return [-x - more, -y - more, size.width + 2 * more, size.height + 2 * more].map((length) => length / scale);
   }
 
   // The top of the sheet at a size that can be read: all of it, if that can be.

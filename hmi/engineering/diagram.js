@@ -6,8 +6,8 @@ import { closeInspector, inspect } from "./inspector.js";
 import { byId, fetchJson, on, toast } from "./live.js";
 import { Stage } from "./stage.js";
 
-const surface = byId("diagram").querySelector("svg");
-const stage = new Stage(surface);
+const surface = byId("surface");
+const stage = new Stage(surface.querySelector("svg"));
 const camera = new Camera(surface, () => isShown && picture && stage.frame(camera));
 const lastViews = new Map(); // by macro, so that coming back or taking another copy finds the same view
 let picture = null;

@@ -2,7 +2,7 @@
 
 import { element, setText } from "../dom.js";
 import { formatValue, typeName } from "../format.js";
-import { call } from "../socket.js";
+import { changeForm } from "./changing.js";
 import { act, byId, fetchJson, live, look, on, watch } from "./live.js";
 import { isTrended, toggleTrend } from "./trend.js";
 
@@ -51,7 +51,7 @@ export function valueView({ name, type, labels = {}, unit = "" }) {
 
 function signalRow(signal) {
   const { name, pin } = signal;
-  const [value, form] = [valueView(signal), forceForm(signal)];
+  const [value, form] = [valueView(signal), changeForm(signal)];
   const trend = !signal.size && element("button", { onclick: () => (toggleTrend(signal), show()) }, "Trend");
   const release = element("button", { class: "release", onclick: () => act("release", { name: live.state.pinned[name] }) }, "Release");
   const elements = signal.size && element("button", { onclick: () => inspectElements(signal) }, "Elements");
@@ -69,27 +69,6 @@ function signalRow(signal) {
 function inspectElements(signal) {
   const one = (_, at) => ({ ...signal, pin: "", size: null, name: `${signal.name}[${at + signal.first_index}]` });
   inspect({ title: signal.name, type: typeName(signal), signals: Array.from({ length: Math.min(signal.size, MOST_ELEMENTS) }, one) });
-}
-
-function forceForm({ name, type, size, has_quality: hasQuality }) {
-  const problem = element("p", { class: "problem", role: "alert" });
-  const qualities = ["good", "uncertain", "bad"].map((label) => element("option", {}, label));
-  const quality = hasQuality && element("select", { "aria-label": `Quality to force on ${name}` }, qualities);
-  async function force(value) {
-    const chosen = quality && (quality.value !== "good" || value === null) ? quality.value : null;
-    const error = await call("POST", "/api/engineering/force", { name, value, quality: chosen }).then(() => null, (each) => each);
-    setText(problem, error?.message ?? "");
-  }
-  if (type === "BOOL" && !size) {
-    const button = (value) => element("button", { onclick: () => force(value) }, `Force ${Number(value)}`);
-    return { problem, buttons: element("span", { class: "force" }, button(true), button(false), quality) };
-  }
-  const input = element("input", { "aria-label": `Value to force on ${name}`, placeholder: "value", required: !hasQuality });
-  function submit(event) {
-    event.preventDefault();
-    force(input.value === "" ? null : input.value);
-  }
-  return { problem, buttons: element("form", { class: "force", onsubmit: submit }, input, quality, element("button", {}, "Force")) };
 }
 
 const show = () => rows.forEach((row) => row.show());

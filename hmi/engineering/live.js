@@ -18,12 +18,14 @@ export const byId = (id) => document.getElementById(id);
 
 const events = new EventTarget();
 const wanted = new Map(); // the names that each part shows
-const glowing = new Map(); // the Booleans that have just pulsed, each with the timer that ends its glow
+const glowing = new Map(); // the Booleans that have just pulsed, and when each glow ends
 const risen = new Map(); // when each Boolean last became true
 let trended = [];
 let watched = "";
 let socket;
 let session;
+let frame = 0;
+let glowTimer;
 let toastTimer;
 
 // The events are "access", "project", "state" and "trend".
@@ -78,10 +80,17 @@ export function toast(text) {
   toastTimer = setTimeout(() => (node.hidden = true), TOAST_MS);
 }
 
-function glow(name) {
-  clearTimeout(glowing.get(name));
-  const end = () => glowing.delete(name) && tell("state");
-  glowing.set(name, setTimeout(end, GLOW_MS));
+const glow = (name) => glowing.set(name, performance.now() + GLOW_MS);
+
+// However fast updates come, the page is painted at most once a frame, and not at all while it is hidden.
+function repaint() {
+  frame ||= requestAnimationFrame((now) => {
+    frame = 0;
+    for (const [name, end] of glowing) if (end < now) glowing.delete(name);
+    tell("state");
+    clearTimeout(glowTimer);
+    if (glowing.size) glowTimer = setTimeout(repaint, GLOW_MS / 4);
+  });
 }
 
 function takeState({ values, quality, pulses, ...state }) {
@@ -94,7 +103,7 @@ function takeState({ values, quality, pulses, ...state }) {
     live.quality.set(name, quality[name]);
   }
   live.state = { ...state, connected: true };
-  tell("state");
+  repaint();
 }
 
 function takeAccess() {

@@ -19,7 +19,7 @@ async function search() {
 function result({ path, index, title, type }) {
   function choose() {
     list.hidden = true;
-    byId("diagram").querySelector("svg").focus();
+    byId("surface").focus();
     reveal(path, index);
   }
   const where = element("span", { class: "doc" }, path ? `${type} in ${path}` : type);

@@ -4,12 +4,17 @@ import { setText } from "../dom.js";
 import { formatValue } from "../format.js";
 import { live, look, watch } from "./live.js";
 
-const MOST_PIECES = 700; // with more in sight nothing could be read, so the outline stands in
+const LEAST_READABLE = 0.45; // a scale
+const MOST_PIECES = 600; // with more in sight, and too small to read, the outline stands in
 const WATCH_DELAY_MS = 60;
+const SETTLE_MS = 150;
+const RESERVE = 160; // pixels beyond the edge that are kept drawn
 
 const group = (markup = "") => Object.assign(document.createElementNS("http://www.w3.org/2000/svg", "g"), { innerHTML: markup });
 const meets = ([x, y, width, height], [left, top, across, down]) =>
   x <= left + across && left <= x + width && y <= top + down && top <= y + height;
+const holds = ([x, y, width, height], [left, top, across, down]) =>
+  x <= left && left + across <= x + width && y <= top && top + down <= y + height;
 
 export class Stage {
   selection = {}; // a `box` by its index, or a `signal` as the picture names it
@@ -19,9 +24,13 @@ export class Stage {
   #world = group();
   #outline = group();
   #watchTimer = 0;
+  #settleTimer = 0;
+  #scale = 1; // at which the pieces are drawn
+  #drawn = null; // the part of the picture that they cover
 
-  constructor(surface) {
-    surface.append(this.#world);
+  constructor(svg) {
+    this.svg = svg;
+    svg.append(this.#world);
   }
 
   load(picture) {
@@ -30,20 +39,40 @@ export class Stage {
     this.#picture = picture;
     this.#pieces = [...pieces(picture.wires, wires), ...pieces(picture.boxes, boxes)];
     this.#shown.clear();
+    this.#drawn = null;
     this.#outline = group();
     this.#world.replaceChildren(group(picture.panels), this.#outline, wires, boxes);
   }
 
+  // While the camera moves, what is drawn is only shifted and stretched. Choosing the pieces anew waits for a pause.
   frame(camera) {
-    this.#world.setAttribute("transform", `translate(${camera.x} ${camera.y}) scale(${camera.scale})`);
-    const view = camera.view;
-    const inSight = this.#pieces.filter((piece) => meets(piece.bounds, view));
-    const isFar = inSight.length > MOST_PIECES;
+    const stretch = camera.scale / this.#scale;
+    clearTimeout(this.#settleTimer);
+    if (!this.#drawn || stretch < 0.5 || stretch > 2) this.#redraw(camera);
+    else if (stretch !== 1) this.#settleTimer = setTimeout(() => this.#redraw(camera), SETTLE_MS);
+    else if (!holds(this.#drawn, camera.view(0))) this.#redraw(camera);
+    this.#position(camera);
+  }
+
+  #position({ x, y, scale }) {
+    this.svg.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${scale / this.#scale})`;
+  }
+
+  #redraw(camera) {
+    if (this.#scale !== camera.scale) this.#world.setAttribute("transform", `scale(${camera.scale})`);
+    [this.#scale, this.#drawn] = [camera.scale, camera.view(RESERVE)];
+    this.#position(camera);
+    const inSight = this.#pieces.filter((piece) => meets(piece.bounds, this.#drawn));
+    const isFar = inSight.length > MOST_PIECES && camera.scale < LEAST_READABLE;
+    this.svg.classList.toggle("far", isFar);
+    this.svg.classList.toggle("small", camera.scale < LEAST_READABLE);
     if (isFar !== this.#outline.hasChildNodes()) this.#outline.innerHTML = isFar ? this.#picture.outline : "";
     this.#show(new Set(isFar ? [] : inSight));
   }
 
   hide() {
+    clearTimeout(this.#settleTimer);
+    this.#drawn = null;
     this.#show(new Set());
   }
 
@@ -73,6 +102,9 @@ export class Stage {
   // The markup is the server's, which escapes whatever comes from the project.
   #build(piece) {
     piece.node = piece.layer.appendChild(group(piece.markup));
+    for (const wire of piece.node.querySelectorAll(".wire")) {
+      wire.parentNode.appendChild(wire.cloneNode()).setAttribute("class", "reach"); // wide enough to click
+    }
     piece.box = piece.node.querySelector("[data-box]");
     piece.nets = [...piece.node.querySelectorAll("[data-signal]")].map((node) => ({
       node,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from plc.drawing.shapes import ValueWidth
 from plc.drawing.sheet import CHARACTER, Figure, Net, Sheet, Terminal, shortened, text_width
@@ -10,6 +11,7 @@ from plc.program import Box, Diagram, Pin, Rectangle, Wire
 from plc.program.diagram import Point
 
 _MARGIN = 40
+_MOST_BRANCHES = 30  # of a net whose junctions are marked
 _HEAD = 18  # of a block, above pins that have no place of their own
 
 
@@ -27,6 +29,8 @@ def lay_out(diagram: Diagram, value_width: ValueWidth) -> Sheet:
         net.is_powered = source.kind == "rail"
         net.lines.append(list(wire.points) or _plain_route(wire, drawn.figures))
     drawn.nets = list(nets.values())
+    for net in drawn.nets:
+        net.junctions = _junctions(net.lines) if 1 < len(net.lines) <= _MOST_BRANCHES else []
     points = [point for net in drawn.nets for line in net.lines for point in line]
     points += [corner for figure in drawn.figures for corner in _corners(figure)]
     (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
@@ -60,6 +64,21 @@ def _corners(figure: Figure) -> list[Point]:
     x, y, width, height = figure.place
     overhang = max(0, text_width(shortened(figure.box.name)) - width) / 2
     return [(x - overhang, y), (x + width + overhang, y + height)]
+
+
+def _junctions(lines: list[list[Point]]) -> list[Point]:
+    """The corners from which wires leave in three directions or four."""
+    stretches = [stretch for line in lines for stretch in pairwise(line[:_MOST_BRANCHES])]
+
+    def ways(x: float, y: float) -> int:
+        through = (
+            ends
+            for ends in stretches
+            if all(min(pair) <= at <= max(pair) for at, *pair in zip((x, y), *ends, strict=True))
+        )
+        return len({(ex > x, ex < x, ey > y, ey < y) for ends in through for ex, ey in ends if (ex, ey) != (x, y)})
+
+    return [corner for corner in dict.fromkeys(end for _, end in stretches) if ways(*corner) > 2]
 
 
 def _plain_route(wire: Wire, figures: list[Figure]) -> list[Point]:

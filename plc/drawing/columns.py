@@ -88,9 +88,15 @@ class Grid:
         link.end.node.ties.append((link.end.row, link.start))
 
     def _sweeps(self) -> Iterator[tuple[int, list[list[Node]]]]:
-        """Each with the side that leads: -1 is the column to the left."""
-        for sweep in range(2 * _SWEEPS):
-            yield (1, self.columns[::-1]) if sweep % 2 else (-1, self.columns)
+        """Each with the side that leads: -1 is the column to the left. They end when a round changes nothing."""
+        before = None
+        for _ in range(_SWEEPS):
+            yield -1, self.columns
+            yield 1, self.columns[::-1]
+            now = [(node, node.top - self.columns[0][0].top) for column in self.columns for node in column]
+            if now == before:
+                return
+            before = now
 
     def _order(self) -> None:
         """Barycentres and then swaps of neighbours, keeping the order with the fewest crossings."""
@@ -135,6 +141,8 @@ class Grid:
         nodes = [node for column in self.columns for node in column]
         for column in self.columns:
             for above, below in pairwise(column):
+                # An output just above a block's title would seem to belong to it.
+                above.rows += bool(above.shape and not above.shape.head and below.shape and below.shape.head)
                 below.top = above.top + above.rows
         best = (float("inf"), [0])
         for side, columns in self._sweeps():

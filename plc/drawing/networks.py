@@ -6,13 +6,14 @@ work is linear in the size of the diagram.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from plc.program import Diagram, Wire
 
 _WHOLE_BLOCKS, _WHOLE_COLUMNS = 16, 9  # a diagram this small is not cut
 _MOST_BLOCKS, _MOST_COLUMNS = 14, 5
+_MOST_WIRES = 80
 _PRICE_OF_A_COLUMN = 0.22  # a wire is worth 1, less this for each column that it has to pass
 
 
@@ -31,10 +32,12 @@ def split(diagram: Diagram) -> list[Network]:
     between = [wire for wire in drawable if wire.target[0] in position]
     run_of = {box: number for number, run in enumerate(_runs(blocks, position, between)) for box in run}
     outputs = [index for index, box in enumerate(boxes) if box.kind == "output"]
-    drawn = []
+    drawn, counts = [], Counter[int]()
     for wire in drawable:
-        if run_of.setdefault(wire.target[0], run_of[wire.source[0]]) == run_of[wire.source[0]]:
+        run = run_of[wire.source[0]]
+        if counts[run] < _MOST_WIRES and run_of.setdefault(wire.target[0], run) == run:
             drawn.append(wire)
+            counts[run] += 1
     used = {wire.source[0] for wire in diagram.wires}
     idle = [index for index, box in enumerate(boxes) if box.kind == "input" and index not in used]
     return _connected([*blocks, *outputs, *idle], drawn)

@@ -9,7 +9,7 @@ from plc.drawing.sheet import ROW, Net, Sheet
 from plc.program import Rectangle
 from plc.program.diagram import Point
 
-_TRACK = 9
+_TRACK = 11
 _MARGIN = 14
 _OVERLAP = 10  # two wires on one line count as this many crossings
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from html import escape
 
 from plc.diagnostics import printable
+from plc.drawing.sheet import text_width
 from plc.program import Rectangle
 from plc.program.diagram import Point
 
@@ -30,9 +32,13 @@ def element(tag: str, css: str = "", content: str = "", **attributes: str | floa
     return f"<{tag}{written}>{content}</{tag}>" if content else f"<{tag}{written}/>"
 
 
-def text(css: str, x: float, y: float, words: str) -> str:
-    """`y` is the middle of the line."""
-    return element("text", css, plain(words), x=x, y=y + 3.8) if words else ""
+def text(css: str, x: float, y: float, words: str, room: float = math.inf) -> str:
+    """`y` is the middle of the line. Words that need more than their room are squeezed."""
+    if not words:
+        return ""
+    if 0 < room < text_width(words):
+        return element("text", css, plain(words), x=x, y=y + 3.8, textLength=room, lengthAdjust="spacingAndGlyphs")
+    return element("text", css, plain(words), x=x, y=y + 3.8)
 
 
 def rectangle(css: str, place: Rectangle, radius: float = 0) -> str:

@@ -33,7 +33,8 @@ def _block(figure: Figure) -> str:
         parts.append(element("path", "head", d=band))
     parts.append(text("title", x + 1, y - 8, title(box)))
     if box.place:
-        parts.append(text("type middle", x + width / 2, y + ROW / 2, type_label(box)))
+        room = width - 12 * bool(box.diagram)
+        parts.append(text("type middle", x + room / 2, y + ROW / 2, type_label(box), room - 6))
     else:
         parts.append(text("type", x + 6, y + ROW / 2, type_label(box)))
     parts += [text("pin", x + 5, y + terminal.y, terminal.label) for terminal in figure.inputs]
@@ -55,9 +56,11 @@ def _pointed(css: str, place: Rectangle) -> str:
 
 
 def _variable(figure: Figure) -> str:
-    box, (x, y, _, height) = figure.box, figure.place
+    box, (x, y, width, height) = figure.box, figure.place
     sign = {"set": "(S) ", "reset": "(R) "}.get(box.modifier, "")
-    return _pointed("body", figure.place) + text("name", x + 4, y + height / 2, sign + shortened(box.name, 80))
+    return _pointed("body", figure.place) + text(
+        "name", x + 4, y + height / 2, sign + shortened(box.name, 80), width - 8
+    )
 
 
 def _ladder(figure: Figure) -> str:
@@ -79,7 +82,8 @@ def _ladder(figure: Figure) -> str:
 
 
 def _rail(figure: Figure) -> str:
-    return rectangle("bar", figure.place)
+    x, _, width, _ = figure.place
+    return rectangle("bar", figure.place._replace(x=x + (width - 4) * bool(figure.outputs), width=4))
 
 
 def _comment(figure: Figure) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from contextlib import suppress
 
 from aiohttp import web
@@ -12,6 +11,7 @@ from plc.program import Program, Signal, UnknownSignal
 from plc.runtime.board import Frame
 from plc.servers.access import Role
 from plc.servers.web.messages import ApiError, Body, Json, json_value
+from plc.servers.web.probes import Listener, Probes
 from plc.servers.web.published import as_shown, condition, describe_project, fingerprint, reading
 from plc.servers.web.station import TOKEN, admit
 from plc.servers.web.streams import Socket
@@ -45,38 +45,51 @@ class Pulses:
 
 
 class Trend:
-    """Each point is a name, the scan of a change, the new value and its quality."""
+    """Each point is a name, the scan of a change, the new value and its quality.
 
-    def __init__(self) -> None:
-        self.signals: dict[str, Signal] = {}
-        self._last: dict[str, bytes] = {}
-        self._points: deque[tuple[str, int, object, str]] = deque()
+    Every signal listens by itself, so that adding one costs the others no scan.
+    """
+
+    def __init__(self, probes: Probes) -> None:
+        self._probes = probes
+        self._lanes: dict[str, Listener] = {}
+        self._points: list[tuple[str, int, object, str]] = []
         self._scan = 0
-        self._gaps: list[tuple[int, int]] = []  # first and last scans that were not seen
+        self._gap: tuple[int, int] | None = None  # the first and last scans that were not seen
 
     def follow(self, signals: dict[str, Signal]) -> None:
-        self._scan = self._scan if self.signals else 0
-        self._last = {name: seen for name, seen in self._last.items() if signals.get(name) == self.signals[name]}
-        self.signals = signals
+        for name in self._lanes.keys() - signals.keys():
+            self._probes.leave(self._lanes.pop(name))
+        for name, signal in signals.items():
+            if name not in self._lanes and not signal.type.count:
+                self._lanes[name] = self._lane(name, signal)
+                self._probes.listen(self._lanes[name], [signal])
 
-    def note(self, scan: int, memory: Buffer) -> None:
-        if not self.signals or len(self._points) >= _MOST_POINTS:
-            return
-        if self._scan and scan > self._scan + 1:
-            first = self._gaps.pop()[0] if self._gaps else self._scan + 1
-            self._gaps.append((first, scan - 1))
-        self._scan = scan
-        for name, signal in self.signals.items():
-            if (seen := fingerprint(signal, memory)) != self._last.get(name):
-                self._last[name] = seen
-                value = json_value(signal.read(memory), signal.type)
+    def _lane(self, name: str, signal: Signal) -> Listener:
+        last = b""
+
+        def note(scan: int, memory: Buffer) -> None:
+            nonlocal last
+            if self._reach(scan) and (seen := fingerprint(signal, memory)) != last:
+                last, value = seen, json_value(signal.read(memory), signal.type)
                 self._points.append((name, scan, value, signal.quality(memory).label))
 
+        return note
+
+    def _reach(self, scan: int) -> bool:
+        """Whether this scan is taken: with too many points waiting for the client, it is not."""
+        if scan != self._scan and len(self._points) >= _MOST_POINTS:
+            return False
+        if self._scan and scan > self._scan + 1:
+            self._gap = (self._gap[0] if self._gap else self._scan + 1, scan - 1)
+        self._scan = scan
+        return True
+
     def take(self) -> list[Json]:
-        message = {"type": "trend", "scan": self._scan, "points": list(self._points), "gaps": self._gaps}
-        self._points.clear()
-        self._gaps = []
-        return [message] if self.signals and self._scan else []
+        message = {"type": "trend", "scan": self._scan, "points": self._points, "gaps": [self._gap] * bool(self._gap)}
+        self._points, self._gap = [], None
+        self._scan *= bool(self._lanes)
+        return [message] if self._scan else []
 
 
 class EngineerSocket(Socket):
@@ -90,7 +103,7 @@ class EngineerSocket(Socket):
         self._watched: dict[str, Signal] = {}
         self._sent: dict[str, object] = {}
         self._memory: bytearray | None = None  # once a probe has come
-        self._pulses, self._trend = Pulses({}), Trend()
+        self._pulses, self._trend = Pulses({}), Trend(self.station.probes)
 
     def receive(self, kind: str, body: Body) -> None:
         admit(self.request, Role.ENGINEER)
@@ -101,13 +114,16 @@ class EngineerSocket(Socket):
     def on_probe(self, scan: int, memory: bytearray) -> None:
         self._memory = memory
         self._pulses.note(memory)
-        self._trend.note(scan, memory)
         self.news.set()
+
+    def leave(self) -> None:
+        self.station.probes.leave(self.on_probe)
+        self._trend.follow({})
 
     async def updates(self) -> list[Json]:
         probes = self.station.probes
         if not self.station.sessions.by_token(self.request[TOKEN]).may(Role.ENGINEER):
-            probes.leave(self.on_probe)
+            self.leave()
             self._generation = -1
             return [{"type": "heartbeat"}]
         program = await probes.program()
@@ -117,6 +133,7 @@ class EngineerSocket(Socket):
             return []
         if self._generation != self.link.generation:
             self._generation, self._is_stale, self._memory, self._sent = self.link.generation, True, None, {}
+            self.leave()
             messages.append({"type": "project", **describe_project(program.interface)})
         messages += [self._state(program, frame), *self._trend.take()]
         if self._is_stale:
@@ -129,8 +146,9 @@ class EngineerSocket(Socket):
         self._sent = {}
         self._pulses = Pulses(self._watched)
         trended = _known(program, self._names["trend"])
-        self._trend.follow({name: signal for name, signal in trended.items() if not signal.type.count})
-        self.station.probes.listen(self.on_probe, [*self._watched.values(), *self._trend.signals.values()])
+        self._trend.follow(trended)
+        # Listening to the trend's signals too is what wakes the sender when there is nothing else.
+        self.station.probes.listen(self.on_probe, [*self._watched.values(), *trended.values()])
 
     def _state(self, program: Program, frame: Frame) -> Json:
         changed, memory = {}, as_shown(self._memory or b"", frame)
@@ -166,4 +184,4 @@ async def live(request: web.Request) -> web.WebSocketResponse:
     try:
         return await socket.serve()
     finally:
-        socket.station.probes.leave(socket.on_probe)
+        socket.leave()

@@ -18,6 +18,7 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 MAX_MESSAGE_BYTES = 1_000_000
+_MOST_DEPTH = 8
 _LARGEST_EXACT = 2**53  # JavaScript rounds integers past this
 _KIND_NAMES = {str: "text", dict: "an object", list: "a list", bool: "true or false", int: "a whole number"}
 _STATUS = {
@@ -49,7 +50,10 @@ def describe_error(error: PlcError) -> Json:
 
 def error_reply(error: PlcError) -> web.Response:
     described = describe_error(error)
-    return reply(described, _STATUS[described["reason"]])
+    response = reply(described, _STATUS[described["reason"]])
+    if response.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 def dumps(data: object) -> str:
@@ -58,6 +62,14 @@ def dumps(data: object) -> str:
 
 def reply(data: object, status: int = 200) -> web.Response:
     return web.Response(text=dumps(data), status=status, content_type="application/json")
+
+
+def _is_deeper(value: object, most: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    return not most or any(
+        _is_deeper(item, most - 1) for item in (value.values() if isinstance(value, dict) else value)
+    )
 
 
 class Body:
@@ -70,6 +82,8 @@ class Body:
             raise ApiError("invalid", f"the request is not JSON: {error}") from None
         if not isinstance(self.fields, dict):
             raise ApiError("invalid", "the request must be a JSON object")
+        if _is_deeper(self.fields, _MOST_DEPTH):
+            raise ApiError("invalid", f"the request is nested more than {_MOST_DEPTH} deep")
 
     def only(self, *keys: str) -> Body:
         if unknown := self.fields.keys() - set(keys):

@@ -62,6 +62,7 @@ class Watch(Stream):
         super().__init__(request)
         self._signals: dict[str, Signal] = {}
         self._generation = -1
+        self._frame = self.link.frame()
         self._rows: deque[Json] = deque()
         self._missed = 0
         self._last: object = None

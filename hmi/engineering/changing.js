@@ -1,0 +1,43 @@
+// The inspector's controls that change a signal: force it, and where a client could, write or press it.
+
+import { element, setText } from "../dom.js";
+import { call } from "../socket.js";
+import { live } from "./live.js";
+
+const QUALITIES = ["good", "uncertain", "bad"];
+
+export function changeForm({ name, type, size, has_quality: hasQuality }) {
+  const problem = element("p", { class: "problem", role: "alert" });
+  const options = QUALITIES.map((label) => element("option", {}, label));
+  const quality = hasQuality && element("select", { "aria-label": `Quality to force on ${name}` }, options);
+  const button = (text, onclick) => element("button", { type: "button", onclick }, text);
+
+  async function send(path, body) {
+    try {
+      await call("POST", path, body);
+      setText(problem, "");
+    } catch (error) {
+      setText(problem, error.message);
+    }
+  }
+  const write = (value) => send("/api/write", { values: { [name]: value } });
+  const force = (value) => send("/api/engineering/force", { name, value, quality: quality ? quality.value : null });
+
+  const isInput = live.project.tags.some((tag) => tag.writable && tag.name === name.replace(/\[-?\d+\]$/, ""));
+  if (type === "BOOL" && !size) {
+    const isCommand = live.project.commands.some((each) => each.outputs.some((output) => `${each.name}.${output}` === name));
+    const buttons = [
+      isCommand && button("Press", () => write(true)),
+      isInput && button("Toggle", () => write(!live.values.get(name))),
+      button("Force 1", () => force(true)),
+      button("Force 0", () => force(false)),
+    ];
+    return { problem, buttons: element("span", { class: "force" }, buttons, quality) };
+  }
+  const input = element("input", { "aria-label": `New value of ${name}`, placeholder: "value" });
+  const forceTyped = () => force(input.value === "" ? null : input.value);
+  const writeTyped = () => write(input.value);
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && (isInput ? writeTyped() : forceTyped()));
+  const buttons = [isInput && button("Write", writeTyped), button("Force", forceTyped)];
+  return { problem, buttons: element("span", { class: "force" }, input, buttons, quality) };
+}
