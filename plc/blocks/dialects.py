@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from plc.blocks import counters, logic, timers
+from plc.blocks import counters, timers
 from plc.blocks.define import Block, Input, Output, State, convert, now
 from plc.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, TIME, UDINT, UINT, ULINT, WORD, DataType
 from plc.values import SECOND
@@ -13,16 +13,7 @@ def _seconds(time: Any) -> Any:
 
 
 def _slope(value: Any, one_back: Any, two_back: Any, three_back: Any, period: Any) -> Any:
-    rise = 3 * convert(value - three_back, LREAL) + one_back - two_back
-    return convert(rise / (10 * convert(_seconds(period), LREAL)), REAL)
-
-
-class _FallingEdge(logic.F_TRIG):
-    """Pulses when the input falls, and in the first scan if it is false then."""
-
-    def step(self) -> None:
-        self.q = not self.clk and not self._last
-        self._last = not self.clk
+    return (3 * (value - three_back) + (one_back - two_back)) / (10 * _seconds(period))
 
 
 class _Semaphore(Block):
@@ -163,7 +154,6 @@ BLOCKS: dict[str | None, dict[str, type[Block]]] = {
         **_typed_counters(True),
         **_counters("", INT, True),
         **{kind.__name__: _variant(kind, switches_at_once=False) for kind in (timers.TON, timers.TOF, timers.TP)},
-        "F_TRIG": _FallingEdge,
         "SEMA": _Semaphore,
         "INTEGRAL": _Integral,
         "DERIVATIVE": _Derivative,

@@ -6,13 +6,16 @@ A value is its LLVM text. A BOOL is a byte of 0 or 1, as in memory, unless its n
 
 from __future__ import annotations
 
+import math
 import struct
+from functools import lru_cache
 
 from plc.datatypes import LINT, LREAL, DataType, Kind, Value
-from plc.ir.operations import COMPARISONS, LIBM, SHIFTS
+from plc.ir.operations import COMPARISONS, LIBM, SHIFTS, evaluate
 
 _REAL_COMPARISONS = {"eq": "oeq", "ne": "une", "lt": "olt", "le": "ole", "gt": "ogt", "ge": "oge"}
 _REAL_INTRINSICS = {"abs": "fabs", "sqrt": "sqrt", "trunc": "trunc", "floor": "floor"}
+_REAL_ZERO = "0x" + "00" * 8
 _INTEGERS = {1: "i8", 2: "i16", 4: "i32", 8: "i64"}
 
 
@@ -28,11 +31,21 @@ def literal(datatype: DataType, value: Value) -> str:
     return str(int(value))
 
 
+def _number(datatype: DataType, text: str) -> Value:
+    return struct.unpack(">d", bytes.fromhex(text[2:]))[0] if datatype.kind is Kind.REAL else datatype.wrap(int(text))
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str, result: DataType, types: tuple[DataType, ...], args: tuple[str, ...]) -> str:
+    return literal(result, evaluate(name, result, types[0], list(map(_number, types, args))))
+
+
 class Instructions:
     """The lines of one function."""
 
-    def __init__(self, declarations: set[str]) -> None:
+    def __init__(self, declarations: set[str], reals: dict[tuple[str, str], int]) -> None:
         self.declarations = declarations
+        self._reals = reals
         self.lines: list[str] = []
 
     def emit(self, instruction: str) -> str:
@@ -52,6 +65,13 @@ class Instructions:
         """In the form that memory holds."""
         return self.emit(f"zext i1 {value} to i8") if value[:2] == "%b" else value
 
+    def _real_operand(self, kind: str, value: str) -> str:
+        """A constant comes from the table at `%k`, which takes less code to reach than one of LLVM's own."""
+        if value[0] == "%" or value == _REAL_ZERO:
+            return value
+        position = self._reals.setdefault((kind, value), len(self._reals))
+        return self.emit(f"load {kind}, ptr {self.emit(f'getelementptr i64, ptr %k, i64 {position}')}, align 8")
+
     def call(self, result: str, name: str, *args: tuple[str, str]) -> str:
         self.declarations.add(f"declare {result} @{name}({', '.join(kind for kind, _ in args)})")
         return self.emit(f"call {result} @{name}({', '.join(map(' '.join, args))})")
@@ -60,6 +80,12 @@ class Instructions:
         operand = types[0]
         if name == "select":
             return self._select(result, *args)
+        if args[0][0] != "%" and args[-1][0] != "%":
+            return _folded(name, result, tuple(types), tuple(args))
+        if operand.kind is Kind.REAL and len(args) == 2:
+            if name == "div" and args[1][0] != "%" and _number(operand, args[1]) != 0:
+                return self._real_quotient(operand, *args)
+            args = [self._real_operand(llvm_type(operand), arg) for arg in args]
         if name == "convert":
             return self.convert(args[0], operand, result)
         if operand.kind is Kind.BOOL:
@@ -93,9 +119,8 @@ class Instructions:
         if condition[0] != "%":
             return if_true if condition == "1" else if_false
         kind = llvm_type(result)
-        return self.emit(
-            f"select i1 {self.bit(condition)}, {kind} {self.plain(if_true)}, {kind} {self.plain(if_false)}"
-        )
+        arms = f"{kind} {self.plain(if_true)}, {kind} {self.plain(if_false)}"
+        return self.emit(f"select i1 {self.bit(condition)}, {arms}, !unpredictable !0")
 
     def _compare(self, name: str, operand: DataType, first: str, second: str) -> str:
         if operand.kind is Kind.REAL:
@@ -140,6 +165,13 @@ class Instructions:
             return shifted
         fits = self.emit_bit(f"icmp ult i64 {self.convert(count, count_type, LINT)}, {operand.bits}")
         return self._select(operand, fits, shifted, "0")
+
+    def _real_quotient(self, operand: DataType, dividend: str, divisor: str) -> str:
+        """By a constant that is not 0. The reciprocal of a power of two is exact, and multiplying is quicker."""
+        kind, number = llvm_type(operand), _number(operand, divisor)
+        if abs(math.frexp(number)[0]) == 0.5 and 1e-30 < abs(number) < 1e30:
+            return self.emit(f"fmul {kind} {dividend}, {self._real_operand(kind, literal(operand, 1 / number))}")
+        return self.emit(f"fdiv {kind} {dividend}, {self._real_operand(kind, divisor)}")
 
     def _real(self, name: str, operand: DataType, args: list[str]) -> str:
         kind, zero = llvm_type(operand), literal(operand, 0)

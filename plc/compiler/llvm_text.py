@@ -6,14 +6,18 @@ functions, which keeps the compile linear in the program's size.
 
 from __future__ import annotations
 
+import platform
+import struct
 from collections.abc import Sequence
 from string import Template
 
 from plc import ir
 from plc.compiler.llvm_operations import Instructions, literal, llvm_type
+from plc.compiler.llvm_windows import Access, use_windows
 from plc.datatypes import DINT, LINT, DataType
 from plc.program import Header
 
+_SHORT_OFFSETS_PAY = platform.machine().lower() in ("x86_64", "amd64")
 _LINES_A_FUNCTION = 1000
 # A value stored longer ago than this is loaded again: keeping it in a register would push out another.
 _LINES_A_VALUE_IS_KEPT = 40
@@ -24,6 +28,7 @@ _Variables = dict[ir.Var, str | _Address]
 _ENTRY = Template("""
 define i32 @run(ptr noalias %m, i64 %scans, ptr noalias %o) nounwind {
 entry:
+%k = getelementptr i8, ptr @reals, i64 0
 br label %next
 next:
 %done = phi i64 [0, %entry], [%more, %again]
@@ -79,20 +84,29 @@ def llvm_text(body: Sequence[ir.Statement], forced_size: int = 0) -> str:
     entry.call_function(part.finish([]), [], part.can_fault)
     helpers = _MASKED_COPY.substitute(size=forced_size) if forced_size else ""
     run = _ENTRY.substitute(calls="\n".join(entry.lines))
-    return "\n".join([*sorted(module.declarations), helpers, *module.functions, run])
+    reals = ", ".join(f"i64 {_bits(kind, value)}" for kind, value in module.reals)
+    table = f"@reals = internal constant [{len(module.reals)} x i64] [{reals}]"
+    return "\n".join([*sorted(module.declarations), table, helpers, *module.functions, run, "!0 = !{}"])
+
+
+def _bits(kind: str, text: str) -> int:
+    """A real's literal as the little-endian word that starts with it."""
+    (number,) = struct.unpack(">d", bytes.fromhex(text[2:]))
+    return int.from_bytes(struct.pack("<f" if kind == "float" else "<d", number), "little")
 
 
 class _Module:
     def __init__(self, forced_size: int) -> None:
         self.forced_size = forced_size
         self.declarations: set[str] = set()
+        self.reals: dict[tuple[str, str], int] = {}  # each constant's place in the table, by its type and text
         self.functions: list[str] = []
         self.routines: dict[ir.Routine, tuple[str, bool]] = {}  # each function's name, and whether it can fault
 
 
 class _Function(Instructions):
     def __init__(self, module: _Module) -> None:
-        super().__init__(module.declarations)
+        super().__init__(module.declarations, module.reals)
         self.module = module
         self.can_fault = False
         self.cells: list[str] = []
@@ -100,11 +114,13 @@ class _Function(Instructions):
         # What memory is known to hold since the last join, by base and offset: a type, a value and its line.
         self.known: dict[str | None, dict[int, tuple[str, str, int]]] = {}
         self.labels = 0
+        self.accesses: list[Access] = []  # at fixed addresses, since the last label
 
     def finish(self, parameters: list[str]) -> str:
+        self._end_stretch()
         name = f"@f{len(self.module.functions)}"
         result, end = ("i32", "ret i32 0") if self.can_fault else ("void", "ret void")
-        signature = ", ".join(["ptr noalias %m", "ptr noalias %o", *parameters])
+        signature = ", ".join(["ptr noalias %m", "ptr noalias %o", "ptr noalias %k", *parameters])
         head = f"define internal {result} {name}({signature}) nounwind {{"
         self.module.functions.append("\n".join([head, *self.cells, *self.lines, end, "}"]))
         return name
@@ -181,6 +197,8 @@ class _Function(Instructions):
     def _pointer(self, address: _Address, memory: str = "%m") -> str:
         if address[0] is not None:
             memory = self.emit(f"getelementptr i8, ptr {memory}, i32 {address[0]}")
+        elif memory == "%m":
+            self.accesses.append((len(self.lines), address[1]))
         return self.emit(f"getelementptr i8, ptr {memory}, i64 {address[1]}")
 
     def _load(self, datatype: DataType, address: _Address) -> str:
@@ -240,8 +258,9 @@ class _Function(Instructions):
         self.call_function(name, args, can_fault)
 
     def call_function(self, name: str, args: list[str], can_fault: bool) -> None:
+        self._end_stretch()
         self.known = {}
-        called = f"{name}({', '.join(['ptr %m', 'ptr %o', *args])})"
+        called = f"{name}({', '.join(['ptr %m', 'ptr %o', 'ptr %k', *args])})"
         if can_fault:
             fault = self.emit(f"call i32 {called}")
             self._fault_if(self.emit_bit(f"icmp ne i32 {fault}, 0"), fault)
@@ -253,11 +272,18 @@ class _Function(Instructions):
         stop, go_on = self._label(), self._label()
         self.lines.append(f"br i1 {condition}, label %{stop}, label %{go_on}\n{stop}:\nret i32 {fault}\n{go_on}:")
 
+    def _end_stretch(self) -> None:
+        if _SHORT_OFFSETS_PAY and not self.module.forced_size:
+            use_windows(self.lines, self.accesses)
+        self.accesses = []
+
     def _label(self) -> str:
+        self._end_stretch()
         self.labels += 1
         return f"l{self.labels}"
 
     def _join(self, label: str) -> None:
+        self._end_stretch()
         self.lines.append(f"br label %{label}\n{label}:")
         self.known = {}
 
@@ -272,6 +298,7 @@ class _Function(Instructions):
         self.known = {}
         self.run(branch.then, variables)
         if branch.otherwise:
+            self._end_stretch()
             self.lines.append(f"br label %{after}\n{otherwise}:")
             self.known = {}
             self.run(branch.otherwise, variables)

@@ -20,6 +20,9 @@ def llvm() -> Any:
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
+    binding.initialize_native_asmparser()
+    # Processors reorder instructions themselves, and this pass would take most of the compile.
+    binding.set_option("plc", "-enable-misched=false")
     return binding
 
 

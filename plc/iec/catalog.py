@@ -8,14 +8,14 @@ from typing import Any, Protocol, TypeVar
 
 from plc.blocks import block_names
 from plc.compiler.assembly import MAX_MEMORY
-from plc.diagnostics import did_you_mean
+from plc.diagnostics import Problem, did_you_mean
 from plc.iec import codes, types
 from plc.iec import syntax as ast
 from plc.iec.index import Entry, Index
 from plc.iec.library import enable_members, foreign, library_record
 from plc.iec.sites import Failure, Site, problems_of
 from plc.iec.types import Array, Record, Scalar, Type, Variable
-from plc.project.report import Skip
+from plc.project.report import MAX_PROBLEMS, Skip
 
 MAX_DEPTH = 64  # of types, constants and calls that rest on one another
 _MAX_INITIAL_BYTES = 8 * MAX_MEMORY
@@ -226,11 +226,11 @@ class Catalog:
                     )
                 member = record.members[folded] = self._variable(declared, site, record)
             except Skip as error:
-                record.problems += problems_of(error)
+                _add_problems(record, problems_of(error))
                 record.broken.add(folded)
                 continue
             if isinstance(inner := types.innermost(member.type), Record) and inner.problems:
-                record.problems = list(dict.fromkeys([*record.problems, *inner.problems]))
+                _add_problems(record, inner.problems)
             if not (member.constant or member.location or member.section in ("VAR_GLOBAL", "VAR_STAT")):
                 stored.append(member)
             if declared.edge:
@@ -260,6 +260,12 @@ class Catalog:
         self._initial_bytes += size
         if self._initial_bytes > _MAX_INITIAL_BYTES:
             raise site.mistake(codes.TOO_LARGE, "the declarations need too much memory", at, "Use smaller arrays.")
+
+
+def _add_problems(record: Record, problems: list[Problem]) -> None:
+    """Each once: types that hold two of the one before would otherwise double the list at every level."""
+    if len(record.problems) <= MAX_PROBLEMS:
+        record.problems = list(dict.fromkeys([*record.problems, *problems]))
 
 
 def _dimensions(datatype: Type) -> int:

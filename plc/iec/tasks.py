@@ -103,20 +103,28 @@ def _configured(compiler: Compiler, site: Site, resource: ast.Resource, program:
     if name.casefold() in taken:
         raise site.mistake(codes.DUPLICATE, f"'{program.name}' is declared twice", program.at, "Rename one.")
     run = _instantiate(compiler, entry, name, site, program.at, program)
-    if program.task is None:
+    if program.task is None:  # it runs whenever any task of its resource could
+        run.interval = math.gcd(*(_interval(compiler, site, task) for task in resource.tasks))
         return run
     task = next((task for task in resource.tasks if task.name.casefold() == program.task.casefold()), None)
     if task is None:
         hint = did_you_mean(program.task, (task.name for task in resource.tasks), "Declare it with TASK.")
         raise site.mistake(codes.BAD_CONFIGURATION, f"there is no task '{program.task}'", program.at, hint)
     constants = compiler.catalog.constants(site, None)
-    if interval := task.settings.get("INTERVAL"):
-        run.interval = types.TIME.data.unpack(constants.initial(interval, types.TIME, None))
-        if run.interval < 0:
-            raise site.mistake(codes.BAD_CONFIGURATION, "an interval cannot be negative", interval.at, "Try T#10ms.")
+    run.interval = _interval(compiler, site, task)
     run.priority = constants.integer(task.settings["PRIORITY"]) if "PRIORITY" in task.settings else 0
     run.trigger = task.settings.get("SINGLE")
     return run
+
+
+def _interval(compiler: Compiler, site: Site, task: ast.Task) -> int:
+    node = task.settings.get("INTERVAL")
+    if node is None:
+        return 0
+    interval: int = types.TIME.data.unpack(compiler.catalog.constants(site, None).initial(node, types.TIME, None))
+    if interval < 0:
+        raise site.mistake(codes.BAD_CONFIGURATION, "an interval cannot be negative", node.at, "Try T#10ms.")
+    return interval
 
 
 def _instantiate(

@@ -32,6 +32,11 @@ def test_tasks_run_at_their_intervals_in_a_fixed_order(dialect, log):
     assert [box.name for box in plc.program.diagrams[""].boxes] == ["one", "two", "three"]
 
 
+def test_a_program_with_no_task_keeps_to_its_resources_tasks():
+    text = "PROGRAM p END_PROGRAM CONFIGURATION c TASK t(INTERVAL := T#20ms); PROGRAM i : p; END_CONFIGURATION"
+    assert build(text).program.interface.cycle == 20_000_000
+
+
 def test_an_event_task_runs_once_for_each_rising_edge():
     plc = Plc(LOGGING)
     assert [plc.step(2, alarm=level)["three.runs"] for level in (False, True, True, False, True)] == [0, 1, 1, 1, 2]

@@ -39,7 +39,8 @@ def test_structures_and_arrays_are_copied():
 
 
 def test_a_constant_table_is_read_with_any_index():
-    text = "PROGRAM p VAR CONSTANT table : ARRAY[1..3] OF INT := [10, 20, 30]; END_VAR VAR i, x : INT; END_VAR x := table[i]; END_PROGRAM"
+    text = """PROGRAM p VAR CONSTANT table : ARRAY[1..3] OF INT := [10, 20, 30]; END_VAR
+        VAR i, x : INT; END_VAR x := table[i]; END_PROGRAM"""
     assert Plc(text).step(i=3)["x"] == 30
 
 

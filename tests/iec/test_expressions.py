@@ -200,12 +200,14 @@ def test_conversions_that_both_dialects_share(dialect):
 
 
 @pytest.mark.parametrize(("dialect", "column"), [("matiec", 2), ("codesys", 3)])
-def test_conversions_that_differ(dialect, column):
+def test_what_differs_between_the_dialects(dialect, column):
     cases = [
         ("DINT", "TIME_TO_DINT(t)", 90, 90_000),
         ("REAL", "TIME_TO_REAL(T#1500ms)", 1.5, 1500.0),
         ("TIME", "INT_TO_TIME(2)", 2000, 2),
         ("TIME", "REAL_TO_TIME(r)", 2500, 2.5),
+        ("REAL", "r / 25.0 - REAL#0.1", -1.4901161e-09, 0.0),
+        ("REAL", "DIV(r, 25.0) - REAL#0.1", 0.0, 0.0),
         ("UINT", "REAL_TO_UINT(-r)", 0, 65534),
         ("STRING", "WORD_TO_STRING(w)", "16#f00f", "61455"),
         ("STRING", "REAL_TO_STRING(r * 4)", "10", "10.0"),

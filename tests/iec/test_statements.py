@@ -29,7 +29,9 @@ def test_case():
 
 def test_a_long_case_is_compiled_in_groups():
     arms = " ".join(f"{n}: y := x * 2; {'RETURN;' * (n == 300)}" for n in range(600))
-    plc = Plc(program("x, y, after : INT;", f"CASE x OF {arms} ELSE y := -1; END_CASE; after := x;"))
+    plc = Plc(
+        program("x, y, after : INT; one : INT := 1;", f"CASE x / one OF {arms} ELSE y := -1; END_CASE; after := x;")
+    )
     seen = [plc.step(x=x).values("y after") for x in (0, 299, 300, 599, 600)]
     assert seen == [[0, 0], [598, 299], [600, 299], [1198, 599], [-1, 600]]
 
@@ -61,7 +63,8 @@ def test_set_reset_bits_and_chained_assignment():
 
 def test_a_long_body_inside_a_loop_and_a_function_block():
     lines = "n := n + 1;\n" * 400
-    block = f"FUNCTION_BLOCK Long VAR n, i : DINT; END_VAR FOR i := 1 TO 3 DO {lines} IF i = 2 THEN EXIT; END_IF; {lines} END_FOR; END_FUNCTION_BLOCK"
+    block = f"""FUNCTION_BLOCK Long VAR n, i : DINT; END_VAR
+        FOR i := 1 TO 3 DO {lines} IF i = 2 THEN EXIT; END_IF; {lines} END_FOR; END_FUNCTION_BLOCK"""
     assert run("a, b : Long;", "a(); b(); b();", block).values("a.n b.n") == [1200, 2400]
 
 

@@ -67,20 +67,23 @@ class Calls(FunctionCalls):
             pins = [each for each in record.members.values() if each in record.inputs or each in record.outputs]
         given: _Arguments = {}
         for name, argument in self.matched(node, arguments, [pin.name for pin in pins]).items():
-            member = self.pin(record, argument.name or name, argument.at)
-            if argument.name is not None and member.section not in _PINS[argument.is_output]:
-                wanted, other = ("an output", ":=") if argument.is_output else ("an input", "=>")
-                hint = f"Write '{other}'." if member.section in _PINS[not argument.is_output] else ""
-                raise self.mistake(
-                    codes.BAD_CALL, f"'{member.name}' is not {wanted} of {record.name}", argument.at, hint
-                )
-            given[member] = argument
+            with self.compiler.report:
+                given[self._pin_for(record, argument.name or name, argument)] = argument
         for member in record.inputs:
             is_open = member.by_reference and member not in given
             if is_open and not (instance and self.compiler.has_own_backing(instance, member)):
                 message = f"the VAR_IN_OUT '{member.name}' of {record.name} is not given"
                 raise self.mistake(codes.BAD_CALL, message, node.at, f"Add '{member.name} := …'.")
         return given
+
+    def _pin_for(self, record: Record, name: str, argument: ast.Argument) -> Variable:
+        member = self.pin(record, name, argument.at)
+        if argument.name is not None and member.section not in _PINS[argument.is_output]:
+            wanted, other = ("an output", ":=") if argument.is_output else ("an input", "=>")
+            is_pin = member.section in _PINS[not argument.is_output]
+            hint = f"Write '{other}'." if is_pin else "Declare it under VAR_INPUT or VAR_OUTPUT."
+            raise self.mistake(codes.BAD_CALL, f"'{member.name}' is not {wanted} of {record.name}", argument.at, hint)
+        return member
 
     def _shared(self, member: Variable, argument: ast.Argument) -> Place:
         """The variable that is passed to a VAR_IN_OUT."""
@@ -123,7 +126,7 @@ class Calls(FunctionCalls):
         with self.only_if(self._enabled(instance, record, given)):
             results = self._step(instance, record, doubtful, at)
             for member in (*record.outputs, *shared):
-                if member.name in results:
+                if member.name in results and (member in shared or not member.by_reference):
                     self.doubt(shared[member] if member.by_reference else self.member(instance, member))
             for member, place in shared.items():
                 if not member.by_reference:
@@ -186,19 +189,10 @@ class Calls(FunctionCalls):
             message = f"{record.name} needs {len(record.inputs)} argument{'s' * (len(record.inputs) != 1)}"
             hint = f"They are: {', '.join(member.name for member in record.inputs)}."
             raise self.mistake(codes.BAD_CALL, message, node.at, hint)
-        values, shared = {}, {}
-        for member, argument in given.items():
-            if member.section == "VAR_INPUT":
-                values[member] = self.fixed(self.typed(argument.value, member.type))
-            elif member.section == "VAR_IN_OUT":
-                place = shared[member] = self._shared(member, argument)
-                value = self.converted(self.read(place), member.type, argument.at)
-                values[member] = self.fixed(
-                    value._replace(expr=self._address_of(place)) if member.by_reference else value
-                )
+        values, shared = self._function_inputs(given)
         results = self.invoke(record, values, self.compiler.lower_function(record, values, self.site, node.at))
         for member, argument in given.items():
-            if member.by_reference and results[member].holds_doubt:
+            if member in shared and member.by_reference and results[member].holds_doubt:
                 self.doubt(shared[member])
             elif member in shared and not member.by_reference:
                 self.assign(shared[member], results[member], argument.at)
@@ -208,6 +202,20 @@ class Calls(FunctionCalls):
             raise Skip
         result = next((value for member, value in results.items() if member.section == "RESULT"), None)
         return result, results[record.members["eno"]].expr if record.uses_enable else ir.TRUE
+
+    def _function_inputs(self, given: _Arguments) -> tuple[dict[Variable, Value], dict[Variable, Place]]:
+        """All are worked out before any is stored, since one may call the same function."""
+        values, shared = {}, {}
+        for member, argument in given.items():
+            with self.compiler.report:
+                if member.section == "VAR_INPUT":
+                    values[member] = self.fixed(self.typed(argument.value, member.type))
+                elif member.section == "VAR_IN_OUT":
+                    place = self._shared(member, argument)
+                    value = self.converted(self.read(place), member.type, argument.at)
+                    passed = value._replace(expr=self._address_of(place)) if member.by_reference else value
+                    values[member], shared[member] = self.fixed(passed), place
+        return values, shared
 
     def _must_give_all(self, record: Record, arguments: list[ast.Argument]) -> bool:
         """Without names, only inputs that have a default may be left out."""
@@ -223,7 +231,7 @@ class Calls(FunctionCalls):
         assert frame is not None
         for member in record.inputs:
             place, value = frame.part(member.type, member.offset, member.quality_offset, ()), values.get(member)
-            if member.offset < 0:
+            if member.offset < 0 or (member.by_reference and value is None):
                 continue
             if value is not None and member.by_reference:
                 self.code.append(ir.Store(ir.Load(DINT, place.offset), value.expr))

@@ -44,7 +44,7 @@ class Expressions(Access):
 
     def operate(self, operator: str, left: Value, right: Value, at: int) -> Value:
         try:
-            return operators.binary(self, operator, left, right)
+            return operators.binary(self, operator, left, right, is_infix=True)
         except Mismatch as error:
             raise self.placed(error, at) from None
 

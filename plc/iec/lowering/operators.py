@@ -20,7 +20,7 @@ _TIME_RESULTS = {
 }
 
 
-def binary(emitter: Emitter, operator: str, left: Value, right: Value) -> Value:
+def binary(emitter: Emitter, operator: str, left: Value, right: Value, is_infix: bool = False) -> Value:
     """Raises `Mismatch`."""
     emitter.size += 1
     emitter.steps += 1
@@ -39,12 +39,19 @@ def binary(emitter: Emitter, operator: str, left: Value, right: Value) -> Value:
     result, carrier = common((left, right), f"'{operator}'")
     if not result.is_number:
         raise Mismatch(f"'{operator}' cannot take {result.name}", "Use AND or OR, or convert with BOOL_TO_INT.")
-    if carrier.width < 4:  # as in C and CODESYS, so that `a * b / c` does not overflow halfway
+    if result is types.REAL and emitter.dialect == "matiec" and is_infix and _has_double(left, right):
+        carrier = datatypes.LREAL
+    elif carrier.width < 4:  # as in C and CODESYS, so that `a * b / c` does not overflow halfway
         carrier = datatypes.DINT
     elif carrier.is_integer and result.size == 4 and operator in ("+", "-", "*"):
         carrier = result.data
     expr = ir.op(ARITHMETIC[operator], cast(left.expr, carrier), cast(right.expr, carrier))
     return Value(plain(result), expr, worst(left.quality, right.quality))
+
+
+def _has_double(*operands: Value) -> bool:
+    """matiec writes C, in which a literal like 0.1 is a double, and so is whatever is worked out from one."""
+    return any(each.expr.type is datatypes.LREAL for each in operands)
 
 
 def is_zero(value: Value) -> ir.Expr:

@@ -37,8 +37,8 @@ def coerce(value: Value, target: Type) -> Value:
 
 
 def _settled(value: Value, target: Scalar) -> ir.Expr:
-    """An integer that is worked out in a wider type wraps to its own before it becomes a real."""
-    if target.is_real and isinstance(value.type, Scalar) and value.type.size >= 4:
+    """A 32-bit integer that is worked out in a wider type wraps to its own before it becomes a real."""
+    if target.is_real and isinstance(value.type, Scalar) and value.type.is_integer and value.type.size >= 4:
         return cast(value.expr, value.type.data)
     return value.expr
 

@@ -155,7 +155,9 @@ class Statements(Calls):
                 raise self.mistake(codes.MISMATCH, message, node.selector.at, "Use IF and ELSIF.")
             held = self.scratch(value.type)  # in memory, where each group of a long chain can reach it
             self.write(held, value)
-            quality = value.quality
+            if value.quality is not GOOD:
+                quality = ir.Load(QUALITY, self.storage.scratch(types.BYTE))
+                self.code.append(ir.Store(quality, value.quality))
 
         def test(labels: list[ast.CaseLabel], is_first: bool) -> Value:
             either: ir.Expr = ir.FALSE

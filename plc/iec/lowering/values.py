@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plc import ir
 from plc.blocks import QUALITY
-from plc.datatypes import DataType, Kind, Quality
+from plc.datatypes import LREAL, REAL, DataType, Kind, Quality
 from plc.iec.types import Scalar, Type
 
 GOOD = ir.Const(QUALITY, int(Quality.GOOD))
@@ -92,4 +92,16 @@ def cast(expr: ir.Expr, target: DataType) -> ir.Expr:
             return ir.op(expr.name, *(cast(arg, target) for arg in expr.args))
         if expr.name == "convert" and expr.args[0].type.kind is not Kind.REAL:
             return cast(expr.args[0], target)
+    if type(expr) is ir.Op and target is REAL and expr.name in ("add", "sub", "mul", "div"):
+        # One operation on two singles rounds the same in either precision.
+        singles = [single for arg in expr.args if (single := _as_single(arg))]
+        if len(singles) == len(expr.args):
+            return ir.op(expr.name, *singles)
     return ir.convert(expr, target)
+
+
+def _as_single(double: ir.Expr) -> ir.Expr | None:
+    if type(double) is ir.Const and double.type is LREAL and REAL.wrap(double.value) == double.value:
+        return ir.Const(REAL, double.value)
+    is_widened = type(double) is ir.Op and double.name == "convert" and double.args[0].type is REAL
+    return double.args[0] if type(double) is ir.Op and is_widened and double.type is LREAL else None

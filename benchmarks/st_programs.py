@@ -1,0 +1,142 @@
+"""Structured Text programs of any size, the same for a given size, which both we and matiec compile."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, field
+
+CYCLE_MS = 10
+_SWITCHES, _LEVELS = 16, 4
+_REACH = 40  # a block reads the inputs, or one of this many blocks before it
+
+
+@dataclass
+class Sample:
+    """Its inputs take new random values in one scan of eight. `results` has every block's output."""
+
+    declarations: list[str] = field(default_factory=list)
+    statements: list[str] = field(default_factory=list)
+    results: dict[str, str] = field(default_factory=dict)  # each one's type, by its name
+    before: str = ""
+
+    def variable(self, name: str, datatype: str, value: str) -> str:
+        self.declarations.append(f"{name} : {datatype};")
+        self.statements.append(f"{name} := {value};")
+        self.results[name] = datatype
+        return name
+
+    def instance(self, name: str, block: str, arguments: str, **outputs: str) -> str:
+        self.declarations.append(f"{name} : {block};")
+        self.statements.append(f"{name}({arguments});")
+        self.results |= {f"{name}.{pin}": datatype for pin, datatype in outputs.items()}
+        return f"{name}.{next(iter(outputs))}"
+
+    @property
+    def text(self) -> str:
+        inputs = [f"switch{n} : BOOL;" for n in range(_SWITCHES)] + [f"level{n} : INT;" for n in range(_LEVELS)]
+        changes = [f"switch{n} := (bits AND DWORD#{1 << n + 12}) <> DWORD#0;" for n in range(_SWITCHES)]
+        changes += [f"level{n} := UDINT_TO_INT(noise / {4096 << 3 * n} MOD 100);" for n in range(_LEVELS)]
+        return "\n".join(
+            [
+                self.before,
+                "PROGRAM main",
+                *("VAR", "noise : UDINT;", "bits : DWORD;", *inputs, *self.declarations, "END_VAR"),
+                "noise := noise * 1664525 + 1013904223;",
+                *("IF noise < 536870912 THEN", "bits := UDINT_TO_DWORD(noise);", *changes, "END_IF;"),
+                *self.statements,
+                "END_PROGRAM",
+                "CONFIGURATION Config0 RESOURCE Res0 ON PLC",
+                f"TASK task0(INTERVAL := T#{CYCLE_MS}ms, PRIORITY := 0); PROGRAM instance0 WITH task0 : main;",
+                "END_RESOURCE END_CONFIGURATION\n",
+            ]
+        )
+
+
+class _Wires:
+    def __init__(self) -> None:
+        self.chance = random.Random(1)
+        self.bits: list[str] = []
+        self.numbers: list[str] = []
+
+    def bit(self) -> str:
+        return self._pick(self.bits, f"switch{self.chance.randrange(_SWITCHES)}")
+
+    def number(self) -> str:
+        return self._pick(self.numbers, f"level{self.chance.randrange(_LEVELS)}")
+
+    def _pick(self, earlier: list[str], fresh: str) -> str:
+        return self.chance.choice(earlier[-_REACH:]) if earlier and self.chance.random() < 0.7 else fresh
+
+
+def mixed(blocks: int) -> Sample:
+    """Ten kinds of block, equally likely: logic, latches, edges, timers, counters and integer arithmetic."""
+    sample, wires = Sample(), _Wires()
+    bit, number, chance = wires.bit, wires.number, wires.chance
+    for name in (f"b{index}" for index in range(blocks)):
+        match chance.randrange(10):
+            case 0 | 1 | 2 as kind:
+                operator = ("AND", "OR NOT", "XOR")[kind]
+                wires.bits.append(sample.variable(name, "BOOL", f"{bit()} {operator} {bit()}"))
+            case 3:
+                wires.bits.append(sample.instance(name, "RS", f"S := {bit()}, R1 := {bit()}", Q1="BOOL"))
+            case 4:
+                wires.bits.append(sample.instance(name, "R_TRIG", f"CLK := {bit()}", Q="BOOL"))
+            case 5:
+                preset = f"T#{chance.randrange(2, 20) * CYCLE_MS}ms"
+                wires.bits.append(sample.instance(name, "TON", f"IN := {bit()}, PT := {preset}", Q="BOOL"))
+            case 6:
+                arguments = f"CU := {bit()}, R := {bit()}, PV := {chance.randrange(2, 20)}"
+                wires.numbers.append(sample.instance(name, "CTU", arguments, CV="INT", Q="BOOL"))
+            case 7:
+                wires.numbers.append(sample.variable(name, "INT", f"{number()} {chance.choice('+-*')} {number()}"))
+            case 8:
+                wires.bits.append(sample.variable(name, "BOOL", f"{number()} > {number()}"))
+            case _:
+                wires.numbers.append(sample.variable(name, "INT", f"SEL({bit()}, {number()}, {number()})"))
+    return sample
+
+
+def control_loops(loops: int) -> Sample:
+    """Each loop is the standard PID, a limit, and a first-order plant."""
+    sample, wires = Sample(), _Wires()
+    for index in range(loops):
+        tuning = f"KP := -{1 + index % 7 / 4}, TR := {2 + index % 5}.0, TD := 0.0625, CYCLE := T#{CYCLE_MS}ms"
+        setpoint = f"INT_TO_REAL(level{index % _LEVELS})"
+        arguments = (
+            f"AUTO := {wires.bit()} OR {wires.bit()}, PV := plant{index}, SP := {setpoint}, X0 := -20.0, {tuning}"
+        )
+        output = sample.instance(f"pid{index}", "PID", arguments, XOUT="REAL")
+        valve = sample.variable(f"valve{index}", "REAL", f"LIMIT(1.0, {output}, 100.0)")
+        sample.variable(f"plant{index}", "REAL", f"plant{index} + ({valve} - plant{index}) * 0.015625")
+    return sample
+
+
+def handwritten(lines: int) -> Sample:
+    """Branches, cases, loops, arrays and calls, as people write them."""
+    sample, wires = Sample(), _Wires()
+    sample.before = "FUNCTION Scaled : INT VAR_INPUT x, k : INT; END_VAR Scaled := x * k / 8; END_FUNCTION"
+    sample.declarations += ["i : INT;", "table : ARRAY[0..9] OF INT;"]
+    for name in (f"v{index}" for index in range(lines // 20)):
+        sample.declarations.append(f"{name} : INT;")
+        sample.results[name] = "INT"
+        sample.statements += f"""IF {wires.bit()} AND {wires.number()} > 10 THEN
+              {name} := {name} + 1;
+            ELSIF {wires.bit()} THEN
+              {name} := Scaled({wires.number()}, 3);
+            ELSE
+              {name} := MAX({name} - 1, 0);
+            END_IF;
+            CASE {name} OF
+              0: table[0] := {wires.number()};
+              1..5: table[1] := table[0] * 2;
+            ELSE
+              table[2] := {name};
+            END_CASE;
+            FOR i := 0 TO 9 DO
+              {name} := {name} + table[i] MOD 3;
+            END_FOR;
+            WHILE {name} > 100 DO
+              {name} := {name} / 2;
+            END_WHILE;""".split("\n")
+        wires.numbers.append(name)
+    return sample
