@@ -59,7 +59,11 @@ class Calls:
 
     def write(self, block: Node, values: dict[Port, Code]) -> None:
         """`values` has the inputs that are wired."""
-        values = {port: self._as_variable(port, value) if port.is_in_out else value for port, value in values.items()}
+        values = {
+            port: self._as_variable(port, value) if port.is_in_out else value
+            for port, value in values.items()
+            if not self._is_stale(port)
+        }
         if block.instance:
             self.flow.emit(block.element, block.instance, "(", joined(block.element, ", ", self._named(values)), ");")
         elif script := next(iter(block.element.extras("STCode")), None):
@@ -75,6 +79,16 @@ class Calls:
         """A standard function that was placed, and never given an input."""
         is_standard = not block.instance and block.type_name.upper() not in self.names.pous
         return is_standard and bool(block.operands) and not any(map(self.flow.links, block.inputs))
+
+    def _is_stale(self, port: Port) -> bool:
+        """A block keeps the pins that it was drawn with when its POU loses them, and Beremiz passes over those."""
+        block = port.node
+        is_own = block.type_name.upper() in self.names.pous
+        if self.by_codesys or not is_own or self.names.member(block.type_name, port.name):
+            return False
+        message = f"{block.type_name} has no pin {port.name[:60]}, so its wire is left out"
+        self.flow.writer.complain(codes.UNCONNECTED, port.element, message, "Draw the block again.")
+        return True
 
     def _has_eno(self, block: Node) -> bool:
         return bool(block.output("ENO") or self.enabled(block))

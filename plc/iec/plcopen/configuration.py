@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from plc.iec.plcopen import codes
 from plc.iec.plcopen.declarations import Declarations
 from plc.iec.plcopen.tree import Element
 from plc.iec.plcopen.writer import NAME, PLACEHOLDER, Code, Writer, code, joined
@@ -14,7 +15,12 @@ _CLOCK = re.compile(r"(\d+):(\d+):(\d+(?:\.\d+)?)")
 
 
 def instances(resource: Element) -> list[Element]:
-    return resource.all("task/pouInstance") + resource.all("pouInstance")
+    return [each for each in resource.all("task/pouInstance") + resource.all("pouInstance") if not _is_panel(each)]
+
+
+def _is_panel(instance: Element) -> bool:
+    """CODESYS adds these programs for its own operator screens. No logic depends on them."""
+    return instance.get("name").startswith(("VisuElems.", "AlarmManager."))
 
 
 def write_configuration(configuration: Element, resources: list[Element], declarations: Declarations) -> Code:
@@ -38,11 +44,17 @@ def _setting(setting: Element, declarations: Declarations) -> Code:
 
 
 def _resource(resource: Element, writer: Writer) -> Code:
-    tasks = [task for task in resource.all("task") if task.first("pouInstance")]
-    lines = [_task(task, writer) for task in tasks]
-    lines += [_program(each, f" WITH {_label(task)}", writer) for task in tasks for each in task.all("pouInstance")]
-    lines += [_program(each, "", writer) for each in resource.all("pouInstance")]
-    return code(resource, f"RESOURCE {_label(resource)} ON PLC\n", *lines, "END_RESOURCE\n")
+    tasks, programs = [], []
+    for holder in (*resource.all("task"), resource):
+        listed = holder.all("pouInstance")
+        for panel in filter(_is_panel, listed):
+            writer.complain(codes.NOT_RUN, panel, f"CODESYS's own {panel.get('name')[:60]} is not run")
+        own = [each for each in listed if not _is_panel(each)]
+        # An empty task still counts, since matiec runs a program without a task as often as any task is due.
+        if holder is not resource and (own or (holder.get("interval") and resource.first("pouInstance"))):
+            tasks.append(_task(holder, writer))
+        programs += [_program(each, "" if holder is resource else f" WITH {_label(holder)}", writer) for each in own]
+    return code(resource, f"RESOURCE {_label(resource)} ON PLC\n", *tasks, *programs, "END_RESOURCE\n")
 
 
 def _task(task: Element, writer: Writer) -> Code:
@@ -70,4 +82,9 @@ def _interval(task: Element, writer: Writer) -> Code:
 def _program(instance: Element, task: str, writer: Writer) -> Code:
     # The first version of the format says `type`. CODESYS leaves it empty, since a program is its own instance.
     kind = next((attribute for attribute in ("typeName", "type") if instance.get(attribute)), "name")
+    if "." in instance.get(kind):
+        writer.refuse(
+            instance, f"{instance.get(kind)[:60]}, a program of a vendor's library,", "Remove it from the task."
+        )
+        return []
     return code(instance, f"PROGRAM {writer.name(instance)}{task} : {writer.name(instance, kind)};\n")

@@ -105,6 +105,8 @@ class Declarations:
 
     def _quote(self, kind: Element | None) -> str:
         """The quotation mark of a string type, which Beremiz lets its users leave out."""
+        if kind and kind.tag == "derived" and kind.get("name") == "HMI_STRING":
+            return _QUOTES["string"]
         if kind and kind.tag == "derived" and (alias := self.data_types.get(kind.get("name").upper())):
             kind = content(alias.first("baseType"))
         return _QUOTES.get(kind.tag, "") if kind else ""
@@ -121,7 +123,7 @@ class Declarations:
         if element.tag != "simpleValue":
             self.writer.refuse(element, f"an initial value written as <{element.tag}>")
         text = element.get("value")
-        if quote and text and not text.startswith(("'", '"')):
+        if quote and text and not text.startswith(quote):
             text = quote + text.replace(quote, "$" + quote) + quote
         return self.writer.fragment(element, code(element, text), "value") if text else []
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from plc.iec.plcopen.network import Kind, Node, Port
+from plc.iec.plcopen.rungs import arranged
 from plc.iec.plcopen.sizes import with_sizes
 from plc.iec.plcopen.translation import Translation
 from plc.program import Box, Diagram, Pin, Wire
@@ -22,6 +23,7 @@ _BOX_KINDS: dict[Kind, BoxKind] = {
     Kind.RIGHT_RAIL: "rail",
     Kind.COMMENT: "comment",
 }
+_MOST_ARRANGED = 5000  # boxes; the time to arrange them can grow with their square
 _CAPTIONS = {Kind.JUMP: "JMP {}", Kind.LABEL: "{}:", Kind.RETURN: "RETURN"}
 _VARIABLE = re.compile(r"(?!(?:TRUE|FALSE)$)[^\W\d][\w.\[\]]*", re.IGNORECASE)
 
@@ -29,24 +31,24 @@ _VARIABLE = re.compile(r"(?!(?:TRUE|FALSE)$)[^\W\d][\w.\[\]]*", re.IGNORECASE)
 def draw(translation: Translation, name: str, doc: str) -> Diagram:
     network = translation.network
     sources = {port: (box, pin) for box, node in enumerate(network.nodes) for pin, port in enumerate(node.outputs)}
-    wires = tuple(
+    wires = [
         Wire(
             sources[link.source],
             (box, pin),
             _signal(translation, link.source),
             (link.source, node) in translation.feedback,
-            link.points,
+            link.points if network.has_layout and network.language != "CFC" else (),
         )
         for box, node in enumerate(network.nodes)
         for pin, port in enumerate(node.inputs)
         for link in port.links
-    )
-    boxes = [_box(translation, node) for node in network.nodes]
-    if network.has_layout:
-        boxes = [with_sizes(box, node, network.language) for box, node in zip(boxes, network.nodes, strict=True)]
-    else:
+    ]
+    boxes = [with_sizes(_box(translation, node), node, network) for node in network.nodes]
+    if not network.has_layout and len(boxes) <= _MOST_ARRANGED:
+        boxes, wires = arranged(boxes, wires)
+    elif not network.has_layout:
         boxes = [replace(box, place=None) for box in boxes]
-    return Diagram(name, tuple(boxes), wires, doc)
+    return Diagram(name, tuple(boxes), tuple(wires), doc)
 
 
 def _box(translation: Translation, node: Node) -> Box:

@@ -72,7 +72,7 @@ class Node:
 
     @property
     def type_name(self) -> str:
-        return self.element.get("typeName")
+        return self.element.get("typeName")[:200]
 
     @cached_property
     def operands(self) -> list[Port]:
@@ -98,7 +98,7 @@ class Network:
     language: str  # FBD, LD or CFC
     nodes: list[Node]  # in the order of the file
 
-    @property
+    @cached_property
     def has_layout(self) -> bool:
         """CODESYS exports FBD and ladder with every element at 0, 0."""
         return len({node.place[:2] for node in self.nodes}) > 1

@@ -63,8 +63,6 @@ def _interface(pou: Element, declarations: Declarations) -> Code:
             parts.append(declarations.section(child))
         elif child.tag not in ("returnType", *ANNOTATIONS) and child.children:
             declarations.writer.refuse(child, f"the list <{child.tag}>")
-    if len(interface.children) == 0 and (text := next(iter(pou.extras("textDeclaration")), None)):
-        declarations.writer.refuse(text, "an interface that is saved only as text")
     return code(interface, *parts)
 
 

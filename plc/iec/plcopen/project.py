@@ -10,6 +10,7 @@ from plc.iec.plcopen.configuration import instances, write_configuration
 from plc.iec.plcopen.pous import Context, write_pou
 from plc.iec.plcopen.scope import Names, by_name
 from plc.iec.plcopen.tree import Element, read_tree
+from plc.iec.plcopen.writer import code
 from plc.iec.units import Document, Unit
 
 _TYPE_TAGS = ("dataType", "union", "Interface")
@@ -38,6 +39,7 @@ def read_document(data: bytes, file: str, dialect: str | None) -> Document:
     context = Context(names, by_codesys, warnings)
     units = [_type_unit(each, context) for each in data_types]
     units += [_globals_unit(each, scope, context) for each, scope in lists.items()]
+    units += [_supplied_unit(each, context) for each in _without_global(pous, names)]
     units += [write_pou(pou, context) for pou in pous]
     if any(map(instances, resources)):
         declarations = context.declarations(f"configuration {configuration.get('name')[:60]}")
@@ -90,6 +92,23 @@ def _globals_unit(variables: Element, scope: Element, context: Context) -> Unit:
     name = variables.get("name") or (scope.get("name") if scope.tag == "resource" else "")
     declarations = context.declarations(f"the global variables {name[:60]}".rstrip())
     return declarations.writer.unit(declarations.section(variables, name))
+
+
+def _without_global(pous: list[Element], names: Names) -> list[Element]:
+    """Beremiz keeps the globals of its C, Python and Arduino extensions in other files."""
+    externals = [each for pou in pous for each in pou.all("interface/externalVars/variable")]
+    own = by_name([each for pou in pous for each in pou.all("interface/globalVars/variable")])
+    return [each for name, each in by_name(externals).items() if name not in names.globals and name not in own]
+
+
+def _supplied_unit(external: Element, context: Context) -> Unit:
+    declarations = context.declarations("the global variables")
+    writer, name = declarations.writer, external.get("name")[:60]
+    hint = "If an extension in C or Python supplies it, that is not run: write the variable from outside."
+    writer.complain(codes.NO_GLOBAL, external, f"the external '{name}' has no global, so one is added", hint)
+    return writer.unit(
+        code(external, "VAR_GLOBAL\n", declarations.variable(external, writer.name(external)), "END_VAR\n")
+    )
 
 
 def _name(root: Element, file: str) -> str:

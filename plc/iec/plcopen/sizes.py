@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from plc.iec.plcopen.network import Kind, Node
+from plc.iec.plcopen.network import Kind, Network, Node
 from plc.iec.plcopen.wiring import number
 from plc.program import Box
 from plc.program.diagram import Rectangle
@@ -15,12 +15,12 @@ _LETTER = 7.5
 _MARGIN = 24
 
 
-def with_sizes(box: Box, node: Node, language: str) -> Box:
+def with_sizes(box: Box, node: Node, network: Network) -> Box:
     x, y, width, height = node.place
-    if language == "CFC":
+    if network.language == "CFC":
         page = number(node.element.first("addData/data/pageInfo"), "pageId")
         x, y = x * _CELL, (y + page * _PAGE_ROWS) * _CELL
-    elif width > 0 and height > 0:
+    elif network.has_layout and width > 0 and height > 0:
         return box
     if node.kind is Kind.COMMENT:
         lines = box.doc.splitlines()

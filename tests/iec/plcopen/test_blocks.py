@@ -254,6 +254,14 @@ def test_a_wire_takes_the_type_of_a_global(sheet):
     assert trace(project(pou(sheet, "r: REAL", externalVars="gain: REAL"), configurations=shared), "r") == [2.25]
 
 
+def test_a_pin_that_its_pou_has_lost_is_named(sheet):
+    block = pou("made := given;", name="Copy", kind="functionBlock", inputVars="given: INT", outputVars="made: INT")
+    sheet.output("n", sheet.block("one: Copy", {"given": "m", "old": "1"}, "made").made)
+    xml = program(sheet, block, names="m n: INT; one: Copy")
+    assert trace(xml, "n", m=[5]) == [5]
+    assert "Copy has no pin old" in warnings(xml)[0].message
+
+
 def test_a_long_chain_of_blocks(sheet):
     end = sheet.input("m")
     for _ in range(1200):

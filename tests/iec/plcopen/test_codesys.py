@@ -166,6 +166,16 @@ def test_a_language_beside_an_empty_text_is_not_taken_for_an_empty_body():
     assert only_error(exported(pou(body))).message == "in program Main: a body in Statechart is not supported"
 
 
+def test_the_task_of_the_visualization_is_named_and_another_library_program_is_refused():
+    def with_task(name):
+        return device(
+            application(pou("n := 1;", "n: INT"), lists=tag("task", tag("pouInstance", name=name), name="Other"))
+        )
+
+    assert "VisuElems.Visu_Prg is not run" in warnings(with_task("VisuElems.Visu_Prg"))[0].message
+    assert only_error(with_task("Motion.Planner")).code == "E520"
+
+
 def test_a_task_that_waits_for_the_device_is_refused():
     problem = only_error(device(application(pou("n := 1;", "n: INT"), kind="ExternalEvent")))
     assert "the task Main Task of the kind ExternalEvent is not supported" in problem.message

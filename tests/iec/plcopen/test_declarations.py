@@ -55,7 +55,7 @@ def test_enumerations_subranges_and_bounded_strings():
 
 
 @pytest.mark.parametrize(
-    ("written", "expected"), [("'quoted'", "quoted"), ("bare; text", "bare; text"), ("it's", "it's")]
+    ("written", "expected"), [("'quoted'", "quoted"), ("bare; text", "bare; text"), ("it's", "it's"), ('"12"', '"12"')]
 )
 def test_a_string_may_lack_its_quotes(written, expected):
     assert start(declaring(variable("text", tag("string"), simple(written))))["text"] == expected
@@ -89,6 +89,21 @@ def test_two_tasks_share_a_global():
     tasks = task("Fast"), task("Slow", name="task1", interval="T#20ms")
     shared = configuration(*tasks, shared=tag("globalVars", variables("n: INT")))
     assert trace(project(*pous, configurations=shared), "n", scans=3) == [101, 102, 203]
+
+
+def test_a_program_outside_any_task_runs_at_the_pace_of_the_tasks():
+    loose = configuration(task(interval="T#20ms"), tag("pouInstance", name="the_main", typeName="Main"))
+    assert start(project(pou("", "n: INT"), configurations=loose)).cycle == 20
+
+
+def test_an_external_that_an_extension_would_supply_becomes_a_global():
+    xml = project(pou("n := distance * 2;", "n: INT", externalVars="distance: INT"))
+    assert trace(xml, "n", distance=[21]) == [42]
+    assert [each.code for each in warnings(xml)] == ["W603"]
+
+
+def test_a_type_of_beremizs_screens_takes_a_bare_string():
+    assert start(declaring(variables("title: HMI_STRING := Pump 1")))["title"] == "Pump 1"
 
 
 def test_a_lone_function_block_runs_every_10_ms():

@@ -68,3 +68,19 @@ def test_a_cfc_gets_sizes_and_loses_its_junctions():
     assert source.place.y + source.outputs[0].at[1] == timer.place.y + timer.inputs[0].at[1]
     assert all(left.place.x + left.place.width < right.place.x for left, right in itertools.pairwise(found.boxes))
     assert [(wire.source, wire.target) for wire in found.wires] == [((0, 0), (1, 0)), ((1, 0), (2, 0))]
+
+
+def test_rungs_without_positions_are_laid_out_from_the_top():
+    sheet = Sheet(step=0)
+    rail = sheet.rail()
+    sheet.coil("x", sheet.contact("c", sheet.contact("a", rail), sheet.contact("b", rail)))
+    sheet.coil("y", sheet.block("timer: TON", {"IN": rail, "PT": "T#1s"}, "Q ET", written={"ET": "t"}).Q)
+    found = drawing(project(pou(sheet, "a b c x y: BOOL; t: TIME; timer: TON"), product="CODESYS"))
+    at = {box.name: box.place for box in found.boxes}
+    assert at["a"].y == at["c"].y == at["x"].y < at["b"].y < at["timer"].y < at["y"].y < at["t"].y
+    assert at["a"].x == at["b"].x < at["c"].x < at["x"].x
+    for first, second in itertools.combinations(at.values(), 2):
+        assert any(
+            one.x + one.width <= other.x or one.y + one.height <= other.y
+            for one, other in ((first, second), (second, first))
+        )

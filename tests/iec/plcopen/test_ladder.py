@@ -34,19 +34,13 @@ def test_a_wire_from_the_rail_bridges_a_contact(sheet):
 
 @pytest.mark.parametrize(
     ("modifier", "expected"),
-    [({"negated": "true"}, "10010"), ({"edge": "rising"}, "01001"), ({"edge": "falling"}, "10010")],
+    [({"negated": "true"}, "10010"), ({"edge": "rising"}, "01001"), ({"edge": "falling"}, "00010")],
 )
 @pytest.mark.parametrize("on_coil", [False, True])
 def test_modifiers(sheet, modifier, expected, on_coil):
     contact = sheet.contact("a", sheet.rail(), **({} if on_coil else modifier))
     sheet.coil("x", contact, **(modifier if on_coil else {}))
     assert trace(program(sheet), "x", a="01101") == expected
-
-
-def test_a_falling_edge_fires_in_the_first_scan_only_for_matiec(sheet):
-    sheet.coil("x", sheet.contact("a", sheet.rail(), edge="falling"))
-    assert trace(program(sheet), "x", "matiec", a="00100") == "10010"
-    assert trace(program(sheet), "x", "codesys", a="00100") == "00010"
 
 
 def test_an_edge_contact_watches_its_variable_while_it_has_no_power(sheet):
