@@ -112,7 +112,9 @@ def read_accounts(path: Path) -> dict[str, Account]:
 def _account(entry: Any) -> Account:
     if not isinstance(entry, dict) or not {"name", "role"} <= entry.keys() <= {"name", "role", "password"}:
         raise PlcError("a user has a 'name', a 'role' and a 'password', and nothing else")
-    name, role = str(entry["name"]), Role.__members__.get(str(entry["role"]).strip().upper())
+    if not all(isinstance(value, str) for value in entry.values()):
+        raise PlcError("its name, role and password must be text, in quotes")
+    name, role = entry["name"], Role.__members__.get(entry["role"].strip().upper())
     check_name(name)
     if role is None:
         raise PlcError(f"the role of '{name}' must be viewer, operator or engineer")
@@ -121,7 +123,7 @@ def _account(entry: Any) -> Account:
             raise PlcError(f"'{ANONYMOUS}' can only be a viewer; to let it write, run with --allow-anonymous-writes")
         return Account(ANONYMOUS, role)
     try:
-        _split_hash(str(entry.get("password")))
+        _split_hash(entry.get("password", ""))
     except ValueError:
         raise PlcError(f"the password of '{name}' is not a hash; set it with 'plc user add'") from None
     return Account(name, role, entry["password"])

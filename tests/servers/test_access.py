@@ -37,6 +37,7 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path, encoding):
         ([{"name": "anna", "role": "boss", "password": ""}], "user 1: the role of 'anna'"),
         ([{"name": "anna", "role": "viewer", "password": "secret"}], "is not a hash"),
         ([{"name": "anna", "role": "viewer", "password": f"scrypt${2**40}$8$1$00$00"}], "is not a hash"),
+        ([{"name": None, "role": "viewer"}], "must be text"),
         ([{"name": "an na", "role": "viewer"}], "is not a user name"),
         ([{"name": "anonymous", "role": "operator"}], "can only be a viewer"),
         ([{"name": "anonymous", "role": "viewer"}] * 2, "twice"),

@@ -14,8 +14,9 @@ from asyncua.ua.uaerrors import UaError
 
 from plc.servers.opcua import limits
 from plc.servers.opcua.context import Context
+from plc.servers.opcua.model import ProjectNode
 from plc.servers.opcua.space import Node, Space
-from plc.servers.opcua.wire import Bad, Code, Id, array, byte_string, key_of, node_id, operations, uint32
+from plc.servers.opcua.wire import NAMESPACE, Bad, Code, Id, array, byte_string, key_of, node_id, operations, uint32
 
 _POSITION = struct.Struct("<II")  # how many references were given, and how many a page holds
 _WHOLE_PATH = 0xFFFFFFFF
@@ -112,16 +113,17 @@ def _follow(space: Space, path: ua.BrowsePath) -> list[Node]:
         if not step.TargetName.Name:
             raise Bad(Code.BadBrowseNameInvalid)
         is_wanted = _type_test(space, step.ReferenceTypeId, step.IncludeSubtypes)
-        reached = {
-            target.key: target
-            for node in nodes
-            for kind, forward, target in space.references(node)
-            if target.name == step.TargetName.Name
-            and forward != step.IsInverse
-            and is_wanted(kind)
-            and target.browse_name == step.TargetName
-        }
-        nodes = list(reached.values())
+        reached = (each for node in nodes for each in _named(space, node, step))
+        nodes = list({target.key: target for kind, target in reached if is_wanted(kind)}.values())
     if not nodes:
         raise Bad(Code.BadNoMatch)
     return nodes
+
+
+def _named(space: Space, node: Node, step: ua.RelativePathElement) -> list[tuple[int, Node]]:
+    name = step.TargetName
+    if isinstance(node, ProjectNode) and name.NamespaceIndex == NAMESPACE and not step.IsInverse:
+        child = space.model.child(node, name.Name)
+        return [(child.reference_type, child)] if child and not child.is_property else []
+    right_way = ((kind, target) for kind, forward, target in space.references(node) if forward != step.IsInverse)
+    return [(kind, target) for kind, target in right_way if target.browse_name == name]

@@ -119,6 +119,11 @@ class Model:
         elif node.has_history and node.tag and node.length:
             yield from (_variable(node.tag.element(at), node.key, in_image=True) for at in range(node.length))
 
+    def child(self, node: ProjectNode, name: str) -> ProjectNode | None:
+        """Not a property. Quick, however many children there are."""
+        candidates = (self.find(name), self.find(f"{node.key}.{name}"))
+        return next((each for each in candidates if each and (each.parent, each.name) == (node.key, name)), None)
+
     def walk(self, nodes: list[ProjectNode] | None = None) -> Iterator[ProjectNode]:
         """Every node, each after its parent."""
         for node in self.roots if nodes is None else nodes:

@@ -99,7 +99,7 @@ class Pki:
             .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(public), critical=False)
             .sign(self.key, hashes.SHA256())
         )
-        _write(self.certificate_file, certificate.public_bytes(DER), 0o644)
+        _write(self.certificate_file, certificate.public_bytes(DER))
         return certificate
 
     def check(self, client: x509.Certificate) -> None:
@@ -147,8 +147,10 @@ def _private_key(path: Path) -> rsa.RSAPrivateKey:
     if not path.exists():
         made = rsa.generate_private_key(public_exponent=65537, key_size=_KEY_BITS[0])
         pem = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-        _write(path, made.private_bytes(*pem), 0o600)
-        return made
+        with suppress(FileExistsError):  # another controller has just made one
+            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+            os.write(descriptor, made.private_bytes(*pem))
+            os.close(descriptor)
     with suppress(ValueError, TypeError, UnsupportedAlgorithm):
         key = serialization.load_pem_private_key(path.read_bytes(), password=None)
         if isinstance(key, rsa.RSAPrivateKey) and key.key_size in _KEY_BITS:
@@ -156,10 +158,10 @@ def _private_key(path: Path) -> rsa.RSAPrivateKey:
     raise PlcError(f"{path} must be an RSA key of 2048 to 4096 bits in PEM form, with no password")
 
 
-def _write(path: Path, data: bytes, mode: int) -> None:
+def _write(path: Path, data: bytes) -> None:
     with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
         draft.write(data)
-    os.chmod(draft.name, mode)
+    os.chmod(draft.name, 0o644)
     os.replace(draft.name, path)
 
 

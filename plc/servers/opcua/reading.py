@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import struct
+import itertools
 import time
 from collections.abc import Sequence
 
 from asyncua import ua
 
 from plc.servers.opcua.context import Context
-from plc.servers.opcua.history import select
 from plc.servers.opcua.model import ProjectNode
 from plc.servers.opcua.values import InImage
 from plc.servers.opcua.wire import (
@@ -35,8 +34,7 @@ from plc.servers.opcua.wire import (
 _STATUS_ONLY = b"\2"
 _NO_DATA = bytes(3)
 _HISTORY_DATA = Id.HistoryData_Encoding_DefaultBinary
-_HISTORY_PAGE_BYTES = 1 << 20
-_POINT = struct.Struct("<q?")  # the time of the next value, and whether time runs backward
+_HISTORY_PAGE_BYTES = 1 << 18
 
 
 def reads_the_project(request: ua.ReadParameters) -> bool:
@@ -105,19 +103,18 @@ def _history(context: Context, request: ua.HistoryReadParameters, target: ua.His
         raise Bad(Code.BadHistoryOperationUnsupported)
     if (history := feed.history(node.key) or feed.history(str(node.parent))) is None:
         raise Bad(Code.BadHistoryOperationUnsupported, "the controller runs with --opcua-history 0")
-    changes, part = select(history.changes(node.tag), details), index_range(target.IndexRange)
-    is_backward = len(changes) > 1 and changes[0][0] > changes[1][0]
-    if point := target.ContinuationPoint:
-        if len(point) != _POINT.size:
-            raise Bad(Code.BadContinuationPointInvalid)
-        start, is_backward = _POINT.unpack(point)
-        changes = [change for change in changes if (change[0] <= start if is_backward else change[0] >= start)]
-    page = min(details.NumValuesPerNode or len(changes), max(1, _HISTORY_PAGE_BYTES // history.record_size))
+    point, part = target.ContinuationPoint, index_range(target.IndexRange)
+    if point and len(point) != len(int64(0)):
+        raise Bad(Code.BadContinuationPointInvalid)
+    resume = int.from_bytes(point, "little") if point else None  # the time of the next change
+    page = max(1, _HISTORY_PAGE_BYTES // history.record_size)
+    page = min(details.NumValuesPerNode or page, page)
+    changes = list(itertools.islice(history.changes(node.tag, details, resume), page + 1))
     mask, has_source, has_server = value_mask(request.TimestampsToReturn)
     values = [
         mask + b"".join(reading if part is None else part_of(reading, part)) + int64(when) * (has_source + has_server)
         for when, reading in changes[:page]
     ]
-    rest = _POINT.pack(changes[page][0], is_backward) if len(changes) > page else None
+    rest = int64(changes[page][0]) if len(changes) > page else None
     code = Code.Good if values else Code.GoodNoData
     return uint32(code) + byte_string(rest) + extension_object(_HISTORY_DATA, array(values))

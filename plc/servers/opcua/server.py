@@ -109,6 +109,8 @@ class Server:
         self._is_sweeping = False
         sessions, now = self._shared.sessions, time.monotonic()
         for session in sessions:
+            if session.publisher.can_send():  # its client waits for us
+                session.last_used = now
             is_let_in = not session.is_active or self._shared.security.role(session.account) is not None
             if not is_let_in or now - session.last_used > session.timeout:
                 sessions.close(session)

@@ -14,7 +14,7 @@ from asyncua.ua import uaerrors
 from asyncua.ua.ua_binary import struct_to_binary
 
 from plc.servers.opcua import limits
-from tests.servers.opcua.client import OVERFLOW, RIG, Probe, Type, item, names, nid, target
+from tests.servers.opcua.client import OVERFLOW, RIG, Probe, Type, eventually, item, names, nid, target
 
 HELLO = b"HELF" + struct.pack("<7I", 32, 0, 65535, 65535, 0, 0, 0)
 WIDE = """
@@ -165,6 +165,21 @@ async def test_clients_that_vanish_leave_only_their_latest_sessions(rig):
     async with Probe(rig) as client:
         taken = await client.ask("TransferSubscriptions", SubscriptionIds=numbers)
     assert names(taken.Results) == ["BadSubscriptionIdInvalid"] * 5 + ["Good"] * limits.DETACHED_SESSIONS
+
+
+async def test_a_session_that_is_not_used_ends_with_its_subscriptions(rig):
+    silent = Probe(rig)
+    silent.session_timeout = 1
+    async with silent, Probe(rig) as client:
+        number = (await silent.subscribe("tick")).id
+
+        async def has_ended():
+            answer = await client.ask("TransferSubscriptions", SubscriptionIds=[number])
+            return names(answer.Results) == ["BadSubscriptionIdInvalid"] or await asyncio.sleep(0.2)
+
+        await eventually(has_ended)
+        with pytest.raises(uaerrors.BadSessionIdInvalid):
+            await silent.value("tick")
 
 
 async def test_a_stalled_client_costs_bounded_memory_and_delays_nobody(run_plc, tmp_path):

@@ -295,6 +295,7 @@ async def test_history_keeps_the_last_changes_up_to_its_cap(rig):
             "GoodNoData",
             "BadHistoryOperationUnsupported",
         ]
+        assert recorded(await history(client, "u32", when[6], when[6])) == [6]
         for start, expected in ((when[4], [[4, 5], [6, 7], [8]]), (None, [[8, 7], [6, 5], [4]])):
             pages = [await history(client, "u32", start, count=2)]
             while pages[-1].ContinuationPoint:
