@@ -23,9 +23,9 @@ class PID(Block):
     """A PID controller: `kp` × (error + its integral / `ti` - `td` × the rate of `pv`), plus `feedforward`, where the
     error is `sp` - `pv`. Make `kp` negative if a higher output lowers `pv`.
 
-    The integral does not wind up at a limit. Changes of mode and of `kp` leave the output where it is: in manual it
-    holds until `manual_out` changes. To set a value that `manual_out` has already, pulse `track`. While `pv` or `sp` is
-    bad or not a number, the output holds and is uncertain."""
+    The integral does not wind up at a limit, and it takes up a change of `kp`. A change of mode leaves the output where
+    it is: in manual it holds until `manual_out` changes. To set a value that `manual_out` has already, pulse `track`.
+    While `pv` or `sp` is bad or not a number, the output holds and is uncertain."""
 
     sp = Input(ANY_REAL, "The setpoint")
     pv = Input(ANY_REAL, "The measurement")
