@@ -125,5 +125,5 @@ def _named(space: Space, node: Node, step: ua.RelativePathElement) -> list[tuple
     if isinstance(node, ProjectNode) and name.NamespaceIndex == NAMESPACE and not step.IsInverse:
         child = space.model.child(node, name.Name)
         return [(child.reference_type, child)] if child and not child.is_property else []
-    right_way = ((kind, target) for kind, forward, target in space.references(node) if forward != step.IsInverse)
+    right_way = ((kind, target) for kind, forward, target in space.references(node) if forward != bool(step.IsInverse))
     return [(kind, target) for kind, target in right_way if target.browse_name == name]

@@ -240,6 +240,7 @@ async def test_the_users_file_takes_effect_at_once(staffed, users):
             assert await guest.write(item("flag", True)) == ["BadUserAccessDenied"]
             await leaver.subscribe("flag", interval=600_000)
             waiting = asyncio.ensure_future(leaver.ask("Publish"))
+            await asyncio.sleep(0)  # so that it is sent before the read
             await leaver.value("flag")
             write_accounts(users, {"viewer": accounts["viewer"]})
             with pytest.raises(uaerrors.BadSessionClosed):

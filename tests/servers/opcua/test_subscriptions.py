@@ -78,7 +78,7 @@ async def test_quality_elements_and_index_ranges_are_reported_only_when_they_cha
 
 async def test_wrong_items_are_refused_one_by_one_and_wild_settings_are_revised(rig):
     async with Probe(rig) as client:
-        stream = await client.subscribe(interval=0, keep_alive=0, lifetime=0)
+        stream = await client.subscribe(interval=0, keep_alive=0)
         assert (stream.made.RevisedPublishingInterval, stream.made.RevisedMaxKeepAliveCount) == (10, 1)
         assert await stream.add("missing", "$project", target("table", index_range="x"), "i8", queue=2**31) == [
             *("BadNodeIdUnknown", "BadAttributeIdInvalid", "BadIndexRangeInvalid", "Good")
