@@ -16,10 +16,17 @@ export class Betting {
     Object.assign(this, { read, write });
     const chips = CHIPS.map((chip, index) => {
       const key = index + 1;
-      const attributes = { class: "chip", title: `Key ${key}`, "aria-label": `Add ${chip.value}`, "aria-keyshortcuts": key };
+      const attributes = {
+        class: "chip",
+        title: `Key ${key}`,
+        "aria-label": `Add ${chip.value}`,
+        "aria-keyshortcuts": key,
+      };
       return button(attributes, drawChip(chip), () => this.#set((this.#asked ?? this.read()) + chip.value));
     });
-    const clear = button({ class: "quiet", "aria-label": "Clear bet", "aria-keyshortcuts": "C" }, "Clear", () => this.#set(0));
+    const clear = button({ class: "quiet", "aria-label": "Clear bet", "aria-keyshortcuts": "C" }, "Clear", () =>
+      this.#set(0),
+    );
     tray.append(...chips, this.#field, clear);
     this.#field.addEventListener("input", () => (this.#typing = true));
     this.#field.addEventListener("blur", () => (this.#typing = false));

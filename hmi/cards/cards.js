@@ -48,7 +48,13 @@ function pip(suit, x, y, size, turn = 0) {
 }
 
 function corner(suit, rank) {
-  const pen = { fill: "none", stroke: suit.ink, "stroke-width": 7.5, "stroke-linecap": "round", "stroke-linejoin": "round" };
+  const pen = {
+    fill: "none",
+    stroke: suit.ink,
+    "stroke-width": 7.5,
+    "stroke-linecap": "round",
+    "stroke-linejoin": "round",
+  };
   return [part(`rank-${rank}`, { ...pen, x: -110, y: -152 }), pip(suit, -95, -76, 36)];
 }
 

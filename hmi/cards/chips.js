@@ -13,7 +13,14 @@ const TALLEST_STACK = 12;
 
 export function drawChip({ value, colour, spots }) {
   const ring = (r, width, dashes) =>
-    shape("circle", { r, fill: "none", stroke: spots, "stroke-width": width, pathLength: 48, "stroke-dasharray": dashes });
+    shape("circle", {
+      r,
+      fill: "none",
+      stroke: spots,
+      "stroke-width": width,
+      pathLength: 48,
+      "stroke-dasharray": dashes,
+    });
   return shape(
     "svg",
     { viewBox: "-50 -50 100 100", "aria-hidden": "true" },

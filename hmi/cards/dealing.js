@@ -83,7 +83,7 @@ export class Dealing {
     this.#timer = null;
     this.#behindSince ??= performance.now();
     const moving = wantsMotion() && performance.now() - this.#behindSince < LONGEST_LAG_MS;
-    for (let hand; (hand = this.#nextHand()); ) {
+    for (let hand; (hand = this.#nextHand());) {
       hand.layNext(moving);
       if (moving) {
         this.#timer = setTimeout(() => this.#beat(), BEAT_MS);

@@ -2,7 +2,7 @@
 //
 // A page names its signals in attributes:
 //   data-press="hit"          a button that presses this output of the selector `command`
-//   data-when="can_hit"       a control that is enabled while the signal is true; with a leading ! while it is false
+//   data-when="can_hit"       a control that is enabled while the signal is true; "phase=1" asks for a value
 //   data-value="rounds"       shows the signal as text
 //   data-stacks="stake"       shows the signal as chips
 
@@ -25,7 +25,8 @@ export function spoken(hand) {
 export const signed = (amount) => (amount < 0 ? `−${-amount}` : `+${amount}`);
 
 function holds(condition, values) {
-  return condition.startsWith("!") ? !values[condition.slice(1)] : Boolean(values[condition]);
+  const [tag, wanted = 1] = condition.split("=");
+  return Number(values[tag]) === Number(wanted);
 }
 
 const addRegion = (className, role) => document.body.appendChild(element("p", { class: className, role }));

@@ -1,4 +1,4 @@
-"""A project's tags as devices for the SCADA FUXA, in the form that its "Import devices" takes."""
+"""A project's tags as devices for the SCADA FUXA, in the form that its "Import Connections" takes."""
 
 from __future__ import annotations
 

@@ -127,7 +127,8 @@ def test_a_round_by_keyboard(player):
     player.page.keyboard.press("Enter")
     player.hears("queen of hearts: 16 points")
     player.page.dispatch_event("body", "keydown", {"key": "р", "code": "KeyH"})  # a Russian layout
-    player.sees_values(player_points=20)
+    player.hears("4 of spades: 20 points")
+    expect(player.button("Hit")).to_be_focused()
     player.page.keyboard.press("Tab")
     player.page.keyboard.press("Space")
     player.sees_plaque("You win 100")

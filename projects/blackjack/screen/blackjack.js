@@ -81,7 +81,6 @@ function showScore(values) {
 }
 
 table.open((values) => {
-  if (values.phase !== PHASE.BETTING) find(".tray").disabled = true;
   if (!plaqueFor(values)) table.showPlaque(null);
   betting.show();
   dealing.show([values.player_cards, values.dealer_cards]);

@@ -31,7 +31,9 @@ export function setUpComposer(load) {
   const dialog = find("#composer");
   find("select").append(...examples.map(({ name }) => new Option(name, name)));
   find("select").addEventListener("change", ({ target }) => startFrom(target.value));
-  find("#palette").append(...Array.from({ length: SUITS.length * RANKS.length }, (_, index) => paletteButton(index + 1)));
+  find("#palette").append(
+    ...Array.from({ length: SUITS.length * RANKS.length }, (_, index) => paletteButton(index + 1)),
+  );
   find("#undo").addEventListener("click", () => setDraft(draft.slice(0, -1)));
   find("#choose").addEventListener("click", () => dialog.showModal());
   find("#cancel").addEventListener("click", () => dialog.close());

@@ -49,14 +49,22 @@ function watch(on) {
 function drawExecuted(code, times, inType) {
   const verdict = times > 1 ? `Ran ${times} times` : times === 1 ? "Ran" : inType ? "Skipped" : "Not in play";
   const effect = times > 0 ? (EFFECTS[identify(code).name] ?? "No effect") : "";
-  return element("li", { class: times > 0 ? "ran" : "idle" }, drawCard(code), element("b", {}, verdict), element("span", {}, effect));
+  return element(
+    "li",
+    { class: times > 0 ? "ran" : "idle" },
+    drawCard(code),
+    element("b", {}, verdict),
+    element("span", {}, effect),
+  );
 }
 
 function showHand({ hand, executed, in_type, hands, phase }) {
   const content = String([hand, executed, hands]);
   if (content === shownHand) return;
   shownHand = content;
-  const cards = hand.flatMap((code, slot) => (code === EMPTY ? [] : [drawExecuted(code, executed[slot], in_type[slot])]));
+  const cards = hand.flatMap((code, slot) =>
+    code === EMPTY ? [] : [drawExecuted(code, executed[slot], in_type[slot])],
+  );
   find(".executing").replaceChildren(...cards);
   if (phase === PHASE.PAUSED) for (const card of cards) slideFrom(find("#deck .label"), card);
 }

@@ -15,7 +15,13 @@ class Box {
   hand = new Hand(element("div", { class: "hand" }));
   #points = element("span", { class: "points" });
   #result = element("span", { class: "result" });
-  element = element("div", { class: "side" }, this.hand.element, element("p", { class: "label" }, this.#points), this.#result);
+  element = element(
+    "div",
+    { class: "side" },
+    this.hand.element,
+    element("p", { class: "label" }, this.#points),
+    this.#result,
+  );
 
   constructor(index, name) {
     Object.assign(this, { index, name });
@@ -49,7 +55,12 @@ export class Seat {
     const name = `Seat ${index + 1}`;
     this.index = index;
     this.boxes = [new Box(2 * index, name), new Box(2 * index + 1, `${name}'s second hand`)];
-    this.choice = element("input", { type: "radio", name: "seat", class: "unseen", "aria-label": `Bet on seat ${index + 1}` });
+    this.choice = element("input", {
+      type: "radio",
+      name: "seat",
+      class: "unseen",
+      "aria-label": `Bet on seat ${index + 1}`,
+    });
     const label = element("span", { class: "label" }, name);
     const spot = element("label", { class: "spot" }, this.choice, this.#stacks, label, this.#amount);
     const hands = element("div", { class: "hands" }, ...this.boxes.map((box) => box.element));

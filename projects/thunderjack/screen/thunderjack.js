@@ -62,7 +62,6 @@ find(".seats").append(...seats.map((seat) => seat.element));
 find(".seats").addEventListener("change", () => betting.show());
 
 table.open((values) => {
-  if (values.phase !== PHASE.BETTING) find(".tray").disabled = true;
   if (!plaqueFor(values)) table.showPlaque(null);
   betting.show();
   dealing.show([...boxes.map((box) => box.slots(values)), values.dealer_cards]);

@@ -40,7 +40,16 @@ export function drawPile(kind) {
   return blankCard(
     `${name} cards`,
     shape("rect", { x: -112, y: -162, width: 224, height: 324, rx: 10, fill: ink }),
-    shape("rect", { x: -100, y: -150, width: 200, height: 300, rx: 5, fill: "none", stroke: "#e9c777", "stroke-width": 3 }),
+    shape("rect", {
+      x: -100,
+      y: -150,
+      width: 200,
+      height: 300,
+      rx: 5,
+      fill: "none",
+      stroke: "#e9c777",
+      "stroke-width": 3,
+    }),
     write(range, 0, 10, 76, PAPER),
     write(name.toUpperCase(), 0, 66, 36, "#e9c777"),
   );
