@@ -22,7 +22,8 @@ export class Camera {
     this.size = { width: 0, height: 0 };
     surface.addEventListener("pointerdown", (event) => this.#press(event));
     addEventListener("pointermove", (event) => this.#drag(event));
-    for (const name of ["pointerup", "pointercancel"]) addEventListener(name, (event) => this.#pointers.delete(event.pointerId));
+    for (const name of ["pointerup", "pointercancel"])
+      addEventListener(name, (event) => this.#pointers.delete(event.pointerId));
     surface.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     surface.addEventListener("keydown", (event) => this.#key(event));
     new ResizeObserver(() => this.#measure() && this.pan(0, 0)).observe(surface.parentElement);
@@ -53,7 +54,10 @@ export class Camera {
     // On a phone the inspector covers the lower half.
     const middle = this.size.height * (innerWidth < 700 ? 0.25 : 0.5);
     const spare = this.size.width - this.sheet.width * scale;
-    const left = spare >= 0 ? spare / 2 : Math.min(MARGIN, Math.max(spare - MARGIN, this.size.width / 2 - (x + width / 2) * scale));
+    const left =
+      spare >= 0
+        ? spare / 2
+        : Math.min(MARGIN, Math.max(spare - MARGIN, this.size.width / 2 - (x + width / 2) * scale));
     this.place(left, Math.min(60, middle - (y + height / 2) * scale), scale);
   }
 
@@ -90,7 +94,11 @@ export class Camera {
 
   #frameAt(scale) {
     const spare = (room, length) => Math.max(MARGIN, (room - length * scale) / 2);
-    this.place(spare(this.size.width, this.sheet.width), Math.min(60, spare(this.size.height, this.sheet.height)), scale);
+    this.place(
+      spare(this.size.width, this.sheet.width),
+      Math.min(60, spare(this.size.height, this.sheet.height)),
+      scale,
+    );
   }
 
   #press(event) {
@@ -108,7 +116,8 @@ export class Camera {
     this.hasDragged = this.#travel > CLICK_SLACK;
     const other = [...this.#pointers].find(([id]) => id !== pointerId)?.[1];
     if (!other) return this.pan(x - before[0], y - before[1]);
-    const spread = Math.hypot(x - other[0], y - other[1]) / (Math.hypot(before[0] - other[0], before[1] - other[1]) || 1);
+    const spread =
+      Math.hypot(x - other[0], y - other[1]) / (Math.hypot(before[0] - other[0], before[1] - other[1]) || 1);
     this.pan((x - before[0]) / 2, (y - before[1]) / 2);
     this.zoom(spread, (x + other[0]) / 2 - this.size.left, (y + other[1]) / 2 - this.size.top);
   }

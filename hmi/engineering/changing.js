@@ -25,7 +25,9 @@ export function changeForm({ name, type, size, has_quality: hasQuality }) {
 
   const isInput = live.project.tags.some((tag) => tag.writable && tag.name === name.replace(/\[-?\d+\]$/, ""));
   if (type === "BOOL" && !size) {
-    const isCommand = live.project.commands.some((each) => each.outputs.some((output) => `${each.name}.${output}` === name));
+    const isCommand = live.project.commands.some((each) =>
+      each.outputs.some((output) => `${each.name}.${output}` === name),
+    );
     const buttons = [
       isCommand && button("Press", () => write(true)),
       isInput && button("Toggle", () => write(!live.values.get(name))),

@@ -63,8 +63,16 @@ function showTrail() {
   const names = picture.trail.map(({ name, copy }) => (copy === null ? name : `${name}.${copy}`));
   const link = (text, depth) => element("a", { href: `#${address(names.slice(0, depth).join("."))}` }, text);
   const parts = picture.trail.flatMap(({ name, copy, each }, at) => {
-    const pick = ({ target }) => target.reportValidity() && go(names.with(at, `${name}.${Number(target.value)}`).join("."));
-    const picker = { type: "number", min: 0, max: each - 1, value: copy, "aria-label": `Copy of ${name}`, onchange: pick };
+    const pick = ({ target }) =>
+      target.reportValidity() && go(names.with(at, `${name}.${Number(target.value)}`).join("."));
+    const picker = {
+      type: "number",
+      min: 0,
+      max: each - 1,
+      value: copy,
+      "aria-label": `Copy of ${name}`,
+      onchange: pick,
+    };
     return ["›", link(name, at + 1), ...(each === null ? [] : [element("input", picker), `of ${each}`])];
   });
   const hadFocus = byId("trail").contains(document.activeElement);

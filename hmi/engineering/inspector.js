@@ -18,7 +18,10 @@ export function inspect({ title, type, doc, signals }, actions = {}) {
   const head = element("div", { class: "head" }, close, element("h3", {}, title), about, buttons);
   panel.replaceChildren(head, ...rows.map((row) => row.node));
   panel.hidden = false;
-  watch("inspector", signals.map(({ name }) => name));
+  watch(
+    "inspector",
+    signals.map(({ name }) => name),
+  );
   show();
 }
 
@@ -53,7 +56,11 @@ function signalRow(signal) {
   const { name, pin } = signal;
   const [value, form] = [valueView(signal), changeForm(signal)];
   const trend = !signal.size && element("button", { onclick: () => (toggleTrend(signal), show()) }, "Trend");
-  const release = element("button", { class: "release", onclick: () => act("release", { name: live.state.pinned[name] }) }, "Release");
+  const release = element(
+    "button",
+    { class: "release", onclick: () => act("release", { name: live.state.pinned[name] }) },
+    "Release",
+  );
   const elements = signal.size && element("button", { onclick: () => inspectElements(signal) }, "Elements");
   const caption = element("p", { class: "doc" }, [pin, typeName(signal)].filter(Boolean).join(" · "));
   const buttons = element("div", { class: "actions" }, form.buttons, release, trend, elements);
@@ -68,7 +75,11 @@ function signalRow(signal) {
 
 function inspectElements(signal) {
   const one = (_, at) => ({ ...signal, pin: "", size: null, name: `${signal.name}[${at + signal.first_index}]` });
-  inspect({ title: signal.name, type: typeName(signal), signals: Array.from({ length: Math.min(signal.size, MOST_ELEMENTS) }, one) });
+  inspect({
+    title: signal.name,
+    type: typeName(signal),
+    signals: Array.from({ length: Math.min(signal.size, MOST_ELEMENTS) }, one),
+  });
 }
 
 const show = () => rows.forEach((row) => row.show());

@@ -48,7 +48,8 @@ export function trend(names) {
 
 // Without a connection there is nothing to do: the names go again when it mends.
 function send(type, names) {
-  if (live.isEngineer) socket.ask(type, { names }).catch((error) => error.reason === "unreachable" || toast(error.message));
+  if (live.isEngineer)
+    socket.ask(type, { names }).catch((error) => error.reason === "unreachable" || toast(error.message));
 }
 
 // The CSS classes for a signal as it is now.

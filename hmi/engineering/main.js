@@ -41,6 +41,7 @@ function showAccess() {
   const locked = byId("locked");
   locked.hidden = live.isEngineer || !live.session;
   byId("workspace").hidden = byId("controls").hidden = !live.isEngineer;
+  byId("mode").hidden = byId("scan").hidden = !locked.hidden;
   byId("sign-in").hidden = !live.session?.can_sign_in;
   const wasRefused = locked.querySelector("input").value && !token();
   const role = live.session?.name && `${live.session.name} has the role ${live.session.role}.`;
@@ -52,7 +53,11 @@ function showState() {
   showMode(live.state);
   document.body.classList.toggle("offline", !connected);
   // Of the banner it wants only the loss of the connection and a FAULT: the rest has its own place here.
-  notices.show({ ...live.state, connected: connected && mode === "FAULT" }, live.isEngineer && live.session, live.isLost);
+  notices.show(
+    { ...live.state, connected: connected && mode === "FAULT" },
+    live.isEngineer && live.session,
+    live.isLost,
+  );
   const isRunning = mode === "RUN" && !paused;
   const enabled = { pause: isRunning, step: mode === "RUN", run: !isRunning && mode !== "FAULT", stop: mode === "RUN" };
   for (const [id, applies] of Object.entries(enabled)) byId(id).disabled = !(connected && applies);
@@ -83,7 +88,12 @@ byId("tabs").addEventListener("click", ({ target: { dataset } }) => {
 });
 byId("locked").addEventListener("submit", (event) => {
   event.preventDefault();
-  setToken(event.target.querySelector("input").value.trim().replace(/.*#token=/, ""));
+  setToken(
+    event.target
+      .querySelector("input")
+      .value.trim()
+      .replace(/.*#token=/, ""),
+  );
 });
 addEventListener("hashchange", route);
 on("access", showAccess);

@@ -25,7 +25,8 @@ export function drawLane({ canvas, points, type }, { first, last, gaps, cursor }
   const shown = points.slice(Math.max(0, pointAt(points, first)), pointAt(points, last) + 1);
   const [low, high] = type === "BOOL" ? [0, 1] : range(shown);
   const x = (scan) => (Math.max(0, scan - first) / (last + 1 - first)) * width;
-  const y = (value) => (low === high ? height / 2 : height - PADDING - ((value - low) / (high - low)) * (height - 2 * PADDING));
+  const y = (value) =>
+    low === high ? height / 2 : height - PADDING - ((value - low) / (high - low)) * (height - 2 * PADDING);
   const band = (from, to, colour) => {
     pen.fillStyle = colour;
     pen.fillRect(x(from), 0, Math.max(1, x(to + 1) - x(from)), height);

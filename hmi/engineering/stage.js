@@ -10,7 +10,8 @@ const WATCH_DELAY_MS = 60;
 const SETTLE_MS = 150;
 const RESERVE = 160; // pixels beyond the edge that are kept drawn
 
-const group = (markup = "") => Object.assign(document.createElementNS("http://www.w3.org/2000/svg", "g"), { innerHTML: markup });
+const group = (markup = "") =>
+  Object.assign(document.createElementNS("http://www.w3.org/2000/svg", "g"), { innerHTML: markup });
 const meets = ([x, y, width, height], [left, top, across, down]) =>
   x <= left + across && left <= x + width && y <= top + down && top <= y + height;
 const holds = ([x, y, width, height], [left, top, across, down]) =>
@@ -95,7 +96,10 @@ export class Stage {
     this.paint(added);
     this.#watchTimer ||= setTimeout(() => {
       this.#watchTimer = 0;
-      watch("diagram", [...this.#shown].flatMap((piece) => piece.nets.flatMap((net) => net.signals.map(({ name }) => name))));
+      watch(
+        "diagram",
+        [...this.#shown].flatMap((piece) => piece.nets.flatMap((net) => net.signals.map(({ name }) => name))),
+      );
     }, WATCH_DELAY_MS);
   }
 
@@ -110,7 +114,9 @@ export class Stage {
       node,
       base: node.getAttribute("class"),
       slot: node.querySelector(".value"),
-      signals: Object.hasOwn(this.#picture.signals, node.dataset.signal) ? this.#picture.signals[node.dataset.signal] : [],
+      signals: Object.hasOwn(this.#picture.signals, node.dataset.signal)
+        ? this.#picture.signals[node.dataset.signal]
+        : [],
     }));
   }
 
@@ -121,7 +127,11 @@ export class Stage {
     if (net.signals.length && !live.values.has(net.signals[0].name)) classes.push("unknown");
     const css = [net.base, ...classes].join(" ");
     if (css !== net.css) net.node.setAttribute("class", (net.css = css));
-    if (net.slot) setText(net.slot, label(net.signals, Number(net.slot.dataset.room)) + (looks.some((each) => each.bad) ? "?" : ""));
+    if (net.slot)
+      setText(
+        net.slot,
+        label(net.signals, Number(net.slot.dataset.room)) + (looks.some((each) => each.bad) ? "?" : ""),
+      );
   }
 }
 

@@ -32,13 +32,23 @@ async function refresh() {
   };
   const figure = ([name, value]) => element("div", { class: "card" }, element("h2", {}, name), element("b", {}, value));
   replace("figures", Object.entries(figures).map(figure));
-  list("clients", Object.values(status.clients).flat().map((client) => [client]));
+  list(
+    "clients",
+    Object.values(status.clients)
+      .flat()
+      .map((client) => [client]),
+  );
   const refusal = ({ time, client, reason }) => [new Date(time * 1000).toLocaleTimeString(), client, reason];
   list("refusals", status.refusals.toReversed().map(refusal));
 }
 
 function list(id, rows) {
-  const item = (cells) => element("li", {}, cells.map((cell) => element("span", {}, cell)));
+  const item = (cells) =>
+    element(
+      "li",
+      {},
+      cells.map((cell) => element("span", {}, cell)),
+    );
   replace(id, rows.length ? rows.map(item) : [element("li", { class: "doc" }, "None")]);
 }
 

@@ -22,8 +22,14 @@ async function fill() {
   const shown = signals.slice(0, MOST_ROWS);
   values = shown.map(valueView);
   section.querySelector("tbody").replaceChildren(...shown.map((signal, at) => row(signal, values[at].node)));
-  setText(section.querySelector(":scope > .doc"), shown.length < MOST_ROWS ? "" : `These are the first ${MOST_ROWS}: narrow the filter.`);
-  watch("tags", shown.map(({ name }) => name));
+  setText(
+    section.querySelector(":scope > .doc"),
+    shown.length < MOST_ROWS ? "" : `These are the first ${MOST_ROWS}: narrow the filter.`,
+  );
+  watch(
+    "tags",
+    shown.map(({ name }) => name),
+  );
   show();
 }
 
@@ -37,9 +43,20 @@ async function matching(text) {
 
 function row(signal, value) {
   const access = signal.writable === undefined ? "unpublished" : signal.writable ? "read, write" : "read";
-  const cells = [element("button", { class: "link" }, signal.name), value, typeName(signal), access, signal.modbus, signal.doc];
+  const cells = [
+    element("button", { class: "link" }, signal.name),
+    value,
+    typeName(signal),
+    access,
+    signal.modbus,
+    signal.doc,
+  ];
   const attributes = { "data-name": signal.name, onclick: () => inspectSignal(signal.name) };
-  return element("tr", attributes, cells.map((cell) => element("td", {}, cell)));
+  return element(
+    "tr",
+    attributes,
+    cells.map((cell) => element("td", {}, cell)),
+  );
 }
 
 const show = () => values.forEach((value) => value.show());

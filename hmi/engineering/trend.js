@@ -31,9 +31,18 @@ export function toggleTrend(signal) {
 
 function addLane(signal) {
   const [canvas, value] = [element("canvas"), element("output", { "aria-live": "off" })];
-  const remove = element("button", { class: "close", "aria-label": `Remove ${signal.name}`, onclick: () => toggleTrend(signal) }, "×");
+  const remove = element(
+    "button",
+    { class: "close", "aria-label": `Remove ${signal.name}`, onclick: () => toggleTrend(signal) },
+    "×",
+  );
   const label = element("div", {}, remove, element("b", { title: signal.name }, signal.name), value);
-  const node = element("div", { class: signal.type === "BOOL" ? "lane boolean" : "lane", "data-name": signal.name }, label, canvas);
+  const node = element(
+    "div",
+    { class: signal.type === "BOOL" ? "lane boolean" : "lane", "data-name": signal.name },
+    label,
+    canvas,
+  );
   canvas.addEventListener("pointermove", (event) => draw((cursor = event.offsetX / canvas.clientWidth)));
   canvas.addEventListener("pointerleave", () => draw((cursor = null)));
   byId("lanes").append(node);
@@ -41,12 +50,14 @@ function addLane(signal) {
 }
 
 function take(message) {
-  if (message.scan < newest) forget(); // another run of the controller
+  if (message.scan < newest)
+    forget(); // another run of the controller
   else if (wasLost && newest && message.points.length) gaps.push([newest + 1, message.points[0][1] - 1]);
   [newest, wasLost] = [message.scan, false];
   gaps = [...gaps, ...message.gaps].slice(-100);
   for (const [name, scan, value, quality] of message.points) lanes.get(name)?.points.push({ scan, value, quality });
-  for (const { points } of lanes.values()) if (points.length > 1.2 * MOST_POINTS) points.splice(0, points.length - MOST_POINTS);
+  for (const { points } of lanes.values())
+    if (points.length > 1.2 * MOST_POINTS) points.splice(0, points.length - MOST_POINTS);
   draw();
 }
 
@@ -72,7 +83,8 @@ function draw() {
 function save() {
   const columns = [...lanes.values()].map((lane) => lane.points);
   const scans = [...new Set(columns.flatMap((points) => points.map(({ scan }) => scan)))].sort((a, b) => a - b);
-  const text = (words) => (/^[\p{L}\d_.[\]]*$/u.test(words) ? words : `"${words.replace(/^[\s=+@-]/, "'$&").replaceAll('"', '""')}"`);
+  const text = (words) =>
+    /^[\p{L}\d_.[\]]*$/u.test(words) ? words : `"${words.replace(/^[\s=+@-]/, "'$&").replaceAll('"', '""')}"`;
   const cell = (value) => (typeof value === "string" && Number.isNaN(Number(value)) ? text(value) : formatValue(value));
   const rows = scans.map((scan) => [scan, ...columns.map((points) => cell(points[pointAt(points, scan)]?.value))]);
   const csv = [["scan", ...[...lanes.keys()].map(text)], ...rows].map((row) => `${row.join()}\n`);

@@ -26,11 +26,22 @@ function build() {
   const more = `${matching.length - shown.length} more tags are not shown: narrow the filter.`;
   setText(document.getElementById("more"), matching.length > shown.length ? more : "");
 
+  // In an imported program every variable can be written, and the inputs are those located at %I.
+  const isLocatedInput = (tag) => tag.writable && /^(discrete|input)/.test(tag.modbus);
+  const isInput = tags.some(isLocatedInput) ? isLocatedInput : (tag) => tag.writable && !tag.output;
   rows = [
     ...fill("commands", commands, commandRow),
-    ...fill("inputs", shown.filter((tag) => tag.writable && !tag.output), tagRow),
-    ...fill("outputs", shown.filter((tag) => tag.output), tagRow),
-    ...fill("variables", shown.filter((tag) => !tag.writable && !tag.output), tagRow),
+    ...fill("inputs", shown.filter(isInput), tagRow),
+    ...fill(
+      "outputs",
+      shown.filter((tag) => tag.output),
+      tagRow,
+    ),
+    ...fill(
+      "variables",
+      shown.filter((tag) => !isInput(tag) && !tag.output),
+      tagRow,
+    ),
   ];
 }
 

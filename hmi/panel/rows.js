@@ -17,7 +17,14 @@ function row({ name, doc }, plc, makeControl) {
     return !problem.textContent;
   }
   const control = makeControl(write);
-  const title = element("div", { class: "title" }, element("b", {}, name), " ", quality, element("p", { class: "doc" }, doc));
+  const title = element(
+    "div",
+    { class: "title" },
+    element("b", {}, name),
+    " ",
+    quality,
+    element("p", { class: "doc" }, doc),
+  );
   const node = element("div", { class: "row", "data-name": name }, title, control.node, problem);
   const inputs = [...node.querySelectorAll("button, input, select")];
 
@@ -133,7 +140,8 @@ function field(tag, write) {
   }
   function show(value) {
     current = formatValue(value, tag.type, 17);
-    if (!input.classList.contains("edited") && input.value !== current) input.value = current;
+    const isSelected = document.activeElement === input && input.selectionStart !== input.selectionEnd;
+    if (!input.classList.contains("edited") && !isSelected && input.value !== current) input.value = current;
   }
   input.addEventListener("input", () => input.classList.add("edited"));
   input.addEventListener("keydown", (event) => event.key === "Escape" && settle());

@@ -10,7 +10,7 @@ from plc.drawing.sheet import CHARACTER, Figure, Net, Sheet, Terminal, shortened
 from plc.program import Box, Diagram, Pin, Rectangle, Wire
 from plc.program.diagram import Point
 
-_MARGIN = 40
+_MARGIN = 48
 _MOST_BRANCHES = 30  # of a net whose junctions are marked
 _HEAD = 18  # of a block, above pins that have no place of their own
 

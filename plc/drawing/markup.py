@@ -44,17 +44,20 @@ def draw(instance: Instance) -> Picture:
     diagram = instance.diagram
     sheet = (authored if authored.has_layout(diagram) else automatic).lay_out(diagram, value_width)
     lines = listing.add_to(sheet, diagram, value_width) if diagram.text or diagram.variables else []
-    ladder = (box.name for box in diagram.boxes if box.kind in ("contact", "coil"))
-    for name in (*ladder, *(net.signal for net in sheet.nets)):
+    variables = (box.name for box in diagram.boxes if box.kind in ("contact", "coil", "output"))
+    for name in (*variables, *(net.signal for net in sheet.nets)):
         value_width(name)
+    behind = [svg.rectangle("panel", panel, 8) for panel in sheet.panels]
+    behind += [symbol(figure, opens=False) for figure in sheet.figures if figure.box.kind == "comment"]
+    figures = (figure for figure in sheet.figures if figure.box.kind != "comment")
     flags = ((each.flag, figure) for figure in reversed(sheet.figures) for each in figure.inputs)
     readers = {flag.source: figure.place for flag, figure in flags if flag}
     return Picture(
         math.ceil(sheet.width),
         math.ceil(sheet.height),
-        "".join(svg.rectangle("panel", panel, 8) for panel in sheet.panels),
+        "".join(behind),
         [_wire(net) for net in sorted(sheet.nets, key=lambda net: not net.feedback)],
-        [Piece(_bounds(figure), symbol(figure, instance.opens(figure.box))) for figure in sheet.figures] + lines,
+        [Piece(_bounds(figure), symbol(figure, instance.opens(figure.box))) for figure in figures] + lines,
         _outline(sheet, lines),
         readers | {figure.index: figure.place for figure in sheet.figures},
         names,

@@ -10,6 +10,7 @@ from plc.program import Rectangle
 from plc.program.diagram import Point
 
 _TRACK = 11
+_CROWDED, _CROWDED_TRACK = 5, 18  # so many wires side by side need more room to be followed
 _MARGIN = 14
 _OVERLAP = 10  # two wires on one line count as this many crossings
 
@@ -86,13 +87,15 @@ class _Router:
         grid, sheet, x = self._grid, Sheet(), float(_MARGIN)
         for number, links in enumerate(grid.channels):
             trunks = _trunks(links, number)
-            first_track = x + _TRACK / 2
-            x += _assign_tracks(trunks) * _TRACK
+            tracks = _assign_tracks(trunks)
+            pitch = _TRACK if tracks < _CROWDED else _CROWDED_TRACK
+            first_track = x + pitch / 2
+            x += tracks * pitch
             spare_track = x + 1
             if number < len(grid.columns):
                 x = self._place(grid.columns[number], x + 4, sheet)
             for trunk in trunks:
-                trunk.x = round(first_track + trunk.track * _TRACK if trunk.low < trunk.high else spare_track)
+                trunk.x = round(first_track + trunk.track * pitch if trunk.low < trunk.high else spare_track)
             for trunk in trunks:
                 self._draw(trunk, trunks, spare_track)
         rows = max(node.top + node.rows - (node.rows > 1) * 0.6 for column in grid.columns for node in column)

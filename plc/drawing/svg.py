@@ -37,7 +37,8 @@ def text(css: str, x: float, y: float, words: str, room: float = math.inf) -> st
     if not words:
         return ""
     if 0 < room < text_width(words):
-        return element("text", css, plain(words), x=x, y=y + 3.8, textLength=room, lengthAdjust="spacingAndGlyphs")
+        squeezed = f"matrix({room / text_width(words):.3f} 0 0 1 {number(x)} {number(y + 3.8)})"
+        return element("text", css, plain(words), transform=squeezed)
     return element("text", css, plain(words), x=x, y=y + 3.8)
 
 

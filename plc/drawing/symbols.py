@@ -18,6 +18,10 @@ def symbol(figure: Figure, opens: bool) -> str:
     pins = [_input(figure, terminal) for terminal in figure.inputs]
     if box.kind not in ("contact", "coil", "rail", "connector"):
         pins += [_output(figure, terminal) for terminal in figure.outputs]
+    if box.place and box.kind == "output" and not box.outputs:
+        # Behind a block that is disabled, the variable keeps a value that its wire no longer has.
+        x, y, width, height = figure.place
+        pins.append(element("g", "net", value_slot(x + width, y + height / 2 + 7, 80), data_signal=box.name))
     if opens:
         body += _opener(figure.place)
     hint = "" if box.kind == "comment" else tooltip(box.doc)

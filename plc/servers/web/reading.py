@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -56,14 +55,15 @@ async def values(request: web.Request) -> web.Response:
 
 
 class Watch(Stream):
-    """A client that falls behind loses the oldest rows, and is told how many."""
+    """For a client that falls behind, changes are only counted, until it has read what waits."""
 
     def __init__(self, request: web.Request) -> None:
         super().__init__(request)
         self._signals: dict[str, Signal] = {}
         self._generation = -1
         self._frame = self.link.frame()
-        self._rows: deque[Json] = deque()
+        self._rows: list[Json] = []
+        self._most_rows = 0
         self._missed = 0
         self._last: object = None
 
@@ -72,7 +72,7 @@ class Watch(Stream):
         self._signals = await _signals(self.request)
         self._generation, self._last = self.link.generation, None
         size = _ROW_OVERHEAD + sum(signal.type.size + _ROW_OVERHEAD // 5 for signal in self._signals.values())
-        self._rows = deque(self._rows, max(2, _MOST_WAITING_BYTES // size))
+        self._most_rows = max(2, _MOST_WAITING_BYTES // size)
         if _are_tags(self._signals):
             frame = self.link.frame()
             self._note(self.link.system(frame).scans, frame.image, frame)
@@ -95,21 +95,22 @@ class Watch(Stream):
 
     def _note(self, scan: int, memory: Buffer, frame: Frame) -> None:
         seen = (frame.mode, [fingerprint(signal, memory) for signal in self._signals.values()])
-        if seen != self._last and self._generation == self.link.generation:
-            self._last = seen
-            self._missed += len(self._rows) == self._rows.maxlen
-            self._rows.append(condition(frame, scan) | reading(self._signals, memory, frame))
-            self.news.set()
+        if seen == self._last or self._generation != self.link.generation:
+            return
+        self._last = seen
+        if len(self._rows) >= self._most_rows:
+            self._missed += 1
+            return
+        gap, self._missed = {"missed": self._missed} if self._missed else {}, 0
+        self._rows.append(condition(frame, scan) | reading(self._signals, memory, frame) | gap)
+        self.news.set()
 
     async def messages(self) -> list[Json]:
         admit(self.request, Role.VIEWER if _are_tags(self._signals) else Role.ENGINEER)
-        if self._generation != self.link.generation:
+        rows, self._rows = self._rows, []
+        if self._generation != self.link.generation or self._missed:
             await self.subscribe()
         self.station.probes.catch_up()
-        rows = list(self._rows)
-        self._rows.clear()
-        if self._missed:
-            rows[0]["missed"], self._missed = self._missed, 0
         return rows or [{}]
 
 

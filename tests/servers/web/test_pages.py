@@ -224,6 +224,21 @@ def test_structured_text_shows_its_values(page, run_plc, tmp_path):
     (tmp_path / "counter.st").write_text(COUNTER)
     engineering(page, run_plc(tmp_path / "counter.st", servers="web"))
     expect(net(page, "stride").locator(".value")).to_have_text("2")
+    find(page, "counter.tot")
+    expect(page.locator(".signal[data-name='counter.total'] .reading")).to_contain_text("42")
     page.locator(".box.macro").click()
     expect(net(page, "total").locator(".value")).to_have_text("42")
     expect(page.locator(".remark")).to_have_text("(* total <b>stays</b> text *)")
+
+
+def test_a_ladder_shows_where_power_flows(page, run_plc):
+    controller = run_plc(CONVEYOR.with_name("rung.xml"), servers="web")
+    engineering(page, controller)
+    lamp = page.locator(".coil [data-signal=lamp]")
+    expect(lamp).not_to_have_class(has_class("unknown"))
+    expect(page.locator(".net.on")).to_have_count(1)
+    page.locator(".contact .state").click()
+    page.get_by_role("button", name="Toggle").click()
+    expect(lamp).to_have_class(has_class("on"))
+    expect(page.locator(".net.on")).to_have_count(2)
+    expect(page.locator(".comment .note")).to_have_text("One <rung>")

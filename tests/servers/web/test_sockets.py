@@ -20,7 +20,7 @@ format: 1
 cycle: 2ms
 inputs:
   knob: INT
-  zeros: {type: LINT, size: 2000}
+  zeros: {type: LINT, size: 1000}
 blocks:
   count: {type: ADD, in: [prev count.out, 1000000007], with: {type: LINT}}
   spread: {type: ADD, each: zeros, in: [zeros, count.out]}
@@ -161,7 +161,7 @@ def test_stalled_clients_cost_bounded_memory_and_delay_nobody(run_plc, tmp_path)
             return server.memory_info().rss
 
         before = memory_after(10)
-        assert memory_after(40) - before < 12_000_000  # the two were due 60 MB of text meanwhile
+        assert memory_after(40) - before < 6_000_000  # the watcher alone was due 14 MB of text meanwhile
 
         watcher.settimeout(60)
         rows = (json.loads(line) for line in watcher.makefile("rb") if line.startswith(b"{"))
