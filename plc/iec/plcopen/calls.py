@@ -9,7 +9,7 @@ from plc.iec.plcopen import codes
 from plc.iec.plcopen.flow import Flow
 from plc.iec.plcopen.network import Node, Port
 from plc.iec.plcopen.scope import Names
-from plc.iec.plcopen.writer import Code, Writer, code, joined, plain, verbatim
+from plc.iec.plcopen.writer import MAX_NAME, Code, Writer, code, joined, plain, verbatim
 
 # These take any number of inputs, and an open pin is no input at all.
 _EXTENSIBLE = frozenset({"ADD", "MUL", "AND", "OR", "XOR", "MAX", "MIN", "CONCAT", "GT", "GE", "EQ", "LE", "LT"})
@@ -22,6 +22,8 @@ def identify(block: Node, names: Names, writer: Writer) -> None:
     is_function = own.get("pouType") == "function" if own else standard and standard.is_function
     if own and own.get("pouType") == "program":
         block.instance = writer.name(block.element, "typeName")
+    elif len(block.label) > MAX_NAME:
+        block.instance = writer.name(block.element, "instanceName")
     elif block.label and not is_function:
         block.instance = plain(writer.attribute(block.element, "instanceName"))
     elif own is None or own.first("interface/returnType"):

@@ -44,6 +44,7 @@ class Flow:
     def variable(self, node: Node, suffix: str, datatype: str) -> str:
         stem = node.type_name if NAME.fullmatch(node.type_name) else node.kind.name.lower()
         name = f"__{stem}_{node.key}{suffix}"
+        self.budget.spend(node.element, len(datatype) // 100)
         self.variables.setdefault(name, code(node.element, f"  {name} : {datatype};\n"))
         return name
 

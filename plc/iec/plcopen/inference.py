@@ -18,6 +18,7 @@ class WireTypes:
 
     def __init__(self, network: Network, wires: Wires, names: Names, pou: str) -> None:
         self.links, self.names, self.pou = wires.into, names, pou
+        self.budget = wires.budget
         self.types: dict[Port, str | None] = {}
         self.readers: dict[Port, list[Port]] = defaultdict(list)
         self.changes: dict[Port, int] = defaultdict(int)
@@ -51,6 +52,7 @@ class WireTypes:
         return self.names.member(node.type_name, node.type_name if port is node.result else port.name)
 
     def _given(self, function: Node) -> list[str | None]:
+        self.budget.spend(function.element, len(function.operands) // 50)
         wires = (self.links(port) for port in function.operands)
         return ["BOOL" if len(links) > 1 else self.types[links[0].source] if links else None for links in wires]
 
@@ -81,12 +83,10 @@ class WireTypes:
             wanted = next((each for each in map(self._wanted, self.readers[result]) if each not in UNSETTLED), None)
             if wanted and (readers := self._change(result, wanted)):
                 self._spread(readers[:])
-                waiting += [
-                    link.source.node
-                    for node in (function, *readers)
-                    for port in node.operands
-                    for link in self.links(port)
-                ]
+                neighbours = [port for node in (function, *readers) for port in node.operands]
+                feeders = [link.source.node for port in neighbours for link in self.links(port)]
+                self.budget.spend(function.element, len(feeders) // 50)
+                waiting += feeders
 
     def _wanted(self, port: Port) -> str | None:
         node = port.node

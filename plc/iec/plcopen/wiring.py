@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Final
 
 from plc.iec.plcopen import codes
@@ -13,6 +14,7 @@ from plc.iec.plcopen.writer import Writer
 from plc.program.diagram import Point, Rectangle
 
 MAX_PINS = 500
+_MOST_JUNCTIONS = 50  # on one wire
 _FARTHEST = 1e7
 
 _KINDS = {
@@ -72,16 +74,17 @@ class _Reader:
         self.nodes: list[Node] = []
         self.by_id: dict[str, Node] = {}
         self.connections: dict[Port, list[Element]] = {}
-        self.junctions: dict[str, list[Element]] = {}  # the connections into CODESYS's nameless connectors
+        self.junctions: dict[str, Element] = {}  # the connection into each nameless connector
 
     def read(self, body: Element) -> Network:
         for element in body.children:
-            if element.tag == "connector" and not element.get("name"):
-                self.junctions[element.get("localId")] = element.all("connectionPointIn/connection")
+            into = element.all("connectionPointIn/connection")
+            if element.tag == "connector" and not element.get("name") and len(into) == 1:
+                self.junctions[element.get("localId")] = replace(into[0], children=[])
             elif kind := self._kind(element):
                 self._add(kind, element)
         for port, connections in self.connections.items():
-            port.links += filter(None, (self._link(port, each) for each in self._past_junctions(connections)))
+            port.links += filter(None, (self._link(port, self._past_junctions(each)) for each in connections))
         self._pair_continuations()
         return Network(body.tag, [node for node in self.nodes if node.label or not self._is_blank(node)])
 
@@ -192,11 +195,13 @@ class _Reader:
             next((known for known in _STORAGES if known == storage), None),
         )
 
-    def _past_junctions(self, connections: list[Element]) -> list[Element]:
-        """CODESYS puts one junction on each wire of a CFC."""
-        return [
-            each for first in connections for each in self.junctions.get(first.get("refLocalId"), [first])[:MAX_PINS]
-        ]
+    def _past_junctions(self, connection: Element) -> Element:
+        """CODESYS puts a nameless connector on each wire of a CFC."""
+        for _ in range(_MOST_JUNCTIONS):
+            if connection.get("refLocalId") not in self.junctions:
+                break
+            connection = self.junctions[connection.get("refLocalId")]
+        return connection
 
     def _link(self, target: Port, connection: Element) -> Link | None:
         source = self.by_id.get(connection.get("refLocalId"))

@@ -16,7 +16,8 @@ from plc.iec.plcopen.tree import Element
 from plc.iec.units import Unit
 from plc.program import Diagram
 
-NAME = re.compile(r"[^\W\d]\w*")
+MAX_NAME = 255
+NAME = re.compile(rf"[^\W\d]\w{{0,{MAX_NAME - 1}}}")
 PLACEHOLDER = "__invalid"
 
 _INNER_KEYWORDS = {"AND", "OR", "XOR", "NOT", "MOD", "AND_THEN", "OR_ELSE", "TRUE", "FALSE", "ARRAY", "OF", "TO"}
@@ -76,7 +77,7 @@ class Writer:
         if NAME.fullmatch(name) and name.upper() not in KEYWORDS:
             return name
         wrong = f"has the {attribute} {name[:60]!r}, which is no valid name" if name else f"has no {attribute}"
-        hint = "A name is letters, digits and underscores, and is not a reserved word."
+        hint = f"A name is up to {MAX_NAME} letters, digits and underscores, and is not a reserved word."
         self.complain(codes.BAD_ELEMENT, element, f"this <{element.tag}> {wrong}", hint)
         return PLACEHOLDER
 
