@@ -78,7 +78,9 @@ class Calls:
             self.flow.emit(block.element, self._function_call(block, values, eno if self._has_eno(block) else []))
 
     def is_idle(self, block: Node) -> bool:
-        """A standard function that was placed, and never given an input."""
+        """A standard function that was never given an input, or a block that Beremiz began and left without pins."""
+        if not (block.inputs or block.outputs):
+            return not (block.instance or self.by_codesys)
         is_standard = not block.instance and block.type_name.upper() not in self.names.pous
         return is_standard and bool(block.operands) and not any(map(self.flow.links, block.inputs))
 

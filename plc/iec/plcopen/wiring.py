@@ -73,6 +73,7 @@ class _Reader:
         self.writer = writer
         self.nodes: list[Node] = []
         self.by_id: dict[str, Node] = {}
+        self.blanks: set[str] = set()  # inputs without text; CODESYS gives one to each open pin
         self.connections: dict[Port, list[Element]] = {}
         self.junctions: dict[str, Element] = {}  # the connection into each nameless connector
 
@@ -86,7 +87,7 @@ class _Reader:
         for port, connections in self.connections.items():
             port.links += filter(None, (self._link(port, self._past_junctions(each)) for each in connections))
         self._pair_continuations()
-        return Network(body.tag, [node for node in self.nodes if node.label or not self._is_blank(node)])
+        return Network(body.tag, [node for node in self.nodes if node.label or node.kind is not Kind.COMMENT])
 
     def _kind(self, element: Element) -> Kind | None:
         if element.tag in _KINDS or element.tag in ANNOTATIONS:
@@ -102,13 +103,11 @@ class _Reader:
             )
         return None
 
-    @staticmethod
-    def _is_blank(node: Node) -> bool:
-        """CODESYS gives every network a comment, and every open pin an input, with or without text."""
-        return node.kind in (Kind.COMMENT, Kind.INPUT)
-
     def _add(self, kind: Kind, element: Element) -> None:
         key, order = element.get("localId"), element.get("executionOrderId")
+        if kind is Kind.INPUT and not element.text_at("expression"):
+            self.blanks.add(key)
+            return
         if not _is_count(key) or key in self.by_id:
             message = f"this <{element.tag}> needs a number of its own as its localId"
             self.writer.complain(codes.BAD_ELEMENT, element, message)
@@ -205,11 +204,11 @@ class _Reader:
 
     def _link(self, target: Port, connection: Element) -> Link | None:
         source = self.by_id.get(connection.get("refLocalId"))
+        if source is None and connection.get("refLocalId") in self.blanks:
+            return None
         if source is None or not source.outputs:
             message = f"a wire into {target.node} comes from nothing, and is left out"
             self.writer.complain(codes.UNCONNECTED, connection, message, "Draw it again or remove it.")
-            return None
-        if not source.label and self._is_blank(source):
             return None
         points = tuple(map(_point, reversed(connection.all("position"))))
         name = connection.get("formalParameter")

@@ -262,6 +262,14 @@ def test_a_pin_that_its_pou_has_lost_is_named(sheet):
     assert "Copy has no pin old" in warnings(xml)[0].message
 
 
+def test_what_the_editor_leaves_behind_stops_nothing(sheet):
+    sheet.output("n", sheet.input("m"))
+    sheet.block("BOOL_TO_SINT", {}, "")
+    sheet.elements.append(tag("inVariable", tag("expression"), localId=1))
+    assert trace(program(sheet), "n", m=[5]) == [5]
+    assert [each.code for each in warnings(program(sheet))] == ["W601"]
+
+
 def test_a_long_chain_of_blocks(sheet):
     end = sheet.input("m")
     for _ in range(1200):
