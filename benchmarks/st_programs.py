@@ -97,16 +97,53 @@ def mixed(blocks: int) -> Sample:
 
 
 def control_loops(loops: int) -> Sample:
-    """Each loop is the standard PID, a limit, and a first-order plant."""
-    sample, wires = Sample(), _Wires()
+    """Each loop is the standard PID, a limit, and a first-order plant. It is in manual 3% of the time."""
+    sample = Sample()
+    modes = [sample.variable(f"automatic{n}", "BOOL", f"level{n} < 97") for n in range(_LEVELS)]
     for index in range(loops):
         tuning = f"KP := -{1 + index % 7 / 4}, TR := {2 + index % 5}.0, TD := 0.0625, CYCLE := T#{CYCLE_MS}ms"
         setpoint = f"INT_TO_REAL(level{index % _LEVELS})"
         arguments = (
-            f"AUTO := {wires.bit()} OR {wires.bit()}, PV := plant{index}, SP := {setpoint}, X0 := -20.0, {tuning}"
+            f"AUTO := {modes[index // 3 % _LEVELS]}, PV := plant{index}, SP := {setpoint}, X0 := -20.0, {tuning}"
         )
         output = sample.instance(f"pid{index}", "PID", arguments, XOUT="REAL")
         valve = sample.variable(f"valve{index}", "REAL", f"LIMIT(1.0, {output}, 100.0)")
+        sample.variable(f"plant{index}", "REAL", f"plant{index} + ({valve} - plant{index}) * 0.015625")
+    return sample
+
+
+_OWN_PID = """
+FUNCTION_BLOCK Controller
+  VAR_INPUT automatic : BOOL; pv, sp, kp, ki, kd, span, low, high : REAL; END_VAR
+  VAR_OUTPUT out : REAL; limited : BOOL; END_VAR
+  VAR error, integral_part, derivative_part, last_error, wanted : REAL; END_VAR
+  error := sp - pv;
+  IF automatic THEN
+    integral_part := LIMIT(low, integral_part + ki * error * span, high);
+    derivative_part := kd * (error - last_error) / span;
+    wanted := kp * error + integral_part + derivative_part;
+    out := LIMIT(low, wanted, high);
+    limited := out <> wanted;
+  ELSE
+    integral_part := out;
+  END_IF;
+  last_error := error;
+END_FUNCTION_BLOCK
+"""
+
+
+def own_control_loops(loops: int) -> Sample:
+    """The same plants, under a PID that is itself written in Structured Text."""
+    sample = Sample(before=_OWN_PID)
+    modes = [sample.variable(f"automatic{n}", "BOOL", f"level{n} < 97") for n in range(_LEVELS)]
+    for index in range(loops):
+        tuning = (
+            f"kp := {1 + index % 7 / 4}, ki := 0.{2 + index % 5}, kd := 0.0625, span := 0.01, low := 1.0, high := 100.0"
+        )
+        wires = (
+            f"automatic := {modes[index // 3 % _LEVELS]}, pv := plant{index}, sp := INT_TO_REAL(level{index % _LEVELS})"
+        )
+        valve = sample.instance(f"pid{index}", "Controller", f"{wires}, {tuning}", out="REAL")
         sample.variable(f"plant{index}", "REAL", f"plant{index} + ({valve} - plant{index}) * 0.015625")
     return sample
 

@@ -12,6 +12,8 @@ from plc.program import Diagram, Header, Interface, Program, Selector, Signal, T
 
 MAX_MEMORY = 32_000_000
 DEFAULT_LOOP_BUDGET = 10_000_000
+# A load waits for a recent store to the same four bytes, even to another of them. Packed BOOLs scan half as fast.
+SPACING = 4
 
 
 class OutOfMemory(PlcError):
@@ -61,7 +63,7 @@ class Assembly:
         return offset
 
     def allocate(self, datatype: DataType, initial: Value = None) -> int:
-        offset = self.reserve(datatype.size, datatype.width if datatype.width in (2, 4, 8) else 1)
+        offset = self.reserve(max(datatype.size, SPACING), 8 if datatype.width == 8 else SPACING)
         if initial is not None:
             self.memory[offset : offset + datatype.size] = datatype.pack(initial)
         return offset

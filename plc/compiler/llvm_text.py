@@ -13,18 +13,20 @@ from string import Template
 
 from plc import ir
 from plc.compiler.llvm_operations import Instructions, literal, llvm_type
-from plc.compiler.llvm_windows import Access, use_windows
+from plc.compiler.llvm_windows import Windows
 from plc.datatypes import DINT, LINT, DataType
 from plc.program import Header
 
 _SHORT_OFFSETS_PAY = platform.machine().lower() in ("x86_64", "amd64")
 _LINES_A_FUNCTION = 1000
 # A value stored longer ago than this is loaded again: keeping it in a register would push out another.
-_LINES_A_VALUE_IS_KEPT = 40
+_LINES_A_VALUE_IS_KEPT = 100
 
 _Address = tuple[str | None, int]  # a DINT value that is known only in the scan, plus a constant
+_Known = dict[str | None, dict[int, tuple[str, str, int]]]  # by base and offset: a type, a value and its line
 _Variables = dict[ir.Var, str | _Address]
 
+_METADATA = '!0 = !{}\n!1 = !{!"branch_weights", i32 2000, i32 1}'
 _ENTRY = Template("""
 define i32 @run(ptr noalias %m, i64 %scans, ptr noalias %o) nounwind {
 entry:
@@ -86,7 +88,7 @@ def llvm_text(body: Sequence[ir.Statement], forced_size: int = 0) -> str:
     run = _ENTRY.substitute(calls="\n".join(entry.lines))
     reals = ", ".join(f"i64 {_bits(kind, value)}" for kind, value in module.reals)
     table = f"@reals = internal constant [{len(module.reals)} x i64] [{reals}]"
-    return "\n".join([*sorted(module.declarations), table, helpers, *module.functions, run, "!0 = !{}"])
+    return "\n".join([*sorted(module.declarations), table, helpers, *module.functions, run, _METADATA])
 
 
 def _bits(kind: str, text: str) -> int:
@@ -111,13 +113,13 @@ class _Function(Instructions):
         self.can_fault = False
         self.cells: list[str] = []
         self.exits: dict[ir.Label, str | None] = {}
-        # What memory is known to hold since the last join, by base and offset: a type, a value and its line.
-        self.known: dict[str | None, dict[int, tuple[str, str, int]]] = {}
+        self.known: _Known = {}
         self.labels = 0
-        self.accesses: list[Access] = []  # at fixed addresses, since the last label
+        self.windows = Windows()
 
     def finish(self, parameters: list[str]) -> str:
-        self._end_stretch()
+        if _SHORT_OFFSETS_PAY and not self.module.forced_size:
+            self.windows.rewrite(self.lines)
         name = f"@f{len(self.module.functions)}"
         result, end = ("i32", "ret i32 0") if self.can_fault else ("void", "ret void")
         signature = ", ".join(["ptr noalias %m", "ptr noalias %o", "ptr noalias %k", *parameters])
@@ -198,7 +200,7 @@ class _Function(Instructions):
         if address[0] is not None:
             memory = self.emit(f"getelementptr i8, ptr {memory}, i32 {address[0]}")
         elif memory == "%m":
-            self.accesses.append((len(self.lines), address[1]))
+            self.windows.access(len(self.lines), address[1])
         return self.emit(f"getelementptr i8, ptr {memory}, i64 {address[1]}")
 
     def _load(self, datatype: DataType, address: _Address) -> str:
@@ -258,7 +260,7 @@ class _Function(Instructions):
         self.call_function(name, args, can_fault)
 
     def call_function(self, name: str, args: list[str], can_fault: bool) -> None:
-        self._end_stretch()
+        self.windows.close()
         self.known = {}
         called = f"{name}({', '.join(['ptr %m', 'ptr %o', 'ptr %k', *args])})"
         if can_fault:
@@ -272,18 +274,12 @@ class _Function(Instructions):
         stop, go_on = self._label(), self._label()
         self.lines.append(f"br i1 {condition}, label %{stop}, label %{go_on}\n{stop}:\nret i32 {fault}\n{go_on}:")
 
-    def _end_stretch(self) -> None:
-        if _SHORT_OFFSETS_PAY and not self.module.forced_size:
-            use_windows(self.lines, self.accesses)
-        self.accesses = []
-
     def _label(self) -> str:
-        self._end_stretch()
         self.labels += 1
         return f"l{self.labels}"
 
     def _join(self, label: str) -> None:
-        self._end_stretch()
+        self.windows.close()
         self.lines.append(f"br label %{label}\n{label}:")
         self.known = {}
 
@@ -294,15 +290,27 @@ class _Function(Instructions):
             return
         then, after = self._label(), self._label()
         otherwise = self._label() if branch.otherwise else after
-        self.lines.append(f"br i1 {condition}, label %{then}, label %{otherwise}\n{then}:")
-        self.known = {}
-        self.run(branch.then, variables)
+        self.lines.append(
+            f"br i1 {condition}, label %{then}, label %{otherwise}{', !prof !1' * branch.likely}\n{then}:"
+        )
+        before = self.known
+        if_true = self._arm(branch.then, before, variables)
         if branch.otherwise:
-            self._end_stretch()
             self.lines.append(f"br label %{after}\n{otherwise}:")
-            self.known = {}
-            self.run(branch.otherwise, variables)
-        self._join(after)
+        if_false = self._arm(branch.otherwise, before, variables)
+        self.lines.append(f"br label %{after}\n{after}:")
+        self.known = _agreed(if_true, if_false)
+
+    def _arm(self, body: Sequence[ir.Statement], known: _Known, variables: _Variables) -> _Known:
+        oldest = len(self.lines) - _LINES_A_VALUE_IS_KEPT
+        self.known = {
+            base: {offset: held for offset, held in values.items() if held[2] > oldest}
+            for base, values in known.items()
+        }
+        self.windows.enter_arm()
+        self.run(body, variables)
+        self.windows.leave_arm()
+        return self.known
 
     def _loop(self, loop: ir.Loop, variables: _Variables) -> None:
         head = self._label()
@@ -314,3 +322,12 @@ class _Function(Instructions):
         self.run(loop.body, variables)
         self.lines.append(f"br label %{head}\n{self._label()}:")
         self.known = {}
+
+
+def _agreed(first: _Known, second: _Known) -> _Known:
+    """What holds after either of two arms."""
+    return {
+        base: {offset: held for offset, held in values.items() if second[base].get(offset, ())[:2] == held[:2]}
+        for base, values in first.items()
+        if values and second.get(base)
+    }

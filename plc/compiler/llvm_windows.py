@@ -6,35 +6,63 @@ byte in place of four, and a block's own signals lie close together.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-Access = tuple[int, int]  # the line that works out a pointer, and its offset in memory
-
 _REACH = 128
 _BEHIND = 48  # a new window starts this far before the access that opens it
 _LOOK_AHEAD = 24
 _LEAST_USES = 6  # fewer do not pay for setting the register
 _MOST_OPEN = 2
+_ENTER, _LEAVE, _CLOSE = -1, -2, -3
+
+_Window = tuple[int, str]  # the offset that it points at, and its name
 
 
-def use_windows(lines: list[str], accesses: Sequence[Access]) -> None:
-    """Rewrites the accesses of one stretch of code that has no branch in it."""
-    windows: list[tuple[int, str]] = []
-    for position, (line, offset) in enumerate(accesses):
-        if offset < _REACH:
-            continue
-        opening = ""
-        found = next((window for window in windows if -_REACH <= offset - window[0] < _REACH), None)
-        if found is None:
-            centre = offset - _BEHIND + _REACH
-            coming = accesses[position : position + _LOOK_AHEAD]
-            if sum(-_REACH <= later - centre < _REACH for _, later in coming) < _LEAST_USES:
-                continue
-            found = (centre, f"%w{line}")
-            windows = [found, *windows[: _MOST_OPEN - 1]]
-            # The empty assembly keeps LLVM from adding the two offsets together again.
-            opening = (
-                f"%u{line} = getelementptr i8, ptr %m, i64 {centre}\n"
-                f'%w{line} = call ptr asm "", "=r,0"(ptr %u{line}) nounwind memory(none)\n'
-            )
-        lines[line] = f"{opening}%v{line} = getelementptr i8, ptr {found[1]}, i64 {offset - found[0]}"
+class Windows:
+    """Notes one function's accesses to fixed addresses, and its branches: a window must be set on every path to a use."""
+
+    def __init__(self) -> None:
+        self._events: list[tuple[int, int]] = []  # a line and the offset that it works out, or a mark
+
+    def access(self, line: int, offset: int) -> None:
+        if offset >= _REACH:
+            self._events.append((line, offset))
+
+    def enter_arm(self) -> None:
+        self._events.append((_ENTER, -_REACH))
+
+    def leave_arm(self) -> None:
+        self._events.append((_LEAVE, -_REACH))
+
+    def close(self) -> None:
+        """At a label that other paths reach, or a call."""
+        self._events.append((_CLOSE, -_REACH))
+
+    def rewrite(self, lines: list[str]) -> None:
+        windows: list[_Window] = []
+        outer: list[list[_Window]] = []
+        for position, (line, offset) in enumerate(self._events):
+            if line == _ENTER:
+                outer.append(windows)
+            elif line < 0:
+                windows = outer.pop() if line == _LEAVE else []
+            elif found := next((each for each in windows if -_REACH <= offset - each[0] < _REACH), None):
+                lines[line] = _pointer(line, found, offset)
+            elif self._pays(position, centre := offset - _BEHIND + _REACH):
+                windows = [(centre, f"%w{line}"), *windows[: _MOST_OPEN - 1]]
+                # The empty assembly keeps LLVM from adding the two offsets together again.
+                lines[line] = (
+                    f"%u{line} = getelementptr i8, ptr %m, i64 {centre}\n"
+                    f'%w{line} = call ptr asm "", "=r,0"(ptr %u{line}) nounwind memory(none)\n'
+                ) + _pointer(line, windows[0], offset)
+
+    def _pays(self, position: int, centre: int) -> bool:
+        uses = depth = 0
+        for line, offset in self._events[position : position + _LOOK_AHEAD]:
+            depth += (line == _ENTER) - (line == _LEAVE)
+            if depth < 0 or line == _CLOSE:
+                break
+            uses += -_REACH <= offset - centre < _REACH
+        return uses >= _LEAST_USES
+
+
+def _pointer(line: int, window: _Window, offset: int) -> str:
+    return f"%v{line} = getelementptr i8, ptr {window[1]}, i64 {offset - window[0]}"

@@ -8,6 +8,8 @@ from plc.iec.types import Record, Variable
 
 # CODESYS and matiec spell some pins differently, and both spellings work in both dialects.
 PIN_SPELLINGS = {"reset": "r", "load": "ld", "set": "s", "reset1": "r1", "set1": "s1"}
+# These pins of matiec's blocks seldom change, so a branch between two plain steps beats one step that does both.
+MODE_PINS = {"PID": "auto", "DERIVATIVE": "run"}
 _DATE_PINS = {("RTC", "pdt"), ("RTC", "cdt")}
 
 _HARDWARE = "an OpenPLC hardware or network block"

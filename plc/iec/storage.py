@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from plc.compiler.assembly import Assembly
+from plc.compiler.assembly import SPACING, Assembly
 from plc.iec import codes
 from plc.iec.locations import Location, modbus_span, parse_location
 from plc.iec.types import Scalar, Text, Type, Variable
@@ -62,7 +62,7 @@ class Storage:
 
     def scratch(self, datatype: Type) -> int:
         """Nothing calls itself, so each use in the text can have a place of its own."""
-        return self.assembly.reserve(datatype.size, datatype.alignment)
+        return self.assembly.reserve(datatype.size, max(datatype.alignment, SPACING))
 
     def _new(self, datatype: Type) -> Slot:
         return Slot(self.scratch(datatype), self.assembly.reserve(1) if isinstance(datatype, Scalar | Text) else -1)

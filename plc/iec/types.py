@@ -11,6 +11,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from plc import datatypes
+from plc.compiler.assembly import SPACING
 from plc.datatypes import SCALARS, DataType, Kind
 
 if TYPE_CHECKING:
@@ -126,9 +127,11 @@ class Record:
         self.stored, end = stored, 0
         for member in stored:
             held = DINT if member.by_reference else member.type
-            member.offset = aligned(end, held.alignment)
+            is_packed = self.kind == "STRUCT" or member.section in ("EN", "ENO")
+            alignment = held.alignment if is_packed else max(held.alignment, SPACING)
+            member.offset = aligned(end, alignment)
             end = member.offset + held.size
-            self.alignment = max(self.alignment, held.alignment)
+            self.alignment = max(self.alignment, alignment)
             self.signals += held.signals
         self.quality_offset = end
         for member in stored:

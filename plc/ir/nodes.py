@@ -76,6 +76,7 @@ class If:
     condition: Expr
     then: Sequence[Statement]
     otherwise: Sequence[Statement] = ()
+    likely: bool = False  # the condition nearly always holds, so `otherwise` may be put out of the way
 
 
 @dataclass(slots=True, eq=False)

@@ -208,6 +208,8 @@ def test_what_differs_between_the_dialects(dialect, column):
         ("TIME", "REAL_TO_TIME(r)", 2500, 2.5),
         ("REAL", "r / 25.0 - REAL#0.1", -1.4901161e-09, 0.0),
         ("REAL", "DIV(r, 25.0) - REAL#0.1", 0.0, 0.0),
+        ("INT", "LIMIT(8, j, 7)", 8, 7),
+        ("INT", "LIMIT(j, 3, i)", 3, 3),
         ("UINT", "REAL_TO_UINT(-r)", 0, 65534),
         ("STRING", "WORD_TO_STRING(w)", "16#f00f", "61455"),
         ("STRING", "REAL_TO_STRING(r * 4)", "10", "10.0"),

@@ -11,7 +11,7 @@ from plc.datatypes import DINT
 from plc.diagnostics import did_you_mean
 from plc.iec import codes, types
 from plc.iec import syntax as ast
-from plc.iec.library import foreign
+from plc.iec.library import MODE_PINS, foreign
 from plc.iec.lowering.function_calls import FunctionCalls
 from plc.iec.lowering.values import GOOD, Lowered, Place, Value
 from plc.iec.sites import Failure
@@ -172,7 +172,12 @@ class Calls(FunctionCalls):
             member = record.members[port.name]
             quality = instance.offset + member.quality_offset if port.name in graded else None
             places[port.name] = blocks.Place(instance.offset + member.offset, quality, instance.base)
-        self.code += record.block.emit(inputs, places)
+        if mode := MODE_PINS.get(record.name if self.dialect == "matiec" else ""):
+            arms = (inputs | {mode: inputs[mode]._replace(value=each)} for each in (ir.TRUE, ir.FALSE))
+            on, off = (record.block.emit(arm, places) for arm in arms)
+            self.code.append(ir.If(inputs[mode].value, on, off, likely=True))
+        else:
+            self.code += record.block.emit(inputs, places)
         self.size += 2 * len(places)
         self.steps += 2 * len(places)
         return frozenset(name.upper() for name in graded)

@@ -126,7 +126,14 @@ def _extreme(operation: str, call: Context, *given: Value) -> Value:
 
 
 def _limit(call: Context, low: Value, value: Value, high: Value) -> Value:
-    return _extreme("min", call, _extreme("max", call, value, low), high)
+    in_order = low.number is not None and high.number is not None and low.number <= high.number
+    if in_order or call.emitter.dialect != "matiec":
+        return _extreme("min", call, _extreme("max", call, value, low), high)
+    # Where the limits cross, matiec gives the lower one for an input that is not above it.
+    low, value, high = _alike(call, [call.emitter.fixed(each) for each in (low, value, high)])
+    limited = _extreme("min", call, value, high)
+    is_above = operators.binary(call.emitter, ">", value, low).expr
+    return Value(limited.type, ir.select(is_above, limited.expr, low.expr), worst(limited.quality, low.quality))
 
 
 def _size(_: Context, value: Value) -> Value:
