@@ -17,7 +17,7 @@ _Window = tuple[int, str]  # the offset that it points at, and its name
 
 
 class Windows:
-    """Notes one function's accesses to fixed addresses, and its branches: a window must be set on every path to a use."""
+    """Notes a function's accesses to fixed addresses, and its branches: a window is set on every path to its use."""
 
     def __init__(self) -> None:
         self._events: list[tuple[int, int]] = []  # a line and the offset that it works out, or a mark

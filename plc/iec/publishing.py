@@ -45,7 +45,9 @@ def top_level(compiler: Compiler, globals_: dict[str, Variable]) -> list[TopLeve
                 slot = Slot(frame.offset + member.offset, frame.offset + member.quality_offset)
                 found.append(TopLevel(member.name, member, slot, (frame, member.name), instance))
     found += [_static(compiler, variable.name, variable, None) for variable in compiler.direct]
-    uses = Counter(each.name.casefold() for each in found)
+    # Programs that declare one name at one location mean one variable.
+    distinct = {(each.name.casefold(), each.slot.offset) for each in found}
+    uses = Counter(name for name, _ in distinct)
     for each in found:
         if each.owner is not None and uses[each.name.casefold()] > 1:
             each.name = f"{each.owner.name}.{each.name}"
@@ -69,7 +71,8 @@ class Publisher:
         for each in variables:
             self._admit(each.variable)
         for each in variables:
-            self._top(each, shown.get(each.name, each.slot))
+            if each.name.casefold() not in self.assembly.signals:
+                self._top(each, shown.get(each.name, each.slot))
         self.name_statics()
         for each in variables:
             if each.owner is not None and each.variable.name == each.name:

@@ -49,6 +49,13 @@ def test_a_name_gets_its_instance_only_where_it_is_ambiguous():
     assert built.signal("a.own").offset == built.signal("own").offset
 
 
+def test_one_name_at_one_location_is_not_ambiguous():
+    text = "PROGRAM a VAR x AT %IX0.0 : BOOL; END_VAR END_PROGRAM PROGRAM b VAR x AT %IX0.0 : BOOL; END_VAR END_PROGRAM"
+    built = build(text).program
+    assert [tag.name for tag in built.interface.tags] == ["x"]
+    assert built.signal("b.x").offset == built.signal("x").offset
+
+
 def test_a_program_calls_and_reads_another_as_in_codesys():
     text = """
         PROGRAM Helper VAR_INPUT by2 : INT; END_VAR VAR n : INT; END_VAR n := n + by2; END_PROGRAM
