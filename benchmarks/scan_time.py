@@ -26,7 +26,8 @@ def measure(options: Options) -> list[Row]:
     cases = [
         (f"{small:,} mixed blocks", st_programs.mixed(small)),
         (f"{large:,} mixed blocks", st_programs.mixed(large)),
-        (f"{loops} PID loops", st_programs.control_loops(loops)),
+        (f"{loops} loops with the standard PID", st_programs.control_loops(loops)),
+        (f"{loops} loops with a PID written in ST", st_programs.own_control_loops(loops)),
     ]
     rows = []
     for name, sample in cases:

@@ -76,7 +76,6 @@ class If:
     condition: Expr
     then: Sequence[Statement]
     otherwise: Sequence[Statement] = ()
-    likely: bool = False  # the condition nearly always holds, so `otherwise` may be put out of the way
 
 
 @dataclass(slots=True, eq=False)

@@ -1,5 +1,6 @@
 import pytest
 
+from plc.runtime.state import carry_over, match_programs
 from tests.iec.running import Plc, build, program, run
 
 TYPES = """
@@ -158,3 +159,13 @@ def test_the_top_level_variables_are_the_tags():
 )
 def test_what_the_vendors_editors_write(text):
     assert Plc(text).step()["x"] == 1
+
+
+def test_state_carried_into_a_changed_program_leaves_its_constants_new():
+    text = (
+        "PROGRAM p VAR CONSTANT steps : ARRAY[0..1] OF INT := [{}]; END_VAR VAR i, n : INT; END_VAR n := n + steps[i];"
+    )
+    old, new = Plc(text.format(1)).step(3), Plc(text.format(10))
+    for machine in new.machines:
+        carry_over(match_programs(old.program, new.program).moves, old.memory, machine.memory)
+    assert new.step().values("n steps") == [13, [10, 0]]

@@ -169,6 +169,7 @@ def test_conversions_that_both_dialects_share(dialect):
             ("WORD", "UINT_TO_BCD_WORD(1234)", 0x1234),
             ("UINT", "WORD_BCD_TO_UINT(16#9876)", 9876),
             ("INT", "BCD_TO_INT(16#42)", 42),
+            ("INT", "BCD_TO_INT(16#12C)", 0),
             ("BYTE", "INT_TO_BCD(42)", 0x42),
             ("UDINT", "DT_TO_UDINT(DT#1970-01-02-00:00:01)", 86_401),
             ("BOOL", "DT_TO_DATE(DT#1969-07-20-20:17:00) = D#1969-07-20", True),

@@ -175,7 +175,7 @@ class Calls(FunctionCalls):
         if mode := MODE_PINS.get(record.name if self.dialect == "matiec" else ""):
             arms = (inputs | {mode: inputs[mode]._replace(value=each)} for each in (ir.TRUE, ir.FALSE))
             on, off = (record.block.emit(arm, places) for arm in arms)
-            self.code.append(ir.If(inputs[mode].value, on, off, likely=True))
+            self.code.append(ir.If(inputs[mode].value, on, off))
         else:
             self.code += record.block.emit(inputs, places)
         self.size += 2 * len(places)

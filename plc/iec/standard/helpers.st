@@ -3,9 +3,14 @@
 
 FUNCTION FROM_BCD : ULINT
   VAR_INPUT digits : ULINT; END_VAR
-  VAR place : INT; END_VAR
+  VAR place : INT; digit : ULINT; END_VAR
   FOR place := 15 TO 0 BY -1 DO
-    FROM_BCD := FROM_BCD * 10 + (SHR(digits, 4 * place) AND 15);
+    digit := SHR(digits, 4 * place) AND 15;
+    IF digit > 9 THEN
+      FROM_BCD := 0;
+      RETURN;
+    END_IF;
+    FROM_BCD := FROM_BCD * 10 + digit;
   END_FOR;
 END_FUNCTION
 
