@@ -233,6 +233,8 @@ class Catalog:
                 _add_problems(record, inner.problems)
             if not (member.constant or member.location or member.section in ("VAR_GLOBAL", "VAR_STAT")):
                 stored.append(member)
+            if declared.constant and declared.section == "VAR_EXTERNAL":
+                record.read_only.add(folded)
             if declared.edge:
                 stored += self._edge_members(record, member, site, declared.at)
         return stored

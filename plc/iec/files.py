@@ -47,11 +47,12 @@ def read_file(sources: Sources, name: str, dialect: str | None) -> Document:
 def compile_file(sources: Sources, name: str, dialect: str | None = None, wrapping: Wrapping | None = None) -> Assembly:
     """Raises `ProjectError` with all that is wrong in what runs. What is wrong elsewhere becomes a warning."""
     document, wrapping, report = read_file(sources, name, dialect), wrapping or Wrapping(), Findings()
-    index = Index(document.units)
+    dialect = dialect or document.dialect or "matiec"
+    index = Index(document.units, dialect)
     for problem in (*document.problems, *index.problems):
         report.record(problem)
     assembly = Assembly(document.name, tasks.DEFAULT_CYCLE)
-    compiler = Compiler(new_catalog(index, dialect or document.dialect or "matiec"), assembly, report)
+    compiler = Compiler(new_catalog(index, dialect), assembly, report)
     globals_, unusable = _globals(compiler)
     runs = tasks.plan(compiler, str(sources.path(name)))
     assembly.set_cycle(tasks.cycle_for(runs, wrapping.cycle, compiler))

@@ -26,7 +26,8 @@ class Entry(Generic[Node]):
 class Index:
     """Names are case-folded. A global in a named list is also known as `list.name`."""
 
-    def __init__(self, units: Iterable[Unit]) -> None:
+    def __init__(self, units: Iterable[Unit], dialect: str | None = None) -> None:
+        self._dialect = dialect
         self.pous: dict[str, Entry[ast.Pou]] = {}
         self.types: dict[str, Entry[ast.Declaration]] = {}
         self.globals: dict[str, Entry[ast.Declaration]] = {}
@@ -47,6 +48,9 @@ class Index:
 
         for pou in library.pous:
             self._name(self.pous, pou.name, entry(pou, f"{pou.kind} {pou.name}", pou.faults))
+            if pou.is_cut_short and not pou.faults and self._dialect != "codesys":
+                message, hint = f"the file ends before END_{pou.kind}", "Add it. The codesys dialect does without."
+                self.problems.append(site.mistake(codes.SYNTAX, message, pou.at, hint).problem)
         for declared in library.types:
             self._name(self.types, declared.name, entry(declared, f"TYPE {declared.name}", declared.faults))
             for _, label, _ in declared.spec.values if isinstance(declared.spec, ast.EnumOf) else ():

@@ -259,6 +259,7 @@ class Pou:
     name: str
     start: int
     end: int = 0
+    is_cut_short: bool = False  # the text ends before its last keyword
     returns: TypeSpec | None = None
     declarations: list[Declaration] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)

@@ -75,9 +75,7 @@ def _roots(index: Index, file: str) -> list[Entry[ast.Pou]]:
     names = ", ".join(entry.node.name for entry in candidates[:10])
     message = "there is no PROGRAM to run" + (f", and any of these could be meant: {names}" if names else "")
     hint = "Add a PROGRAM that calls them, or include the file in a project.yaml."
-    refused = (
-        problem for entry in index.pous.values() for problem in entry.problems if problem.code == codes.UNSUPPORTED
-    )
+    refused = (problem for entry in index.pous.values() for problem in entry.problems)
     raise Failure([Problem(codes.BAD_CONFIGURATION, message, Position(file), hint), *refused])
 
 

@@ -116,6 +116,7 @@ class Record:
     # What is wrong with its declarations, and the names that this leaves without a variable.
     problems: list[Problem] = field(default_factory=list)
     broken: set[str] = field(default_factory=set)
+    read_only: set[str] = field(default_factory=set)  # globals that it declares CONSTANT
     uses_enable: bool = False  # something mentions its EN or ENO, so they are worth showing
     stored: list[Variable] = field(default_factory=list)  # the members that lie inside it
     size: int = 0

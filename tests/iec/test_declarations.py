@@ -150,7 +150,7 @@ def test_the_top_level_variables_are_the_tags():
         "PROGRAM главная VAR X : INT; Счёт : INT; END_VAR СЧЁТ := 1; x := счёт; END_PROGRAM",
         "PROGRAM p VAR x : INT; END_VAR (* a (* nested *) one *) /* C */ x := 1; // line\nEND_PROGRAM",
         "PROGRAM p VAR x : INT; END_VAR (* a (* flat one *) x := 1; END_PROGRAM",
-        "{attribute 'qualified_only'} PROGRAM p VAR {attribute 'hide'} x : INT; END_VAR x := 1;",
+        "{attribute 'qualified_only'} PROGRAM p VAR {attribute 'hide'} x : INT; END_VAR x := 1; END_PROGRAM",
         "PROGRAM p VAR x, step, on, task, time : INT; END_VAR step := 1; x := step;; END_PROGRAM",
         "PROGRAM p VAR x : HMI_INT; END_VAR x := 1; END_PROGRAM\n(*DBG: return (void *)&value;*)",
         "PROGRAM p VAR x : INT; t : TON; END_VAR t(IN := TRUE, PT := , Q => , ET => ); x := 1; END_PROGRAM",
@@ -164,6 +164,7 @@ def test_what_the_vendors_editors_write(text):
 def test_state_carried_into_a_changed_program_leaves_its_constants_new():
     text = (
         "PROGRAM p VAR CONSTANT steps : ARRAY[0..1] OF INT := [{}]; END_VAR VAR i, n : INT; END_VAR n := n + steps[i];"
+    text += " END_PROGRAM"
     )
     old, new = Plc(text.format(1)).step(3), Plc(text.format(10))
     for machine in new.machines:

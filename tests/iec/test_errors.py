@@ -54,6 +54,17 @@ def test_all_mistakes_come_at_once_and_each_once():
     ]
 
 
+def test_a_file_that_is_cut_short_runs_only_as_codesys_exports_it():
+    text = "PROGRAM p VAR x : INT; END_VAR x := 1;"
+    assert [problem.message for problem in problems(text)] == ["the file ends before END_PROGRAM"]
+    assert Plc(text, dialect="codesys").step()["x"] == 1
+
+
+def test_an_external_that_is_declared_constant_cannot_be_written():
+    text = "VAR_GLOBAL g : INT; END_VAR PROGRAM p VAR_EXTERNAL CONSTANT g : INT; END_VAR g := 1; END_PROGRAM"
+    assert [problem.code for problem in problems(text)] == ["E511"]
+
+
 def chain(count, link, first):
     return first + "\n".join(link.format(this=number + 1, last=number) for number in range(count))
 

@@ -47,7 +47,7 @@ class Access(Emitter, ABC):
         if not isinstance(node, ast.Variable):
             raise self.mistake(codes.READ_ONLY, "this must be a variable", node.at, "Assign it to one first.")
         place = self.place(node)
-        if place.constant:
+        if place.constant or (self.record and node.name.casefold() in self.record.read_only):
             raise self.mistake(codes.READ_ONLY, f"'{node.name}' is a constant", node.at, "Declare it under VAR.")
         return place
 

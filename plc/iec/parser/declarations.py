@@ -77,6 +77,8 @@ class DeclarationParser(StatementParser):
     def declared(self, at: int, name: str, section: str) -> ast.Declaration:
         """What follows the name: location, type, initial value and comment."""
         location = self._location()
+        if self.kind == ":=":
+            raise self.unexpected("':'", "give it a type, or end the declarations with END_VAR")
         self.expect(":")
         declaration = ast.Declaration(at, name, section, self.type_spec())
         declaration.location = location or self._location()

@@ -87,7 +87,7 @@ class _UnitParser(DeclarationParser):
         except (ParseError, NestingError) as error:
             self.note(error.fault)
             self.skip_to(())
-        pou.end = self.at
+        pou.end, pou.is_cut_short = self.at, self.kind == "end"
         if self.kind.startswith("END_"):
             pou.end += len(self.kind)
             if self.kind != f"END_{kind}":
