@@ -15,6 +15,8 @@ from plc.diagnostics import PlcError
 
 MILLISECOND = 1_000_000
 SECOND = 1_000_000_000
+_LEAST_NORMAL_REAL = 2.0**-126
+_RANGES = {name: (scalar.minimum, scalar.maximum) for name, scalar in SCALARS.items()}
 _UNITS = {
     "d": 86_400 * SECOND,
     "h": 3600 * SECOND,
@@ -111,19 +113,34 @@ def from_public(value: object, datatype: DataType) -> Value:
             raise BadValue(f"{datatype} takes a list of up to {datatype.count} values")
         rest = datatype.element.unpack(bytes(datatype.width))
         return [from_public(item, datatype.element) for item in items] + [rest] * (datatype.count - len(items))
-    if isinstance(value, timedelta) and datatype.kind is Kind.TIME:
-        return _fit_number(value // timedelta(microseconds=1) * 1000, datatype, value)
+    if datatype.name == "BOOL" and isinstance(value, bool):
+        return value
+    if datatype.kind is Kind.TIME:
+        return _time_from_public(value)
     if isinstance(value, str):
-        number = parse_number(value) if datatype.kind is Kind.TIME else None
-        if number is None:
-            return parse_value(value, datatype)
-    elif isinstance(value, Real) and datatype.kind is not Kind.STRING:
-        number = Fraction(int(value)) if isinstance(value, Integral) else float(value)
-    else:
-        raise BadValue(f"{value!r} is not a value of type {datatype}")
-    if datatype.kind is Kind.TIME and -(2**63) < number < 2**63:
-        number = Fraction(round(Fraction(number) * MILLISECOND))
-    return _fit_number(number, datatype, value)
+        return parse_value(value, datatype)
+    return _fit_number(_plain_number(value, datatype), datatype, value)
+
+
+def _time_from_public(value: object) -> Value:
+    if isinstance(value, timedelta):
+        return _fit_number(value // timedelta(microseconds=1) * 1000, TIME, value)
+    number = parse_number(value) if isinstance(value, str) else _plain_number(value, TIME)
+    if number is None:
+        return parse_duration(str(value))
+    if -(2**63) < number < 2**63:
+        number = round(Fraction(number) * MILLISECOND)
+    return _fit_number(number, TIME, value)
+
+
+def _plain_number(value: object, datatype: DataType) -> float:
+    """Other numbers, such as NumPy's, become an int or a float."""
+    if datatype.kind is not Kind.STRING:
+        if isinstance(value, (int, float)):
+            return value
+        if isinstance(value, Real):
+            return int(value) if isinstance(value, Integral) else float(value)
+    raise BadValue(f"{value!r} is not a value of type {datatype}")
 
 
 def to_public(value: Value, datatype: DataType) -> Value:
@@ -133,8 +150,10 @@ def to_public(value: Value, datatype: DataType) -> Value:
     if datatype.kind is Kind.TIME:
         return value / MILLISECOND if value % MILLISECOND else value // MILLISECOND
     if datatype.kind is Kind.REAL and datatype.width == 4 and math.isfinite(value):
-        candidates = (float(f"{value:.{digits}g}") for digits in range(1, 10))
-        return next((candidate for candidate in candidates if datatype.wrap(candidate) == value), value)
+        # A normal REAL keeps any six digits, so a shorter decimal shows as six with zeros at the end.
+        for digits in range(6 if abs(value) >= _LEAST_NORMAL_REAL else 1, 10):
+            if datatype.wrap(candidate := float(f"{value:.{digits}g}")) == value:
+                return candidate
     return value
 
 
@@ -162,9 +181,10 @@ def _fit_number(number: Fraction | float, datatype: DataType, written: object) -
         return rounded
     if not is_finite or number != int(number):
         raise BadValue(f"{written} is not a whole number, which {datatype} needs")
-    if not datatype.minimum <= number <= datatype.maximum:
-        raise BadValue(f"{written} is outside the range of {datatype}, {datatype.minimum} to {datatype.maximum}")
-    return datatype.wrap(int(number))
+    least, most = _RANGES[datatype.name]
+    if not least <= number <= most:
+        raise BadValue(f"{written} is outside the range of {datatype}, {least} to {most}")
+    return bool(number) if datatype.kind is Kind.BOOL else int(number)
 
 
 def _fit_string(text: str, datatype: DataType) -> str:

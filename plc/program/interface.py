@@ -184,6 +184,15 @@ class Interface:
         return {tag.name.casefold(): tag for tag in self.tags}
 
     @cached_property
+    def _tags_as_written(self) -> dict[str, Tag]:
+        return {tag.name: tag for tag in self.tags}
+
+    @cached_property
+    def selectors_by_name(self) -> dict[str, Selector]:
+        """By the case-folded name."""
+        return {selector.name.casefold(): selector for selector in self.selectors}
+
+    @cached_property
     def commands(self) -> dict[str, tuple[Selector, int]]:
         """Each selector output's selector and number, by a case-folded name such as `panel.start`."""
         return {
@@ -202,7 +211,7 @@ class Interface:
 
     def tag(self, name: str) -> Tag:
         """In any letter case; `cards.3` and `cards[3]` give an element."""
-        return find_signal(self._tags_by_name, name, "tag")
+        return self._tags_as_written.get(name) or find_signal(self._tags_by_name, name, "tag")
 
     def safe_image(self, image: bytes) -> bytes:
         """The image as clients and field devices see it in STOP and FAULT."""

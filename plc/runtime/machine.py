@@ -24,8 +24,8 @@ def check_request(interface: Interface, request: Request) -> None:
         except UnknownSignal as error:
             raise Refused(Reason.UNKNOWN, str(error)) from None
     for name, number in request.presses:
-        selector = next((each for each in interface.selectors if each.name == name), None)
-        if selector is None:
+        selector = interface.selectors_by_name.get(name.casefold())
+        if selector is None or selector.name != name:
             raise Refused(Reason.UNKNOWN, f"there is no command '{name}'")
         if not 1 <= number <= len(selector.outputs):
             raise Refused(Reason.RANGE, f"{number} is out of range: '{name}' takes 1 to {len(selector.outputs)}")
@@ -67,8 +67,10 @@ class Machine:
 
     def submit(self, request: Request) -> None:
         """Queues all of the request, or raises `Refused`."""
-        if any(write.keep for write in request.writes):
-            request.writes = tuple(map(self._unmasked, request.writes))
+        for write in request.writes:
+            if write.keep:
+                request.writes = tuple(map(self._unmasked, request.writes))
+                break
         check_request(self.interface, request)
         self.queue.add(request)
 
@@ -108,12 +110,13 @@ class Machine:
 
     def apply(self, part: Request) -> None:
         memory = self.memory
-        for write in part.writes:
-            tag = self.interface.tag(write.tag)
-            self._store(tag.offset + write.start * tag.type.width, b"".join(map(tag.type.element.pack, write.values)))
+        for name, values, start, quality, _ in part.writes:
+            tag = self.interface.tag(name)
+            datatype = tag.type
+            if values:
+                self._store(tag.offset + start * datatype.width, datatype.pack(values if datatype.count else values[0]))
             if tag.quality_offset is not None:
-                count = len(write.values) or tag.type.length - write.start
-                self._store(tag.quality_offset + write.start, bytes([write.quality]) * count)
+                self._store(tag.quality_offset + start, quality.to_bytes() * (len(values) or datatype.length - start))
         for name, number in part.presses:
             mailbox = self._mailboxes[name].mailbox
             memory[mailbox : mailbox + 2] = number.to_bytes(2, "little")

@@ -8,16 +8,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from plc.datatypes import BOOL, UINT, Quality, Value
-from plc.program import Interface, Tag, UnknownSignal
+from plc.program import Interface, Selector, Tag, UnknownSignal
 from plc.runtime.requests import Press, Reason, Refused, Request, Write
 from plc.values import BadValue, from_public
 
 
 def write_to(interface: Interface, part: Tag, values: tuple[Value, ...], quality: Quality = Quality.GOOD) -> Write:
     """`part` is a tag, or an element of one."""
-    whole = (
-        part if part.name[-1] != "]" or interface.has_tag(part.name) else interface.tag(part.name.rpartition("[")[0])
-    )
+    if part.name[-1] != "]" or interface.has_tag(part.name):
+        return Write(part.name, values, 0, quality)
+    whole = interface.tag(part.name.rpartition("[")[0])
     return Write(whole.name, values, (part.offset - whole.offset) // whole.type.width, quality)
 
 
@@ -26,8 +26,9 @@ def request_for(interface: Interface, values: Mapping[str, object], client: str 
     writes, presses = [], []
     for name, given in values.items():
         try:
-            if press := _press(interface, name, given):
-                presses += [press] if press.number else []
+            if selector := interface.selectors_by_name.get(name.partition(".")[0].casefold()):
+                if number := _pressed_number(interface, selector, name, given):
+                    presses.append(Press(selector.name, number))
                 continue
             tag = interface.tag(name)
             if not tag.writable:
@@ -39,17 +40,14 @@ def request_for(interface: Interface, values: Mapping[str, object], client: str 
     return Request(tuple(writes), tuple(presses), client)
 
 
-def _press(interface: Interface, name: str, given: object) -> Press | None:
-    folded = name.casefold()
-    if found := interface.commands.get(folded):
-        return Press(found[0].name, found[1] if from_public(given, BOOL) else 0)
-    for selector in interface.selectors:
-        if selector.name.casefold() == folded:
-            found = interface.commands.get(f"{folded}.{given}".casefold())
-            return Press(selector.name, found[1] if found else from_public(given, UINT))
-        if selector.name.casefold() == folded.partition(".")[0]:
-            raise UnknownSignal(f"there is no command '{name}'; '{selector.name}' has {', '.join(selector.outputs)}")
-    return None
+def _pressed_number(interface: Interface, selector: Selector, name: str, given: object) -> int:
+    """0 presses nothing."""
+    if "." not in name:
+        found = interface.commands.get(f"{name}.{given}".casefold())
+        return found[1] if found else from_public(given, UINT)
+    if found := interface.commands.get(name.casefold()):
+        return found[1] if from_public(given, BOOL) else 0
+    raise UnknownSignal(f"there is no command '{name}'; '{selector.name}' has {', '.join(selector.outputs)}")
 
 
 def storable(value: Value) -> Any:

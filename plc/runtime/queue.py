@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from plc.runtime.requests import Press, Reason, Refused, Request, Write
 
 MAX_WAITING_PRESSES = 32  # a selector
 MAX_WAITING_REQUESTS = 4096
+_LONGEST_FORECAST = 8 * MAX_WAITING_PRESSES  # scans; it bounds the work
 
 
 @dataclass(slots=True, eq=False)
@@ -29,26 +29,46 @@ class Backlog(NamedTuple):
     pulses: list[Press]  # of the last scan, which need their idle scan after a restart too
 
 
+def selector_busy(selector: str) -> Refused:
+    return Refused(Reason.BUSY, f"'{selector}' is busy: it holds {MAX_WAITING_PRESSES} waiting presses")
+
+
 class WriteQueue:
     def __init__(self) -> None:
         self.waiting: list[Waiting] = []
-        self._presses: Counter[str] = Counter()
+        self._presses: dict[str, int] = {}  # how many wait, by selector
         self._last: dict[str, tuple[int, int]] = {}  # each selector's last pulse: its number and its scan
 
     def add(self, request: Request) -> None:
         if len(self.waiting) >= MAX_WAITING_REQUESTS:
             raise Refused(Reason.BUSY, f"{MAX_WAITING_REQUESTS} requests are waiting already")
         if request.presses:
-            added = Counter(press.selector for press in request.presses)
-            for selector, count in added.items():
-                if self._presses[selector] + count > MAX_WAITING_PRESSES:
-                    raise Refused(Reason.BUSY, f"'{selector}' is busy: it holds {MAX_WAITING_PRESSES} waiting presses")
-            self._presses += added
+            counts = dict(self._presses)
+            for selector, _ in request.presses:
+                counts[selector] = counts.get(selector, 0) + 1
+                if counts[selector] > MAX_WAITING_PRESSES:
+                    raise selector_busy(selector)
+            self._presses = counts
         self.waiting.append(Waiting(request, request.writes, request.presses))
 
     def remove(self, item: Waiting) -> None:
         self.waiting.remove(item)
-        self._presses -= Counter(press.selector for press in item.presses)
+        for press in item.presses:
+            self._presses[press.selector] -= 1
+
+    def room(self, selector: str) -> int:
+        return MAX_WAITING_PRESSES - self._presses.get(selector, 0)
+
+    def forecast(self, scan: int) -> dict[Request, int]:
+        """The scan after this one that will complete each waiting request, if nothing else comes."""
+        trial, last = WriteQueue(), scan + _LONGEST_FORECAST
+        trial.waiting = [Waiting(item.request, item.writes, item.presses) for item in self.waiting]
+        trial._presses, trial._last = dict(self._presses), dict(self._last)
+        due = {item.request: last for item in self.waiting}
+        while trial.waiting and scan < last:
+            scan += 1
+            due.update(dict.fromkeys(trial.take(scan)[1], scan))
+        return due
 
     def backlog(self, scan: int, unless: Container[Request]) -> Backlog:
         kept = (item for item in self.waiting if item.request not in unless)
@@ -62,6 +82,9 @@ class WriteQueue:
 
     def take(self, scan: int) -> tuple[list[Request], list[Request]]:
         """The parts of requests that this scan applies, and the requests that it completes."""
+        if not any(self._presses.values()):  # only a press makes a request wait
+            whole, self.waiting = [item.request for item in self.waiting], []
+            return whole, whole
         parts, completed, left = [], [], []
         closed: set[str] = set()  # selectors that take nothing more in this scan
         held: set[str] = set()  # clients with an earlier request still waiting
