@@ -59,7 +59,9 @@ def _bundled_files(name: str) -> dict[str, bytes]:
     root = bundled("projects") / name.casefold()
     paths = (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
     kept = (path for path in paths if not any(part.startswith((".", "__pycache__")) for part in path.parts))
-    return {path.as_posix(): (root / path).read_bytes() for path in kept}
+    files = {path.as_posix(): (root / path).read_bytes() for path in kept}
+    marker = f'mark.plc("{root.name}"'.encode()  # left as it is, the copy's tests would run the original
+    return files | {file: data.replace(marker, b'mark.plc("."') for file, data in files.items() if file.endswith(".py")}
 
 
 def _write_all(folder: Path, files: dict[str, bytes]) -> None:

@@ -1,5 +1,6 @@
-"""The fixture `rig`: the boiler with its plant model, first in lock step and then over real sockets."""
+"""The plant model as `drum`, and the boiler with it as `rig`: first in lock step and then over real sockets."""
 
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -8,9 +9,8 @@ import pytest
 
 from plc import Controller
 
-from .plant import Plant
-
 PROJECT = Path(__file__).parent
+Plant = runpy.run_path(str(PROJECT / "plant.py"))["Plant"]  # by path, so that the folder may have any name
 SENSORS = ("level_a", "level_b", "level_c", "steam_flow", "feed_flow")
 
 
@@ -62,6 +62,11 @@ class Sockets:
         for process in reversed(self.processes):
             process.terminate()
             process.wait()
+
+
+@pytest.fixture
+def drum():
+    return Plant()
 
 
 @pytest.fixture(params=["lock step", "sockets"])

@@ -1,7 +1,5 @@
 import pytest
 
-from .plant import Plant
-
 pytestmark = pytest.mark.plc(".")
 
 
@@ -63,8 +61,8 @@ def test_it_goes_safe_without_its_plant_and_recovers(rig):
     run_holding_level(plc, until=lambda: plc["feed_flow"] > 15)
 
 
-def test_a_leak_trips_the_burner_on_low_level(plc):
-    plc.attach(drum := Plant())
+def test_a_leak_trips_the_burner_on_low_level(plc, drum):
+    plc.attach(drum)
     light(plc)
     drum.leak = 200
     plc.run_until(lambda: plc["tripped"], timeout="30s")
@@ -72,8 +70,8 @@ def test_a_leak_trips_the_burner_on_low_level(plc):
     assert plc["level_alarm"]
 
 
-def test_manual_and_auto_are_bumpless(plc):
-    plc.attach(Plant())
+def test_manual_and_auto_are_bumpless(plc, drum):
+    plc.attach(drum)
     light(plc)
     plc.run_for("10s")
     valve = plc["feed_valve"]

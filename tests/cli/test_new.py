@@ -2,16 +2,22 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from plc import loader
 from tests.support import plc_command
+
+
+def pytest_output(folder, *arguments):
+    command = [sys.executable, "-m", "pytest", "-q", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
 
 
 def test_a_new_project_passes_its_own_tests_and_names_its_schema(tmp_path):
     folder = tmp_path / "my line 1"
     assert plc_command("new", folder).returncode == 0
     assert loader.load(folder).program.interface.name == "my_line_1"
-    tested = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, capture_output=True, text=True)
-    assert "3 passed" in tested.stdout, tested.stdout
+    assert "3 passed" in pytest_output(folder)
     schema_file = (folder / "project.yaml").read_text().splitlines()[0].partition("$schema=")[2]
     assert json.loads((folder / schema_file).read_text()) == json.loads(plc_command("schema").stdout)
 
@@ -31,3 +37,11 @@ def test_it_copies_a_bundled_project(tmp_path):
     assert not list(tmp_path.rglob("__pycache__"))
     wrong = plc_command("new", tmp_path / "other", "--from", "poker")
     assert (wrong.returncode, "blackjack" in wrong.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["boiler", "blackjack"])
+def test_the_tests_of_a_copy_run_the_copy_in_a_folder_of_any_name(tmp_path, name):
+    project = tmp_path / f"my-{name}" / "project.yaml"
+    plc_command("new", project.parent, "--from", name)
+    project.write_bytes(project.read_bytes() + b"edited: 1\n")
+    assert "unknown key 'edited'" in pytest_output(tmp_path, "-x", project.parent.name)

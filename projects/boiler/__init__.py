@@ -1,1 +1,0 @@
-"""The boiler's plant model and tests."""
