@@ -25,6 +25,7 @@ from plc.values import MILLISECOND, SECOND, BadValue, format_duration, from_publ
 Duration = str | timedelta
 _CLIENT = "test"
 _MOST_SCANS = 2**63
+_CONVERTED = (Kind.REAL, Kind.TIME)  # users see the other kinds as memory holds them
 
 
 class ConditionTimeout(PlcError, TimeoutError, AssertionError):
@@ -32,10 +33,13 @@ class ConditionTimeout(PlcError, TimeoutError, AssertionError):
 
 
 def parameter_texts(parameters: Mapping[str, object] | None) -> dict[str, str]:
-    return {
-        name: format_duration(from_public(value, TIME)) if isinstance(value, timedelta) else str(value)
-        for name, value in (parameters or {}).items()
-    }
+    return {name: _text(value) for name, value in (parameters or {}).items()}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_text, value))}]"
+    return format_duration(from_public(value, TIME)) if isinstance(value, timedelta) else str(value)
 
 
 class Controller:
@@ -111,7 +115,7 @@ class Controller:
     def __getitem__(self, name: str) -> Any:
         signal = self._signal(name)
         value = self._target.read(signal)
-        return to_public(value, signal.type) if signal.type.kind in (Kind.REAL, Kind.TIME) else value
+        return to_public(value, signal.type) if signal.type.kind in _CONVERTED else value
 
     def __setitem__(self, name: str, value: object) -> None:
         self.write({name: value})
@@ -127,26 +131,32 @@ class Controller:
     def write(self, values: Mapping[str, object], *, quality: Mapping[str, str] | None = None) -> None:
         """Writes values and presses commands in one scan, and returns after it. A written input becomes good, unless
         `quality` says otherwise."""
-        request = self._request(values, quality or {})
-        for name in values:
+        target, request = self._target, request_for(self._program.interface, values, _CLIENT)
+        for name, label in quality.items() if quality else ():
+            request.writes += (self._quality_write(self._program.interface.tag(name), _quality(label), request),)
             self._signal(name)
-        self._target.send(request)
+        if not values.keys() <= self._touched.keys():
+            for name in values:
+                self._signal(name)
+        target.send(request)
         if not (request.writes or request.presses):
             self.step()
-        while self._target.has_waiting_writes:
+        while target.has_waiting_writes:
             self.step()
 
-    def _request(self, values: Mapping[str, object], qualities: Mapping[str, str]) -> Request:
+    def _quality_write(self, tag: Tag, quality: Quality, request: Request) -> Write:
+        """An element's quality travels with a value: the one that the request gives it, or else its present one."""
         interface = self._program.interface
-        request = request_for(interface, values, _CLIENT)
-        for name, quality in qualities.items():
-            tag = interface.tag(name)
-            if not tag.writable:
-                raise Refused(Reason.READ_ONLY, f"'{tag.name}' is not an input; force its quality")
-            with_quality(tag)
-            kept = () if tag.type.count or interface.has_tag(tag.name) else (self._target.read(tag),)
-            request.writes += (write_to(interface, tag, kept, _quality(quality)),)
-        return request
+        if not tag.writable:
+            raise Refused(Reason.READ_ONLY, f"'{tag.name}' is not an input; force its quality")
+        with_quality(tag)
+        write = write_to(interface, tag, (), quality)
+        if write.tag == tag.name:
+            return write
+        for earlier in reversed(request.writes):
+            if earlier.tag == write.tag and 0 <= write.start - earlier.start < len(earlier.values):
+                return write._replace(values=(earlier.values[write.start - earlier.start],))
+        return write._replace(values=(self._target.read(tag),))
 
     def quality(self, name: str) -> str:
         """`good`, `uncertain` or `bad`."""
@@ -154,7 +164,6 @@ class Controller:
 
     def set_quality(self, name: str, quality: str) -> None:
         """Gives an input a quality until it is next written, and returns after the scan that took it."""
-        self._signal(name)
         self.write({}, quality={name: quality})
 
     def step(self, scans: int = 1) -> None:
@@ -174,15 +183,14 @@ class Controller:
         plant.step(io, elapsed * self._program.interface.cycle / SECOND)
         measured = {name: value for name, value in io.written.items() if value is not None}
         failed = [self._program.interface.tag(name) for name in io.written if name not in measured]
-        request = self._request(measured, {})
-        request.writes += tuple(self._failure_of(tag) for tag in failed)
-        request.client = "plant"
+        request = request_for(self._program.interface, measured, "plant")
+        request.writes += tuple(self._failure_of(tag, request) for tag in failed)
         self._target.send(request)
         self._target.step(1)
 
-    def _failure_of(self, sensor: Tag) -> Write:
+    def _failure_of(self, sensor: Tag, request: Request) -> Write:
         """What a lost field input gets: its substitute, if it has one, and bad quality."""
-        write = self._request({}, {sensor.name: "bad"}).writes[0]
+        write = self._quality_write(sensor, Quality.BAD, request)
         if sensor.field and sensor.field.substitute is not None:
             return write._replace(values=(sensor.field.substitute,) * sensor.type.length)
         return write

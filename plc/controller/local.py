@@ -28,6 +28,7 @@ class _Snapshot:
     memory: bytes
     forces: tuple[Force, ...]
     queue: WriteQueue
+    faulty: dict[Signal, Force]
 
 
 class LocalTarget(Target):
@@ -37,7 +38,7 @@ class LocalTarget(Target):
         self.engine, self.program, self.seed = engine, engine.program, seed
         self.machine = engine.machine(seed)
         self._journal: list[events.Event | tuple[int, Request]] = []
-        self._faulty: list[Signal] = []
+        self._faulty: dict[Signal, Force] = {}
 
     @property
     def scans(self) -> int:
@@ -78,17 +79,17 @@ class LocalTarget(Target):
         if fault.kind not in SIGNAL_FAULTS:
             raise self.cannot(f"inject the fault '{fault.kind}': it has no replies and no real clock")
         signal = self.program.signal(fault.signal)
-        self.force(fault.as_force(signal, self.machine.memory))
-        self._faulty.append(signal)
+        self._faulty[signal] = fault.as_force(signal, self.machine.memory, self._faulty.get(signal))
+        self.force(self._faulty[signal])
 
     def clear_faults(self) -> None:
         while self._faulty:
-            self.force(Force(self._faulty.pop()))
+            self.force(Force(self._faulty.popitem()[0]))
 
     def snapshot(self) -> object:
         machine = self.machine
-        forces = tuple(machine.forces.values())
-        return _Snapshot(self.program, machine.unforced_memory(), forces, copy.deepcopy(machine.queue))
+        forces, queue = tuple(machine.forces.values()), copy.deepcopy(machine.queue)
+        return _Snapshot(self.program, machine.unforced_memory(), forces, queue, dict(self._faulty))
 
     def restore(self, snapshot: object) -> None:
         if not isinstance(snapshot, _Snapshot) or snapshot.program.signals != self.program.signals:
@@ -97,7 +98,7 @@ class LocalTarget(Target):
         if snapshot.forces:
             self.machine.forcing_code = self.engine.forcing_code
         self.machine.set_state(snapshot.memory, snapshot.forces)
-        self.machine.queue = copy.deepcopy(snapshot.queue)
+        self.machine.queue, self._faulty = copy.deepcopy(snapshot.queue), dict(snapshot.faulty)
         self._note_state(next_scan)
 
     def _note_state(self, scan: int) -> None:

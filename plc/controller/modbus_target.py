@@ -72,12 +72,8 @@ class ModbusTarget(WireTarget):
             return None
         return Mode(self._decode(block[:1], UINT)), self._decode(block[2:4], UDINT)
 
-    def _step_remotely(self, scans: int) -> bool:
-        try:
-            self._write(Address(Table.HOLDING, self._settings.system), self._encode(scans, UINT))
-        except Refused:
-            return False
-        return True
+    def _step_remotely(self, scans: int) -> None:
+        self._write(Address(Table.HOLDING, self._settings.system), self._encode(scans, UINT))
 
     def _address(self, tag: Tag) -> Address:
         """An element's own, which its tag does not hold."""

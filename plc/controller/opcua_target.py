@@ -101,16 +101,18 @@ class OpcUaTarget(WireTarget):
         mode, scans = (data.Value.Value if data.Value else None for data in self._data("$system.mode", "$system.scans"))
         return None if mode is None or scans is None else (Mode(mode), scans)
 
-    def _step_remotely(self, scans: int) -> bool:
+    def _step_remotely(self, scans: int) -> None:
         count, method = _variant(scans, UDINT), _node("$system.step()")
-        try:
-            self._ask(lambda client: client.get_node(_node("$system")).call_method(method, count))
-        except Refused:
-            return False
-        return True
+        self._ask(lambda client: client.get_node(_node("$system")).call_method(method, count))
+
+    def _tag_data(self, tag: Tag) -> Any:
+        (data,) = self._data(tag.name)
+        if data.StatusCode.name == "BadNodeIdUnknown":
+            raise Refused(Reason.UNKNOWN, f"{self.address} has no tag '{tag.name}'; does it run this project?")
+        return data
 
     def _read_tag(self, tag: Tag) -> Value:
-        (data,) = self._data(tag.name)
+        data = self._tag_data(tag)
         value = data.Value.Value if data.Value else None
         if value is None:
             raise self.cannot(f"read '{tag.name}': with the status {data.StatusCode.name} it has no value")
@@ -119,9 +121,7 @@ class OpcUaTarget(WireTarget):
         return [round(item * MILLISECOND) for item in value] if tag.type.count else round(value * MILLISECOND)
 
     def _tag_quality(self, tag: Tag) -> Quality:
-        status = self._data(tag.name)[0].StatusCode
-        if status.name == "BadNodeIdUnknown":
-            raise self._refusal(status)
+        status = self._tag_data(tag).StatusCode
         return Quality.GOOD if status.is_good() else Quality.UNCERTAIN if status.is_uncertain() else Quality.BAD
 
     def _send(self, request: Request) -> None:

@@ -41,15 +41,16 @@ class WireTarget(Target):
         self._started = time.monotonic()
         self._queue = WriteQueue()  # mirrors the controller's, to know how many steps a write needs
         self._has_system_block = self._system() is not None
-        self.is_stepped = self._has_system_block and self._step_remotely(0)
+        self.is_stepped = self._has_system_block and self._takes_steps()
+        self._foreign_scan = self.scans if self.is_stepped else 0  # the last that ran before we connected
 
     @abstractmethod
     def _system(self) -> tuple[Mode, int] | None:
         """The mode and the scan count; None from a device with no system block."""
 
     @abstractmethod
-    def _step_remotely(self, scans: int) -> bool:
-        """False if the controller is not on the manual clock."""
+    def _step_remotely(self, scans: int) -> None:
+        """Raises `Refused` unless the controller is in RUN on the manual clock."""
 
     @abstractmethod
     def _read_tag(self, tag: Tag) -> Value: ...
@@ -59,6 +60,13 @@ class WireTarget(Target):
 
     @abstractmethod
     def _send(self, request: Request) -> None: ...
+
+    def _takes_steps(self) -> bool:
+        try:
+            self._step_remotely(0)
+        except Refused:
+            return False
+        return True
 
     @property
     def scans(self) -> int:
@@ -83,6 +91,10 @@ class WireTarget(Target):
 
     def send(self, request: Request) -> None:
         check_request(self.program.interface, request)
+        if request.presses and self._foreign_scan:
+            # That scan may have pulsed the same output, and the mirror would not know of the idle scan after it.
+            self.step(int(self.scans == self._foreign_scan))
+            self._foreign_scan = 0
         if any(write.quality is not Quality.GOOD or not write.values for write in request.writes):
             self._send_with_quality(request)
         elif request.writes or request.presses:
@@ -98,8 +110,9 @@ class WireTarget(Target):
             tag = self.program.interface.tag(write.tag)
             for element, value in zip(tag.elements()[write.start :], write.values, strict=False):
                 values[element.name] = format_value(value, element.type)
-                qualities[element.name] = write.quality.label
-            if not write.values:
+            if write.quality is not Quality.GOOD or not write.values:
+                if 0 < len(write.values) < tag.type.length:
+                    raise self.cannot(f"set the quality of one element of '{tag.name}'")
                 qualities[tag.name] = write.quality.label
         web.write(values | dict(request.presses), qualities)
 
@@ -109,8 +122,10 @@ class WireTarget(Target):
             return
         first = self.scans + 1 if self._queue.waiting else 0
         for done in range(0, scans, _MOST_STEPS):
-            if not self._step_remotely(min(_MOST_STEPS, scans - done)):
-                raise Refused(Reason.STATE, f"{self.address} is not in RUN on the manual clock")
+            try:
+                self._step_remotely(min(_MOST_STEPS, scans - done))
+            except Refused as refusal:
+                raise Refused(refusal.reason, f"{refusal} to a step, which needs RUN and the manual clock") from None
         for scan in range(first, first + scans):
             if not self._queue.waiting:
                 break

@@ -54,10 +54,12 @@ class Fault:
             raise PlcError(f"the fault '{kind}' needs a signal")
         return fault
 
-    def as_force(self, signal: Signal, memory: Buffer) -> Force:
+    def as_force(self, signal: Signal, memory: Buffer, earlier: Force | None = None) -> Force:
+        """`earlier` is that of another fault on the signal, which goes on."""
+        force = earlier or Force(signal)
         if self.kind == "freeze":
-            return Force(signal, signal.read(memory))
-        return Force(with_quality(signal), None, Quality.BAD)
+            return force._replace(value=signal.read(memory))
+        return force._replace(signal=with_quality(signal), quality=Quality.BAD)
 
 
 def with_quality(signal: Signal) -> Signal:

@@ -66,7 +66,7 @@ class Session:
         self._loading = asyncio.Lock()
         self._next: tuple[Build, str] | None = None  # on its way to the scan, and who sent it
         self._forcing: dict[int, asyncio.Task[None]] = {}  # the compile of the forcing code, by generation
-        self._faulty: list[Signal] = []
+        self._faulty: dict[Signal, Force] = {}
         self._save_error = ""
         self.on_loaded: Callable[[], None] = lambda: None
 
@@ -148,13 +148,13 @@ class Session:
             await self._scan.caller.ask("stall", fault.delay)
             return
         generation, signal = self.generation, self.program.signal(fault.signal)
-        force = fault.as_force(signal, await self._scan.caller.ask("memory"))
+        force = fault.as_force(signal, await self._scan.caller.ask("memory"), self._faulty.get(signal))
         await self._scan.caller.ask("force", generation, force, client)
-        self._faulty.append(signal)
+        self._faulty[signal] = force
 
     async def clear_faults(self, client: str) -> None:
         while self._faulty:
-            await self._scan.caller.ask("force", self.generation, Force(self._faulty.pop()), client)
+            await self._scan.caller.ask("force", self.generation, Force(self._faulty.popitem()[0]), client)
 
     def _on_message(self, message: Message) -> None:
         match message:
@@ -175,7 +175,7 @@ class Session:
                 self._console.say_sparingly(f"{client}: {describe_force(force)}")
             case ("loaded", scan, generation):
                 assert self._next
-                (self.build, client), self.generation, self._faulty = self._next, generation, []
+                (self.build, client), self.generation, self._faulty = self._next, generation, {}
                 self.journal.loaded(scan + 1, self.program, client)
                 self._console.say(f"loaded {self.program.interface.name} after scan {scan}, from {client}")
                 self.on_loaded()

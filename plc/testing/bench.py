@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -142,8 +143,11 @@ def _marker(item: pytest.Item) -> Marker:
     if not marks:
         raise PlcError("the plc fixture needs a project: add @pytest.mark.plc(PROJECT) to the test")
     try:
-        given = [dict(zip(Marker.__annotations__, mark.args, strict=False), **mark.kwargs) for mark in marks]
-        marker = Marker(**{name: value for arguments in given for name, value in arguments.items()})
+        merged: dict[str, Any] = {"parameters": {}}
+        for mark in marks:
+            given = dict(zip(Marker.__annotations__, mark.args, strict=False), **mark.kwargs)
+            merged |= given | {"parameters": {**merged["parameters"], **(given.get("parameters") or {})}}
+        marker = Marker(**merged)
     except TypeError as error:
         raise PlcError(f"@pytest.mark.plc takes {', '.join(Marker.__annotations__)}: {error}") from None
     if marker.clock not in ("manual", "real"):

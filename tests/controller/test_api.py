@@ -99,6 +99,22 @@ def test_the_manual_clock_takes_the_same_scans_as_the_process(runs, project):
             assert scans_taken(plc) == 6004
 
 
+def test_a_press_waits_for_its_scan_after_another_connection_pressed_the_same(runs, project):
+    for url in [runs["manual"].modbus_url] * 2 + [runs["manual"].opcua]:
+        with Controller.connect(url, project) as plc:
+            before = plc["count"]
+            plc.press("panel.up")
+            assert plc["count"] == before + 1
+
+
+def test_a_tag_that_the_controller_lacks_is_a_failure_and_no_reason_to_skip(runs, tmp_path):
+    other = write_project(tmp_path, "inputs: {absent: {type: INT, modbus: holding 500}}")
+    for url in (runs["real"].modbus_url, runs["real"].opcua):
+        with Controller.connect(url, other) as plc, pytest.raises(PlcError) as caught:
+            plc["absent"]
+        assert not caught.errisinstance(Unsupported)
+
+
 def test_what_a_wire_cannot_do_says_why(runs, project):
     with Controller.connect(runs["real"].modbus_url, project) as plc:
         for attempt, reason in [

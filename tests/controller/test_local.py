@@ -1,10 +1,13 @@
 """What only a controller in this process can do."""
 
+from datetime import timedelta
+
 import pytest
 
 import plc as package
 from plc import Controller, PlcError
 from tests.support import plc_command
+from tests.support.projects import write_project
 
 
 @pytest.fixture
@@ -43,6 +46,33 @@ def test_frozen_and_bad_signals_on_demand(plc):
     plc.clear_faults()
     plc.step()
     assert (plc["doubled"], plc.quality("product")) == (10, "good")
+
+
+def test_two_faults_on_a_signal_add_up_and_a_snapshot_keeps_them(plc):
+    plc["level"] = 2
+    plc.inject("bad_quality", signal="level")
+    plc.inject("freeze", signal="level")
+    snapshot = plc.snapshot()
+    for _ in range(2):
+        plc["level"] = 5
+        assert (plc["doubled"], plc.quality("doubled")) == (4, "bad")
+        plc.clear_faults()
+        plc.step()
+        assert (plc["doubled"], plc.quality("doubled")) == (10, "good")
+        plc.restore(snapshot)
+
+
+@pytest.mark.parametrize("values", [{"delays": [0, 7]}, {"delays.1": 7}, {"delays": [0, 3], "delays.1": 7}])
+def test_the_quality_of_an_element_goes_with_the_value_written_beside_it(plc, values):
+    plc.write(values, quality={"delays.1": "bad"})
+    assert (plc["delays"], plc.quality("delays.0"), plc.quality("delays.1")) == ([0, 7], "good", "bad")
+
+
+def test_an_array_parameter_takes_a_tuple(tmp_path):
+    write_project(tmp_path, "parameters: {p: {type: TIME, size: 2, default: 0}}\noutputs: {out: p}")
+    plc = Controller.load(tmp_path, parameters={"p": ("5ms", timedelta(seconds=1))})
+    plc.step()
+    assert plc["out"] == [5, 1000]
 
 
 def test_a_snapshot_restores_timers_forces_and_the_clock_and_the_run_still_replays(plc, tmp_path):

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support import ROOT, plc_command
+from tests.support.projects import write_project
 
 HEAD = "import pytest\npytestmark = pytest.mark.plc('.')\n"
 FAILING = """
@@ -72,6 +73,20 @@ def test_two(plc):
         assert "panel.up" not in output
 
 
+def test_a_tests_parameters_add_to_its_modules(tmp_path):
+    write_project(
+        tmp_path, "parameters: {a: {type: INT, default: 0}, b: {type: INT, default: 0}}\noutputs: {ab: [a, b]}"
+    )
+    tests = """
+pytestmark = pytest.mark.plc(".", parameters={"a": 1, "b": 1})
+@pytest.mark.plc(parameters={"b": 2})
+def test(plc):
+    plc.step()
+    assert plc["ab"] == [1, 2]
+"""
+    assert "1 passed" in run_pytest(tmp_path, tests)
+
+
 def test_what_a_target_cannot_do_skips_with_the_reason(counter):
     tests = """
 def test_snapshot(plc):
@@ -88,7 +103,7 @@ def test_reply_fault(plc):
 @pytest.mark.parametrize("target", ["modbus", "opcua"])
 def test_forces_and_faults_work_over_the_wire(counter, target):
     tests = """
-from plc import PlcError
+from plc import PlcError, Unsupported
 
 def test_faults(plc):
     plc.force("count.cv", 5)
@@ -98,11 +113,19 @@ def test_faults(plc):
     plc.set_quality("level", "uncertain")
     assert plc.quality("doubled") == "uncertain"
     plc.inject("freeze", signal="level")
+    plc.inject("bad_quality", signal="level")
     plc["level"] = 4
-    assert plc["doubled"] == 2
+    assert (plc["doubled"], plc.quality("doubled")) == (2, "bad")
     plc.clear_faults()
     plc.step()
     assert plc["doubled"] == 8
+    plc.write({"delays": [1, 2], "level": 3}, quality={"level": "bad"})
+    assert (plc["delays"], plc["doubled"], plc.quality("doubled")) == ([1, 2], 6, "bad")
+    with pytest.raises(Unsupported, match="one element"):
+        plc.set_quality("delays.1", "bad")
+    plc.inject("exception", count=1)
+    with pytest.raises(PlcError, match="answered with"):
+        plc.step()
     for fault in ("exception", "disconnect"):
         plc.inject(fault, count=1)
         with pytest.raises(PlcError):
