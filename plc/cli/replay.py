@@ -47,10 +47,14 @@ def replay(
 
     if settings and not against:
         raise typer.BadParameter("it changes the project of --against, which is missing", param_hint="--set")
-    for flag, path in (("--csv", csv), ("--vcd", vcd), ("--pytest", test)):
-        if path and path.resolve() == file.resolve():
-            raise typer.BadParameter("that is the recording itself", param_hint=flag)
-    report = sys.stderr if Path("-") in (csv, vcd) else sys.stdout
+    if watch is not None and not (csv or vcd):
+        raise typer.BadParameter("it chooses the signals of --csv or --vcd; try --csv -", param_hint="--watch")
+    if project and not test:
+        raise typer.BadParameter(
+            "it names what the test of --pytest runs; to compare, use --against", param_hint="--project"
+        )
+    _check_outputs(file, {"--csv": csv, "--vcd": vcd, "--pytest": test})
+    report = sys.stderr if Path("-") in (csv, vcd, test) else sys.stdout
     recording = Recording(file)
     again = Replay(recording.header, recording)
     if csv or vcd:
@@ -66,6 +70,15 @@ def replay(
             written.write(text)
     if against:
         _compare(recording, against, assignments(settings), report)
+
+
+def _check_outputs(recording: Path, outputs: dict[str, Path | None]) -> None:
+    taken = {recording.resolve(): "the recording itself"}
+    for flag, path in outputs.items():
+        if path:
+            if owner := taken.get(path.resolve()):
+                raise typer.BadParameter(f"that is {owner}", param_hint=flag)
+            taken[path.resolve()] = f"where {flag} goes"
 
 
 def _export(again: Replay, watch: str | None, csv: Path | None, vcd: Path | None) -> None:

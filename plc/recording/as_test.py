@@ -24,7 +24,10 @@ def as_test(recording: Recording, project: str | None, folder: Path) -> str:
     if not project:
         raise PlcError("the recording does not say where its project is; name it with --project")
     if project not in bundled_projects():
-        sources = Sources.locate(project)
+        try:
+            sources = Sources.locate(project)
+        except PlcError as error:
+            raise PlcError(f"the test needs the project's files; name them with --project: {error}") from None
         project = Path(os.path.relpath(sources.path(sources.entry), folder)).as_posix()
     text = io.StringIO()
     _write_test(recording, project, text)
@@ -32,7 +35,7 @@ def as_test(recording: Recording, project: str | None, folder: Path) -> str:
 
 
 def _write_test(recording: Recording, project: str, file: TextIO) -> None:
-    """The test repeats each input at its scan, and checks the outputs that have changed before each and at the end."""
+    """The test repeats each input at its scan, and checks the changed outputs before each, and all at the end."""
     unfit = next((event["event"] for event in recording if event["event"] in ("load", "restore")), None)
     if unfit or recording.header["state"]:
         what = {"load": "an online change", "restore": "a restored snapshot", None: "a warm start"}[unfit]
@@ -67,6 +70,7 @@ def _write_test(recording: Recording, project: str, file: TextIO) -> None:
             idle, lines = 0, lines + 1
         idle += not parts
         before = bytes(machine.memory)
+    checked.clear()
     catch_up(before)
     file.write(f"    assert plc.scans == {machine.scans}\n")
 
@@ -75,14 +79,19 @@ def _write(program: Program, parts: list[Request]) -> str:
     values: dict[str, Value] = {}
     qualities: dict[str, str] = {}
     selectors = {selector.name: selector for selector in program.interface.selectors}
+    marked: set[str] = set()  # tags that a plain write would not leave with the recorded quality
     for part in parts:
         for write in part.writes:
             tag = program.interface.tag(write.tag)
-            for element, value in zip(tag.elements()[write.start :], write.values, strict=False):
+            elements = tag.elements()[write.start :][: len(write.values) or None]
+            for element, value in zip(elements, write.values, strict=False):
                 values[element.name] = to_public(value, element.type)
-            qualities.pop(tag.name, None)
             if write.quality is not Quality.GOOD or not write.values:
-                qualities[tag.name] = write.quality.label
+                marked.add(tag.name)
+            if tag.name in marked:
+                for each in [tag] if len(elements) == tag.type.length else elements:
+                    qualities.pop(each.name, None)  # the last one must come last
+                    qualities[each.name] = write.quality.label
         values.update({f"{name}.{selectors[name].outputs[number - 1]}": True for name, number in part.presses})
     listed = ", ".join(f"{name!r}: {_literal(value)}" for name, value in values.items())
     return f"plc.write({{{listed}}}{f', quality={qualities!r}' if qualities else ''})"

@@ -6,12 +6,12 @@ import struct
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import NamedTuple
 
 from plc import loader
-from plc.datatypes import Quality
+from plc.datatypes import Buffer, DataType, Quality
 from plc.diagnostics import PlcError
 from plc.program import Program, Signal, Tag, UnknownSignal
 from plc.recording.file import Event, project_from_json, state_from_json
@@ -128,9 +128,13 @@ def first_differences(recorded: Replay, edited: Replay) -> tuple[Difference | No
         if program is not recorded.program:
             program = recorded.program
             tags = _Comparison(program.interface.tags, edited.program)
+            gone = [tag for tag in program.interface.tags if not edited.program.interface.has_tag(tag.name)]
             inner = [each for each in stateful(program) if each.is_wire and not isinstance(each, Tag)]
             wires = _Comparison(inner, edited.program)
         published = tags.first(recorded, edited)
+        if gone and not published:
+            was = _shown(gone[0], recorded.machine.memory)
+            published = Difference(recorded.machine.scans, gone[0].name, was, "missing")
         first = first or wires.first(recorded, edited) or published
         if published:
             return first, published
@@ -138,23 +142,38 @@ def first_differences(recorded: Replay, edited: Replay) -> tuple[Difference | No
 
 
 class _Comparison:
+    """Of the values and qualities of those signals that the other program has too."""
+
     def __init__(self, signals: Iterable[Signal], other: Program) -> None:
         self.pairs: list[tuple[Signal, Signal]] = []
         for signal in signals:
-            try:
+            with suppress(UnknownSignal):
                 self.pairs.append((signal, other.signal(signal.name)))
-            except UnknownSignal:
-                continue
-        self._slices = [
-            [slice(each[side].offset, each[side].offset + each[side].type.size) for each in self.pairs]
-            for side in (0, 1)
-        ]
+        # Bytes are far quicker to compare than values, and an edit leaves most signals with their layout.
+        alike = [(old, new) for old, new in self.pairs if _layout(old) == _layout(new)]
+        self._unlike = [(old, new) for old, new in self.pairs if _layout(old) != _layout(new)]
+        self._slices = [[part for pair in alike for part in _places(pair[side])] for side in (0, 1)]
 
     def first(self, recorded: Replay, edited: Replay) -> Difference | None:
         memories = (recorded.machine.memory, edited.machine.memory)
         before, after = (b"".join(map(each.__getitem__, at)) for each, at in zip(memories, self._slices, strict=True))
-        for pair in self.pairs if before != after else ():
-            old, new = (format_value(each.read(memory), each.type) for each, memory in zip(pair, memories, strict=True))
+        for pair in self._unlike if before == after else self.pairs:
+            old, new = map(_shown, pair, memories)
             if old != new:
                 return Difference(recorded.machine.scans, pair[0].name, old, new)
         return None
+
+
+def _layout(signal: Signal) -> tuple[DataType, bool]:
+    return signal.type, signal.quality_offset is None
+
+
+def _places(signal: Signal) -> Iterator[slice]:
+    yield slice(signal.offset, signal.offset + signal.type.size)
+    if signal.quality_offset is not None:
+        yield slice(signal.quality_offset, signal.quality_offset + signal.type.length)
+
+
+def _shown(signal: Signal, memory: Buffer) -> str:
+    text, quality = format_value(signal.read(memory), signal.type), signal.quality(memory)
+    return text if quality is Quality.GOOD else f"{text} ({quality.label})"

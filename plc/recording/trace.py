@@ -78,15 +78,18 @@ def export(replay: Replay, names: str | None, csv_file: TextIO | None, vcd_file:
     columns = watched(program, ",".join(published) if names is None else names)
     traces: list[CsvTrace | VcdTrace] = [CsvTrace(csv_file, columns)] if csv_file else []
     traces += [VcdTrace(vcd_file, columns, program.interface.name)] if vcd_file else []
+    time = TIME.unpack(replay.machine.memory, Header.TIME)  # counted here, since a restored snapshot turns it back
     for _ in replay.play():
         if replay.program is not program:
             program = replay.program
             signals = [_after_change(program, signal) for _, signal in columns]
             for trace in traces:
                 trace.follow(signals)
-        memory = replay.machine.memory
+        time += program.interface.cycle
         for trace in traces:
-            trace.add(replay.machine.scans, TIME.unpack(memory, Header.TIME), memory)
+            trace.add(replay.machine.scans, time, replay.machine.memory)
+    if vcd_file:
+        vcd_file.write(f"#{(time + program.interface.cycle) // 1000}\n")  # else a viewer ends at the last change
 
 
 def _after_change(program: Program, signal: Signal) -> Signal:

@@ -7,9 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from plc import Controller, PlcError
+from plc import Controller, PlcError, loader
+from plc.recording.as_test import as_test
 from plc.recording.file import Recording
-from plc.recording.replay import Replay
+from plc.recording.replay import Replay, first_differences
+from plc.runtime.engine import Engine
 from plc.webclient import WebClient
 from tests.support import plc_command
 from tests.support.projects import COUNTER, write_project
@@ -120,12 +122,45 @@ def test_damage_gives_a_message_and_never_a_crash(recording):
     assert refused > 100
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "difference"),
+    [
+        ("in: [level, 2]}", "in: [prev level, 2]}", "scan 2: doubled.out is 0.0, and was 0.0 (bad)"),
+        ("  high: {from: high,", "  tall: {from: high,", "scan 1: high is missing, and was 0"),
+    ],
+)
+def test_a_comparison_finds_a_changed_quality_and_a_tag_that_is_gone(counter, old, new, difference):
+    plc = Controller.load(counter)
+    plc.step()
+    plc.set_quality("level", "bad")
+    plc.save_recording(counter / "run.jsonl")
+    recording, edited = Recording(counter / "run.jsonl"), write_project(counter, COUNTER.replace(old, new))
+    replays = (Replay(recording.header, recording, engine) for engine in (None, Engine(loader.load(edited))))
+    assert str(first_differences(*replays)[0]) == f"{difference} in the recording"
+
+
 def test_csv_and_vcd(recording, tmp_path):
     done = plc_command("replay", recording, "--csv", "-", "--vcd", tmp_path / "run.vcd", "--watch", "panel.up,product")
     assert done.stdout.split() == ["scan,panel.up,product", "1,0,0", "11,1,2", "12,0,2", "13,1,4", "14,0,4"]
     vcd = (tmp_path / "run.vcd").read_text()
     assert "$var wire 1 v0 panel.up $end\n$var wire 16 v1 product $end" in vcd
     assert "#22000\n1v0\nb10 v1\n#24000\n0v0\n" in vcd
+    assert vcd.endswith("#38000\n")
+
+
+@pytest.mark.parametrize("flags", [["--watch", "count"], ["--project", "."], ["--csv", "-", "--vcd", "-"]], ids=str)
+def test_a_flag_that_would_do_nothing_or_harm_is_wrong_usage(tmp_path, flags):
+    assert plc_command("replay", tmp_path / "run.jsonl", *flags).returncode == 2
+
+
+def test_the_written_test_keeps_the_quality_of_an_element_and_ends_by_checking_every_output(counter):
+    plc = Controller.load(counter)
+    plc.set_quality("delays.1", "bad")
+    plc["gain"] = 1
+    plc.save_recording(counter / "run.jsonl")
+    text = as_test(Recording(counter / "run.jsonl"), None, counter)
+    assert "quality={'delays[1]': 'bad'}" in text
+    assert "assert plc['late'] == False" in text.partition("'gain'")[2]
 
 
 def test_the_written_test_passes_and_fails_once_the_logic_changes(recording, counter):
