@@ -162,10 +162,8 @@ def test_what_the_vendors_editors_write(text):
 
 
 def test_state_carried_into_a_changed_program_leaves_its_constants_new():
-    text = (
-        "PROGRAM p VAR CONSTANT steps : ARRAY[0..1] OF INT := [{}]; END_VAR VAR i, n : INT; END_VAR n := n + steps[i];"
-    text += " END_PROGRAM"
-    )
+    text = """PROGRAM p VAR CONSTANT steps : ARRAY[0..1] OF INT := [{}]; END_VAR
+        VAR i, n : INT; END_VAR n := n + steps[i]; END_PROGRAM"""
     old, new = Plc(text.format(1)).step(3), Plc(text.format(10))
     for machine in new.machines:
         carry_over(match_programs(old.program, new.program).moves, old.memory, machine.memory)
