@@ -16,6 +16,10 @@ SocketAddress = bytes | tuple[str, int]
 TOKEN_SIZE = 32
 _LENGTH = struct.Struct("<I")
 _CHUNK = 1 << 18
+if sys.platform == "linux":
+    _FAMILY = socket.AF_UNIX
+else:
+    _FAMILY = socket.AF_INET
 
 
 def encode(*message: Any) -> bytes:
@@ -26,7 +30,7 @@ def encode(*message: Any) -> bytes:
 def listen() -> socket.socket:
     """On Linux an abstract socket, which leaves no file behind; elsewhere loopback."""
     if sys.platform == "linux":
-        listener = socket.socket(socket.AF_UNIX)
+        listener = socket.socket(_FAMILY)
         listener.bind(f"\0kvint-plc-{secrets.token_hex(8)}")
         listener.listen()
     else:
@@ -50,7 +54,7 @@ class Channel:
 
     @staticmethod
     def connect(address: SocketAddress, token: bytes) -> Channel:
-        connection = socket.socket(socket.AF_UNIX if isinstance(address, bytes) else socket.AF_INET)
+        connection = socket.socket(_FAMILY)
         connection.connect(address)
         connection.sendall(token)
         return Channel(connection)

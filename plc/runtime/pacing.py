@@ -11,6 +11,7 @@ from typing import Any
 
 # A sleep ends up to this late, so the scan process wakes this early and watches the clock for the rest.
 WAKE_EARLY = 150_000
+_WINDOWS_TICK = 0.02  # seconds, rounded up
 
 
 def set_priority(priority: int) -> int:
@@ -25,12 +26,13 @@ def set_priority(priority: int) -> int:
 
 
 def wait(readers: Sequence[Any], writers: Sequence[Any], nanoseconds: int) -> tuple[list[Any], list[Any]]:
-    """Until a socket is ready or the time is up."""
+    """Until a socket is ready, and at most until the time is up."""
     timeout = max(0, nanoseconds) / 1e9
-    if sys.platform == "win32" and timeout < 0.02:
+    if sys.platform == "win32":
         # Its select counts in ticks of 16 ms, and its sleep does not.
-        time.sleep(min(timeout, 0.0005))
-        timeout = 0
+        if timeout < _WINDOWS_TICK:
+            time.sleep(min(timeout, 0.0005))
+        timeout = max(0, timeout - _WINDOWS_TICK)
     readable, writable, _ = select.select(readers, writers, (), timeout)
     return readable, writable
 

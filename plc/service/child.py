@@ -12,6 +12,7 @@ from plc.runtime import pacing
 from plc.runtime.board import open_board
 from plc.runtime.channel import Channel, SocketAddress, listen
 from plc.runtime.options import RunOptions
+from plc.service.signals import leave_to_supervisor
 
 _SET_PARENT_DEATH_SIGNAL = 1
 
@@ -25,9 +26,8 @@ class Orders(NamedTuple):
 
 
 def main(role: str) -> None:
-    # The terminal and service managers signal the whole group, and the supervisor alone knows how to stop in order.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
+    # The scan has its last state to hand over, and the field process its safe outputs to write.
+    leave_to_supervisor(may_be_terminated=role not in ("scan", "field"))
     if sys.platform == "linux":
         # Elsewhere, a child ends when it sees its channel close.
         ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)

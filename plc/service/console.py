@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import queue
 import sys
 import threading
@@ -45,11 +44,13 @@ class Console:
             written.wait(1)
 
     def _write(self) -> None:
+        # Past Python's buffer, whose lock a blocked thread would hold against the interpreter's exit.
+        # Not os.write, which would garble all but ASCII on a Windows console.
+        stream = getattr(sys.stderr.buffer, "raw", sys.stderr.buffer)
         while True:
             line = self._lines.get()
             if isinstance(line, threading.Event):
                 line.set()
                 continue
-            # Past Python's buffer, whose lock a blocked thread would hold against the interpreter's exit.
             with suppress(OSError):
-                os.write(2, f"{line}\n".encode(sys.stderr.encoding, "backslashreplace"))
+                stream.write(f"{line}\n".encode(sys.stderr.encoding, "backslashreplace"))

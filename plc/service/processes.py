@@ -13,6 +13,7 @@ from contextlib import suppress
 from plc.diagnostics import PlcError
 from plc.runtime.caller import Caller
 from plc.runtime.channel import TOKEN_SIZE, Channel, Message, listen
+from plc.service.signals import shielding_children
 
 
 class Gone(PlcError):
@@ -28,13 +29,15 @@ class Child:
         self.role, self._token = role, token
         self._listener = listen()
         self.ended = asyncio.Event()
-        self.process = subprocess.Popen(
-            # -P keeps the user's folder off the path, where a random.py would hide the library's.
-            [sys.executable, "-P", "-m", "plc.service.child", role],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            pass_fds=[board] if isinstance(board, int) else [],
-        )
+        with shielding_children() as flags:
+            self.process = subprocess.Popen(
+                # -P keeps the user's folder off the path, where a random.py would hide the library's.
+                [sys.executable, "-P", "-m", "plc.service.child", role],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[board] if isinstance(board, int) else [],
+                creationflags=flags,
+            )
         assert self.process.stdin
         with suppress(OSError), self.process.stdin as orders:
             pickle.dump((self._listener.getsockname(), token, board), orders)

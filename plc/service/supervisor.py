@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import gc
 import secrets
-import signal
 import sys
 from collections.abc import Coroutine, Mapping
 from contextlib import suppress
@@ -23,6 +22,7 @@ from plc.runtime.options import RunOptions
 from plc.service import ports
 from plc.service.console import Console
 from plc.service.processes import Child
+from plc.service.signals import stopping_with
 from plc.service.status import Status
 from plc.sources import Sources
 from plc.values import format_duration
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from plc.service.session import Session
 
 _LONGEST_PAUSE = 5.0  # between two tries to restart a server
+_SIGNAL_SECONDS = 0.25  # on Windows, Ctrl-C is not noticed until the event loop wakes
 _SAFE_OUTPUTS_SECONDS = 2.0  # for the field devices to get them at a clean stop
 
 
@@ -62,15 +63,15 @@ class Supervisor:
     async def run(self, sources: Sources, parameters: Mapping[str, str], dialect: str | None) -> None:
         loop = asyncio.get_running_loop()
         self._end: asyncio.Future[None] = loop.create_future()
-        for name in ("SIGINT", "SIGTERM", "SIGBREAK"):
-            if hasattr(signal, name):
-                signal.signal(getattr(signal, name), lambda *_: loop.call_soon_threadsafe(self._finish))
         try:
-            roles = {*ports.endpoints(self._options), *(["modbus"] if self._options.rtu else [])}
-            self._children = {role: Child(role, self._token, self._board) for role in (*sorted(roles), "scan")}
-            self._spawn(self._watch_scan())
-            self._spawn(self._start(sources, parameters, dialect))
-            await self._end
+            with stopping_with(lambda: loop.call_soon_threadsafe(self._finish)):
+                roles = {*ports.endpoints(self._options), *(["modbus"] if self._options.rtu else [])}
+                self._children = {role: Child(role, self._token, self._board) for role in (*sorted(roles), "scan")}
+                self._spawn(self._watch_scan())
+                self._spawn(self._start(sources, parameters, dialect))
+                while not self._end.done():
+                    await asyncio.wait([self._end], timeout=_SIGNAL_SECONDS)
+            self._end.result()
         finally:
             await self._shut_down()
 
@@ -161,6 +162,8 @@ class Supervisor:
                 await child.ended.wait()
                 raise child.gone()
             except PlcError as error:
+                if self._end.done():  # the signal that ends the run has ended this server too
+                    return
                 self._console.say(f"{error}; starting it again")
             child.kill()
             self._serving.pop(role, None)

@@ -4,8 +4,10 @@ import os
 import re
 import signal
 import socket
+import subprocess
 import sys
 
+import psutil
 import pytest
 
 from plc import Controller, PlcError
@@ -56,8 +58,9 @@ def test_dead_servers_come_back_on_their_ports_and_the_scan_is_untouched(run_plc
     with Controller.connect(run.modbus_url, counter) as plc:
         plc.press("panel.up")
     children = processes_of(run)
-    for role in ("modbus", "opcua", "web"):
-        children[role].kill()
+    children["modbus"].terminate()
+    children["opcua"].kill()
+    children["web"].kill()
     wait_until(lambda: run.log().count("process is running") == 3)
     assert processes_of(run)["scan"].pid == children["scan"].pid
     for url in (run.modbus_url, run.opcua):
@@ -138,3 +141,16 @@ def test_a_log_that_cannot_be_written_is_reported_and_the_run_goes_on(run_plc, c
         plc.press("panel.up")
         assert plc["count"] == 1
     assert "cannot write /dev/full: No space left on device" in run.log()
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_signals_to_the_group_all_through_the_start_are_a_clean_stop(counter, name):
+    command = [sys.executable, "-m", "plc", "run", counter, "--modbus=127.0.0.1:0", "--opcua=off", "--web=off"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        wait_until(psutil.Process(process.pid).children, interval=0.001)
+        try:
+            wait_until(lambda: os.killpg(process.pid, getattr(signal, name)) or process.poll() is not None)
+        finally:
+            process.kill()
+        assert (process.stderr.read(), process.returncode) == ("", 0)
