@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from plc.program import Interface
+from plc.runtime import pacing
 from plc.runtime.board import Board, Frame
 from plc.runtime.caller import Caller
 from plc.runtime.channel import Channel, Message
@@ -19,6 +20,7 @@ from plc.runtime.requests import FaultCode, Mode, Reason, Refused, Request
 
 _WATCHDOG_PERIOD = 0.1
 _NOTES_A_PERIOD = 10
+_PIECE_WAIT = 500_000_000  # nanoseconds
 
 
 class System(NamedTuple):
@@ -53,6 +55,7 @@ class Link:
         self.scan = Caller(scan, self._receive, leave)
         self._next_program: tuple[int, bytes] | None = None
         self._stalled = False
+        self._scans = 0
         self._refusals: list[tuple[str, str]] = []
         self._refused = 0
         self._clients: dict[int, str] = {}
@@ -62,21 +65,25 @@ class Link:
 
     def frame(self) -> Frame:
         """The newest, so that a read follows a write that another server has answered. May change `interface`."""
-        while self.board[Board.SERIAL] > self._frame.serial and self.scan.poll():
-            pass
+        board = self.board
+        scans, serial = board[Board.SCANS], board[Board.SERIAL]  # in this order, the count is of no later frame
+        while serial > self._frame.serial:
+            # A large frame comes in pieces, each sent when the one before has been read.
+            if not (self.scan.poll() or pacing.wait([self.scan.channel], [], 0 if self._stalled else _PIECE_WAIT)[0]):
+                return self._frame
+        self._scans = scans
         return self._frame
 
     def system(self, frame: Frame) -> System:
-        """Its scan count is one for which `frame` holds."""
+        """Its scan count is one for which `frame` holds, and stays until the next call of `frame`."""
         board = self.board
-        scans = board[Board.SCANS]
-        scans = max(scans, frame.scan) if board[Board.SERIAL] == frame.serial else frame.scan
+        scans = max(self._scans, frame.scan) if frame.serial == self._frame.serial else frame.scan
         times = (-(-board[Board.SCAN_TIME] // 1000), board[Board.WORST_LATENESS] // 1000)
         return System(frame.mode, frame.fault, scans, board[Board.LATE_SCANS], *times)
 
     def submit(self, request: Request) -> asyncio.Future[int]:
         """Gives the scan that took it, or raises `Refused`."""
-        return self.ask("request", request)
+        return self.ask("request", request, self.generation)
 
     def ask(self, kind: str, *args: Any) -> asyncio.Future[Any]:
         if not self._stalled:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from plc.program import Interface
 from plc.runtime import pacing
+from plc.runtime.admission import refuse_field_writes, refuse_if_moved
 from plc.runtime.board import Board
 from plc.runtime.machine import Machine, check_request
 from plc.runtime.native import NativeCode
@@ -40,18 +41,11 @@ class Loadable:
         return Machine(self.interface, self.memory, NativeCode(self.object_file), self.loops)
 
 
-def _refuse_field_writes(interface: Interface, request: Request) -> None:
-    """Else a client's value would pass for a measurement."""
-    for write in request.writes:
-        if interface.has_tag(write.tag) and (point := interface.tag(write.tag).field):
-            advice = "force it, or start with --no-field"
-            raise Refused(Reason.READ_ONLY, f"'{write.tag}' comes from the device '{point.device}'; {advice}")
-
-
 class ScanLoop:
     def __init__(self, program: Loadable, options: RunOptions, out: Publisher, board: memoryview) -> None:
         self.options, self.out, self.board = options, out, board
         self.machine, self.generation = program.machine(), program.generation
+        self.earlier = program.interface  # of the program before, for which requests may be on their way
         self.askers: dict[Request, Asker] = {}
         self.inputs: dict[str, Request] = {}  # each field device's newest
         self.steps: deque[tuple[Asker, int]] = deque()  # each with the scan that answers it
@@ -73,6 +67,7 @@ class ScanLoop:
         while self.running:
             if self.deadline:
                 self._serve(self.deadline - pacing.WAKE_EARLY - time.perf_counter_ns())
+                self._check_watchdog()  # again, since a server may have refused what waits
                 if self.deadline and time.perf_counter_ns() >= self.deadline - pacing.WAKE_EARLY:
                     self._paced_scan()
             else:
@@ -204,16 +199,30 @@ class ScanLoop:
         if asker[0].probes:
             self.out.probe(asker[0], self.machine)
 
-    def on_request(self, asker: Asker, request: Request) -> None:
+    def on_request(self, asker: Asker, request: Request, generation: int) -> None:
+        machine = self.machine
         if self.out.mode is not Mode.RUN:
             raise self._not_running()
+        if generation != self.generation:
+            refuse_if_moved(self.earlier, machine.interface, request)
         if self.options.field:
-            _refuse_field_writes(self.machine.interface, request)
-        self.machine.submit(request)
+            refuse_field_writes(machine.interface, request)
+        machine.submit(request)
+        self.askers[request] = asker
         if self.out.manual:
-            self.out.acknowledge(asker, self.machine.scans + 1)
-        else:
-            self.askers[request] = asker
+            self._acknowledge_waiting()
+
+    def _acknowledge_waiting(self) -> None:
+        scans = self.machine.scans
+        due = self.machine.queue.forecast(scans) if any(request.presses for request in self.askers) else {}
+        for request, asker in self.askers.items():
+            self.out.acknowledge(asker, due.get(request, scans + 1))
+        self.askers.clear()
+
+    def on_room(self, asker: Asker) -> None:
+        self.out.answer(
+            asker, {each.name: self.machine.queue.room(each.name) for each in self.machine.interface.selectors}
+        )
 
     def on_inputs(self, _: Asker, request: Request) -> None:
         """They replace those that no scan has taken, and wait through STOP, so that no stale value passes for good."""
@@ -234,10 +243,9 @@ class ScanLoop:
             self.out.manual = manual
             self._restart_clock()
             self.out.publish(self.machine, changed=True)
-            for waiting in (*self.askers.values(), *(asker for asker, _ in self.steps)):
-                self.out.acknowledge(waiting, self.machine.scans + 1)
-            self.askers.clear()
-            self.steps.clear()
+            self._acknowledge_waiting()
+            while self.steps:
+                self.out.answer(self.steps.popleft()[0], Refused(Reason.STATE, "the real clock cut the steps short"))
         self.out.answer(asker, self.machine.scans)
 
     def on_mode(self, asker: Asker, wanted: str, client: str) -> None:
@@ -281,9 +289,10 @@ class ScanLoop:
             raise Refused(Reason.STATE, f"release the forced signals first: {', '.join(old.forces)}")
         new = self.machine = program.machine()
         carry_over(moves, old.memory, new.memory)
-        new.queue, self.generation = old.queue, program.generation
+        new.queue, self.generation, self.earlier = old.queue, program.generation, old.interface
         for item in list(new.queue.waiting):
             try:
+                refuse_if_moved(old.interface, new.interface, item.request)
                 check_request(new.interface, item.request)
             except Refused as refusal:
                 new.queue.remove(item)

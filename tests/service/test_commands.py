@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from benchmarks.soak import Usage, soak
 from plc import Controller
 from tests.support import wait_until
+from tests.support.projects import write_project
 
 
 def test_a_thousand_presses_from_eight_clients_give_a_thousand_pulses(run_plc, counter):
@@ -47,6 +48,17 @@ def test_no_read_mixes_two_scans_and_each_sees_the_write_that_another_server_ans
         finally:
             done.set()
         list(readers)
+
+
+def test_a_read_sees_another_servers_write_when_the_image_is_larger_than_a_sockets_buffer(run_plc, tmp_path):
+    ballast = "".join(f"  ballast{number}: {{type: LREAL, size: 30000}}\n" for number in range(6))
+    project = write_project(tmp_path, "inputs:\n  gain: {type: INT, modbus: holding 1}\n" + ballast)
+    run = run_plc(project, servers="modbus opcua")
+    with Controller.connect(run.modbus_url, project) as modbus, Controller.connect(run.opcua, project) as opcua:
+        for number in range(1, 31):
+            writer, reader = (modbus, opcua) if number % 2 else (opcua, modbus)
+            writer["gain"] = number
+            assert reader["gain"] == number
 
 
 def test_a_round_begun_over_modbus_is_finished_over_opc_ua(run_plc):

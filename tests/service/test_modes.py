@@ -1,4 +1,6 @@
 import signal
+import socket
+import struct
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,7 +10,7 @@ from pymodbus.client import ModbusTcpClient
 from plc import Controller, PlcError
 from plc.webclient import WebClient
 from tests.support import wait_until
-from tests.support.projects import processes_of, write_project
+from tests.support.projects import COUNTER, processes_of, write_project
 
 
 def system_block(run):
@@ -58,6 +60,21 @@ def test_a_stalled_scan_is_a_fault_that_clients_can_read_and_brings_no_burst(run
         web.mode("run")
         modbus.step(5)
         assert (modbus["alive"], modbus["count"], opcua.quality("count")) == (True, 0, "good")
+
+
+def test_a_press_that_was_refused_in_a_stall_does_not_fire_when_the_scan_wakes(run_plc, tmp_path):
+    project = write_project(tmp_path, COUNTER.replace("cycle: 2ms", "cycle: 100ms"))
+    audit = tmp_path / "audit.jsonl"
+    run = run_plc(project, "--faults", "--watchdog", "1s", "--audit", audit, servers="modbus web")
+    with WebClient(run.web, run.token) as web, socket.create_connection(run.modbus) as client:
+        client.sendall(b"".join(struct.pack(">HHHBBHH", n, 0, 6, 1, 6, 0, 1 + n % 2) for n in range(30)))
+        with client.makefile("rb") as replies:
+            taken = [replies.read(replies.read(7)[5] - 1)[0] == 6]
+            web.inject("stall", delay="1500ms")
+            taken += [replies.read(replies.read(7)[5] - 1)[0] == 6 for _ in range(29)]
+        wait_until(lambda: "FAULT after scan" in run.log())
+        assert not all(taken)
+        assert audit.read_text().count("press panel") == sum(taken)
 
 
 def test_an_endless_loop_is_a_fault_that_names_it(run_plc, tmp_path):

@@ -2,6 +2,7 @@ import pytest
 
 from benchmarks.online_changes import change_under_play
 from plc import Controller
+from plc.webclient import WebClient
 from tests.support import plc_command, wait_until
 from tests.support.projects import COUNTER, write_project
 
@@ -47,6 +48,17 @@ def test_load_keeps_state_and_a_bad_project_leaves_the_old_one_running(running, 
     assert load(moved, "--move-addresses").returncode == 0
     plc.step()
     assert (plc["count"], plc["product"]) == (1, 8)
+
+
+def test_what_waits_is_dropped_if_the_new_program_would_read_it_otherwise(run_plc, counter):
+    run = run_plc(counter, "--clock", "manual", servers="web")
+    with WebClient(run.web, run.token) as web:
+        for values in ({"panel.other": True}, {"unmapped": 5}, {"gain": 7}):
+            web.write(values)
+        moved = COUNTER.replace("[up, other]", "[other, up]").replace("unmapped: INT", "unmapped: BOOL")
+        assert plc_command("load", write_project(counter, moved), "--url", run.web, "--move-addresses").returncode == 0
+        web.step(5)
+        assert web.read("count", "unmapped", "gain")["values"] == {"count": 0, "unmapped": False, "gain": 7}
 
 
 def test_reload_follows_saves_and_keeps_the_parameters(running, counter):

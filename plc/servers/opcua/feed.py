@@ -202,6 +202,7 @@ class Feed:
         self._is_polling = bool(self._computed)
         if self._is_polling:
             self._loop.call_later(limits.POLL_SECONDS, self._poll)
+        self._link.frame()
         if not self._waiting:
             for watch in self._computed:
                 self._sample(watch, time.time())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections import Counter
 from typing import Any
 
 from asyncua import ua
@@ -11,6 +12,7 @@ from plc.diagnostics import PlcError
 from plc.program import Tag
 from plc.runtime.machine import check_request
 from plc.runtime.naming import write_to
+from plc.runtime.queue import selector_busy
 from plc.runtime.requests import Mode, Reason, Refused, Request
 from plc.servers.opcua import limits, system
 from plc.servers.opcua.context import Context
@@ -72,20 +74,24 @@ def _submit(context: Context, request: Request) -> asyncio.Future[int]:
 
 async def write(context: Context, request: ua.WriteParameters) -> bytes:
     """The items that pass their own checks go to the scan as one request."""
-    codes, accepted = [], []
+    codes: list[int] = []
+    accepted: dict[int, Request] = {}  # by the item's place
     async with context.channel.turn:
         context.link.frame()
         for item in operations(request.NodesToWrite):
             try:
-                accepted.append(_checked(context, item))
+                accepted[len(codes)] = _checked(context, item)
                 codes.append(Code.Good)
             except (Bad, Refused) as error:
                 context.note(_as_bad(error), item.NodeId)
                 codes.append(_as_bad(error).code)
+        for place in await _without_room(context, accepted):
+            del accepted[place]
+            codes[place] = _CODES[Reason.BUSY]
         if not accepted:
             return statuses(codes)
-        writes = tuple(each for part in accepted for each in part.writes)
-        presses = tuple(each for part in accepted for each in part.presses)
+        writes = tuple(each for part in accepted.values() for each in part.writes)
+        presses = tuple(each for part in accepted.values() for each in part.presses)
         taken = _submit(context, Request(writes, presses, context.client))
     try:
         await taken
@@ -93,6 +99,23 @@ async def write(context: Context, request: ua.WriteParameters) -> bytes:
         context.note(bad := _as_bad(error))
         codes = [code or bad.code for code in codes]
     return statuses(codes)
+
+
+async def _without_room(context: Context, parts: dict[int, Request]) -> list[int]:
+    """The places of the presses that their selector cannot hold. The scan would refuse the other items with them."""
+    presses = [(place, press.selector) for place, part in parts.items() for press in part.presses]
+    if not presses or len(parts) == 1:
+        return []
+    try:
+        room, busy = Counter(await context.link.ask("room")), []
+    except Refused:  # the request itself will be told why
+        return []
+    for place, selector in presses:
+        room[selector] -= 1
+        if room[selector] < 0:
+            context.note(_as_bad(selector_busy(selector)))
+            busy.append(place)
+    return busy
 
 
 def _checked(context: Context, item: ua.WriteValue) -> Request:

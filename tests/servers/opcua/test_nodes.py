@@ -202,6 +202,28 @@ async def test_a_full_selector_is_busy_and_delays_no_other(rig):
         assert await client.value("starts") == before + 32
 
 
+async def test_only_the_presses_that_find_no_room_are_busy(rig):
+    async with Probe(rig) as client:
+        before = await client.value("starts")
+        answers = await client.write(
+            *[item("panel.start", True)] * 34, item("u8", 9, Type.Byte), item("other.go", True)
+        )
+        assert answers == ["Good"] * 32 + ["BadResourceUnavailable"] * 2 + ["Good"] * 2
+        await client.step(70)
+        assert await client.values("starts", "u8") == [before + 32, 9]
+
+
+async def test_on_the_manual_clock_a_method_names_the_scan_that_will_take_it(rig):
+    async with Probe(rig) as client:
+        await client.step(2)
+        scan = await client.value("$system.scans")
+        named = [(await client.call("panel.start()")).OutputArguments[0].Value - scan for _ in range(3)]
+        assert named == [1, 3, 5]
+        for step in range(1, 7):
+            await client.step(1)
+            assert await client.value("pulse") == (step in named)
+
+
 async def test_methods_check_their_object_and_arguments(rig):
     async with Probe(rig) as client:
         before = await client.value("$system.scans")

@@ -10,6 +10,7 @@ from asyncua import ua
 from plc.webclient import WebClient
 from tests.servers.opcua.client import RIG, Probe, Type, eventually, item, names
 from tests.support import plc_command, wait_until
+from tests.support.projects import write_project
 
 
 @pytest.fixture(scope="module")
@@ -46,6 +47,14 @@ async def test_no_read_mixes_two_scans(rig):
             values = set(await client.values(*["tick", "tock"] * 500))
             assert len(values) == 1
             seen |= values
+
+
+async def test_a_read_has_one_scan_count_and_it_never_goes_back(run_plc, tmp_path):
+    blinker = "cycle: 1ms\nblocks: {t: {type: TON, in: not prev t.q, pt: 5ms}}\noutputs: {q: t.q}\n"
+    async with Probe(run_plc(write_project(tmp_path, blinker), "--watchdog=10m", servers="opcua")) as client:
+        counts = [set(await client.values(*["$system.scans"] * 300)) for _ in range(15)]
+    assert all(len(each) == 1 for each in counts)
+    assert all(min(before) <= min(after) for before, after in itertools.pairwise(counts))
 
 
 async def test_presses_from_many_clients_give_one_pulse_each_in_the_scan_that_they_name(rig):
