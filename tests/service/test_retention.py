@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.kills import kill_under_play
 from plc import Controller, PlcError
+from plc.runtime.store import Store
 from plc.webclient import WebClient
 from tests.support import plc_command, wait_until
 from tests.support.projects import COUNTER, write_project
@@ -113,6 +114,29 @@ def test_a_store_that_cannot_be_trusted_is_reported_and_left_alone(counter, tmp_
     done = plc_command("run", counter, *OFF, "--state", state)
     assert (done.returncode, cause in done.stderr) == (1, True), done.stderr
     assert contents(state) == before
+
+
+def test_damage_to_what_a_kill_left_is_found_and_cold_gets_past_it(run_plc, counter, state, tmp_path):
+    def cut_short(path):
+        path.write_bytes(path.read_bytes()[:10])
+
+    for number, (name, damage) in enumerate(
+        [
+            ("state.db-wal", cut_short),
+            ("state.db-wal", Path.unlink),
+            ("state.db", Path.unlink),
+            ("state.witness", cut_short),
+        ]
+    ):
+        copy = shutil.copytree(state, tmp_path / str(number))
+        damage(copy / name)
+        before = contents(copy)
+        with closing(Store(copy)) as store, pytest.raises(PlcError, match="is damaged"):
+            store.read()
+        assert contents(copy) == before
+    (copy / "lock").write_bytes(b"damaged too" * 100)
+    assert run_plc(counter, "--state", copy, "--cold", servers="").stop() == 0
+    assert (contents(copy).keys(), contents(copy / "old-1")) == ({"state.db"}, before)
 
 
 def test_the_sample_of_format_1_opens(run_plc, counter, tmp_path):
