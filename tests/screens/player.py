@@ -7,6 +7,13 @@ from playwright.sync_api import expect
 from plc.bundled.cards import stack_of
 
 PHONE = {"width": 360, "height": 640}
+PHONE_ON_ITS_SIDE = {"width": 740, "height": 360}
+OUT_OF_SIGHT = """(things) => things.filter((thing) => {
+    const { left, top, right, bottom } = thing.getBoundingClientRect();
+    const moves = document.querySelector(".controls").getBoundingClientRect();
+    const floor = thing.matches(".card") ? moves.top : innerHeight;
+    return left < 0 || top < 0 || right > innerWidth || bottom > floor;
+}).map((thing) => thing.ariaLabel ?? thing.textContent)"""
 
 
 def call(controller, path, body=None):
@@ -67,9 +74,7 @@ class Player:
         expect(self.page.locator(".speech[role=status]")).to_contain_text(words)
 
     def sees_everything(self):
-        """Every button and every card of a hand is on the screen, with no scrolling."""
-        size = self.page.viewport_size
-        for thing in self.page.locator("button:visible, .hand .card, .executing .card").all():
-            box = thing.bounding_box()
-            assert 0 <= box["x"] <= size["width"] - box["width"], thing.aria_snapshot()
-            assert 0 <= box["y"] <= size["height"] - box["height"], thing.aria_snapshot()
+        """Every button and card of a hand is on a phone's screen, either way up, and no card is under the moves."""
+        for size in (PHONE_ON_ITS_SIDE, PHONE):
+            self.page.set_viewport_size(size)
+            assert self.page.locator("button:visible, .hand .card, .executing .card").evaluate_all(OUT_OF_SIGHT) == []

@@ -138,9 +138,8 @@ def test_a_round_by_keyboard(player):
     assert read(player.controller, "refused") == 0
 
 
-@pytest.mark.parametrize("size", [PHONE, {"width": 740, "height": 360}], ids=["upright", "sideways"])
-def test_the_longest_hand_fits_a_phone(player, size):
-    player.page.set_viewport_size(size)
+def test_the_longest_hand_fits_a_phone(player):
+    player.page.set_viewport_size(PHONE)
     player.stack("SA HK DA C9 HA CA S2 D2 H2 C2 S3 D3 H3")
     player.click("Start", "Add 5", "Deal")
     for cards in range(3, 12):
