@@ -7,6 +7,7 @@ import sys
 
 from asyncua import Client, Node, ua
 from plc.bundled.cards import card_names, stack_of
+from plc.bundled.cards.scripts import leave_quietly
 
 from plc import PlcError
 
@@ -104,6 +105,9 @@ def main() -> None:
     logging.getLogger("asyncua").setLevel(logging.CRITICAL)  # it logs a lost connection with a traceback
     try:
         asyncio.run(connect_and_play(options))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        leave_quietly()
     except (OSError, ValueError, ua.UaError, PlcError) as error:
         sys.exit(f"cannot play at {options.opcua}: {str(error) or 'no answer'}")
     except KeyboardInterrupt:

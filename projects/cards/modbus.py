@@ -13,6 +13,8 @@ from pymodbus.pdu import ModbusPDU
 from plc.diagnostics import PlcError
 from plc.values import parse_endpoint
 
+from .scripts import leave_quietly
+
 _REFUSALS = {
     2: "it has no such address. Is it running this project?",
     3: "the value is out of range",
@@ -29,6 +31,9 @@ def connected(address: str) -> Iterator[ModbusTcpClient]:
         # A press that is sent again would be a second press.
         with ModbusTcpClient(host, port=port, retries=0) as client:
             yield client
+        sys.stdout.flush()
+    except BrokenPipeError:
+        leave_quietly()
     except (ModbusException, ConnectionError):
         sys.exit(f"no answer over Modbus from {address}. Is 'plc run' running?")
     except PlcError as error:

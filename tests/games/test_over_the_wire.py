@@ -1,5 +1,6 @@
 """The games and their scripts against a real `plc run`, with pymodbus and asyncua as clients."""
 
+import os
 import re
 import shutil
 import socket
@@ -132,6 +133,16 @@ def test_a_round_begun_in_the_terminal_is_finished_by_the_opc_ua_bot(blackjack):
     assert done.returncode == 0
     assert "player S2 S3 S4 (9), dealer HK ?? (10)\n" in done.stdout
     assert blackjack("opcua_bot", "--rounds", 1).stdout.startswith("player S2 S3 S4 SA (20), dealer HK H9 ")
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_a_script_whose_output_is_closed_does_not_blame_the_controller(running, blackjack, bot):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", f"plc.bundled.blackjack.{bot}", "--rounds=1", *address(running("blackjack"), bot)]
+    with open(writer, "wb") as output:
+        done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, timeout=120)
+    assert (done.returncode, done.stderr) == (1, b"")
 
 
 def test_a_game_in_the_terminal(blackjack):
