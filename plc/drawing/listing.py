@@ -60,7 +60,7 @@ def _code_rows(diagram: Diagram, value_width: ValueWidth, x: float, y: float) ->
     lines = _lines(diagram.text)
     widths = [sum(text_width(text) for _, text in line) for line in lines]
     margin = min(max(widths, default=0), _WIDEST_CODE * CHARACTER)
-    for number, (line, width) in enumerate(zip(lines, widths, strict=True), 1):
+    for number, (line, width) in enumerate(zip(lines, widths, strict=True), diagram.first_line):
         parts = [svg.text("pin end", x + _GUTTER - 12, y + ROW / 2, str(number)), _code(line, x + _GUTTER, y)]
         end = x + _GUTTER + max(margin, min(width, _LONGEST_LINE * CHARACTER)) + _GAP
         mentioned = {text.casefold(): text for kind, text in line if kind == "word" and value_width(text)}

@@ -62,9 +62,8 @@ def _pointed(css: str, place: Rectangle) -> str:
 def _variable(figure: Figure) -> str:
     box, (x, y, width, height) = figure.box, figure.place
     sign = {"set": "(S) ", "reset": "(R) "}.get(box.modifier, "")
-    return _pointed("body", figure.place) + text(
-        "name", x + 4, y + height / 2, sign + shortened(box.name, 80), width - 8
-    )
+    name = shortened(box.name, 80) if box.place else title(box)  # an automatic layout has measured the title
+    return _pointed("body", figure.place) + text("name", x + 4, y + height / 2, sign + name, width - 8)
 
 
 def _ladder(figure: Figure) -> str:

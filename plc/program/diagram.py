@@ -65,3 +65,4 @@ class Diagram:
     doc: str = ""
     text: str = ""  # a Structured Text body, shown with `variables` beside it
     variables: tuple[str, ...] = ()
+    first_line: int = 1  # of `text` in its file, so that its lines are numbered as errors and faults name them

@@ -67,3 +67,10 @@ def test_real_imported_programs_are_drawn_with_every_box():
         for instance in first_instances(loader.load(trace.parent).program):
             root = ElementTree.fromstring(svg_document(instance))
             assert len(root.findall(".//*[@data-box]")) == len(instance.diagram.boxes), trace.parent.name
+
+
+def test_a_long_name_is_shortened_to_its_flag_and_not_squeezed(tmp_path):
+    project = edited_conveyor(tmp_path, "  ratio:", f"  {'long_' * 14}name:")
+    document = svg_document(find_instance(loader.load(project).program, ""))
+    assert any(text.startswith("long_long_") and text.endswith("…") for text in texts(document))
+    assert "matrix(" not in document
