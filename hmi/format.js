@@ -2,20 +2,42 @@
 
 import { setText } from "./dom.js";
 
+const TIME_UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000 };
+
 // `type` is the name of one element's type. A TIME arrives in milliseconds.
 export function formatValue(value, type, digits = 9) {
   if (value == null) return "";
   if (Array.isArray(value)) return value.map((item) => formatValue(item, type, digits)).join(" ");
   if (typeof value === "boolean") return value ? "1" : "0";
   if (typeof value === "string") return value;
-  if (type === "TIME") return Math.abs(value) >= 1000 ? `${rounded(value / 1000, digits)}s` : `${value}ms`;
+  if (type === "TIME") return duration(value, digits);
   return type === "REAL" || type === "LREAL" ? rounded(value, digits) : String(value);
 }
 
 function rounded(number, digits) {
   const size = Math.abs(number);
-  if (size >= 1e9 || (size > 0 && size < 1e-4)) return number.toExponential(Math.max(1, digits - 4));
+  const beforeExponent = digits > 4 ? digits : 2; // on a wire, the exponent takes the room of the others
+  if (size >= 1e9 || (size > 0 && size < 1e-4)) return Number(number.toPrecision(beforeExponent)).toExponential();
   return String(size >= 10 ** digits ? Math.round(number) : Number(number.toPrecision(digits)));
+}
+
+// As a project spells it, such as 1m30s.
+function duration(ms, digits) {
+  if (ms < 0) return `-${duration(-ms, digits)}`;
+  if (ms < 1000) return `${ms}ms`;
+  let rest = ms >= 1000 * 10 ** digits ? 1000 * Math.round(ms / 1000) : Number(ms.toPrecision(digits));
+  let text = "";
+  for (const [unit, length] of Object.entries(TIME_UNITS)) {
+    if (rest >= length) text += `${Math.floor(rest / length)}${unit}`;
+    rest %= length;
+  }
+  return rest ? `${text}${Number((rest / 1000).toFixed(9))}s` : text;
+}
+
+// The project's word for a value, if it has one.
+export function labelOf({ labels = {} }, value) {
+  const key = typeof value === "boolean" ? Number(value) : value;
+  return !Array.isArray(value) && Object.hasOwn(labels, key) ? labels[key] : undefined;
 }
 
 export const typeName = ({ type, size }) => (size ? `${type}[${size}]` : type);

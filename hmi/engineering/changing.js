@@ -5,6 +5,7 @@ import { call } from "../socket.js";
 import { live } from "./live.js";
 
 const QUALITIES = ["good", "uncertain", "bad"];
+const SLOW_MS = 200;
 
 export function changeForm({ name, type, size, has_quality: hasQuality }) {
   const problem = element("p", { class: "problem", role: "alert" });
@@ -12,18 +13,27 @@ export function changeForm({ name, type, size, has_quality: hasQuality }) {
   const quality = hasQuality && element("select", { "aria-label": `Quality to force on ${name}` }, options);
   const button = (text, onclick) => element("button", { type: "button", onclick }, text);
 
+  function tell(text, css = "problem") {
+    problem.className = css;
+    setText(problem, text);
+  }
   async function send(path, body) {
     try {
       await call("POST", path, body);
-      setText(problem, "");
+      tell("");
     } catch (error) {
-      setText(problem, error.message);
+      tell(error.message);
     }
   }
   const write = (value) => send("/api/write", { values: { [name]: value } });
-  const force = (value) => send("/api/engineering/force", { name, value, quality: quality ? quality.value : null });
+  async function force(value) {
+    const slow = setTimeout(() => tell("Forcing… The first force waits for a compile.", "doc"), SLOW_MS);
+    await send("/api/engineering/force", { name, value, quality: quality ? quality.value : null });
+    clearTimeout(slow);
+  }
 
-  const isInput = live.project.tags.some((tag) => tag.writable && tag.name === name.replace(/\[-?\d+\]$/, ""));
+  const whole = name.replace(/\[-?\d+\]$/, "");
+  const isInput = live.project.tags.some((tag) => tag.writable && [name, whole].includes(tag.name));
   if (type === "BOOL" && !size) {
     const isCommand = live.project.commands.some((each) =>
       each.outputs.some((output) => `${each.name}.${output}` === name),

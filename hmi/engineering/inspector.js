@@ -1,7 +1,7 @@
 // The side panel: the signals of a block or a wire, each with its value, its force and its trend.
 
 import { element, setText } from "../dom.js";
-import { formatValue, typeName } from "../format.js";
+import { formatValue, labelOf, typeName } from "../format.js";
 import { changeForm } from "./changing.js";
 import { act, byId, fetchJson, live, look, on, watch } from "./live.js";
 import { isTrended, toggleTrend } from "./trend.js";
@@ -26,9 +26,8 @@ export function inspect({ title, type, doc, signals }, actions = {}) {
 }
 
 export async function inspectSignal(name) {
-  const whole = name.replace(/\[-?\d+\]$/, "");
-  const [signal] = await fetchJson("signals", { text: whole }).catch(() => []);
-  if (signal) inspect({ title: name, signals: [signal.name === name ? signal : { ...signal, name, size: null }] });
+  const [signal] = await fetchJson("signals", { text: name }).catch(() => []);
+  if (signal) inspect({ title: name, signals: [signal] });
 }
 
 export function closeInspector() {
@@ -37,12 +36,13 @@ export function closeInspector() {
 }
 
 // A value with its colours, its quality and its force: a `node`, and a `show` that brings it up to date.
-export function valueView({ name, type, labels = {}, unit = "" }) {
+export function valueView(signal) {
+  const { name, type, unit } = signal;
   const [value, quality] = [element("span"), element("span")];
   const node = element("span", { class: "reading" }, value, quality);
   function show() {
     const now = live.values.get(name);
-    const label = labels[typeof now === "boolean" ? Number(now) : now];
+    const label = labelOf(signal, now);
     const text = formatValue(Array.isArray(now) ? now.slice(0, MOST_ELEMENTS) : now, type);
     setText(value, text && [text, unit, label && `(${label})`].filter(Boolean).join(" "));
     for (const [css, applies] of Object.entries(look(name))) node.classList.toggle(css, applies);

@@ -1,7 +1,7 @@
 // The panel's rows. Each is a `node`, and a `show` that brings it up to date.
 
 import { element, setText } from "../dom.js";
-import { formatValue, typeName } from "../format.js";
+import { formatValue, labelOf, typeName } from "../format.js";
 
 // `makeControl` gets the function that writes, which shows a refusal in the row.
 function row({ name, doc }, plc, makeControl) {
@@ -29,12 +29,13 @@ function row({ name, doc }, plc, makeControl) {
   const inputs = [...node.querySelectorAll("button, input, select")];
 
   function show(state) {
-    const label = state.quality[name] ?? "good";
+    const isTag = Object.hasOwn(state.values, name);
+    const label = isTag ? state.quality[name] : "good";
     setText(quality, label);
     quality.className = `quality ${label}`;
     node.dataset.quality = label;
     for (const input of inputs) input.disabled = !(state.live && state.canWrite);
-    if (name in state.values) control.show?.(state.values[name]);
+    if (isTag) control.show?.(state.values[name]);
   }
   return { node, show };
 }
@@ -55,10 +56,16 @@ function controlFor(tag) {
   if (tag.size) return tag.writable ? field : cells;
   if (tag.type === "BOOL") return tag.writable ? toggle : lamp;
   if (!tag.writable) return readout;
-  return Object.keys(tag.labels).length ? choice : field;
+  return isEnumerated(tag) ? choice : field;
 }
 
-const truthText = (tag, value) => tag.labels[Number(value)] ?? (value ? "on" : "off");
+// Labels such as `0: off` on a setpoint name only some of its values, and the others must stay writable.
+function isEnumerated({ labels, min, max, type }) {
+  const count = Object.keys(labels).length;
+  return count > 1 && !/REAL|TIME/.test(type) && (max === null || count > max - (min ?? 0));
+}
+
+const truthText = (tag, value) => labelOf(tag, value) ?? (value ? "on" : "off");
 
 function lamp(tag) {
   const node = element("output", { class: "lamp", "aria-live": "off" });
@@ -84,7 +91,7 @@ function readout(tag) {
   const note = element("span", { class: "unit" });
   const bar = tag.min !== null && tag.max !== null && element("meter", { min: tag.min, max: tag.max });
   function show(value) {
-    const label = tag.labels[value];
+    const label = labelOf(tag, value);
     setText(text, label ?? formatValue(value, tag.type, 5));
     setText(note, label === undefined ? tag.unit : String(value));
     if (bar && Number.isFinite(value)) bar.value = value;
@@ -97,7 +104,7 @@ function cells(tag) {
   const nodes = Array.from({ length: Math.min(tag.size, 256) }, cell);
   function show(values) {
     nodes.forEach((node, index) => {
-      setText(node, tag.labels[values[index]] ?? formatValue(values[index], tag.type, 5));
+      setText(node, labelOf(tag, values[index]) ?? formatValue(values[index], tag.type, 5));
       node.className = values[index] ? "" : "zero";
     });
   }
@@ -127,7 +134,7 @@ function choice(tag, write) {
 
 // What is being typed stays until Enter writes it or Escape drops it.
 function field(tag, write) {
-  const input = element("input", { "aria-label": tag.name, autocomplete: "off", spellcheck: "false" });
+  const input = element("input", { "aria-label": tag.name, size: 7, autocomplete: "off", spellcheck: "false" });
   const isNumber = !tag.size && !tag.type.startsWith("STRING");
   let current = "";
   function settle() {
@@ -140,14 +147,18 @@ function field(tag, write) {
   }
   function show(value) {
     current = formatValue(value, tag.type, 17);
+    if (isNumber && input.size < current.length) input.size = current.length; // a number cut short is another number
     const isSelected = document.activeElement === input && input.selectionStart !== input.selectionEnd;
     if (!input.classList.contains("edited") && !isSelected && input.value !== current) input.value = current;
   }
   input.addEventListener("input", () => input.classList.add("edited"));
   input.addEventListener("keydown", (event) => event.key === "Escape" && settle());
-  const hint = element("span", { class: "unit" }, [limits(tag), tag.unit].filter(Boolean).join(" ") || typeName(tag));
+  const range = [limits(tag), tag.unit].filter(Boolean).join(" ") || typeName(tag);
+  const named = Object.entries(tag.labels).map(([value, label]) => `${value} = ${label}`);
+  const hint = element("span", { class: "unit" }, [range, ...named].join(", "));
   const attributes = { class: isNumber ? "field" : "field wide", onsubmit: submit };
-  return { node: element("form", attributes, hint, input, element("button", {}, "Set")), show };
+  const entry = element("span", { class: "entry" }, input, element("button", {}, "Set"));
+  return { node: element("form", attributes, hint, entry), show };
 }
 
 function limits({ min, max, type }) {

@@ -12,6 +12,7 @@ from aiohttp import web
 from plc.program import Box, Program, Signal, UnknownSignal
 from plc.servers.access import Role, is_loopback
 from plc.servers.web.messages import Json, reply
+from plc.servers.web.probes import known_signals
 from plc.servers.web.published import describe_signal_type
 from plc.servers.web.station import admit
 
@@ -129,5 +130,5 @@ async def search_boxes(request: web.Request) -> web.Response:
 async def search_signals(request: web.Request) -> web.Response:
     program, wanted = await _program(request), request.query.get("text", "").strip().casefold()
     found = (signal for name, signal in program.signals.items() if wanted in name and "$" not in name)
-    exact = [program.signals[wanted]] if wanted in program.signals else []
+    exact = known_signals(program, [wanted]).values()
     return reply([describe_signal(signal) for signal in dict.fromkeys([*exact, *islice(found, _MOST_SIGNALS)])])

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from aiohttp import web
 
 from plc.datatypes import BOOL, Buffer
-from plc.program import Program, Signal, UnknownSignal
+from plc.program import Program, Signal
 from plc.runtime.board import Frame
 from plc.servers.access import Role
 from plc.servers.web.messages import ApiError, Body, Json, json_value
-from plc.servers.web.probes import Listener, Probes
+from plc.servers.web.probes import Listener, Probes, known_signals
 from plc.servers.web.published import as_shown, condition, describe_project, fingerprint, reading
 from plc.servers.web.station import TOKEN, admit
 from plc.servers.web.streams import Socket
@@ -142,10 +140,10 @@ class EngineerSocket(Socket):
         return messages
 
     def _follow(self, program: Program) -> None:
-        self._watched, self._is_stale, self._memory = _known(program, self._names["watch"]), False, None
+        self._watched, self._is_stale, self._memory = known_signals(program, self._names["watch"]), False, None
         self._sent = {}
         self._pulses = Pulses(self._watched)
-        trended = _known(program, self._names["trend"])
+        trended = known_signals(program, self._names["trend"])
         self._trend.follow(trended)
         # Listening to the trend's signals too is what wakes the sender when there is nothing else.
         self.station.probes.listen(self.on_probe, [*self._watched.values(), *trended.values()])
@@ -155,23 +153,13 @@ class EngineerSocket(Socket):
         for name, signal in self._watched.items() if self._memory else ():
             if self._sent.get(name) != (seen := (frame.mode, fingerprint(signal, memory))):
                 changed[name], self._sent[name] = signal, seen
-        forces = _known(program, list(frame.forced))
+        forces = known_signals(program, list(frame.forced))
         # Several names may stand for one place in memory, and a force on one pins them all.
         pinned = {
             name: force for force, at in forces.items() for name, each in self._watched.items() if _meet(at, each)
         }
         own = {"type": "state", "forced": frame.forced, "pinned": pinned, "pulses": self._pulses.take()}
         return own | condition(frame, self.link.system(frame).scans) | reading(changed, memory, frame)
-
-
-def _known(program: Program, names: list[str]) -> dict[str, Signal]:
-    """After an online change a view may still name signals that have gone."""
-    signals = {}
-    for name in names:
-        with suppress(UnknownSignal):
-            if {name.casefold(), name.rpartition("[")[0].casefold()} & program.signals.keys():
-                signals[name] = program.signal(name)
-    return signals
 
 
 def _meet(one: Signal, other: Signal) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import math
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 MAX_MESSAGE_BYTES = 1_000_000
+IDLE_SECONDS = 75
 _MOST_DEPTH = 8
 _LARGEST_EXACT = 2**53  # JavaScript rounds integers past this
 _KIND_NAMES = {str: "text", dict: "an object", list: "a list", bool: "true or false", int: "a whole number"}
@@ -107,12 +109,14 @@ class Body:
 async def read_body(request: web.Request, *keys: str, most: int = MAX_MESSAGE_BYTES) -> Body:
     data = bytearray()
     try:
-        async for chunk in request.content.iter_any():
+        while chunk := await asyncio.wait_for(request.content.readany(), IDLE_SECONDS):
             data += chunk
             if len(data) > most:
                 raise ApiError("too-large", f"the request is over the limit of {most // 1_000_000} MB")
     except web.RequestPayloadError:
         raise ApiError("invalid", "the request's body cannot be decoded") from None
+    except TimeoutError:
+        raise ApiError("invalid", f"no more of the request's body came for {IDLE_SECONDS} s") from None
     return Body(bytes(data)).only(*keys)
 
 

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
-from plc.program import Program, Signal
+from plc.program import Program, Signal, UnknownSignal
 from plc.runtime.board import Board
 from plc.runtime.channel import Message
 from plc.runtime.link import Link
@@ -103,6 +104,16 @@ class Probes:
             for listener in list(self._wanted):
                 if listener not in self._newcomers:
                     listener(self._scan, self._memory)
+
+
+def known_signals(program: Program, names: list[str]) -> dict[str, Signal]:
+    """Those of the names that are signals or elements. After an online change, a view may name some that have gone."""
+    signals = {}
+    for name in names:
+        with suppress(UnknownSignal):
+            if {name.casefold(), name.rpartition("[")[0].casefold()} & program.signals.keys():
+                signals[name] = program.signal(name)
+    return signals
 
 
 def _spans(signal: Signal) -> list[tuple[int, int]]:

@@ -13,11 +13,10 @@ from plc.diagnostics import PlcError
 from plc.runtime.link import Link
 from plc.servers.web import diagrams, engineering, inspecting, monitoring, operating, pages, reading
 from plc.servers.web.guard import Guard, add_headers
-from plc.servers.web.messages import error_reply, reply
+from plc.servers.web.messages import IDLE_SECONDS, error_reply, reply
 from plc.servers.web.station import STATION, TOKEN, Station
 
 MAX_CONNECTIONS = 500
-_IDLE_SECONDS = 75
 _LONGEST_LINE = 65_536  # a query may name many signals
 
 _listeners: list[asyncio.Server] = []  # kept for as long as the process lives
@@ -60,7 +59,7 @@ async def start(link: Link) -> int:
     for module in (operating, reading, engineering, diagrams, inspecting, monitoring, pages):
         app.add_routes(module.routes)
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
-    runner = web.AppRunner(app, access_log=None, keepalive_timeout=_IDLE_SECONDS, max_line_size=_LONGEST_LINE)
+    runner = web.AppRunner(app, access_log=None, keepalive_timeout=IDLE_SECONDS, max_line_size=_LONGEST_LINE)
     await runner.setup()
     server = runner.server
     assert server is not None

@@ -1,13 +1,16 @@
 """The HTTP API, on a running controller."""
 
+import asyncio
 import itertools
 import random
 import socket
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from plc.servers.web import messages
 from tests.servers.web.support import bearer, fetch, refusal
 from tests.support import wait_until
 
@@ -242,3 +245,10 @@ def test_a_request_that_is_not_http_gets_400(conveyor):
         connection.sendall(b"\x00\x01\x00\x00\x00\x06\x01\x03\r\n\r\n")
         assert b" 400 " in connection.recv(100)
     assert fetch(conveyor, "GET", "/api/write").status == 405
+
+
+def test_a_body_that_stops_coming_is_given_up(monkeypatch):
+    monkeypatch.setattr(messages, "IDLE_SECONDS", 0.01)
+    request = SimpleNamespace(content=SimpleNamespace(readany=asyncio.Future))
+    with pytest.raises(messages.ApiError, match="no more of the request's body came"):
+        asyncio.run(messages.read_body(request))

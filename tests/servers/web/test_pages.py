@@ -17,9 +17,22 @@ FUNCTION_BLOCK Tally
   total := 40 + more; (* total <b>stays</b> text *)
 END_FUNCTION_BLOCK
 PROGRAM main
-  VAR stride : INT := 2; counter : Tally; END_VAR
+  VAR stride : INT := 2; counter : Tally; grid : ARRAY[1..2, 1..2] OF INT := [1, 2, 3, 4]; END_VAR
   counter(more := stride);
 END_PROGRAM
+"""
+
+
+ODD = """
+doc: Одно_очень_длинное_слово_которое_не_помещается_в_строку_на_телефоне
+commands:
+  toString: [a_button_whose_name_is_much_wider_than_the_screen_of_a_phone]
+inputs:
+  count: {type: ULINT, default: 18446744073709551615}
+  total: {type: LREAL, default: 1234567890.123456}
+  wait: {type: TIME, default: -1d20m34.567s}
+  level: {type: INT, min: 0, max: 100, labels: {0: "off", 100: full}}
+outputs: {shown: total}
 """
 
 
@@ -73,6 +86,19 @@ def test_the_panel_works_by_keyboard_on_a_phone(page, conveyor, client):
     expect(speed).to_be_disabled()
 
 
+def test_the_panel_shows_long_names_and_numbers_whole(page, run_plc, tmp_path):
+    (tmp_path / "odd.yaml").write_text(ODD, encoding="utf-8")
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(run_plc(tmp_path / "odd.yaml", servers="web").web)
+    for name, text in (("count", str(2**64 - 1)), ("total", "1.234567890123456e+9"), ("wait", "-1d20m34.567s")):
+        expect(page.get_by_label(name)).to_have_value(text)
+        assert page.get_by_label(name).evaluate("(field) => field.scrollWidth <= field.clientWidth")
+    expect(page.locator("[data-name=shown] output")).to_have_text("1.2346e+9")
+    expect(page.locator("[data-name=toString] .quality")).to_be_hidden()
+    expect(page.locator("[data-name=level]:has(input) .unit")).to_have_text("0 to 100, 0 = off, 100 = full")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
 def test_a_lost_connection_is_obvious_and_mends_itself(page, conveyor, client):
     page.goto(conveyor.web)
     start = page.get_by_role("button", name="start")
@@ -114,6 +140,18 @@ def test_open_a_macro_and_force_a_signal(view, conveyor, client):
     view.get_by_role("button", name="Release all").click()
     expect(view.locator("#forced")).to_be_hidden()
     expect(net(view, "guard.steady").locator(".value")).to_have_text("0")
+
+
+def test_a_force_that_takes_time_says_so(view):
+    held = []
+    view.route("**/api/engineering/force", lambda route: held.append(route))
+    find(view, "guard.wait.q")
+    row = view.locator(".signal[data-name='guard.wait.q']")
+    row.get_by_role("button", name="Force 1").click()
+    expect(row).to_contain_text("Forcing…")
+    held[0].continue_()
+    expect(row.get_by_role("button", name="Release")).to_be_visible()
+    expect(row).not_to_contain_text("Forcing…")
 
 
 def test_wires_show_values_quality_and_pulses(view, client):
@@ -224,6 +262,11 @@ def test_structured_text_shows_its_values(page, run_plc, tmp_path):
     (tmp_path / "counter.st").write_text(COUNTER)
     engineering(page, run_plc(tmp_path / "counter.st", servers="web"))
     expect(net(page, "stride").locator(".value")).to_have_text("2")
+    for name, value in (("grid[2]", "3 4"), ("grid[2][1]", "3")):
+        find(page, name)
+        row = page.locator(f".signal[data-name='{name}']")
+        expect(row.locator(".reading > :first-child")).to_have_text(value)
+        expect(row.get_by_role("button", name="Write")).to_be_visible()
     find(page, "counter.tot")
     expect(page.locator(".signal[data-name='counter.total'] .reading")).to_contain_text("42")
     page.locator(".box.macro").click()
