@@ -35,8 +35,15 @@ class CsvTrace:
     def follow(self, signals: Sequence[Signal]) -> None:
         self._signals = signals
         self._slices = [slice(signal.offset, signal.offset + signal.type.size) for signal in signals]
+        # Most scans change nothing, and one look at all that lies between the signals tells so.
+        starts, stops = [each.start for each in self._slices], [each.stop for each in self._slices]
+        self._span = slice(min(starts, default=0), max(stops, default=0))
+        self._last_span: bytearray | None = None
 
     def add(self, scan: int, _time: int, memory: bytearray) -> None:
+        if (span := memory[self._span]) == self._last_span:
+            return
+        self._last_span = span
         values = list(map(memory.__getitem__, self._slices))
         if values != self._last:
             self._last = values
