@@ -48,7 +48,9 @@ def _draw(compiler: Compiler, record: Record) -> Diagram:
     ]
     boxes = tuple(_box(name, inner, None) for member in members for name, inner in _bodies(member))
     text = record.site.unit.text[record.pou.start : record.pou.end]
-    return Diagram(record.name, boxes, text=text, variables=tuple(names))
+    start = record.site.unit.locate(record.pou.start)
+    first_line = 1 if start.file.lower().endswith(".xml") else start.line  # text from XML is put together
+    return Diagram(record.name, boxes, text=text, variables=tuple(names), first_line=first_line)
 
 
 def _variables(compiler: Compiler, record: Record) -> list[Variable]:

@@ -147,6 +147,7 @@ def test_the_live_view_gets_each_pou_with_names_that_it_can_read():
     built = build(program("d : Delay; n : INT;", "d();", before + " VAR_GLOBAL limit : TIME; END_VAR")).program
     top, inner = built.diagrams[""], built.diagrams[built.diagrams[""].boxes[0].diagram]
     assert (top.text.split()[:2], top.variables, inner.text) == (["PROGRAM", "main"], ("n",), before)
+    assert (inner.first_line, top.first_line) == (1, 2)
     assert inner.variables == ("t.IN", "t.PT", "t.Q", "t.ET", "limit")
     assert built.signal("d.t.ET").type.name == "TIME"
 
