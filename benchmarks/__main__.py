@@ -9,6 +9,12 @@ from pathlib import Path
 
 from benchmarks.rows import Options, Row
 
+SPEED = (
+    *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
+    *("stepping", "running"),
+)
+ENDURANCE = ("kills", "online_changes", "soak", "limits", "reader_fuzz")
+_GROUPS = {"speed": SPEED, "endurance": ENDURANCE}
 _VERDICTS = {True: "yes", False: "NO", None: ""}
 
 
@@ -18,15 +24,18 @@ def _line(row: Row) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME")
+    known = (*_GROUPS, *SPEED, *ENDURANCE)
+    parser.add_argument("names", nargs="*", default=["speed"], metavar="NAME", help=f"of {', '.join(known)}")
     parser.add_argument("--matiec", metavar="COMMAND", help="runs matiec, such as 'DIR/iec2c -I DIR/lib'")
     parser.add_argument("--quick", action="store_true", help="short runs, which show only that the benchmarks work")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="draw the plots in this folder")
     arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in known]:
+        parser.error(f"there is no benchmark '{unknown[0]}'; choose from {', '.join(known)}")
     options = Options(arguments.matiec, arguments.quick, arguments.plots)
     print("| What | kvint-plc | Peer | Result | Goal | Met |\n|---|---|---|---|---|---|", flush=True)
     missed = False
-    for name in arguments.names:
+    for name in (name for given in arguments.names for name in _GROUPS.get(given, [given])):
         for row in importlib.import_module(f"benchmarks.{name}").measure(options):
             print(_line(row), flush=True)
             missed |= row.met is False

@@ -10,17 +10,19 @@ from plc.diagnostics import PlcError, ProjectError, printable
 
 
 def main() -> None:
-    from plc.cli.app import app
-
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Cyrillic name must not crash a Western console
     try:
+        from plc.cli.app import app
+
         app(prog_name="plc")
     except PlcError as error:
         text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
         print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

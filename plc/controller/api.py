@@ -199,8 +199,10 @@ class Controller:
         """Runs for a logic time such as `"2s"`, rounded up to whole scans."""
         self.step(self._scans_in(duration))
 
-    def run_until(self, condition: Callable[[], object], timeout: Duration = "10s") -> int:
-        """Scans until `condition()` is true, and gives the number of scans that took. The timeout is logic time."""
+    def run_until(self, condition: Callable[[], object], timeout: Duration | float = "10s") -> int:
+        """Scans until `condition()` is true, and gives the number of scans that took. The timeout is logic time; a
+        bare number is seconds, as in Python's own timeouts."""
+        timeout = f"{timeout:f}".rstrip("0").rstrip(".") + "s" if isinstance(timeout, int | float) else timeout
         limit, first = self._scans_in(timeout), self.scans
         while not condition():
             if self.scans - first >= limit:

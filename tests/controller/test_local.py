@@ -92,6 +92,11 @@ def test_a_snapshot_restores_timers_forces_and_the_clock_and_the_run_still_repla
     assert plc_command("replay", tmp_path / "run.jsonl").returncode == 0
 
 
+def test_a_bare_timeout_is_seconds(plc):
+    with pytest.raises(TimeoutError, match=r"after 0\.1s, at scan 50$"):
+        plc.run_until(lambda: False, timeout=0.1)
+
+
 def test_a_snapshot_of_another_program_is_refused(plc):
     with pytest.raises(PlcError, match="not a snapshot of this program"):
         plc.restore(Controller.load("blackjack").snapshot())
