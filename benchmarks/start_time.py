@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import compileall
 import statistics
 import time
 
 from asyncua import Client, ua
 
+import plc
 from benchmarks.plain_asyncua import plain_server
 from benchmarks.rows import Options, Row, compare
 from plc.testing.process import ServingProcess
@@ -37,6 +39,7 @@ def _their_start() -> float:
 
 
 def measure(options: Options) -> list[Row]:
+    compileall.compile_dir(plc.__path__[0], quiet=2)  # as pip has done for the peer, and does for an installed copy
     _our_start()  # fills the caches
     starts = [(_our_start(), _their_start()) for _ in range(1 if options.quick else 5)]
     ours, theirs = map(statistics.median, zip(*starts, strict=True))
