@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import errno
-import socket
 
 from plc.diagnostics import PlcError
 from plc.runtime.options import Endpoint, RunOptions
+from plc.servers.listening import open_listener
 from plc.values import format_endpoint
 
 SCHEMES = {"modbus": "", "opcua": "opc.tcp://", "web": "http://"}
@@ -36,7 +36,6 @@ def check_ports(options: RunOptions) -> None:
     """Finds a busy port before the run has touched any file."""
     for role, (host, port) in endpoints(options).items():
         try:
-            family, _, _, _, resolved = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-            socket.create_server(resolved[:2], family=family).close()
+            open_listener(host, port).close()
         except (OSError, UnicodeError) as error:
             raise cannot_listen(role, (host, port), error) from None

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
+from plc.servers.listening import open_listener
 from plc.servers.modbus.service import Answer, NoReply, Service
 from plc.values import SECOND, format_duration, format_endpoint
 
@@ -46,12 +47,7 @@ class TcpServer:
 
     async def listen(self, host: str, port: int) -> int:
         """Gives the real port."""
-        loop = asyncio.get_running_loop()
-        found = await loop.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        # One socket, and so one port, even for a name with several addresses.
-        family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
-        both = host == "::" and socket.has_dualstack_ipv6()
-        listener = socket.create_server(address, family=family, dualstack_ipv6=both)
+        loop, listener = asyncio.get_running_loop(), open_listener(host, port)
         self._server = await loop.create_server(lambda: Connection(self), sock=listener, backlog=512)
         self._sweep()
         return int(listener.getsockname()[1])

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import socket
 import time
 
 from asyncua import ua
 
 from plc.runtime.link import Link
+from plc.servers.listening import open_listener
 from plc.servers.opcua import limits, services
 from plc.servers.opcua.channel import Channel
 from plc.servers.opcua.context import Shared
@@ -47,9 +47,7 @@ class Server:
         link.on_program, link.on_frame = change_program, lambda frame: registry.feed.push(frame, shared.space)
 
     async def listen(self) -> int:
-        family, _, _, _, address = socket.getaddrinfo(*self._endpoint, type=socket.SOCK_STREAM)[0]
-        both = address[0] == "::" and socket.has_dualstack_ipv6()
-        listener = socket.create_server(address[:2], family=family, dualstack_ipv6=both)
+        listener = open_listener(*self._endpoint)
         self._listener = await asyncio.start_server(self._serve, sock=listener, backlog=limits.CONNECTIONS)
         return int(listener.getsockname()[1])
 

@@ -11,6 +11,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from plc.diagnostics import PlcError
 from plc.runtime.link import Link
+from plc.servers.listening import open_listener
 from plc.servers.web import diagrams, engineering, inspecting, monitoring, operating, pages, reading
 from plc.servers.web.guard import Guard, add_headers
 from plc.servers.web.messages import IDLE_SECONDS, error_reply, reply
@@ -67,6 +68,6 @@ async def start(link: Link) -> int:
     def accept() -> asyncio.BaseProtocol:
         return server() if len(server.connections) < MAX_CONNECTIONS else _TurnedAway()
 
-    listener = await asyncio.get_running_loop().create_server(accept, host, port)
+    listener = await asyncio.get_running_loop().create_server(accept, sock=open_listener(host, port))
     _listeners.append(listener)
     return int(listener.sockets[0].getsockname()[1])
