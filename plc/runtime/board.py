@@ -47,8 +47,8 @@ def new_board() -> int | str:
     """A handle for `open_board`: a file descriptor for children to inherit, or on Windows a name."""
     if sys.platform == "win32":
         return f"kvint-plc-{secrets.token_hex(8)}"
-    if sys.platform == "linux":
-        descriptor = os.memfd_create("kvint-plc")
+    if hasattr(os, "memfd_create"):  # not every Python for Linux has it
+        descriptor: int = os.memfd_create("kvint-plc")
     else:
         descriptor, path = tempfile.mkstemp()
         os.unlink(path)

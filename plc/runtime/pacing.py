@@ -20,7 +20,7 @@ def set_priority(priority: int) -> int:
         return 0
     try:
         os.sched_setscheduler(0, os.SCHED_FIFO if priority else os.SCHED_OTHER, os.sched_param(priority))
-    except OSError:
+    except (OSError, AttributeError):  # it is not allowed, or this Python was built without it
         return 0
     return priority
 
