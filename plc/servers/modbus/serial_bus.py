@@ -36,7 +36,9 @@ class SerialBus:
         self._deframer = Deframer(expects_requests=is_server)
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
-        self._sent, self._echoes = b"", False
+        self._sent, self._echo_due = b"", 0.0
+        # Unknown at first. A master expects a copy of its request as the reply, and so cannot go by time.
+        self._echoes: bool | None = None if is_server and not _is_pseudo_terminal(line.port) else False
         self._port = _open(line)
         self._closing = threading.Event()
         self._writing = threading.Lock()  # pyserial breaks if it is closed during a write
@@ -59,6 +61,7 @@ class SerialBus:
     async def send(self, unit: int, pdu: bytes) -> None:
         """Frames are reported only after their silence, so what answers one may be sent at once."""
         self._sent = build_frame(unit, pdu)
+        self._echo_due = self._loop.time() + len(self._sent) * self.character_time + self._silence + _ADAPTER_DELAY
         await asyncio.to_thread(self._write, self._sent)
 
     def _write(self, frame: bytes) -> None:
@@ -96,15 +99,27 @@ class SerialBus:
                 self._on_frame(frame[0], frame[1:-2])
 
     def _is_echo(self, frame: bytes) -> bool:
-        """Some two-wire adapters hear themselves. That shows on a frame which nobody else would repeat."""
+        """Some two-wire adapters hear themselves. That shows on a frame which nobody else would repeat.
+
+        Until it is known, a prompt copy counts as an echo: a master can try again, but an echoed press would not end.
+        """
         sent, self._sent = self._sent, b""
-        self._echoes |= frame == sent and frame[1] not in ECHOED
-        return frame == sent and self._echoes
+        if frame != sent:
+            if sent and self._echoes is None:
+                self._echoes = False
+            return False
+        if frame[1] not in ECHOED:
+            self._echoes = True
+        return self._loop.time() < self._echo_due if self._echoes is None else self._echoes
+
+
+def _is_pseudo_terminal(port: str) -> bool:
+    return bool(_PSEUDO_TERMINAL.fullmatch(os.path.realpath(port)))
 
 
 def _open(line: SerialLine) -> serial.Serial:
     # A pseudo-terminal has no parity, and may refuse to be given one.
-    parity = "none" if _PSEUDO_TERMINAL.fullmatch(os.path.realpath(line.port)) else line.parity
+    parity = "none" if _is_pseudo_terminal(line.port) else line.parity
     try:
         return serial.Serial(
             line.port,

@@ -1,9 +1,13 @@
 """The RTU server on a pseudo-terminal, with the test as the master and as the other units."""
 
+import asyncio
 import random
+from contextlib import closing
 
 import pytest
 
+from plc.runtime.options import SerialLine
+from plc.servers.modbus import serial_bus
 from plc.servers.modbus.rtu_framing import Deframer
 from tests.servers.modbus.wire import BENCH, Pty, pdu, refusal, registers, rtu_frame, write_registers
 from tests.support import plc_command, wait_until
@@ -38,6 +42,28 @@ def test_writes_reach_the_same_controller_as_tcp(bus, client):
         bus.send(rtu_frame(request))
         bus.expect(request[:5])
     assert client.words(4, 0) + client.words(3, 4, 2) == [started + 2, 9, 10]
+
+
+@pytest.mark.parametrize("echoes", [True, False])
+def test_a_reply_that_the_adapter_echoes_is_no_new_press(monkeypatch, echoes):
+    monkeypatch.setattr(serial_bus, "_is_pseudo_terminal", lambda port: False)
+    monkeypatch.setattr(serial_bus, "_ADAPTER_DELAY", 60)
+
+    async def serve(line):
+        heard = asyncio.Queue()
+        server = serial_bus.SerialBus(
+            SerialLine(line.path, parity="none"), True, lambda _, got: heard.put_nowait(got), print
+        )
+        with closing(server):
+            for request in [PRESS, PRESS, POLL, PRESS, POLL] if echoes else [PRESS, POLL, PRESS, PRESS, POLL]:
+                line.send(rtu_frame(request))
+                assert await asyncio.wait_for(heard.get(), 30) == request
+                await server.send(1, reply := ANSWER if request == POLL else request)
+                if echoes:
+                    line.send(rtu_frame(reply))
+
+    with closing(Pty()) as line:
+        asyncio.run(serve(line))
 
 
 @pytest.mark.parametrize(
