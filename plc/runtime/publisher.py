@@ -70,7 +70,8 @@ class Publisher:
                 peer.channel.backlog += self._interface
         self.publish(machine, changed=True)
 
-    def publish(self, machine: Machine, changed: bool = False) -> None:
+    def publish(self, machine: Machine, changed: bool = False, batched: bool = False) -> None:
+        """A `batched` frame waits for the next flush or answer, which spares a wake-up of each server."""
         memory = machine.memory
         if changed or not memory.startswith(self._shown, Header.SIZE):
             image = machine.image()
@@ -82,7 +83,9 @@ class Publisher:
             for peer in self.peers:
                 peer.missed = peer.follows and not changed and len(peer.channel.backlog) > MAX_BACKLOG
                 if peer.follows and not peer.missed:
-                    peer.channel.send_encoded(self._frame)
+                    peer.channel.backlog += self._frame
+                    if not batched:
+                        peer.channel.flush()
             self._board[Board.SERIAL] = self._serial
         self._board[Board.SCANS] = machine.scans
         for peer in self.peers:

@@ -23,7 +23,7 @@ from plc.runtime.state import Move, carry_over
 from plc.values import SECOND
 
 _CHECKSUM_EVERY = 100  # scans
-_STEPS_BETWEEN_POLLS = 100
+_STEPPING_BETWEEN_POLLS = SECOND // 500
 _IDLE = SECOND // 20
 
 
@@ -112,12 +112,13 @@ class ScanLoop:
         self._scan(started, lateness)
 
     def _take_steps(self) -> None:
-        for _ in range(_STEPS_BETWEEN_POLLS):
+        pause_at = time.perf_counter_ns() + _STEPPING_BETWEEN_POLLS
+        while True:
             while self.steps and self.steps[0][1] <= self.machine.scans:
                 self.out.acknowledge(self.steps.popleft()[0], self.machine.scans)
-            if not self.steps:
+            if not self.steps or (now := time.perf_counter_ns()) > pause_at:
                 return
-            self._scan(time.perf_counter_ns(), 0)
+            self._scan(now, 0)
 
     def _scan(self, started: int, lateness: int) -> None:
         machine, out = self.machine, self.out
@@ -129,7 +130,7 @@ class ScanLoop:
             self._enter(Mode.FAULT, FaultCode.LOOP_BUDGET, str(fault))
             return
         took = self.board[Board.SCAN_TIME] = time.perf_counter_ns() - started
-        out.publish(machine)
+        out.publish(machine, batched=out.manual)
         scan = machine.scans
         if parts:
             out.tell("taken", scan, parts)

@@ -4,8 +4,11 @@ import itertools
 import pytest
 from asyncua import ua
 
+from plc import Controller
+from plc.runtime.publisher import MAX_BACKLOG
 from plc.servers.opcua import limits
 from tests.servers.opcua.client import OVERFLOW, RIG, Probe, Stream, Type, eventually, item, names, target
+from tests.support.projects import processes_of, write_project
 
 
 @pytest.fixture(scope="module")
@@ -188,14 +191,20 @@ async def test_a_new_session_takes_over_the_subscription_of_a_closed_one(rig):
         assert await taken.values() == [first + 1, first + 2]
 
 
-async def test_a_server_that_cannot_keep_up_marks_every_gap(rig):
-    async with Probe(rig) as client:
+async def test_a_server_that_cannot_keep_up_marks_every_gap(run_plc, tmp_path):
+    counting = "blocks: {n: {type: ADD, in: [prev n.out, 1], with: {type: DINT}}}\noutputs: {tick: n.out}\n"
+    project = write_project(tmp_path, counting + "inputs: {ballast: {type: LREAL, size: 5000}}\n")
+    run = run_plc(project, "--clock=manual", servers="modbus opcua")
+    server, scans = processes_of(run)["opcua"], 2 * MAX_BACKLOG // 40_000
+    async with Probe(run) as client:
         stream = await client.subscribe("tick", queue=limits.QUEUE_SIZE)
-        await stream.add(*["tock"] * 200, queue=1)
         first = (await stream.values())[0]
-        await client.step(30_000)
+        with Controller.connect(run.modbus_url, project) as modbus:
+            server.suspend()
+            modbus.step(scans)
+            server.resume()
         ticks = []
-        while not ticks or ticks[-1].Value.Value < first + 30_000:
+        while not ticks or ticks[-1].Value.Value < first + scans:
             ticks += [data for name, data in await stream.changes() if name == "tick"]
         steps = itertools.pairwise([first, *(data.Value.Value for data in ticks)])
         gaps = [after - before > 1 for before, after in steps]
