@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -118,6 +117,6 @@ def _stored(item: Any, element: DataType) -> Value:
         return from_public(item or "", element)
     if element.kind is not Kind.TIME:
         return item
-    if not math.isfinite(item):
-        raise BadValue(f"{item} is not a time")
+    if not abs(item) <= TIME.maximum // MILLISECOND:
+        raise BadValue(f"{item} ms does not fit TIME")
     return round(Fraction(item) * MILLISECOND)
