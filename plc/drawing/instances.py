@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from plc.diagnostics import did_you_mean
@@ -58,16 +59,27 @@ class Instance:
         copies: list[Signal] = []
         while signal := self.program.signals.get(f"{prefix}{block}.{len(copies)}.{pin}".casefold()):
             copies.append(signal)
-        # An imported program names its globals plainly at any depth.
-        return copies or ([signal] if (signal := self._find(name)) else [])
+        # An imported program names its globals plainly at any depth. But any word of a text may be spelt like one.
+        if copies or (self.diagram.text and self._declared.isdisjoint(_with_array(name))):
+            return copies
+        return [signal] if (signal := self._find(name)) else []
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        pins = (pin.signal for box in self.diagram.boxes for pin in box.outputs if pin.signal)
+        return {name.casefold() for name in (*self.diagram.variables, *pins)}
 
     def _find(self, name: str) -> Signal | None:
-        folded = name.casefold()
-        array = re.sub(r"(\[[0-9]+\]|\.[0-9]+)$", "", folded)
         with suppress(UnknownSignal):
-            if folded in self.program.signals or array in self.program.signals:
+            if any(each in self.program.signals for each in _with_array(name)):
                 return self.program.signal(name)
         return None
+
+
+def _with_array(name: str) -> tuple[str, str]:
+    """The name in lower case, and that of its array if it is an element's."""
+    folded = name.casefold()
+    return folded, re.sub(r"(\[[0-9]+\]|\.[0-9]+)$", "", folded)
 
 
 def _descend(program: Program, path: str) -> tuple[Instance, str]:

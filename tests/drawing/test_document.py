@@ -74,3 +74,26 @@ def test_a_long_name_is_shortened_to_its_flag_and_not_squeezed(tmp_path):
     document = svg_document(find_instance(loader.load(project).program, ""))
     assert any(text.startswith("long_long_") and text.endswith("…") for text in texts(document))
     assert "matrix(" not in document
+
+
+SCOPES = """
+TYPE Pile : STRUCT size : INT; END_STRUCT END_TYPE
+VAR_GLOBAL limits : ARRAY[0..1] OF INT; END_VAR
+FUNCTION_BLOCK Dealer
+  VAR deck : Pile; wait : TON; END_VAR
+  wait(pt := T#1s);
+  deck.size := limits[1];
+END_FUNCTION_BLOCK
+PROGRAM main
+  VAR deck, pt : INT; one : Dealer; END_VAR
+  one();
+END_PROGRAM
+"""
+
+
+def test_a_listing_has_its_files_line_numbers_and_only_its_own_variables(tmp_path):
+    (tmp_path / "scopes.st").write_text(SCOPES)
+    dealer = find_instance(loader.load(tmp_path / "scopes.st").program, "Dealer")
+    found = {name: [each.name for each in dealer.signals(name)] for name in ("deck.size", "limits[1]", "deck", "pt")}
+    assert found == {"deck.size": ["one.deck.size"], "limits[1]": ["limits[1]"], "deck": [], "pt": []}
+    assert [text for text in texts(svg_document(dealer)) if text.isdigit()] == ["4", "5", "6", "7", "8"]
