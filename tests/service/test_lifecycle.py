@@ -147,7 +147,9 @@ def test_a_log_that_cannot_be_written_is_reported_and_the_run_goes_on(run_plc, c
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_signals_to_the_group_all_through_the_start_are_a_clean_stop(counter, name):
     command = [sys.executable, "-m", "plc", "run", counter, "--modbus=127.0.0.1:0", "--opcua=off", "--web=off"]
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under nohup
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        signal.signal(signal.SIGHUP, before)
         wait_until(psutil.Process(process.pid).children, interval=0.001)
         try:
             wait_until(lambda: os.killpg(process.pid, getattr(signal, name)) or process.poll() is not None)
