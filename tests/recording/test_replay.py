@@ -16,7 +16,7 @@ from plc.webclient import WebClient
 from tests.support import plc_command
 from tests.support.projects import COUNTER, write_project
 
-SAMPLE = Path(__file__).parent / "samples" / "recording-1.jsonl"
+SAMPLES = Path(__file__).parent / "samples"
 
 
 def replayed(path):
@@ -183,18 +183,17 @@ def test_record_keeps_an_earlier_recording_and_refuses_any_other_file(run_plc, c
     assert (counter / "project.yaml").read_text() == COUNTER
 
 
-def test_the_sample_of_format_1_replays():
-    """It holds a warm start, field inputs, presses, a force, mode changes and an online change."""
-    replay = replayed(SAMPLE)
-    assert replay.checksums >= 3
-    assert replay.program.signal("product").read(replay.machine.memory) == 46
-
-
-def test_the_sample_of_blackjack_replays():
-    """Most of the block library is in it, so a change to a block's state shows here."""
-    replay = replayed(SAMPLE.with_name("recording-1-blackjack.jsonl"))
-    assert replay.checksums == 1
-    assert replay.program.signal("rounds").read(replay.machine.memory) > 0
+@pytest.mark.parametrize(
+    ("name", "checksums", "signal", "value"),
+    [
+        ("recording-1", 3, "product", 46),  # a warm start, a force, mode changes and an online change
+        ("recording-1-blackjack", 1, "rounds", 2),  # much of the block library, whose state is part of the format
+        ("recording-1-st", 1, "rounds", 7),  # Structured Text, and a restored snapshot
+    ],
+)
+def test_the_samples_of_each_format_replay(name, checksums, signal, value):
+    replay = replayed(SAMPLES / f"{name}.jsonl")
+    assert (replay.checksums, replay.program.signal(signal).read(replay.machine.memory)) == (checksums, value)
 
 
 @pytest.mark.parametrize(
