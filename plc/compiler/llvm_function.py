@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from plc import ir
-from plc.compiler.llvm_operations import Instructions, literal, llvm_type
+from plc.compiler.llvm_lanes import Vectors
+from plc.compiler.llvm_operations import Constants, Instructions, literal, llvm_type
 from plc.compiler.llvm_windows import Windows
 from plc.datatypes import DINT, LINT, DataType
+from plc.ir.lanes import Stores
+from plc.ir.repeats import side_by_side
 from plc.program import Header
 
 _SHORT_OFFSETS_PAY = platform.machine().lower() in ("x86_64", "amd64")
@@ -24,14 +27,18 @@ class Module:
     def __init__(self, forced_size: int) -> None:
         self.forced_size = forced_size
         self.declarations: set[str] = set()
-        self.reals: dict[tuple[str, str], int] = {}  # each constant's place in the table, by its type and text
+        self.constants = Constants()
         self.functions: list[str] = []
         self.routines: dict[ir.Routine, tuple[str, bool]] = {}  # each function's name, and whether it can fault
+
+    def steps(self, body: Sequence[ir.Statement]) -> Iterable[ir.Statement | Stores]:
+        """Forcing changes what a store leaves behind, so its code keeps every statement."""
+        return body if self.forced_size else side_by_side(body)
 
 
 class Function(Instructions):
     def __init__(self, module: Module) -> None:
-        super().__init__(module.declarations, module.reals)
+        super().__init__(module.declarations, module.constants)
         self.module = module
         self.can_fault = False
         self.cells: list[str] = []
@@ -50,7 +57,7 @@ class Function(Instructions):
         self.module.functions.append("\n".join([head, *self.cells, *self.lines, end, "}"]))
         return name
 
-    def run(self, body: Sequence[ir.Statement], variables: _Variables) -> None:
+    def run(self, body: Iterable[ir.Statement | Stores], variables: _Variables) -> None:
         for statement in body:
             if type(statement) is ir.Assign:
                 self._assign(statement.target, self.value(statement.value, variables), variables)
@@ -63,7 +70,7 @@ class Function(Instructions):
                 self._if(statement, variables)
             elif type(statement) is ir.Scope:
                 self.exits[statement.label] = None
-                self.run(statement.body, variables)
+                self.run(self.module.steps(statement.body), variables)
                 if after := self.exits.pop(statement.label):
                     self._join(after)
             elif type(statement) is ir.Exit:
@@ -71,6 +78,9 @@ class Function(Instructions):
                 self.lines.append(f"br label %{after}\n{self._label()}:")
             elif type(statement) is ir.Loop:
                 self._loop(statement, variables)
+            elif type(statement) is dict:
+                Vectors(self, lambda offset: self._pointer((None, offset))).write(statement)
+                self.known = {}
             else:
                 assert isinstance(statement, ir.Copy)
                 self._copy(statement, variables)
@@ -178,7 +188,7 @@ class Function(Instructions):
             function = Function(self.module)
             names: _Variables = {parameter: f"%p{index}" for index, parameter in enumerate(routine.parameters)}
             parameters = [f"{llvm_type(parameter.type)} {name}" for parameter, name in names.items()]
-            function.run(routine.body, names)
+            function.run(self.module.steps(routine.body), names)
             self.module.routines[routine] = (function.finish(parameters), function.can_fault)
         name, can_fault = self.module.routines[routine]
         args = [f"{llvm_type(arg.type)} {self.plain(self.value(arg, variables))}" for arg in call.args]
@@ -231,7 +241,7 @@ class Function(Instructions):
             for base, values in known.items()
         }
         self.windows.enter_arm()
-        self.run(body, variables)
+        self.run(self.module.steps(body), variables)
         self.windows.leave_arm()
         return self.known
 

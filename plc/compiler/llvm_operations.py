@@ -31,6 +31,21 @@ def literal(datatype: DataType, value: Value) -> str:
     return str(int(value))
 
 
+def comparison(name: str, operand: DataType) -> str:
+    if operand.kind is Kind.REAL:
+        return f"fcmp {_REAL_COMPARISONS[name]}"
+    return f"icmp {'' if name in ('eq', 'ne') else 's' if operand.is_signed else 'u'}{name}"
+
+
+def conversion(source: DataType, target: DataType) -> str:
+    """The instruction between two types that LLVM tells apart, but not from a real to an integer."""
+    if source.kind is Kind.REAL:
+        return "fpext" if source.width < target.width else "fptrunc"
+    if target.kind is Kind.REAL:
+        return "sitofp" if source.is_signed else "uitofp"
+    return "trunc" if source.width > target.width else "sext" if source.is_signed else "zext"
+
+
 def _number(datatype: DataType, text: str) -> Value:
     return struct.unpack(">d", bytes.fromhex(text[2:]))[0] if datatype.kind is Kind.REAL else datatype.wrap(int(text))
 
@@ -40,12 +55,27 @@ def _folded(name: str, result: DataType, types: tuple[DataType, ...], args: tupl
     return literal(result, evaluate(name, result, types[0], list(map(_number, types, args))))
 
 
+class Constants:
+    """The table at `%k`, which takes less code to reach than a constant of LLVM's own."""
+
+    def __init__(self) -> None:
+        self.data = bytearray()
+        self._offsets: dict[bytes, int] = {}
+
+    def offset(self, constant: bytes) -> int:
+        if constant not in self._offsets:
+            self.data += bytes(-len(self.data) % len(constant))
+            self._offsets[constant] = len(self.data)
+            self.data += constant
+        return self._offsets[constant]
+
+
 class Instructions:
     """The lines of one function."""
 
-    def __init__(self, declarations: set[str], reals: dict[tuple[str, str], int]) -> None:
+    def __init__(self, declarations: set[str], constants: Constants) -> None:
         self.declarations = declarations
-        self._reals = reals
+        self._constants = constants
         self.lines: list[str] = []
 
     def emit(self, instruction: str) -> str:
@@ -65,12 +95,14 @@ class Instructions:
         """In the form that memory holds."""
         return self.emit(f"zext i1 {value} to i8") if value[:2] == "%b" else value
 
-    def _real_operand(self, kind: str, value: str) -> str:
-        """A constant comes from the table at `%k`, which takes less code to reach than one of LLVM's own."""
+    def constant(self, kind: str, data: bytes) -> str:
+        pointer = self.emit(f"getelementptr i8, ptr %k, i64 {self._constants.offset(data)}")
+        return self.emit(f"load {kind}, ptr {pointer}, align 1")
+
+    def _real_operand(self, datatype: DataType, value: str) -> str:
         if value[0] == "%" or value == _REAL_ZERO:
             return value
-        position = self._reals.setdefault((kind, value), len(self._reals))
-        return self.emit(f"load {kind}, ptr {self.emit(f'getelementptr i64, ptr %k, i64 {position}')}, align 8")
+        return self.constant(llvm_type(datatype), datatype.pack(_number(datatype, value)))
 
     def call(self, result: str, name: str, *args: tuple[str, str]) -> str:
         self.declarations.add(f"declare {result} @{name}({', '.join(kind for kind, _ in args)})")
@@ -85,7 +117,7 @@ class Instructions:
         if operand.kind is Kind.REAL and len(args) == 2:
             if name == "div" and args[1][0] != "%" and _number(operand, args[1]) != 0:
                 return self._real_quotient(operand, *args)
-            args = [self._real_operand(llvm_type(operand), arg) for arg in args]
+            args = [self._real_operand(operand, arg) for arg in args]
         if name == "convert":
             return self.convert(args[0], operand, result)
         if operand.kind is Kind.BOOL:
@@ -123,10 +155,7 @@ class Instructions:
         return self.emit(f"select i1 {self.bit(condition)}, {arms}, !unpredictable !0")
 
     def _compare(self, name: str, operand: DataType, first: str, second: str) -> str:
-        if operand.kind is Kind.REAL:
-            return self.emit_bit(f"fcmp {_REAL_COMPARISONS[name]} {llvm_type(operand)} {first}, {second}")
-        sign = "" if name in ("eq", "ne") else "s" if operand.is_signed else "u"
-        return self.emit_bit(f"icmp {sign}{name} {llvm_type(operand)} {first}, {second}")
+        return self.emit_bit(f"{comparison(name, operand)} {llvm_type(operand)} {first}, {second}")
 
     def _integer(self, name: str, operand: DataType, first: str, second: str = "") -> str:
         kind = llvm_type(operand)
@@ -170,8 +199,8 @@ class Instructions:
         """By a constant that is not 0. The reciprocal of a power of two is exact, and multiplying is quicker."""
         kind, number = llvm_type(operand), _number(operand, divisor)
         if abs(math.frexp(number)[0]) == 0.5 and 1e-30 < abs(number) < 1e30:
-            return self.emit(f"fmul {kind} {dividend}, {self._real_operand(kind, literal(operand, 1 / number))}")
-        return self.emit(f"fdiv {kind} {dividend}, {self._real_operand(kind, divisor)}")
+            return self.emit(f"fmul {kind} {dividend}, {self._real_operand(operand, literal(operand, 1 / number))}")
+        return self.emit(f"fdiv {kind} {dividend}, {self._real_operand(operand, divisor)}")
 
     def _real(self, name: str, operand: DataType, args: list[str]) -> str:
         kind, zero = llvm_type(operand), literal(operand, 0)
@@ -197,14 +226,8 @@ class Instructions:
         value, start, end = self.plain(value), llvm_type(source), llvm_type(target)
         if start == end:
             return value
-        if source.kind is Kind.REAL and target.kind is Kind.REAL:
-            instruction = "fpext" if source.width < target.width else "fptrunc"
-        elif source.kind is Kind.REAL:
+        if source.kind is Kind.REAL and target.kind is not Kind.REAL:
             rounded = self.call(start, f"llvm.rint.f{source.bits}", (start, value))
             sign = "s" if target.is_signed else "u"
             return self.call(end, f"llvm.fpto{sign}i.sat.{end}.f{source.bits}", (start, rounded))
-        elif target.kind is Kind.REAL:
-            instruction = "sitofp" if source.is_signed else "uitofp"
-        else:
-            instruction = "trunc" if source.width > target.width else "sext" if source.is_signed else "zext"
-        return self.emit(f"{instruction} {start} {value} to {end}")
+        return self.emit(f"{conversion(source, target)} {start} {value} to {end}")

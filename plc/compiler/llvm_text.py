@@ -6,7 +6,6 @@ functions, which keeps the compile linear in the program's size.
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Sequence
 from string import Template
 
@@ -18,7 +17,7 @@ _METADATA = "!0 = !{}"  # the empty note that marks a select as unpredictable
 _ENTRY = Template("""
 define i32 @run(ptr noalias %m, i64 %scans, ptr noalias %o) nounwind {
 entry:
-%k = getelementptr i8, ptr @reals, i64 0
+%k = getelementptr i8, ptr @constants, i64 0
 br label %next
 next:
 %done = phi i64 [0, %entry], [%more, %again]
@@ -66,20 +65,15 @@ def llvm_text(body: Sequence[ir.Statement], forced_size: int = 0) -> str:
     """With `forced_size`, the size of memory, each store goes through the overlay: that many masks, then values."""
     module = Module(forced_size)
     entry, part = Function(module), Function(module)
-    for statement in body:
-        part.run([statement], {})
+    for step in module.steps(body):
+        part.run([step], {})
         if len(part.lines) > _LINES_A_FUNCTION:
             entry.call_function(part.finish([]), [], part.can_fault)
             part = Function(module)
     entry.call_function(part.finish([]), [], part.can_fault)
     helpers = _MASKED_COPY.substitute(size=forced_size) if forced_size else ""
     run = _ENTRY.substitute(calls="\n".join(entry.lines))
-    reals = ", ".join(f"i64 {_bits(kind, value)}" for kind, value in module.reals)
-    table = f"@reals = internal constant [{len(module.reals)} x i64] [{reals}]"
+    data = module.constants.data
+    escaped = "".join(f"\\{byte:02x}" for byte in data)
+    table = f'@constants = internal constant [{len(data)} x i8] c"{escaped}", align 64'
     return "\n".join([*sorted(module.declarations), table, helpers, *module.functions, run, _METADATA])
-
-
-def _bits(kind: str, text: str) -> int:
-    """A real's literal as the little-endian word that starts with it."""
-    (number,) = struct.unpack(">d", bytes.fromhex(text[2:]))
-    return int.from_bytes(struct.pack("<f" if kind == "float" else "<d", number), "little")

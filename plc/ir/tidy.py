@@ -17,6 +17,13 @@ def without_dead_code(body: Sequence[Statement]) -> list[Statement]:
     return kept[::-1]
 
 
+def variables_read(body: Sequence[Statement]) -> set[Var]:
+    read: set[Var] = set()
+    for statement in body:
+        _note_reads(statement, read)
+    return read
+
+
 def _note_reads(node: Statement | Expr, read: set[Var]) -> None:
     children: Sequence[Statement | Expr] = ()
     match node:
