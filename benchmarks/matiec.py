@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 from string import Template
 
@@ -23,11 +24,11 @@ extern MAIN RES0__INSTANCE0;
 void config_init__(void);
 void config_run__(unsigned long tick);
 
-/* Runs argv[1] batches of argv[2] scans. Prints the seconds that each batch took, and then the results. */
-void run(int batches, long scans) {
+/* Runs a batch of scans for each line of input, and prints the seconds that it took. */
+void run(long scans) {
     unsigned long tick = 0;
     config_init__();
-    while (batches--) {
+    while (getchar() != EOF) {
         clock_t start = clock();
         for (long scan = 0; scan < scans; scan++) {
             __CURRENT_TIME.tv_nsec += $cycle;
@@ -38,13 +39,14 @@ void run(int batches, long scans) {
             config_run__(tick++);
         }
         printf("%.9f\\n", (double)(clock() - start) / CLOCKS_PER_SEC);
+        fflush(stdout);
     }
 }
 
 static const struct { char type; void *value; } results[] = { $results };
 
 int main(int count, char **words) {
-    run(atoi(words[1]), atol(words[2]));
+    run(atol(words[1]));
     for (size_t i = 0; i < sizeof results / sizeof *results; i++) {
         void *at = results[i].value;
         printf("%.9g\\n", results[i].type == 'B' ? *(BOOL *)at : results[i].type == 'I' ? *(INT *)at : *(REAL *)at);
@@ -73,10 +75,18 @@ class Peer:
         (folder / "driver.c").write_text(_DRIVER.substitute(cycle=CYCLE_MS * 1_000_000, results=",\n".join(results)))
         _run(*gcc, folder / "driver.c", folder / "Config0.o", folder / "Res0.o", "-o", self._program, "-lm")
 
-    def run(self, batches: int, scans: int) -> tuple[list[float], dict[str, float]]:
-        """The processor time of each batch, and the results at the end."""
-        numbers = list(map(float, _run(self._program, batches, scans).split()))
-        return numbers[:batches], dict(zip(self._sample.results, numbers[batches:], strict=True))
+    def run(self, batches: int, scans: int, before_each: Callable[[], None]) -> tuple[list[float], dict[str, float]]:
+        """The processor time of each batch, and the results at the end. It waits while `before_each` runs."""
+        times = []
+        with subprocess.Popen([self._program, str(scans)], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+            assert process.stdin and process.stdout
+            for _ in range(batches):
+                before_each()
+                process.stdin.write(b"\n")
+                process.stdin.flush()
+                times.append(float(process.stdout.readline()))
+            process.stdin.close()
+            return times, dict(zip(self._sample.results, map(float, process.stdout), strict=True))
 
 
 def _run(*words: object) -> str:

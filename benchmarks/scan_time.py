@@ -48,29 +48,37 @@ def _row(what: str, unit: str, ours: float, theirs: float | None, at_least: floa
 
 def _scan_row(name: str, sample: st_programs.Sample, peer: Peer | None, quick: bool) -> Row:
     scans = 1000 if quick else _BLOCK_STEPS_A_BATCH // len(sample.statements)
-    ours, results = _run_ours(sample, scans)
-    theirs = None
-    if peer is not None:
-        times, expected = peer.run(_BATCHES, scans)
+    ours, theirs = _Ours(sample, scans), None
+    if peer is None:
+        for _ in range(_BATCHES):
+            ours.run_batch()
+    else:
+        # In turns, so that a change in the machine's load falls on both.
+        times, expected = peer.run(_BATCHES, scans, before_each=ours.run_batch)
         theirs = statistics.median(times) / scans * 1e6
-        _check_same(results, expected)
-    return _row(f"Scan time, {name}", "µs", ours / scans * 1e6, theirs, 5)
-
-
-def _run_ours(sample: st_programs.Sample, scans: int) -> tuple[float, dict[str, float]]:
-    """The median processor time of a batch, and every block's output, read by name as the live view reads it."""
-    engine = Engine(loader.build(Sources("sample.st", files={"sample.st": sample.text.encode()})))
-    machine, times, images = engine.machine(seed=0), [], set()
-    signals = {name: engine.program.signal(name) for name in sample.results}
-    for _ in range(_BATCHES):
-        start = time.process_time()
-        machine.run(scans)
-        times.append(time.process_time() - start)
-        results = {name: signal.read(machine.memory) for name, signal in signals.items()}
-        images.add(tuple(results.values()))
-    if len(images) < _BATCHES // 2:
+        _check_same(ours.results, expected)
+    if len(ours.images) < _BATCHES // 2:
         raise RuntimeError("the program's outputs hardly change")
-    return statistics.median(times), results
+    return _row(f"Scan time, {name}", "µs", statistics.median(ours.times) / scans * 1e6, theirs, 5)
+
+
+class _Ours:
+    """The processor time of each batch, and every block's output after it, read by name as the live view reads it."""
+
+    def __init__(self, sample: st_programs.Sample, scans: int) -> None:
+        engine = Engine(loader.build(Sources("sample.st", files={"sample.st": sample.text.encode()})))
+        self._machine, self._scans = engine.machine(seed=0), scans
+        self._signals = {name: engine.program.signal(name) for name in sample.results}
+        self.times: list[float] = []
+        self.results: dict[str, float] = {}
+        self.images: set[tuple[float, ...]] = set()
+
+    def run_batch(self) -> None:
+        start = time.process_time()
+        self._machine.run(self._scans)
+        self.times.append(time.process_time() - start)
+        self.results = {name: signal.read(self._machine.memory) for name, signal in self._signals.items()}
+        self.images.add(tuple(self.results.values()))
 
 
 def _check_same(ours: dict[str, float], theirs: dict[str, float]) -> None:
