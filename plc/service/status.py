@@ -8,6 +8,7 @@ from typing import Any
 
 from plc.runtime.channel import Message
 from plc.service.console import Console
+from plc.service.ports import SCHEMES
 
 _REFUSALS_KEPT = 50
 
@@ -15,7 +16,7 @@ _REFUSALS_KEPT = 50
 class Status:
     def __init__(self, console: Console, seed: int) -> None:
         self._console, self._seed = console, seed
-        self._clients: dict[str, list[str]] = {}
+        self._clients: dict[str, list[str]] = {role: [] for role in SCHEMES}
         self._refusals: deque[dict[str, Any]] = deque(maxlen=_REFUSALS_KEPT)
         self._refused: Counter[str] = Counter()
         self._restarts: Counter[str] = Counter()
@@ -34,7 +35,7 @@ class Status:
 
     def note_restart(self, role: str) -> None:
         self._restarts[role] += 1
-        self._clients.pop(role, None)
+        self._clients[role] = []
 
     def report(self) -> dict[str, Any]:
         return {
