@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
-from plc.blocks import block_names
+from plc.blocks import block_names, find_block
 from plc.compiler.assembly import MAX_MEMORY
 from plc.diagnostics import Problem, did_you_mean
 from plc.iec import codes, types
 from plc.iec import syntax as ast
+from plc.iec.foreign import missing, standard_name
 from plc.iec.index import Entry, Index
-from plc.iec.library import enable_members, foreign, library_record
+from plc.iec.library import enable_members, library_record
 from plc.iec.sites import Failure, Site, problems_of
 from plc.iec.types import Array, Record, Scalar, Type, Variable
 from plc.project.report import MAX_PROBLEMS, Skip
@@ -28,6 +29,8 @@ class Constants(Protocol):
     """Works out expressions while compiling. The lowering provides it."""
 
     def integer(self, node: ast.Expression) -> int: ...
+
+    def duration(self, node: ast.Expression) -> int: ...
 
     def initial(self, node: ast.Initial, datatype: Type, default: bytes | None) -> bytes: ...
 
@@ -54,6 +57,21 @@ class Catalog:
 
         return self._once(entry, site, at, resolve)
 
+    def type_of(self, declared: ast.Declaration, site: Site, scope: Record | None) -> Type:
+        return self._spec(declared.spec, site, scope)[0]
+
+    def local_constant(self, entry: Entry[ast.Declaration], record: Record, at: int) -> Variable:
+        return self._once(entry, entry.site, at, lambda: self._variable(entry.node, entry.site, record))
+
+    def find_global(self, folded: str, site: Site, at: int) -> Entry[ast.Declaration] | None:
+        entry, rival = self.index.globals.get(folded), self.index.namesakes.get(folded)
+        if entry and rival:
+            first, second = (each.node.list_name or "the file" for each in (entry, rival))
+            message = f"'{entry.node.name}' is a global of both {first} and {second}"
+            hint = f"Rename one, or write {rival.node.list_name or first}.{entry.node.name} without VAR_EXTERNAL."
+            raise site.mistake(codes.DUPLICATE, message, at, hint)
+        return entry
+
     def named_type(self, name: str, site: Site, at: int) -> Typed:
         upper = name.upper()
         if entry := self.index.types.get(name.casefold()):
@@ -63,11 +81,11 @@ class Catalog:
         if upper in types.ELEMENTARY:
             return types.ELEMENTARY[upper], None
         if upper in ("STRING", "WSTRING", "CHAR"):
-            return types.text(1) if upper == "CHAR" else types.default_text(self.dialect), None
+            return types.CHAR if upper == "CHAR" else types.default_text(self.dialect), None
         pou = self.index.pous.get(name.casefold())
         if pou and pou.node.kind == "FUNCTION":
             raise site.mistake(codes.UNKNOWN_TYPE, f"{name} is a function, not a type", at, "Call it by its name.")
-        record = self.record(pou, site, at) if pou else self.library_block(upper.removeprefix("STANDARD."))
+        record = self.record(pou, site, at) if pou else self.library_block(standard_name(upper))
         if record is None:
             raise self._unknown_type(name, site, at)
         return record, record.initial
@@ -78,12 +96,10 @@ class Catalog:
         return self._library[name]
 
     def _unknown_type(self, name: str, site: Site, at: int) -> Skip:
-        if what := foreign(name):
-            return site.mistake(codes.UNSUPPORTED, f"{name}, {what}, is not supported", at, "Write a stand-in for it.")
         declared = [entry.node.name for table in (self.index.types, self.index.pous) for entry in table.values()]
-        known = [*types.ELEMENTARY, "STRING", *declared, *block_names(self.dialect)]
-        hint = did_you_mean(name, known, "Declare it in the file: vendors' libraries are not supported.")
-        return site.mistake(codes.UNKNOWN_TYPE, f"unknown type '{name}' (in {site.owner})", at, hint)
+        library = (find_block(each, self.dialect) for each in block_names(self.dialect))
+        blocks = [block.name for block in library if block and not block.is_function]
+        return missing(site, "type", name, at, [*types.ELEMENTARY, "STRING", *declared, *blocks])
 
     def _once(self, entry: Entry[Any], site: Site, at: int, resolve: Callable[[], _Result]) -> _Result:
         if entry not in self._resolved:
@@ -180,23 +196,27 @@ class Catalog:
                 raise site.mistake(codes.OUT_OF_RANGE, f"{number} does not fit {base.name}", at)
             seen.add(label.casefold())
             enumeration.labels[label] = base.data.wrap(number)
-        return enumeration, base.data.pack(next(iter(enumeration.labels.values())))
+        numbers = list(enumeration.labels.values())
+        return enumeration, base.data.pack(0 if self.dialect == "codesys" and 0 in numbers else numbers[0])
 
     def _variable(self, declared: ast.Declaration, site: Site, scope: Record | None) -> Variable:
         if declared.section == "VAR_EXTERNAL" or (declared.section == "VAR_GLOBAL" and scope is not None):
             return self._external(declared, site, scope)
         datatype, initial = self._typed(declared, site, scope)
         constant = declared.constant and not declared.location and not _is_block(datatype)
-        return Variable(declared.name, datatype, declared.section, initial, declared, site, constant, declared.location)
+        location = declared.location
+        if location and location.endswith("*") and scope is not None and scope.kind == "FUNCTION_BLOCK":
+            location = None  # it is left open so that each instance can have its own
+        return Variable(declared.name, datatype, declared.section, initial, declared, site, constant, location)
 
     def _external(self, declared: ast.Declaration, site: Site, scope: Record | None) -> Variable:
-        entry = self.index.globals.get(declared.name.casefold())
+        entry = self.find_global(declared.name.casefold(), site, declared.at)
         if entry is None:
             names = (each.node.name for each in self.index.globals.values())
             hint = did_you_mean(declared.name, names, "Declare it under VAR_GLOBAL.")
             raise site.mistake(codes.UNKNOWN_NAME, f"there is no global '{declared.name}'", declared.at, hint)
         variable = self.global_variable(entry, site, declared.at)
-        own = self._spec(declared.spec, site, scope)[0]
+        own = self.type_of(declared, site, scope)
         if not types.same_layout(own, variable.type) and {type(own), type(variable.type)} != {types.Text}:
             message = f"the global '{declared.name}' is {variable.type.name}, not {own.name}"
             raise site.mistake(codes.MISMATCH, message, declared.spec.at, "Give both the same type.")
@@ -206,17 +226,24 @@ class Catalog:
         pou, site = entry.node, entry.site
         record = Record(pou.name, pou.kind, pou=pou, site=site)
         result = [ast.Declaration(pou.at, pou.name, "RESULT", pou.returns)] if pou.returns else []
-        declarations = [each for each in pou.declarations if each.name.upper() not in ("EN", "ENO")]
+        declarations = [each for each in pou.declarations if not self._is_enable(each, pou)]
         stored = self._declare(record, [*declarations, *result], site)
-        for member in enable_members():
+        for member in enable_members({each.name.casefold() for each in declarations}):
             record.members[member.name.casefold()] = member
             stored.append(member)
         self._lay_out(record, stored, site, pou.at)
         return record
 
+    def _is_enable(self, declared: ast.Declaration, pou: ast.Pou) -> bool:
+        """matiec lets a POU declare the EN and ENO that it has anyway. To CODESYS they are names like any other."""
+        is_pin = (declared.name.upper(), declared.section) in (("EN", "VAR_INPUT"), ("ENO", "VAR_OUTPUT"))
+        is_flag = isinstance(declared.spec, ast.NamedType) and declared.spec.name.upper() == "BOOL"
+        return is_pin and is_flag and self.dialect == "matiec" and pou.kind != "PROGRAM"
+
     def _declare(self, record: Record, declarations: list[ast.Declaration], site: Site) -> list[Variable]:
         """Gives the members that lie inside the record. Constants go first, since the others' types may use them."""
         stored: list[Variable] = []
+        record.constants = {each.name.casefold(): Entry(each, site) for each in reversed(declarations) if each.constant}
         for declared in sorted(declarations, key=lambda each: not each.constant):
             folded = declared.name.casefold()
             try:
@@ -224,7 +251,11 @@ class Catalog:
                     raise site.mistake(
                         codes.DUPLICATE, f"'{declared.name}' is declared twice", declared.at, "Rename one."
                     )
-                member = record.members[folded] = self._variable(declared, site, record)
+                if entry := record.constants.get(folded):
+                    member = self.local_constant(entry, record, declared.at)
+                else:
+                    member = self._variable(declared, site, record)
+                record.members[folded] = member
             except Skip as error:
                 _add_problems(record, problems_of(error))
                 record.broken.add(folded)

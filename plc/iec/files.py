@@ -10,6 +10,7 @@ from plc.compiler.assembly import Assembly, OutOfMemory
 from plc.diagnostics import Problem, ProjectError
 from plc.iec import diagrams, tasks, types
 from plc.iec import syntax as ast
+from plc.iec.access_paths import access_paths
 from plc.iec.index import Entry, Index
 from plc.iec.lowering.compiler import Compiler, new_catalog
 from plc.iec.publishing import Publisher, TopLevel, top_level
@@ -58,8 +59,9 @@ def compile_file(sources: Sources, name: str, dialect: str | None = None, wrappi
     assembly.set_cycle(tasks.cycle_for(runs, wrapping.cycle, compiler))
     _doubt_field_inputs(compiler, top_level(compiler, globals_), wrapping.polled)
     assembly.body += [tasks.lower_run(compiler, run, assembly.cycle) for run in runs]
+    paths = access_paths(compiler)
     report.raise_errors()
-    variables = top_level(compiler, globals_)
+    variables = top_level(compiler, globals_, paths)
     with report:
         Publisher(compiler, wrapping.retain).publish(variables)
     report.raise_errors()

@@ -32,6 +32,7 @@ class Index:
         self.types: dict[str, Entry[ast.Declaration]] = {}
         self.globals: dict[str, Entry[ast.Declaration]] = {}
         self.all_globals: dict[str, Entry[ast.Declaration]] = {}  # each once, by the name that it is published under
+        self.namesakes: dict[str, Entry[ast.Declaration]] = {}  # a second global of a name, in another list
         self.lists: set[str] = set()
         self.labels: dict[str, list[str]] = {}  # the enumerations that have a value of each name
         self.configurations: list[Entry[ast.Configuration]] = []
@@ -72,7 +73,7 @@ class Index:
             self.lists.add(list_name.casefold())
             self.globals.setdefault(f"{list_name}.{name}".casefold(), entry)
         if first and first.node.list_name.casefold() != list_name.casefold():
-            self.all_globals[f"{list_name or 'global'}.{name}"] = entry
+            self.all_globals[f"{list_name or 'global'}.{name}"] = self.namesakes[name.casefold()] = entry
         elif self._name(self.globals, name, entry):
             self.all_globals[name] = entry
 

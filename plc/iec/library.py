@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from plc.blocks import BlockError, BlockType, Generic, Port, Untyped, find_block
 from plc.iec import types
 from plc.iec.types import Record, Variable
@@ -12,27 +14,10 @@ PIN_SPELLINGS = {"reset": "r", "load": "ld", "set": "s", "reset1": "r1", "set1":
 MODE_PINS = {"PID": "auto", "DERIVATIVE": "run"}
 _DATE_PINS = {("RTC", "pdt"), ("RTC", "cdt")}
 
-_HARDWARE = "an OpenPLC hardware or network block"
-_EMBEDDED = "a Beremiz block that runs Python or C"
-_FOREIGN_PREFIXES = {
-    **dict.fromkeys(("DS18B20", "CLOUD_", "P1AM_", "P1_", "PWM_CONTROLLER", "ARDUINOCAN_", "STM32CAN_"), _HARDWARE),
-    **dict.fromkeys(("TCP_", "MQTT_", "SM_", "ADC_CONFIG", "ROTARY_SWITCH"), _HARDWARE),
-    **dict.fromkeys(("PYTHON_", "LOGGER", "CSV_READ", "CSV_WRITE", "CSV_RELOAD"), _EMBEDDED),
-    **dict.fromkeys(("ADR", "REF", "DREF", "__NEW", "__DELETE", "__ISVALIDREF"), "an operator on pointers"),
-}
 
-
-def foreign(name: str) -> str | None:
-    """What a name that we do not have is known to be."""
-    upper = name.upper()
-    for prefix, what in _FOREIGN_PREFIXES.items():
-        if upper == prefix or (upper.startswith(prefix) and (prefix[-1] == "_" or len(prefix) > 6)):
-            return what
-    return "part of a vendor's library" if "." in name else None
-
-
-def enable_members() -> list[Variable]:
-    return [Variable("EN", types.BOOL, "EN", b"\1"), Variable("ENO", types.BOOL, "ENO", b"\1")]
+def enable_members(taken: Container[str] = ()) -> list[Variable]:
+    """Where a variable has `taken` the name of one, it gets a name that nothing can refer to."""
+    return [Variable(pin + "$" * (pin.casefold() in taken), types.BOOL, pin, b"\1") for pin in ("EN", "ENO")]
 
 
 def library_record(name: str, dialect: str | None) -> Record | None:

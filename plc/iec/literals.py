@@ -83,7 +83,7 @@ def typed(text: str, at: int) -> Literal | EnumLiteral:
     prefix = written.upper()
     if not rest:
         raise ValueError(f"{text} needs a value after the #")
-    if rest[0] == "'":
+    if rest[0] in "'\"":
         return Literal(at, string(rest), "STRING")
     if kind := _PREFIXES.get(prefix):
         if len(rest) > _LONGEST_NUMBER:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from plc import ir
@@ -28,7 +29,7 @@ class TopLevel:
     owner: Variable | None = None
 
 
-def top_level(compiler: Compiler, globals_: dict[str, Variable]) -> list[TopLevel]:
+def top_level(compiler: Compiler, globals_: dict[str, Variable], others: Iterable[TopLevel] = ()) -> list[TopLevel]:
     """A global keeps its name. A program's variable gets its instance's name too if another has the same."""
     found = [_static(compiler, name, variable, None) for name, variable in globals_.items()]
     external = set(globals_.values())
@@ -45,6 +46,7 @@ def top_level(compiler: Compiler, globals_: dict[str, Variable]) -> list[TopLeve
                 slot = Slot(frame.offset + member.offset, frame.offset + member.quality_offset)
                 found.append(TopLevel(member.name, member, slot, (frame, member.name), instance))
     found += [_static(compiler, variable.name, variable, None) for variable in compiler.direct]
+    found += others
     # Programs that declare one name at one location mean one variable.
     distinct = {(each.name.casefold(), each.slot.offset) for each in found}
     uses = Counter(name for name, _ in distinct)
@@ -175,7 +177,7 @@ def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool) -> Tag:
         leaf.quality_offset if doubtful else None,
         leaf.retain,
         leaf.first_index,
-        writable=not variable.constant,
+        writable=not (variable.constant or variable.read_only),
         is_output=location.startswith("%Q") or variable.section == "VAR_OUTPUT",
         doc=variable.declaration.doc if variable.declaration else "",
         minimum=limits and limits[0],

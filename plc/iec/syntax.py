@@ -251,6 +251,15 @@ class Declaration:
 
 
 @dataclass(slots=True)
+class AccessPath:
+    """A line of VAR_ACCESS: another name under which clients reach a variable."""
+
+    declaration: Declaration
+    path: Variable
+    writable: bool
+
+
+@dataclass(slots=True)
 class Pou:
     """A PROGRAM, FUNCTION_BLOCK or FUNCTION. `start` and `end` enclose its whole text."""
 
@@ -266,6 +275,7 @@ class Pou:
     faults: list[Fault] = field(default_factory=list)
     # The methods, properties and actions that it declares, which are refused where they are used.
     extras: dict[str, str] = field(default_factory=dict)
+    access_paths: list[AccessPath] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -306,6 +316,7 @@ class Configuration:
     name: str
     resources: list[Resource] = field(default_factory=list)
     settings: list[Setting] = field(default_factory=list)
+    access_paths: list[AccessPath] = field(default_factory=list)
 
 
 @dataclass(slots=True)

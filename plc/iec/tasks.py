@@ -119,7 +119,7 @@ def _interval(compiler: Compiler, site: Site, task: ast.Task) -> int:
     node = task.settings.get("INTERVAL")
     if node is None:
         return 0
-    interval: int = types.TIME.data.unpack(compiler.catalog.constants(site, None).initial(node, types.TIME, None))
+    interval = compiler.catalog.constants(site, None).duration(node)
     if interval < 0:
         raise site.mistake(codes.BAD_CONFIGURATION, "an interval cannot be negative", node.at, "Try T#10ms.")
     return interval
@@ -144,7 +144,7 @@ def _apply(compiler: Compiler, site: Site, setting: ast.Setting, resources: list
     """One line of VAR_CONFIG."""
     declared, path = setting.declaration, setting.path
     path = path[1:] if len(path) > 2 and path[0].casefold() in resources else path
-    instance = next((each for each in compiler.programs if each.name.casefold() == path[0].casefold()), None)
+    instance = compiler.find_program(path[0].casefold())
     if instance is None or len(path) < 2:
         message = f"'{'.'.join(setting.path)}' is not a variable of a program instance"
         raise site.mistake(codes.UNKNOWN_NAME, message, declared.at, "Write resource.instance.variable.")

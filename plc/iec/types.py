@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from plc.blocks import Specialization
     from plc.diagnostics import Problem
     from plc.iec import syntax as ast
+    from plc.iec.index import Entry
     from plc.iec.sites import Site
 
 
@@ -96,6 +97,7 @@ class Variable:
     offset: int = -1
     quality_offset: int = -1
     is_seed: bool = False
+    read_only: bool = False  # to clients
 
     @property
     def by_reference(self) -> bool:
@@ -116,6 +118,7 @@ class Record:
     # What is wrong with its declarations, and the names that this leaves without a variable.
     problems: list[Problem] = field(default_factory=list)
     broken: set[str] = field(default_factory=set)
+    constants: dict[str, Entry[ast.Declaration]] = field(default_factory=dict)  # which may use those after them
     read_only: set[str] = field(default_factory=set)  # globals that it declares CONSTANT
     uses_enable: bool = False  # something mentions its EN or ENO, so they are worth showing
     stored: list[Variable] = field(default_factory=list)  # the members that lie inside it
@@ -158,6 +161,14 @@ class Record:
         return [each for each in self.members.values() if each.section in ("VAR_INPUT", "VAR_IN_OUT")]
 
     @cached_property
+    def enable(self) -> Variable:
+        return next(each for each in self.stored if each.section == "EN")
+
+    @cached_property
+    def enable_out(self) -> Variable:
+        return next(each for each in self.stored if each.section == "ENO")
+
+    @cached_property
     def outputs(self) -> list[Variable]:
         return [each for each in self.members.values() if each.section == "VAR_OUTPUT"]
 
@@ -180,6 +191,7 @@ ANY_INT = Scalar("a whole number", datatypes.LINT)
 ANY_REAL = Scalar("a number with a fraction", datatypes.LREAL)
 
 MAX_STRING = 65_535
+CHAR = Text(1)  # a STRING(1), but for its conversions to and from numbers
 
 
 @cache

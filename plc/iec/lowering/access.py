@@ -32,7 +32,7 @@ class Access(Emitter, ABC):
 
     @abstractmethod
     def expression(self, node: ast.Expression, wanted: Type | None = None) -> Value:
-        """`wanted` only settles which enumeration a label belongs to, and the sign of a literal like 16#FFFF."""
+        """`wanted` only settles which enumeration a label belongs to, and the sign and width of a bare number."""
 
     def mistake(self, code: str, message: str, at: int, suggestion: str = "") -> Mistake:
         return self.site.mistake(code, message, at, suggestion)
@@ -74,10 +74,15 @@ class Access(Emitter, ABC):
         if not folded:  # the parser has complained
             raise Skip
         if self.record is not None:
-            if member := self.record.members.get(folded + "$edge") or self.record.members.get(folded):
+            member = self.record.members.get(folded + "$edge") or self.record.members.get(folded)
+            if member and not self._yields_to_global(member, self.record):
                 return self.own(member)
             if folded in self.record.broken:
                 raise Failure(self.record.problems)
+            if entry := self.record.constants.get(folded):  # it is declared further down
+                return self.own(self.catalog.local_constant(entry, self.record, node.at))
+        elif folded not in self.index.globals and (instance := self.compiler.find_program(folded)):
+            return self.static(instance)  # a configuration connects its instances by name
         if folded[0] == "%":
             return self.static(self.compiler.located(node, self.site))
         pou = self.index.pous.get(folded)
@@ -85,8 +90,15 @@ class Access(Emitter, ABC):
             return self.static(self.compiler.program_instance(pou, self.site, node.at))
         return self._global(folded, node.at)
 
+    def _yields_to_global(self, member: Variable, record: Record) -> bool:
+        """A global that is called `en` goes before an EN that the POU does not declare."""
+        folded = member.name.casefold()
+        if member.section not in ("EN", "ENO") or folded not in self.index.globals or record.pou is None:
+            return False
+        return all(each.name.casefold() != folded for each in record.pou.declarations)
+
     def _global(self, folded: str, at: int) -> Place | None:
-        entry = self.index.globals.get(folded)
+        entry = self.catalog.find_global(folded, self.site, at)
         if entry is None:
             return None
         variable = self.catalog.global_variable(entry, self.site, at)
@@ -162,7 +174,8 @@ class Access(Emitter, ABC):
             name = node.steps[0].name
         own = [member.name for member in self.record.members.values()] if self.record else []
         known = (each for each in (*own, *self.index.all_globals) if each[:2] != "__" and "$" not in each)
-        hint = did_you_mean(name, known, "Declare it between VAR and END_VAR.")
+        library = " If it is from a vendor's library, that is not supported." if node.steps else ""
+        hint = did_you_mean(name, known, "Declare it between VAR and END_VAR." + library)
         return self.mistake(codes.UNKNOWN_NAME, f"unknown name '{name}' (in {self.site.owner})", node.at, hint)
 
     def _element(self, place: Place, node: ast.Expression) -> Place:

@@ -56,8 +56,8 @@ class Body(Loops):
     def _entry_code(self, record: Record) -> list[ir.Statement]:
         """Known only once the body has been read."""
         code = self.clearings()
-        if "eno" in self.names_used:
-            done = self.own(record.members["eno"])
+        if record.uses_enable and record.enable_out.name.casefold() in self.names_used:
+            done = self.own(record.enable_out)
             code.append(ir.Store(ir.Load(types.BOOL.data, done.offset, done.base), ir.TRUE))
         self.size += len(code)
         self.steps += sum(place.type.size for place in self.to_clear.values()) // 64

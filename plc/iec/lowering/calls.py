@@ -8,15 +8,15 @@ from functools import partial
 from plc import blocks, ir
 from plc.blocks import Operand, block_names
 from plc.datatypes import DINT
-from plc.diagnostics import did_you_mean
 from plc.iec import codes, types
 from plc.iec import syntax as ast
-from plc.iec.library import MODE_PINS, foreign
+from plc.iec.foreign import missing, standard_name
+from plc.iec.library import MODE_PINS
 from plc.iec.lowering.function_calls import FunctionCalls
 from plc.iec.lowering.values import GOOD, Lowered, Place, Value
 from plc.iec.sites import Failure
 from plc.iec.standard.lookup import FUNCTIONS, find_function
-from plc.iec.types import Array, Record, Scalar, Text, Variable
+from plc.iec.types import Array, Record, Scalar, Text, Type, Variable
 from plc.project.report import Mistake, Skip
 
 _Arguments = dict[Variable, ast.Argument]
@@ -24,7 +24,7 @@ _PINS = {False: ("VAR_INPUT", "VAR_IN_OUT", "EN"), True: ("VAR_OUTPUT", "VAR_IN_
 
 
 class Calls(FunctionCalls):
-    def call(self, node: ast.Call) -> Value | None:
+    def call(self, node: ast.Call, wanted: Type | None = None) -> Value | None:
         callee = node.callee
         if self.record is not None and not callee.steps:
             self.refuse_extra(self.record, callee.name, node.at)
@@ -33,29 +33,31 @@ class Calls(FunctionCalls):
             self.call_instance(place, node)
             return None
         if callee.steps:
+            if place is None and (function := find_function(standard_name(_dotted(callee)))):
+                bare = ast.Variable(callee.at, standard_name(_dotted(callee)))
+                return self.standard_call(ast.Call(node.at, bare, node.arguments), function, wanted)
             raise self._not_callable(node, place)
         entry = self.index.pous.get(callee.name.casefold())
         if entry is not None and entry.node.kind == "FUNCTION":
-            return self.with_enable(node, partial(self._function, node, self.catalog.record(entry, self.site, node.at)))
+            record = self.catalog.record(entry, self.site, node.at)
+            pins = (record.enable.name, record.enable_out.name)
+            return self.with_enable(node, partial(self._function, node, record), pins)
         if function := find_function(callee.name.upper()):
-            return self.standard_call(node, function)
+            return self.standard_call(node, function, wanted)
         if block := self.library_function(callee.name):
             return self.library_call(node, block)
         raise self._not_callable(node, place)
 
     def _not_callable(self, node: ast.Call, place: Place | None) -> Mistake:
-        name = ".".join([node.callee.name, *(step.name for step in node.callee.steps if isinstance(step, ast.Member))])
+        name = _dotted(node.callee)
         if place is not None:
             return self.mistake(codes.BAD_CALL, f"'{name}' is {place.type.name}, which cannot be called", node.at)
         if name.casefold() in self.index.pous or self.catalog.library_block(name.upper()):
             hint = f"Declare 'my_{name} : {name};' and call my_{name}."
             return self.mistake(codes.BAD_CALL, f"{name} is a function block, and needs an instance", node.at, hint)
-        if what := foreign(name):
-            return self.mistake(codes.UNSUPPORTED, f"{name}, {what}, is not supported", node.at, "Write a stand-in.")
         own = [member.name for member in self.record.members.values()] if self.record else []
         known = [*own, *(entry.node.name for entry in self.index.pous.values()), *FUNCTIONS, *block_names()]
-        hint = did_you_mean(name, known, "Declare it in the file: vendors' libraries are not supported.")
-        return self.mistake(codes.UNKNOWN_NAME, f"unknown function '{name}' (in {self.site.owner})", node.at, hint)
+        return missing(self.site, "function", name, node.at, known)
 
     def _by_member(
         self, node: ast.Call, record: Record, arguments: list[ast.Argument], instance: Place | None = None
@@ -88,7 +90,8 @@ class Calls(FunctionCalls):
     def _shared(self, member: Variable, argument: ast.Argument) -> Place:
         """The variable that is passed to a VAR_IN_OUT."""
         place = self.writable(argument.value)
-        if member.by_reference and not types.same_layout(place.type, member.type):
+        is_cut = place.bit is None and place.type.size > member.type.size  # on the way in, and so on the way back
+        if is_cut or (member.by_reference and not types.same_layout(place.type, member.type)):
             message = f"expected {member.type.name}, found {place.type.name}"
             raise self.mistake(codes.MISMATCH, message, argument.value.at, "A VAR_IN_OUT needs the very same type.")
         return place
@@ -147,12 +150,12 @@ class Calls(FunctionCalls):
         """As in matiec, EN keeps its value for later calls that leave it out."""
         if not record.uses_enable:
             return ir.TRUE
-        enable = self.member(instance, record.members["en"])
-        if record.members["en"] not in given and enable.key not in self.switched:
+        enable = self.member(instance, record.enable)
+        if record.enable not in given and enable.key not in self.switched:
             return ir.TRUE
         self.switched.add(enable.key)
         condition = self.fixed(self.read(enable))
-        self.write(self.member(instance, record.members["eno"]), condition)
+        self.write(self.member(instance, record.enable_out), condition)
         return condition.expr
 
     def _step(self, instance: Place, record: Record, doubtful: list[Variable], at: int) -> frozenset[str]:
@@ -206,7 +209,7 @@ class Calls(FunctionCalls):
         if record.pou and record.pou.returns and record.name.casefold() in record.broken:
             raise Skip
         result = next((value for member, value in results.items() if member.section == "RESULT"), None)
-        return result, results[record.members["eno"]].expr if record.uses_enable else ir.TRUE
+        return result, results[record.enable_out].expr if record.uses_enable else ir.TRUE
 
     def _function_inputs(self, given: _Arguments) -> tuple[dict[Variable, Value], dict[Variable, Place]]:
         """All are worked out before any is stored, since one may call the same function."""
@@ -266,3 +269,7 @@ class Calls(FunctionCalls):
         if isinstance(datatype, Scalar):
             return Value(datatype, ir.Const(datatype.data, datatype.data.unpack(member.initial)))
         return Value(datatype, ir.address(self.storage.constant(member.initial)))
+
+
+def _dotted(callee: ast.Variable) -> str:
+    return ".".join([callee.name, *(step.name for step in callee.steps if isinstance(step, ast.Member))])

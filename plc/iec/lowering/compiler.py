@@ -79,6 +79,9 @@ class Compiler:
     def has_own_backing(self, instance: Place, member: Variable) -> bool:
         return self.is_program(instance) and (instance.key[0], member) in self.relocated
 
+    def find_program(self, folded: str) -> Variable | None:
+        return next((each for each in self.programs if each.name.casefold() == folded), None)
+
     def program_instance(self, entry: Entry[ast.Pou], site: Site, at: int) -> Variable:
         """CODESYS calls and reads a program by its name."""
         record = self.catalog.record(entry, site, at)

@@ -11,6 +11,8 @@ from plc.iec.standard.lookup import find_function
 from plc.iec.types import Array, Record, Scalar, Text, Type, Variable
 from plc.project.report import Mistake
 
+_Item = tuple[ast.Expression | None, ast.Initial | None]  # of an array: how often, and what
+
 
 class Constants(FunctionCalls):
     """In an initial value a variable stands for its own initial value, as in CODESYS."""
@@ -25,11 +27,11 @@ class Constants(FunctionCalls):
         image = (variable.initial or b"").ljust(variable.type.size, b"\0")
         return Place(variable.type, self.storage.constant(image), constant=True)
 
-    def call(self, node: ast.Call) -> Value | None:
+    def call(self, node: ast.Call, wanted: Type | None = None) -> Value | None:
         function = None if node.callee.steps else find_function(node.callee.name.upper())
         if function is None or node.callee.name.casefold() in self.index.pous:
             raise self._not_constant(node)
-        reads_variables, result = self._reads_variables, self.standard_call(node, function)
+        reads_variables, result = self._reads_variables, self.standard_call(node, function, wanted)
         self._reads_variables = reads_variables if node.callee.name.upper() == "SIZEOF" else self._reads_variables
         return result
 
@@ -43,6 +45,12 @@ class Constants(FunctionCalls):
             raise self._not_constant(node)
         self.converted(value._replace(expr=ir.Var(value.expr.type)), types.LINT, node.at)
         return int(value.number)
+
+    def duration(self, node: ast.Expression) -> int:
+        number = self.typed(node, types.TIME).number
+        if number is None or self._reads_variables:
+            raise self._not_constant(node)
+        return int(number)
 
     def initial(self, node: ast.Initial, datatype: Type, default: bytes | None) -> bytes:
         image = bytearray((default or b"").ljust(datatype.size, b"\0"))
@@ -88,7 +96,7 @@ class Constants(FunctionCalls):
             levels.append(inner)
         element, position = levels[-1].element, 0
         room = _cell_count(levels)
-        for count, value in node.items:
+        for count, value in map(self._repetition, node.items):
             times = 1 if count is None else Constants(self.compiler, self.site, self.record).integer(count)
             if not 0 <= times <= room - position:
                 message = f"there are more values than the array's {room:,} elements"
@@ -100,6 +108,14 @@ class Constants(FunctionCalls):
                 self._fill(image[first:], value, element)
                 _repeat(image, levels, position, times, bytes(image[first : first + element.size]))
             position += times
+
+    def _repetition(self, item: _Item) -> _Item:
+        """`size(0)` reads like a call, but repeats a value if `size` is a constant."""
+        count, value = item
+        is_plain_call = isinstance(value, ast.Call) and [each.name for each in value.arguments] == [None]
+        if count is None and isinstance(value, ast.Call) and is_plain_call and self.find_place(value.callee):
+            return value.callee, value.arguments[0].value
+        return item
 
 
 def _cell_count(levels: list[Array]) -> int:

@@ -10,7 +10,7 @@ from plc.iec import codes, types
 from plc.iec import syntax as ast
 from plc.iec.lowering import operators
 from plc.iec.lowering.access import Access
-from plc.iec.lowering.rules import Mismatch, coerce
+from plc.iec.lowering.rules import Mismatch, coerce, plain
 from plc.iec.lowering.values import GOOD, Place, Value, worst
 from plc.iec.types import ANY_INT, ANY_REAL, Scalar, Type
 from plc.project.report import Mistake
@@ -22,7 +22,7 @@ class Expressions(Access):
     _depth = 0
 
     @abstractmethod
-    def call(self, node: ast.Call) -> Value | None: ...
+    def call(self, node: ast.Call, wanted: Type | None = None) -> Value | None: ...
 
     def placed(self, error: Mismatch, at: int) -> Mistake:
         return self.mistake(error.code, error.message, at, error.suggestion)
@@ -68,17 +68,26 @@ class Expressions(Access):
             return self._qualified_label(node.type_name, node.name, node.at)
         if isinstance(node, ast.Unary):
             operand = self.expression(node.operand)
+            operand = self.as_bits(operand, wanted) if node.operator == "NOT" else operand
             try:
                 is_bit = node.operator == "NOT" and wanted is types.BOOL and operand.type is ANY_INT
                 return operators.unary(node.operator, coerce(operand, types.BOOL) if is_bit else operand)
             except Mismatch as error:
                 raise self.placed(error, node.at) from None
         assert isinstance(node, ast.Call)
-        result = self.call(node)
+        result = self.call(node, wanted)
         if result is None:
             hint = "Call it in a statement of its own, and then read its outputs."
             raise self.mistake(codes.BAD_CALL, f"'{node.callee.name}' gives no value", node.at, hint)
         return result
+
+    def as_bits(self, value: Value, wanted: Type | None) -> Value:
+        """`NOT 16#0F` and `ROL(1, n)` depend on a width, which a bare number takes from where it is used."""
+        if value.type is ANY_INT and value.number is not None and isinstance(wanted, Scalar) and wanted.is_integer:
+            holder = plain(wanted)
+            if holder.data.minimum == 0 <= value.number <= holder.data.maximum:
+                return coerce(value, holder)
+        return value
 
     def _chain(self, node: ast.Chain) -> Value:
         value = self.expression(node.first)
@@ -86,7 +95,7 @@ class Expressions(Access):
             if operator in ("AND_THEN", "OR_ELSE"):
                 value = self._short_circuit(operator, self.converted(value, types.BOOL, at), operand)
                 continue
-            if count % _DEEPEST_TREE == 0 or type(operand) is ast.Call:  # a call may change what is on its left
+            if count % _DEEPEST_TREE == 0 or has_call(operand):  # a call may change what is on its left
                 value = self.fixed(value)
             value = self.operate(operator, value, self.expression(operand, value.type), at)
         return value
@@ -135,7 +144,7 @@ class Expressions(Access):
         if node.steps:
             raise self.unknown(node)
         own = (types.innermost(member.type) for member in self.record.members.values()) if self.record else ()
-        if wanted is not None and (found := _label_of(wanted, folded)):
+        if wanted is not None and (found := label_of(wanted, folded)):
             return found
         owners = self.index.labels.get(folded, [])
         values = [self._qualified_label(owner, node.name, node.at) for owner in owners]
@@ -144,20 +153,26 @@ class Expressions(Access):
             raise self.mistake(codes.DUPLICATE, message, node.at, f"Write {owners[0]}#{node.name}.")
         if len(values) > 1:
             return values[0]._replace(type=ANY_INT)
-        found = values[0] if values else next(filter(None, (_label_of(datatype, folded) for datatype in own)), None)
+        found = values[0] if values else next(filter(None, (label_of(datatype, folded) for datatype in own)), None)
         if found is None:
             raise self.unknown(node)
         return found
 
     def _qualified_label(self, type_name: str, label: str, at: int) -> Value:
         datatype = self.catalog.named_type(type_name, self.site, at)[0]
-        if found := _label_of(datatype, label.casefold()):
+        if found := label_of(datatype, label.casefold()):
             return found
         hint = did_you_mean(label, datatype.labels if isinstance(datatype, Scalar) else (), "See its declaration.")
         raise self.mistake(codes.UNKNOWN_NAME, f"{type_name} has no value '{label}'", at, hint)
 
 
-def _label_of(datatype: Type, folded: str) -> Value | None:
+def has_call(node: ast.Expression) -> bool:
+    if type(node) is ast.Chain:
+        return has_call(node.first) or any(has_call(operand) for _, _, operand in node.rest)
+    return has_call(node.operand) if type(node) is ast.Unary else type(node) is ast.Call
+
+
+def label_of(datatype: Type, folded: str) -> Value | None:
     if isinstance(datatype, Scalar) and datatype.labels and (number := datatype.numbers.get(folded)) is not None:
         return Value(datatype, ir.Const(datatype.data, number))
     return None

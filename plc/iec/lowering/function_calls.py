@@ -11,21 +11,21 @@ from plc.diagnostics import did_you_mean
 from plc.iec import codes, types
 from plc.iec import syntax as ast
 from plc.iec.library import has_scalar_pins
-from plc.iec.lowering.expressions import Expressions
+from plc.iec.lowering.expressions import Expressions, has_call
 from plc.iec.lowering.rules import Mismatch, coerce
 from plc.iec.lowering.values import GOOD, Place, Value, cast
 from plc.iec.standard.function import Context, Function
-from plc.iec.types import ANY_INT, ANY_REAL, Scalar
+from plc.iec.types import ANY_INT, ANY_REAL, Scalar, Type
 
 # Lowers the call proper from its other arguments, and gives the result and what ENO becomes.
 Invocation = Callable[[list[ast.Argument]], tuple[Value | None, ir.Expr]]
 
 
 class FunctionCalls(Expressions):
-    def with_enable(self, node: ast.Call, invoke: Invocation) -> Value | None:
+    def with_enable(self, node: ast.Call, invoke: Invocation, pins: tuple[str, str] = ("EN", "ENO")) -> Value | None:
         """Where EN is false the function does not run, and its result is zero."""
-        enable = next((each for each in node.arguments if _is(each, "EN") and not each.is_output), None)
-        done = next((each for each in node.arguments if _is(each, "ENO") and each.is_output), None)
+        enable = next((each for each in node.arguments if _is(each, pins[0]) and not each.is_output), None)
+        done = next((each for each in node.arguments if _is(each, pins[1]) and each.is_output), None)
         arguments = [each for each in node.arguments if each is not enable and each is not done]
         if enable is None:
             result, succeeded = invoke(arguments)
@@ -87,19 +87,24 @@ class FunctionCalls(Expressions):
                     codes.BAD_CALL, f"{node.callee.name} has no pin '{argument.name}'", argument.at, hint
                 )
 
-    def standard_call(self, node: ast.Call, function: Function) -> Value | None:
-        return self.with_enable(node, partial(self._standard, node, function))
+    def standard_call(self, node: ast.Call, function: Function, wanted: Type | None) -> Value | None:
+        return self.with_enable(node, partial(self._standard, node, function, wanted))
 
-    def _standard(self, node: ast.Call, function: Function, arguments: list[ast.Argument]) -> tuple[Value, ir.Expr]:
+    def _standard(
+        self, node: ast.Call, function: Function, wanted: Type | None, arguments: list[ast.Argument]
+    ) -> tuple[Value, ir.Expr]:
         pins = function.pin_names([argument.name for argument in arguments if not argument.is_output])
         given = self.matched(node, arguments, pins)
         self._check_pins(node, given, pins, ["OUT"])
         values: dict[str, Value] = {}
-        last = None
+        last = wanted if function.needs_width else None
+        calls = sum(has_call(argument.value) for argument in given.values())
         for pin in pins:
             if pin in given:
-                values[pin] = self.expression(given[pin].value, last)
-                last = values[pin].type
+                value = self.expression(given[pin].value, last)
+                value = self.as_bits(value, wanted) if function.needs_width and not values else value
+                calls -= has_call(given[pin].value)
+                values[pin], last = self.fixed(value) if calls else value, value.type  # a later call may change it
         if len(values) < len(pins) and not (node.arguments and all(each.name for each in node.arguments)):
             message = f"{node.callee.name} needs {len(pins)} argument{'s' * (len(pins) != 1)}"
             raise self.mistake(codes.BAD_CALL, message, node.at, f"They are: {', '.join(pins)}.")

@@ -93,7 +93,7 @@ def _common_number(
     values: Sequence[Value], scalars: list[Scalar], typed: list[Scalar], what: str
 ) -> tuple[Scalar, DataType]:
     if any(each.is_real for each in scalars):
-        real = types.LREAL if types.LREAL in typed else types.REAL if typed else ANY_REAL
+        real = types.LREAL if types.LREAL in typed else types.REAL if types.REAL in typed else ANY_REAL
         return real, real.data
     enumerations = [each for each in typed if each.labels]
     if any(each.labels != enumerations[0].labels for each in enumerations):

@@ -11,6 +11,7 @@ from plc.blocks import QUALITY
 from plc.iec import codes, types
 from plc.iec import syntax as ast
 from plc.iec.lowering.calls import Calls
+from plc.iec.lowering.expressions import label_of
 from plc.iec.lowering.values import GOOD, Place, Value, worst
 from plc.iec.types import Scalar
 
@@ -171,6 +172,8 @@ class Statements(Calls):
     def _matches(self, selector: Place, low: ast.Expression, high: ast.Expression | None) -> ir.Expr:
         def compared(operator: str, node: ast.Expression) -> ir.Expr:
             limit = self.expression(node, selector.type)
+            if limit.number is None and type(node) is ast.Variable:  # a variable that has the name of a label
+                limit = label_of(selector.type, node.name.casefold()) or limit
             if limit.number is None:
                 raise self.mistake(codes.NOT_CONSTANT, "a case label must be a constant", node.at, "Use IF and ELSIF.")
             return self.operate(operator, self.read(selector), limit, node.at).expr

@@ -36,6 +36,23 @@ class DeclarationParser(StatementParser):
             declaration.list_name = list_name
         return declarations
 
+    def access_paths(self) -> list[ast.AccessPath]:
+        self.index += 1
+        found = []
+        while not self.accept("END_VAR"):
+            at, name = self.at, self.name()
+            self.expect(":")
+            if self.kinds[self.index + 1 : self.index + 3] == [".", "location"]:  # all resources share the locations
+                self.index += 2
+            path = self.variable()
+            self.expect(":")
+            declaration = ast.Declaration(at, name, "VAR_ACCESS", self.type_spec(), retain=False)
+            writable = not self.accept_word("READ_ONLY") and self.accept_word("READ_WRITE")
+            self.end_line()
+            declaration.doc = self.remarks.get(self.index - 1, "")
+            found.append(ast.AccessPath(declaration, path, writable))
+        return found
+
     def declarations(self, section: str) -> list[ast.Declaration]:
         found: list[ast.Declaration] = []
         while self.kind not in _LIST_ENDS:

@@ -104,8 +104,11 @@ class _UnitParser(DeclarationParser):
             while self.name() and (self.accept(",") or self.accept(".")):
                 pass
         self.accept(";")
-        while self.kind in SECTIONS:
-            pou.declarations += self.section()
+        while self.kind in SECTIONS or (self.kind == "VAR_ACCESS" and pou.kind == "PROGRAM"):
+            if self.kind == "VAR_ACCESS":
+                pou.access_paths += self.access_paths()
+            else:
+                pou.declarations += self.section()
         if language := self._other_language():
             raise ParseError(unsupported(self.at, f"a body in {language}"))
         if self.word() == "BEGIN" and self.kinds[self.index + 1] not in (":=", "(", ".", "["):
@@ -162,7 +165,7 @@ class _UnitParser(DeclarationParser):
                 while not self.accept("END_VAR"):
                     configuration.settings.append(self._setting())
             elif self.kind == "VAR_ACCESS":
-                raise ParseError(unsupported(self.at, "VAR_ACCESS", "every variable is in OPC UA"))
+                configuration.access_paths += self.access_paths()
             elif not self.accept("END_RESOURCE") and not self.accept(";"):
                 raise self.unexpected("RESOURCE, TASK, PROGRAM, VAR_GLOBAL or END_CONFIGURATION")
 
@@ -184,6 +187,8 @@ class _UnitParser(DeclarationParser):
         task = self.name("a task") if self.accept_word("WITH") else None
         self.expect(":")
         type_name = self.name("a program")
+        if self.kind == "(" and self.word(2) == "WITH":
+            raise ParseError(unsupported(self.at, "a task of its own for a function block", "give it a program"))
         arguments = self.arguments() if self.kind == "(" else []
         return ast.ProgramInstance(at, name, type_name, task, retain, arguments)
 

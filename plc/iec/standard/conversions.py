@@ -10,13 +10,20 @@ from plc.iec import types
 from plc.iec.literals import DAY, SECOND
 from plc.iec.lowering.rules import Mismatch, coerce
 from plc.iec.lowering.values import Value, cast
+from plc.iec.standard import text_routines
 from plc.iec.standard.function import Context, Function
 from plc.iec.standard.numeric import integer, truncate
 from plc.iec.types import DATE, DT, TIME, TOD, Scalar, Text
 from plc.values import MILLISECOND
 
 _NAME = re.compile(r"(?:(\w+?)_)??(BCD_TO|TO_BCD|TO|TRUNC)(?:_(\w+))?")
-_TYPES: dict[str, Scalar | Text] = {**types.ELEMENTARY, "STRING": types.text(80), "WSTRING": types.text(80)}
+_TYPES: dict[str, Scalar | Text] = {
+    **types.ELEMENTARY,
+    "STRING": types.text(80),
+    "WSTRING": types.text(80),
+    "CHAR": types.CHAR,
+}
+_IN_NANOSECONDS = re.compile(r"(^|_)L(TIME|DATE|TOD|DT)")
 
 
 def find_conversion(name: str) -> Function | None:
@@ -40,8 +47,14 @@ def _convert(how: str, source: Scalar | Text | None, target: Scalar | Text, call
         value = coerce(value, source)
     if not isinstance(value.type, Scalar | Text):
         raise Mismatch(f"{call.name} cannot take {value.type.name}")
+    if target is types.CHAR and isinstance(value.type, Scalar) and value.type.is_integer:
+        return _character(call, value)
     if isinstance(target, Text):
         return _to_text(call, value)
+    if (source or value.type) is types.CHAR and target.is_integer:
+        value = Value(
+            types.BYTE, ir.convert(text_routines.byte(value.expr, text_routines.ZERO), types.BYTE.data), value.quality
+        )
     if how == "TRUNC":
         return truncate(call, value, target)
     if how != "TO":
@@ -53,9 +66,17 @@ def _convert(how: str, source: Scalar | Text | None, target: Scalar | Text, call
     return Value(target, _scalar(call, value, target), value.quality)
 
 
-def _unit(moment: Scalar, dialect: str | None) -> int:
+def _character(call: Context, code: Value) -> Value:
+    place = call.emitter.scratch(types.CHAR)
+    call.emitter.code.append(ir.Store(ir.Load(datatypes.USINT, place.offset), ir.convert(code.expr, datatypes.USINT)))
+    return Value(types.CHAR, place.address, code.quality)
+
+
+def _unit(moment: Scalar, call: Context) -> int:
     """The nanoseconds that 1 stands for."""
-    return SECOND if dialect == "matiec" or moment in (DATE, DT) else MILLISECOND
+    if _IN_NANOSECONDS.search(call.name):
+        return 1
+    return SECOND if call.emitter.dialect == "matiec" or moment in (DATE, DT) else MILLISECOND
 
 
 def _scalar(call: Context, value: Value, target: Scalar) -> ir.Expr:
@@ -69,10 +90,10 @@ def _scalar(call: Context, value: Value, target: Scalar) -> ir.Expr:
         return clock if target is TOD else ir.op("sub", expr, clock)
     if source.is_time and target is not types.BOOL:
         carrier = datatypes.LREAL if target.is_real else datatypes.LINT
-        expr = ir.op("div", ir.convert(expr, carrier), ir.const(carrier, _unit(source, dialect)))
+        expr = ir.op("div", ir.convert(expr, carrier), ir.const(carrier, _unit(source, call)))
     elif target.is_time:
         carrier = datatypes.LREAL if source.is_real else datatypes.LINT
-        expr = ir.op("mul", ir.convert(expr, carrier), ir.const(carrier, _unit(target, dialect)))
+        expr = ir.op("mul", ir.convert(expr, carrier), ir.const(carrier, _unit(target, call)))
     elif source.is_real and target.is_integer and target.size < 8 and dialect is not None:
         # The vendors wrap a real that is too large, and matiec stops an unsigned one at 0.
         stops_at_zero = dialect == "matiec" and not target.data.is_signed
@@ -101,7 +122,7 @@ def _to_text(call: Context, value: Value) -> Value:
 
 def _from_text(call: Context, value: Value, target: Scalar) -> Value:
     if target is TIME:
-        unit = Value(TIME, ir.Const(datatypes.TIME, _unit(TIME, call.emitter.dialect)))
+        unit = Value(TIME, ir.Const(datatypes.TIME, _unit(TIME, call)))
         return call.helper("READ_TIME", value, unit)
     if target.is_time:
         return call.helper("READ_TOD" if target is TOD else "READ_DT", value)

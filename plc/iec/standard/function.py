@@ -33,6 +33,7 @@ class Function:
     lower: Callable[..., Value]
     pins: tuple[str, ...] = ("IN",)
     first: int | None = None  # after `pins` come two or more, named IN and a number that starts from this
+    needs_width: bool = False  # a bare number as the first input takes the type that is wanted of the result
 
     def pin_names(self, given: Sequence[str | None]) -> list[str]:
         """For a call whose arguments have these names. One that skips a number leaves that input out."""
