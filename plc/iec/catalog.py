@@ -205,7 +205,7 @@ class Catalog:
         datatype, initial = self._typed(declared, site, scope)
         constant = declared.constant and not declared.location and not _is_block(datatype)
         location = declared.location
-        if location and location.endswith("*") and scope is not None and scope.kind == "FUNCTION_BLOCK":
+        if location and location.endswith("*") and scope is not None and scope.kind != "PROGRAM":
             location = None  # it is left open so that each instance can have its own
         return Variable(declared.name, datatype, declared.section, initial, declared, site, constant, location)
 
@@ -228,7 +228,7 @@ class Catalog:
         result = [ast.Declaration(pou.at, pou.name, "RESULT", pou.returns)] if pou.returns else []
         declarations = [each for each in pou.declarations if not self._is_enable(each, pou)]
         stored = self._declare(record, [*declarations, *result], site)
-        for member in enable_members({each.name.casefold() for each in declarations}):
+        for member in enable_members({each.name.casefold() for each in (*declarations, *result)}):
             record.members[member.name.casefold()] = member
             stored.append(member)
         self._lay_out(record, stored, site, pou.at)

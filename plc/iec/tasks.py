@@ -137,6 +137,9 @@ def _instantiate(
     for member in record.inputs:
         if member.by_reference and member.name.casefold() not in given:
             compiler.relocated[slot, member] = replace(member, section="VAR", offset=-1)
+    for member in record.members.values():
+        if member.section not in ("VAR_GLOBAL", "VAR_STAT") and (member.location or "").endswith("*"):
+            compiler.relocated[slot, member] = replace(member)  # each instance has its own
     return Run(instance, site, at, arguments=arguments)
 
 

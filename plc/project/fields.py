@@ -41,14 +41,15 @@ def check_name(key: Scalar) -> None:
         raise Mistake("E204", f"'{key.text}' has a meaning on wires, so it cannot be a name", key, "Choose another.")
 
 
-def section(mapping: Mapping, key: str, report: Report) -> dict[str, Entry]:
-    """The entries under a key such as `blocks`, whose keys are names."""
+def section(mapping: Mapping, key: str, report: Report, declares: bool = True) -> dict[str, Entry]:
+    """The entries under a key such as `blocks`, whose keys are new names if it `declares` them."""
     entries = {}
     with report:
         node = mapping.get(key)
         for folded, entry in (as_mapping(node).entries if node else {}).items():
             with report:
-                check_name(entry[0])
+                if declares:
+                    check_name(entry[0])
                 entries[folded] = entry
     return entries
 

@@ -126,10 +126,9 @@ def _read_macro(key: Scalar, body: Mapping, report: Report) -> MacroSpec:
     macro = MacroSpec(key, parameters=section(body, "parameters", report))
     with report:
         macro.doc = body.text("doc")
-    macro.inputs = {
-        name: (key, expanded(node, "type")) for name, (key, node) in section(body, "inputs", report).items()
-    }
-    outputs = section(body, "outputs", report)
+    # Around a program they name its tags, such as `motor.speed`.
+    inputs, outputs = (section(body, each, report, not body.get("program")) for each in ("inputs", "outputs"))
+    macro.inputs = {name: (key, expanded(node, "type")) for name, (key, node) in inputs.items()}
     macro.outputs = {name: (key, expanded(node, "from")) for name, (key, node) in outputs.items()}
     for name, (block_key, node) in section(body, "blocks", report).items():
         macro.blocks[name] = None

@@ -32,6 +32,20 @@ def test_each_instance_has_its_own_variable_at_an_open_location():
     assert run("a, b : Sum;", "a(i := 1); b(i := 2);", block).values("a.q b.q") == [1, 2]
 
 
+def test_each_structure_has_its_own_member_at_an_open_location():
+    plc = run("a, b : Io;", "a.q := TRUE;", "TYPE Io : STRUCT q AT %Q* : BOOL; END_STRUCT END_TYPE")
+    assert plc.values("a.q b.q") == [True, False]
+
+
+def test_var_config_locates_each_programs_open_variable():
+    text = "PROGRAM Sum VAR_INPUT i : INT; END_VAR VAR q AT %Q* : INT; END_VAR q := q + i; END_PROGRAM"
+    instances = " ".join(f"PROGRAM p{n} : Sum(i := {n});" for n in (1, 2, 3, 4))
+    settings = "VAR_CONFIG cpu.p1.q AT %QW5 : INT; cpu.p2.q AT %QW6 : INT := 10; END_VAR"
+    plc = Plc(configured(text, {"cpu": instances}, settings)).step()
+    assert plc.values("p1.q p2.q p3.q p4.q") == [1, 12, 3, 4]
+    assert str(plc.program.interface.tag("p2.q").modbus) == "holding 6"
+
+
 def test_a_global_of_two_resources_needs_the_name_of_one():
     resources = {
         "r1": "VAR_GLOBAL g : INT := 1; END_VAR",
@@ -74,6 +88,7 @@ def test_conversions_of_characters_and_long_times():
         ("BYTE", "TO_BYTE(c)", 55),
         ("BYTE", "CHAR_TO_BYTE('A')", 65),
         ("STRING", "CONCAT(CHAR_TO_STRING(c), BYTE_TO_CHAR(66))", "7B"),
+        ("STRING", "STRING_TO_CHAR('xyz')", "x"),
         ("LINT", "LTIME_TO_LINT(LTIME#1ms)", 1_000_000),
         ("LTIME", "LINT_TO_LTIME(2000000)", 2),
         ("INT", 'Standard.LEN(WSTRING#"abc")', 3),

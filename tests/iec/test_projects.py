@@ -108,3 +108,15 @@ def test_a_wrapper_adds_settings_and_keeps_the_located_address():
     level = interface.tag("level")
     assert (str(level.modbus), level.unit, level.field.device, interface.cycle) == ("input 0", "cm", "rack", 5_000_000)
     assert interface.tag("total").retain and not level.retain
+
+
+def test_a_wrapper_reaches_tags_whose_names_are_paths():
+    text = """TYPE Drive : STRUCT speed : INT; END_STRUCT; END_TYPE
+              PROGRAM main VAR motor : Drive; left : BOOL; END_VAR %QW1 := INT_TO_WORD(motor.speed); END_PROGRAM"""
+    wrapper = """\
+        program: main.st
+        inputs: {motor.speed: {modbus: holding 7}, left: {modbus: coil 3}}
+        outputs: {"%QW1": {unit: rpm}}
+        """
+    tag = build(text, project=wrapper).program.interface.tag
+    assert (str(tag("motor.speed").modbus), str(tag("left").modbus), tag("%QW1").unit) == ("holding 7", "coil 3", "rpm")

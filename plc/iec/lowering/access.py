@@ -110,7 +110,7 @@ class Access(Emitter, ABC):
     def own(self, member: Variable) -> Place:
         """A variable of the POU that is being lowered."""
         if member.offset < 0:
-            return self.static(member)
+            return self.member(self.frame, member)
         if member.section in ("EN", "ENO") and self.record is not None:
             self.record.uses_enable = True
         if member.by_reference and not self.compiler.has_own_backing(self.frame, member):

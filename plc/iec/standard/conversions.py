@@ -47,14 +47,14 @@ def _convert(how: str, source: Scalar | Text | None, target: Scalar | Text, call
         value = coerce(value, source)
     if not isinstance(value.type, Scalar | Text):
         raise Mismatch(f"{call.name} cannot take {value.type.name}")
+    is_character = (source or value.type) is types.CHAR and isinstance(target, Scalar) and target.is_integer
+    if is_character or (target is types.CHAR and isinstance(value.type, Text)):
+        first = text_routines.byte(value.expr, text_routines.ZERO)
+        value = Value(types.BYTE, ir.convert(first, types.BYTE.data), value.quality)
     if target is types.CHAR and isinstance(value.type, Scalar) and value.type.is_integer:
         return _character(call, value)
     if isinstance(target, Text):
         return _to_text(call, value)
-    if (source or value.type) is types.CHAR and target.is_integer:
-        value = Value(
-            types.BYTE, ir.convert(text_routines.byte(value.expr, text_routines.ZERO), types.BYTE.data), value.quality
-        )
     if how == "TRUNC":
         return truncate(call, value, target)
     if how != "TO":
