@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import itertools
+import logging
 import struct
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -135,6 +136,7 @@ async def soak(run: ServingProcess, seconds: float, samples: int) -> tuple[list[
 
 def measure(options: Options) -> list[Row]:
     """The first third is left out, while the OPC UA history fills up to its cap."""
+    logging.getLogger("asyncua").setLevel(logging.CRITICAL)  # its client complains of each connection that is cut
     seconds = 6 if options.quick else 600
     with ServingProcess.run("blackjack") as run:
         usage, done = asyncio.run(soak(run, seconds, 30))

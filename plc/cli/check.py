@@ -17,8 +17,8 @@ def check(project: Project, settings: Settings = None, dialect: Dialect = None) 
     program = load_project(project, settings, dialect).program
     interface = program.interface
     counts = sorted(program.block_counts.items(), key=lambda item: (-item[1], item[0]))
-    places = {signal.offset: signal for signal in program.signals.values()}
-    retained = sum(signal.type.size for signal in places.values() if signal.retain)
+    places = {signal.offset: signal for signal in program.signals.values() if signal.retain}
+    retained = sum(signal.type.size for signal in places.values())
     lines = [
         f"{interface.name}: ok",
         f"cycle: {format_duration(interface.cycle)}",

@@ -20,6 +20,11 @@ def test_check_gives_feedback_wires_block_counts_and_memory(counter):
     assert any(line.startswith("memory: ") for line in lines)
 
 
+def test_check_counts_a_retained_variable_once_whatever_its_names(tmp_path):
+    (tmp_path / "p.st").write_text("PROGRAM p VAR RETAIN n : INT; END_VAR n := n + 1; END_PROGRAM")
+    assert ", 2 retained" in plc_command("check", tmp_path / "p.st").stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
