@@ -16,7 +16,7 @@ from playwright.async_api import async_playwright
 
 from benchmarks import libmodbus
 from benchmarks.lateness_plot import draw
-from benchmarks.rows import Options, Row, bounded_ratio, percentile, skipped
+from benchmarks.rows import Options, Row, bounded_ratio, figure, percentile, skipped
 from benchmarks.soak import SUBSCRIPTION, NotificationCounter
 from plc import Controller
 from plc.sources import bundled
@@ -94,6 +94,13 @@ def measure(options: Options) -> list[Row]:
             )
             rows.append(
                 bounded_ratio(what, "µs", percentile(ours, 99), "cyclictest", percentile(theirs, 99), at_most=1.25)
+            )
+            rows.append(
+                Row(
+                    f"The worst at {milliseconds} ms",
+                    figure(max(ours), "µs"),
+                    f"cyclictest: {figure(max(theirs), 'µs')}",
+                )
             )
             curves[f"{milliseconds} ms cycle"] = {"kvint-plc": ours, "cyclictest": theirs}
     if options.plots:

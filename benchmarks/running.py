@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import time
 
-import psutil
-
 from benchmarks.rows import Options, Row, bounded, bounded_ratio, percentile
-from benchmarks.soak import Usage
+from benchmarks.soak import processes
 from plc import Controller
 from plc.testing.process import ServingProcess
 
@@ -33,8 +31,13 @@ def _start_of_a_scan(plc: Controller) -> tuple[int, float]:
 
 
 def _cpu_seconds(run: ServingProcess) -> float:
-    supervisor = psutil.Process(run.process.pid)
-    return sum(sum(process.cpu_times()[:2]) for process in (supervisor, *supervisor.children()))
+    return sum(sum(process.cpu_times()[:2]) for process in processes(run))
+
+
+def _megabytes(run: ServingProcess) -> float:
+    """Only Linux has the proportional size."""
+    memories = [process.memory_full_info() for process in processes(run)]
+    return sum(getattr(memory, "pss", memory.rss) for memory in memories) / 1e6
 
 
 def _idle_rows(run: ServingProcess, seconds: int) -> list[Row]:
@@ -48,7 +51,7 @@ def _idle_rows(run: ServingProcess, seconds: int) -> list[Row]:
     return [
         bounded(f"Drift from the wall clock over {seconds} s", "ms", drift, at_most=1),
         bounded("Idle CPU, all processes", "% of a core", used / seconds * 100, at_most=5),
-        bounded("Memory, all processes (PSS)", "MB", Usage.of(run).megabytes, at_most=250),
+        bounded("Memory, all processes (PSS)", "MB", _megabytes(run), at_most=250),
     ]
 
 

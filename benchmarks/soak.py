@@ -23,17 +23,20 @@ _ANSWER_SIZE = 9 + 2 * 62
 _MOVES = (1, 3, 4, 5, 6, 3, 5, 6, 3, 5, 6, 2)
 
 
+def processes(run: ServingProcess) -> list[psutil.Process]:
+    return [supervisor := psutil.Process(run.process.pid), *supervisor.children()]
+
+
 @dataclass
 class Usage:
-    megabytes: float  # proportional set size where the system has it, and else resident
+    megabytes: float  # resident, since the proportional size moves when other programs share the same libraries
     handles: int
 
     @staticmethod
     def of(run: ServingProcess) -> Usage:
-        family = [supervisor := psutil.Process(run.process.pid), *supervisor.children()]
-        memories = [process.memory_full_info() for process in family]
+        family = processes(run)
         handles = sum(process.num_fds() if psutil.POSIX else process.num_handles() for process in family)
-        return Usage(sum(getattr(memory, "pss", memory.rss) for memory in memories) / 1e6, handles)
+        return Usage(sum(process.memory_info().rss for process in family) / 1e6, handles)
 
 
 class NotificationCounter:
@@ -148,7 +151,7 @@ def measure(options: Options) -> list[Row]:
     return [
         Row(f"Soak of {seconds} s", work, goal="no client's error", met=True),
         Row(
-            "Memory, middle third and last",
+            "Resident memory, middle third and last",
             f"{figure(before)} and {figure(after, 'MB')}",
             goal="+1% at most",
             met=after <= before * 1.01,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import select
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 # A sleep ends up to this late, so the scan process wakes this early and watches the clock for the rest.
 WAKE_EARLY = 150_000
 _WINDOWS_TICK = 0.02  # seconds, rounded up
+_LOCK_CURRENT, _LOCK_ON_FAULT = 1, 4
 
 
 def set_priority(priority: int) -> int:
@@ -23,6 +25,12 @@ def set_priority(priority: int) -> int:
     except (OSError, AttributeError):  # it is not allowed, or this Python was built without it
         return 0
     return priority
+
+
+def lock_memory() -> None:
+    """Where it is allowed, keeps the pages in use from being paged out, since a scan would wait for the disk."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mlockall(_LOCK_CURRENT | _LOCK_ON_FAULT)
 
 
 def wait(readers: Sequence[Any], writers: Sequence[Any], nanoseconds: int) -> tuple[list[Any], list[Any]]:

@@ -60,6 +60,8 @@ class ScanLoop:
         self.machine.queue.resume(backlog, self.machine.scans)
         self.out.announce(self.machine, self.generation)
         gc.freeze()
+        if self.options.priority:
+            pacing.lock_memory()
         self._restart_clock()
         if self.deadline:
             self._paced_scan()
