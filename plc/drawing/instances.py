@@ -1,4 +1,4 @@
-"""Finds a macro instance by its path, such as `player_score.total.card.3`, and the signals that its diagram names."""
+"""Finds a macro instance by its path, such as `line.conveyors.motor.3`, and the signals that its diagram names."""
 
 from __future__ import annotations
 

@@ -85,7 +85,7 @@ class Signal:
         return [self] if self.type.count is None else [self.element(index) for index in range(self.type.count)]
 
     def element(self, position: int) -> Self:
-        """The element at `position`, counted from 0, as a signal of its own, named like `cards[3]`."""
+        """The element at `position`, counted from 0, as a signal of its own, named like `levels[3]`."""
         return replace(
             self,
             name=f"{self.name}[{position + self.first_index}]",
@@ -210,7 +210,7 @@ class Interface:
         return name.casefold() in self._tags_by_name
 
     def tag(self, name: str) -> Tag:
-        """In any letter case; `cards.3` and `cards[3]` give an element."""
+        """In any letter case; `levels.3` and `levels[3]` give an element."""
         return self._tags_as_written.get(name) or find_signal(self._tags_by_name, name, "tag")
 
     def safe_image(self, image: bytes) -> bytes:

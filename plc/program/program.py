@@ -42,5 +42,5 @@ class Program:
         return [tag for tag in self.interface.tags if tag.is_output] or list(self.interface.tags)
 
     def signal(self, name: str) -> Signal:
-        """In any letter case; `cards.3` and `cards[3]` give an element."""
+        """In any letter case; `levels.3` and `levels[3]` give an element."""
         return find_signal(self.signals, name, "signal")

@@ -21,7 +21,7 @@ Parameters = dict[str, Constant | None]
 
 @dataclass(slots=True, eq=False)
 class Term:
-    """One value on a pin: a literal, or a name with the path into it, such as `hand.cards.3`."""
+    """One value on a pin: a literal, or a name with the path into it, such as `tanks.levels.3`."""
 
     node: Scalar
     text: str  # without `not`, `prev` and `left`

@@ -183,7 +183,7 @@ def _explain(error: yaml.MarkedYAMLError, lines: list[str], file: str) -> Mistak
         return Mistake("E101", "this line is not 'key: value'", Node(file, title + 1, 1), hint)
     opened = error.context_mark.line + 1 if error.context_mark else row + 1
     if line[column : column + 1] == "[":
-        hint = "Inside {…} write an element as 'cards.3', and an array as '{type: INT, size: 22}'."
+        hint = "Inside {…} write an element as 'levels.3', and an array as '{type: INT, size: 22}'."
     elif line.lstrip().startswith("```"):
         hint = "Delete the ``` lines, which belong to Markdown."
     elif "cannot start any token" in problem or line[column : column + 1] in ("%", "@", "`"):

@@ -125,7 +125,7 @@ blocks:
         ("{type: NOT, in: x}", "'prev x'"),
         ("{type: NOT, in: w.3}", "UNPACK"),
         ("{type: NOT, in: not w}", "NOT block"),
-        ("{type: MOVE, in: row[1]}", "'cards.3'"),
+        ("{type: MOVE, in: row[1]}", "'levels.3'"),
         ("{type: MOVE, in: row}", "'each'"),
         ("{type: MOVE, in: auto}", "'mode#auto'"),
         ("{type: MOVE, in: Mode#atuo}", "'auto'"),
