@@ -81,7 +81,8 @@ class Vectors:
     def _load_row(self, row: list[Column]) -> list[str]:
         kind = "<4 x float>"
         lanes = [self._load(kind, offset) for offset in _padded(row[0])]
-        return self._transposed([self._shuffle(*lanes[lane::_HALF], range(LANES), kind=kind) for lane in range(_HALF)])
+        halves = zip(lanes[:_HALF], lanes[_HALF:], strict=True)
+        return self._transposed([self._shuffle(low, high, range(LANES), kind=kind) for low, high in halves])
 
     def _shuffle(self, first: str, second: str, order: Sequence[int], *, kind: str = _REALS) -> str:
         mask = f"<{len(order)} x i32> <{', '.join(f'i32 {each}' for each in order)}>"
@@ -89,9 +90,8 @@ class Vectors:
 
     def _transposed(self, vectors: list[str]) -> list[str]:
         """Turns two or four columns into rows within each half of the vectors, and four such rows into columns."""
-        pairs = [
-            [self._shuffle(*vectors[at : at + 2], order) for order in _BY_ONES] for at in range(0, len(vectors), 2)
-        ]
+        neighbours = zip(vectors[::2], vectors[1::2], strict=True)
+        pairs = [[self._shuffle(first, second, order) for order in _BY_ONES] for first, second in neighbours]
         if len(pairs) == 1:
             return pairs[0]
         return [self._shuffle(first, second, order) for first, second in zip(*pairs, strict=True) for order in _BY_TWOS]
