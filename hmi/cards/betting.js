@@ -6,14 +6,13 @@ import { CHIPS, drawChip } from "./chips.js";
 const button = (attributes, content, onclick) => element("button", { ...attributes, onclick }, content);
 
 export class Betting {
-  #asked = null; // the last amount sent and not yet answered, which a quick second click adds to
-  #sending = 0;
+  #asked = new Map(); // each seat's last bet that is not yet answered, which a quick second click adds to
   #field = element("input", { type: "number", min: 0, inputmode: "numeric", "aria-label": "Bet" });
   #typing = false;
 
-  /** `read()` gives the controller's bet, and `write(amount)` resolves once it has answered. */
-  constructor(tray, { read, write }) {
-    Object.assign(this, { read, write });
+  /** `read()` gives the controller's bet on the chosen `seat()`, and `write(amount)` resolves once it has answered. */
+  constructor(tray, { read, write, seat = () => 0 }) {
+    Object.assign(this, { read, write, seat });
     const chips = CHIPS.map((chip, index) => {
       const key = index + 1;
       const attributes = {
@@ -22,7 +21,7 @@ export class Betting {
         "aria-label": `Add ${chip.value}`,
         "aria-keyshortcuts": key,
       };
-      return button(attributes, drawChip(chip), () => this.#set((this.#asked ?? this.read()) + chip.value));
+      return button(attributes, drawChip(chip), () => this.#set(this.#amount + chip.value));
     });
     const clear = button({ class: "quiet", "aria-label": "Clear bet", "aria-keyshortcuts": "C" }, "Clear", () =>
       this.#set(0),
@@ -33,18 +32,21 @@ export class Betting {
     this.#field.addEventListener("change", () => this.#set(Number(this.#field.value)));
   }
 
+  get #amount() {
+    return this.#asked.get(this.seat())?.amount ?? this.read();
+  }
+
   show() {
-    const amount = String(this.#asked ?? this.read());
+    const amount = String(this.#amount);
     if (!this.#typing && this.#field.value !== amount) this.#field.value = amount;
   }
 
   async #set(amount) {
     this.#typing = false;
-    this.#asked = amount;
-    this.#sending += 1;
+    const [seat, bet] = [this.seat(), { amount }];
+    this.#asked.set(seat, bet);
     await this.write(amount);
-    this.#sending -= 1;
-    if (this.#sending === 0) this.#asked = null;
+    if (this.#asked.get(seat) === bet) this.#asked.delete(seat);
     this.show();
   }
 }

@@ -5,17 +5,22 @@ from playwright.sync_api import expect
 from tests.screens.examples import EXAMPLES, expand_examples
 from tests.screens.player import PHONE, Player, read
 from tests.support import wait_until
+from tests.support.projects import processes_of
 
 
 def test_thunderjack_on_three_seats(page, run_plc):
-    player = Player(page, run_plc("thunderjack", "--set", "allow_stacking=true", servers="web"), motion=True)
+    controller = run_plc("thunderjack", "--set", "allow_stacking=true", "--watchdog=2m", servers="web")
+    player = Player(page, controller, motion=True)
     player.stack("SA H8 D5 C6  SK D8 C6 HK  C3 SQ H10 DK DJ")
     player.click("Add 25")  # the middle seat is chosen at first
+    scan = processes_of(controller)["scan"]
+    scan.suspend()  # so that one seat's bet is still unanswered when the next is placed
     page.get_by_text("Seat 1", exact=True).click()
     player.click("Add 25", "Add 5")
     page.get_by_role("radio", name="Bet on seat 1").focus()
     page.keyboard.press("ArrowLeft")  # round to seat 3
     page.keyboard.press("4")
+    scan.resume()
     player.hears("Your bets are 30, 25, 100")
 
     player.click("Deal")

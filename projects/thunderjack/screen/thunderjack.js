@@ -12,6 +12,7 @@ const dealer = new Hand(find("#dealer .hand"));
 const dealing = new Dealing([...boxes.map((box) => box.hand), dealer], () => showScore(table.values));
 const chosenSeat = () => seats.findIndex((seat) => seat.choice.checked);
 const betting = new Betting(find(".tray"), {
+  seat: chosenSeat,
   read: () => table.values.bets[chosenSeat()],
   write: (amount) => table.write({ [`bets[${chosenSeat()}]`]: amount }),
 });
