@@ -139,8 +139,9 @@ def test_damage_to_what_a_kill_left_is_found_and_cold_gets_past_it(run_plc, coun
     assert (contents(copy).keys(), contents(copy / "old-1")) == ({"state.db"}, before)
 
 
-def test_the_sample_of_format_1_opens(run_plc, counter, tmp_path):
-    run = run_plc(counter, "--state", shutil.copytree(SAMPLE, tmp_path / "state"), servers="modbus")
+@pytest.mark.parametrize("name", ["state-1", "state-1-killed"])
+def test_the_samples_of_format_1_open(run_plc, counter, tmp_path, name):
+    run = run_plc(counter, "--state", shutil.copytree(SAMPLE.with_name(name), tmp_path / "state"), servers="modbus")
     wait_until(lambda: shown(run, counter, "count", "gain", "product") == [3, 42, 126])
     assert "dropped" not in run.log()
 
