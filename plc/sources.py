@@ -36,6 +36,12 @@ def bundled_projects() -> list[str]:
     return sorted(path.parent.name for path in bundled("projects").glob("*/project.yaml"))
 
 
+def entry_file(path: Path) -> Path | None:
+    """The file itself, or a folder's project file."""
+    candidates = (path, *(_in_any_case(path, name) for name in _ENTRY_NAMES))
+    return next((candidate for candidate in candidates if candidate.is_file()), None)
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.exists() and path.is_dir():
@@ -104,9 +110,8 @@ class Sources:
         """`project` is a folder, a file, or the name of a bundled project."""
         path = Path(project)
         try:
-            for candidate in (path, *(_in_any_case(path, name) for name in _ENTRY_NAMES)):
-                if candidate.is_file():
-                    return Sources(candidate.name, candidate.parent)
+            if entry := entry_file(path):
+                return Sources(entry.name, entry.parent)
             is_folder = path.is_dir()
         except (OSError, ValueError) as error:
             raise PlcError(f"cannot read {project}: {getattr(error, 'strerror', error)}") from None

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from plc.cli.arguments import Dialect, Project, Settings, load_project
-from plc.values import BadValue, parse_endpoint
+from plc.cli.arguments import Dialect, Project, Settings, load_project, value_of
+from plc.values import parse_endpoint
 
 commands = typer.Typer()
 _DEFAULT_PORT = 5021
@@ -30,10 +30,8 @@ def plant(
     dialect: Dialect = None,
 ) -> None:
     """Run a plant model as the project's field devices."""
-    try:
+    with value_of("--listen"):
         endpoint = None if listen is None else parse_endpoint(listen)
-    except BadValue as error:
-        raise typer.BadParameter(str(error), param_hint="--listen") from None
     import asyncio
 
     from plc.field import plant_model

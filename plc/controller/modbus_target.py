@@ -11,6 +11,7 @@ from pymodbus.exceptions import ModbusException
 from plc.controller.wire import TIMEOUT, NoAnswer, SideChannel, WireTarget
 from plc.datatypes import UDINT, UINT, DataType, Quality, Value
 from plc.program import Address, Program, Table, Tag, register_count
+from plc.runtime.naming import write_to
 from plc.runtime.requests import Mode, Press, Reason, Refused, Request
 from plc.servers.modbus.codec import decode, encode, from_registers, to_registers
 from plc.values import format_endpoint
@@ -79,9 +80,7 @@ class ModbusTarget(WireTarget):
         """An element's own, which its tag does not hold."""
         if tag.modbus is None:
             raise self.cannot(f"reach '{tag.name}', which has no Modbus address")
-        interface = self.program.interface
-        whole = interface.tag(tag.name if interface.has_tag(tag.name) else tag.name.rpartition("[")[0])
-        position = (tag.offset - whole.offset) // tag.type.width
+        position = write_to(self.program.interface, tag, ()).start
         return Address(tag.modbus.table, tag.modbus.start + position * register_count(tag.type.element))
 
     def _read_tag(self, tag: Tag) -> Value:

@@ -24,6 +24,7 @@ from plc.diagnostics import PlcError
 from plc.recording.file import Recording
 from plc.recording.replay import Replay
 from plc.runtime.engine import Engine
+from plc.sources import entry_file
 from plc.testing.coverage import Seen, seen_states
 from plc.testing.last_scans import last_scans, present_values
 from plc.testing.process import ServingProcess
@@ -116,7 +117,7 @@ class Benches:
 
     def _engine(self, marker: Marker, item: pytest.Item) -> Engine:
         places = (folder / marker.project for folder in (item.path.parent, self._config.rootpath))
-        project = next((place for place in places if _is_project(place)), marker.project)
+        project = next((place for place in places if entry_file(place)), marker.project)
         parameters = parameter_texts(marker.parameters)
         key = (str(project), tuple(parameters.items()), marker.dialect)
         if key not in self._engines:
@@ -131,10 +132,6 @@ class Benches:
         with closing(sqlite3.connect(shared / "plc-target.lock", timeout=86_400, isolation_level=None)) as lock:
             lock.execute("BEGIN EXCLUSIVE")
             yield
-
-
-def _is_project(path: Path) -> bool:
-    return path.is_file() or any((path / name).is_file() for name in ("project.yaml", "project.yml", "plc.xml"))
 
 
 def _marker(item: pytest.Item) -> Marker:

@@ -87,6 +87,12 @@ def test(plc):
     assert "1 passed" in run_pytest(tmp_path, tests)
 
 
+def test_the_project_beside_a_test_is_found_in_any_letter_case(counter):
+    (counter / "project.yaml").rename(counter / "Project.YAML")
+    (counter / "test_mine.py").write_text(HEAD + "def test(plc): assert plc['count'] == 0")
+    assert "1 passed" in run_pytest(counter.parent, "")
+
+
 def test_what_a_target_cannot_do_skips_with_the_reason(counter):
     tests = """
 def test_snapshot(plc):
