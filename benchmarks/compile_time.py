@@ -61,10 +61,10 @@ def _peak_bytes() -> int:
 
 
 def _compile(path: str) -> Cost:
-    import plc.iec  # noqa: F401  (starting Python and importing are not part of the compile)
-    from plc import loader
-    from plc.compiler.machine_code import llvm
-    from plc.runtime.engine import Engine
+    import plc.frontend.iec  # noqa: F401  (starting Python and importing are not part of the compile)
+    from plc.backend.llvm.machine_code import llvm
+    from plc.core.engine import Engine
+    from plc.frontend import loader
 
     llvm()
     start = time.perf_counter()

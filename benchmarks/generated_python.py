@@ -10,9 +10,9 @@ import math
 from collections.abc import Callable, Sequence
 
 from plc import ir
-from plc.datatypes import SCALARS, DataType, Kind
 from plc.ir.build import fold
 from plc.ir.operations import evaluate
+from plc.model.datatypes import SCALARS, DataType, Kind
 
 _SIGNS = {"add": "+", "sub": "-", "mul": "*", "and": "&", "or": "|", "xor": "^"}
 _COMPARISONS = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
@@ -20,7 +20,7 @@ _Bindings = dict[ir.Var, ir.Expr]
 
 
 class GeneratedPython:
-    """Has the interface of `plc.runtime.native.NativeCode`, for diagrams: its only loops are those over arrays."""
+    """Has the interface of `plc.backend.llvm.native.NativeCode`, for diagrams: its only loops are those over arrays."""
 
     def __init__(self, body: Sequence[ir.Statement]) -> None:
         self._lines = ["def run(scans):", " for _ in range(scans):"]

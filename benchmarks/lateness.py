@@ -19,7 +19,7 @@ from benchmarks.lateness_plot import draw
 from benchmarks.rows import Options, Row, bounded_ratio, figure, percentile, skipped
 from benchmarks.soak import SUBSCRIPTION, NotificationCounter
 from plc import Controller
-from plc.sources import bundled
+from plc.model.sources import bundled
 from plc.testing.process import ServingProcess
 
 _PRIORITY = 50

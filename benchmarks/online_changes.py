@@ -14,10 +14,11 @@ from asyncua import Client
 from benchmarks.rows import Options, Row, figure
 from benchmarks.shadowed_game import ShadowedGame
 from benchmarks.soak import SUBSCRIPTION
-from plc import Controller, loader
-from plc.recording.file import project_to_json
+from plc import Controller
+from plc.client.http_client import WebClient
+from plc.core.recording.file import project_to_json
+from plc.frontend import loader
 from plc.testing.process import ServingProcess
-from plc.webclient import WebClient
 
 SEED = 6
 

@@ -13,12 +13,12 @@ from typing import Any
 import yaml
 
 from benchmarks.rows import Options, Row, bounded
-from plc import loader
-from plc.blocks import block_names
-from plc.datatypes import SCALARS
-from plc.diagnostics import PlcError, ProjectError
-from plc.runtime.engine import Engine
-from plc.sources import Sources
+from plc.core.engine import Engine
+from plc.frontend import loader
+from plc.library.blocks import block_names
+from plc.model.datatypes import SCALARS
+from plc.model.diagnostics import PlcError, ProjectError
+from plc.model.sources import Sources
 
 SAMPLE = Path(__file__).parents[1] / "tests" / "project" / "samples" / "format1"
 _SCRAPS = [*(bytes([byte]) for byte in b"{}[]:,-&*!|>'\"#%\t\n \0\xff\xd0"), b"<<: ", b"---\n", b"&a ", b"*a", b"? "]

@@ -7,12 +7,12 @@ import time
 
 from benchmarks.generated_python import GeneratedPython
 from benchmarks.rows import Options, Row, compare
-from plc import loader
-from plc.datatypes import UINT
+from plc.core.engine import Engine
+from plc.core.machine import Code
+from plc.core.state import initial_memory
+from plc.frontend import loader
 from plc.ir.interpreter import Interpreter
-from plc.runtime.engine import Engine
-from plc.runtime.machine import Code
-from plc.runtime.state import initial_memory
+from plc.model.datatypes import UINT
 
 SEED = 21
 SCANS_A_MOVE = 10

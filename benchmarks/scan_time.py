@@ -12,9 +12,9 @@ from benchmarks import st_programs
 from benchmarks.compile_time import compile_cost
 from benchmarks.matiec import Peer
 from benchmarks.rows import Options, Row, compare, figure
-from plc import loader
-from plc.runtime.engine import Engine
-from plc.sources import Sources
+from plc.core.engine import Engine
+from plc.frontend import loader
+from plc.model.sources import Sources
 
 _PEER = "matiec, gcc -O2"
 _BATCHES = 21

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.rows import Options, Row, compare, figure, skipped
 from plc import Controller
-from plc.cache import private_folder
+from plc.support.cache import private_folder
 
 _PROJECT = """
 inputs: {start: BOOL, stop: BOOL}

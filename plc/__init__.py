@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from plc.controller import Controller, Unsupported
-    from plc.diagnostics import PlcError
+    from plc.client import Controller, Unsupported
+    from plc.model.diagnostics import PlcError
 
 __version__ = "0.1.0"
 __all__ = ["Controller", "PlcError", "Unsupported"]
@@ -16,4 +16,4 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'plc' has no attribute '{name}'")
     from importlib import import_module
 
-    return getattr(import_module("plc.diagnostics" if name == "PlcError" else "plc.controller"), name)
+    return getattr(import_module("plc.model.diagnostics" if name == "PlcError" else "plc.client"), name)

@@ -12,7 +12,7 @@ from urllib.request import urlopen
 import pytest
 
 from plc import Controller
-from plc.values import parse_endpoint
+from plc.model.values import parse_endpoint
 from tests.support import ROOT, missing, need
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the README's lines are for a POSIX shell")

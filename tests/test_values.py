@@ -3,8 +3,8 @@ import struct
 
 import pytest
 
-from plc.datatypes import BOOL, DINT, INT, LREAL, REAL, SCALARS, TIME, UINT, ULINT, common_type, widens
-from plc.values import BadValue, format_duration, format_value, from_public, parse_duration, parse_endpoint
+from plc.model.datatypes import BOOL, DINT, INT, LREAL, REAL, SCALARS, TIME, UINT, ULINT, common_type, widens
+from plc.model.values import BadValue, format_duration, format_value, from_public, parse_duration, parse_endpoint
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,6 @@
 It is to a script what `bundled:NAME/` is to a project file, in a checkout and in an installed package alike.
 """
 
-from plc.sources import bundled
+from plc.model.sources import bundled
 
 __path__ = [str(bundled("projects"))]

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 
-from plc.diagnostics import PlcError, ProjectError, printable
+from plc.model.diagnostics import PlcError, ProjectError, printable
 
 
 def main() -> None:

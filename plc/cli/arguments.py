@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from plc.diagnostics import PlcError
-from plc.values import parse_endpoint
+from plc.model.diagnostics import PlcError
+from plc.model.values import parse_endpoint
 
 if TYPE_CHECKING:
-    from plc.compiler.assembly import Build
+    from plc.ir.assembly import Build
 
 MODBUS, OPCUA, WEB = "127.0.0.1:5020", "127.0.0.1:4840", "127.0.0.1:8080"
 
@@ -71,7 +71,7 @@ def dialect_name(dialect: DialectName | None) -> str | None:
 def load_project(project: str, settings: list[str] | None = None, dialect: DialectName | None = None) -> Build:
     """Compiles it, and prints its warnings."""
     parameters = assignments(settings)
-    from plc import loader
+    from plc.frontend import loader
 
     build = loader.load(project, parameters, dialect_name(dialect))
     for warning in build.program.warnings:

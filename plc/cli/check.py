@@ -5,8 +5,8 @@ from __future__ import annotations
 import typer
 
 from plc.cli.arguments import Dialect, Project, Settings, load_project
-from plc.diagnostics import printable
-from plc.values import format_duration
+from plc.model.diagnostics import printable
+from plc.model.values import format_duration
 
 commands = typer.Typer()
 

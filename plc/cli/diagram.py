@@ -27,7 +27,7 @@ def diagram(
     """Draw the diagram that the engineering view shows, as SVG."""
     if output and output.suffix and output.suffix.lower() != ".svg":
         raise typer.BadParameter("the diagram is SVG, so name the file FILE.svg", param_hint="-o")
-    from plc.drawing import find_instance, svg_document
+    from plc.views.diagrams import find_instance, svg_document
 
     document = svg_document(find_instance(load_project(project, settings, dialect).program, macro))
     with output_file(output) as file:

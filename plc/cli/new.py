@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from plc.diagnostics import PlcError
-from plc.sources import bundled, bundled_projects
+from plc.model.diagnostics import PlcError
+from plc.model.sources import bundled, bundled_projects
 
 _SCHEMA_FILE = "project.schema.json"
 _SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n".encode()
@@ -46,7 +46,7 @@ def schema() -> None:
 
 def _starter_files(folder: Path) -> dict[str, bytes]:
     name = re.sub(r"\W+", "_", folder.resolve().name).strip("_") or "conveyor"
-    template = resources.files("plc.project") / "template"
+    template = resources.files("plc.cli") / "template"
     # The test file is named after the project, since pytest refuses two files of one name.
     sources = {"project.yaml": "project.yaml", "README.md": "README.md", f"test_{name}.py": "test_project.py.txt"}
     return {to: (template / file).read_bytes().replace(b"$name", name.encode()) for to, file in sources.items()}
@@ -73,6 +73,6 @@ def _write_all(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _schema_text() -> str:
-    from plc.project.schema import project_schema
+    from plc.frontend.yaml.schema import project_schema
 
     return json.dumps(project_schema(), indent=1)

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from plc.cli.arguments import Dialect, Project, Settings, load_project, value_of
-from plc.values import parse_endpoint
+from plc.model.values import parse_endpoint
 
 commands = typer.Typer()
 _DEFAULT_PORT = 5021
@@ -34,9 +34,9 @@ def plant(
         endpoint = None if listen is None else parse_endpoint(listen)
     import asyncio
 
-    from plc.field import plant_model
-    from plc.field.master import find_device
-    from plc.field.plant_process import PlantProcess
+    from plc.protocols.field import plant_model
+    from plc.protocols.field.master import find_device
+    from plc.protocols.field.plant_process import PlantProcess
 
     program = load_project(project, settings, dialect).program
     devices = [find_device(program.interface, name) for name in device or ()] or list(program.interface.devices)

@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from plc.cli.arguments import Dialect, Project, Settings, assignments, dialect_name
-from plc.diagnostics import PlcError, printable
+from plc.model.diagnostics import PlcError, printable
 
 if TYPE_CHECKING:
-    from plc.webclient import Json, WebClient
+    from plc.client.http_client import Json, WebClient
 
 commands = typer.Typer()
 
@@ -45,7 +45,7 @@ class ModeName(StrEnum):
 
 
 def _client(url: str, token: str | None, user: str | None) -> WebClient:
-    from plc.webclient import WebClient
+    from plc.client.http_client import WebClient
 
     if user is None:
         return WebClient(url, token)
@@ -133,7 +133,7 @@ def watch(
 
 def _print_rows(readings: Iterable[Json]) -> None:
     """What a row cannot hold goes to standard error."""
-    from plc.values import spreadsheet_text
+    from plc.model.values import spreadsheet_text
 
     rows = csv.writer(sys.stdout, lineterminator="\n")
     last: Json = {"mode": "RUN", "values": {}, "quality": {}}
@@ -154,7 +154,7 @@ def _print_rows(readings: Iterable[Json]) -> None:
 
 
 def _cell(value: Any) -> str:
-    from plc.values import parse_number, spreadsheet_text
+    from plc.model.values import parse_number, spreadsheet_text
 
     first = value[0] if isinstance(value, list) else value
     is_text = isinstance(first, str) and parse_number(first) is None
@@ -209,8 +209,8 @@ def load(
 
 def _to_send(project: str, parameters: dict[str, str], dialect: str | None) -> Json:
     """Compiling it here is what finds the files that it includes."""
-    from plc import loader
-    from plc.recording.file import project_to_json
+    from plc.core.recording.file import project_to_json
+    from plc.frontend import loader
 
     program = loader.load(project, parameters, dialect).program
     for warning in program.warnings:

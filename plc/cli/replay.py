@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from plc.cli.arguments import Settings, assignments, output_file
-from plc.diagnostics import PlcError
+from plc.model.diagnostics import PlcError
 
 if TYPE_CHECKING:
-    from plc.recording.file import Recording
-    from plc.recording.replay import Replay
+    from plc.core.recording.file import Recording
+    from plc.core.recording.replay import Replay
 
 commands = typer.Typer()
 
@@ -41,9 +41,9 @@ def replay(
     ] = None,
 ) -> None:
     """Run a recording again, unpaced, and check that it repeats bit for bit."""
-    from plc.recording.as_test import as_test
-    from plc.recording.file import Recording
-    from plc.recording.replay import Replay
+    from plc.core.recording.as_test import as_test
+    from plc.core.recording.file import Recording
+    from plc.core.recording.replay import Replay
 
     if settings and not against:
         raise typer.BadParameter("it changes the project of --against, which is missing", param_hint="--set")
@@ -82,17 +82,17 @@ def _check_outputs(recording: Path, outputs: dict[str, Path | None]) -> None:
 
 
 def _export(again: Replay, watch: str | None, csv: Path | None, vcd: Path | None) -> None:
-    from plc.recording.trace import export
+    from plc.core.recording.trace import export
 
     with ExitStack() as files:
         export(again, watch, *(files.enter_context(output_file(path)) if path else None for path in (csv, vcd)))
 
 
 def _compare(recording: Recording, project: str, settings: dict[str, str], report: TextIO) -> None:
-    from plc.recording.replay import Replay, first_differences
-    from plc.recording.successor import build_successor
-    from plc.runtime.engine import Engine
-    from plc.sources import Sources
+    from plc.core.engine import Engine
+    from plc.core.recording.replay import Replay, first_differences
+    from plc.frontend.successor import build_successor
+    from plc.model.sources import Sources
 
     recorded = Replay(recording.header, recording)
     edited = Engine(build_successor(recorded.program, Sources.locate(project), settings))

@@ -25,7 +25,7 @@ from plc.cli.arguments import (
     fresh_seed,
     value_of,
 )
-from plc.values import MILLISECOND, BadValue, parse_duration
+from plc.model.values import MILLISECOND, BadValue, parse_duration
 
 commands = typer.Typer()
 _SECURITY_MODES = ("none", "sign", "encrypt")
@@ -98,9 +98,9 @@ def run(
     pki: Annotated[Path | None, _option("DIR", "The OPC UA certificate and the trust folder.")] = None,
 ) -> None:
     """Compile a project and run it in real time."""
-    from plc.runtime.options import RunOptions, SerialLine
-    from plc.service import supervisor
-    from plc.sources import Sources
+    from plc.host import supervisor
+    from plc.host.options import RunOptions, SerialLine
+    from plc.model.sources import Sources
 
     if cold and not state:
         raise typer.BadParameter("it needs --state DIR", param_hint="--cold")

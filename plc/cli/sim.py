@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from plc.cli.arguments import Dialect, Project, Seed, Settings, fresh_seed, load_project
-from plc.diagnostics import PlcError
+from plc.model.diagnostics import PlcError
 
 commands = typer.Typer()
 
@@ -30,10 +30,10 @@ def sim(
     dialect: Dialect = None,
 ) -> None:
     """Run a project unpaced, with no servers, and print what changes as CSV."""
-    from plc.recording.inputs import read_inputs
-    from plc.recording.trace import CsvTrace, watched
-    from plc.runtime.engine import Engine
-    from plc.runtime.requests import Refused
+    from plc.core.engine import Engine
+    from plc.core.recording.inputs import read_inputs
+    from plc.core.recording.trace import CsvTrace, watched
+    from plc.core.requests import Refused
 
     build = load_project(project, settings, dialect)
     program = build.program

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from plc.cli.arguments import MODBUS, OPCUA, Dialect, Project, Settings, endpoint, load_project, output_file
-from plc.values import format_endpoint
+from plc.model.values import format_endpoint
 
 commands = typer.Typer()
 
@@ -35,16 +35,16 @@ def tags(
     dialect: Dialect = None,
 ) -> None:
     """List a project's tags, with their Modbus addresses and OPC UA node ids."""
-    from plc.export import tag_list
+    from plc.views import tag_list
 
     modbus_at, opcua_at = endpoint(modbus, "--modbus"), endpoint(opcua.removeprefix("opc.tcp://"), "--opcua")
     interface = load_project(project, settings, dialect).program.interface
     if form is Format.NODESET:
-        from plc.export.nodeset import nodeset
+        from plc.protocols.opcua.nodeset import nodeset
 
         text = nodeset(interface)
     elif form is Format.FUXA:
-        from plc.export.fuxa import fuxa_devices
+        from plc.views.fuxa import fuxa_devices
 
         text = fuxa_devices(interface, modbus_at, f"opc.tcp://{format_endpoint(*opcua_at)}" if opcua_at else None)
     else:

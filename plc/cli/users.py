@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from plc.diagnostics import PlcError, did_you_mean, printable
+from plc.model.diagnostics import PlcError, did_you_mean, printable
 
 commands = typer.Typer()
 _user = typer.Typer(help="Add, remove and list the users of OPC UA and the web.", no_args_is_help=True)
@@ -38,7 +38,7 @@ def add(
 
     The name 'anonymous' has no password, and lets clients read without signing in.
     """
-    from plc.servers import access
+    from plc.protocols import access
 
     access.check_name(name)
     is_anonymous = name.casefold() == access.ANONYMOUS
@@ -55,7 +55,7 @@ def add(
 @_user.command()
 def remove(name: Name, users: UsersFile = _USUAL_FILE) -> None:
     """Remove a user. A running controller follows at once."""
-    from plc.servers import access
+    from plc.protocols import access
 
     accounts = access.read_accounts(users)
     if accounts.pop(name.casefold(), None) is None:
@@ -68,7 +68,7 @@ def remove(name: Name, users: UsersFile = _USUAL_FILE) -> None:
 @_user.command("list")
 def list_users(users: UsersFile = _USUAL_FILE) -> None:
     """Print each user's name and role."""
-    from plc.servers import access
+    from plc.protocols import access
 
     accounts = access.read_accounts(users).values()
     width = max((len(account.name) for account in accounts), default=0)

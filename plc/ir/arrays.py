@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from plc.datatypes import DINT, USINT, DataType
 from plc.ir.build import count_to, let, op
 from plc.ir.nodes import Assign, Const, Expr, Load, Statement, Store, Var
+from plc.model.datatypes import DINT, USINT, DataType
 
 _LONGEST_UNROLLED = 32
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from plc.datatypes import BOOL, DINT, TIME, DataType, Kind, Value
 from plc.ir.nodes import Assign, Const, Exit, Expr, If, Label, Load, Loop, Op, Scope, Statement, Var
 from plc.ir.operations import COMPARISONS, NAMES, SHIFTS, evaluate
-from plc.program import Header
+from plc.model.datatypes import BOOL, DINT, TIME, DataType, Kind, Value
+from plc.model.program import Header
 
 TRUE = Const(BOOL, True)
 FALSE = Const(BOOL, False)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from plc.datatypes import LINT, Value
 from plc.ir import nodes
 from plc.ir.operations import evaluate
-from plc.program import Header
+from plc.model.datatypes import LINT, Value
+from plc.model.program import Header
 
 _Variables = dict[nodes.Var, Value]
 
@@ -17,7 +17,7 @@ class _BudgetSpent(Exception):
 
 
 class Interpreter:
-    """Has the interface of `plc.runtime.native.NativeCode`."""
+    """Has the interface of `plc.backend.llvm.native.NativeCode`."""
 
     def __init__(self, body: Sequence[nodes.Statement]) -> None:
         self._body = body

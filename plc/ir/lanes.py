@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plc.datatypes import DataType, Kind, Value
 from plc.ir.nodes import Assign, Call, Const, If, Load, Op, Scope, Statement, Store, Var
 from plc.ir.operations import COMPARISONS, evaluate
+from plc.model.datatypes import DataType, Kind, Value
 
 _ON_ANY_TYPE = frozenset((*COMPARISONS, "add", "sub", "mul", "min", "max", "and", "or", "xor", "not", "select"))
 _ON_REALS = frozenset(("div", "neg", "abs", "sqrt"))

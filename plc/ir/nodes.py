@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from plc.datatypes import DataType, Value
+from plc.model.datatypes import DataType, Value
 
 
 @dataclass(slots=True, eq=False)

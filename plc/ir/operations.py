@@ -24,7 +24,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-from plc.datatypes import DataType, Kind, Value
+from plc.model.datatypes import DataType, Kind, Value
 
 # The number of arguments of each C function that the code may call.
 LIBM = dict.fromkeys(("sin", "cos", "tan", "asin", "acos", "atan", "exp", "log", "log10"), 1) | {"pow": 2, "atan2": 2}

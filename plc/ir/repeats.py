@@ -6,10 +6,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from plc.datatypes import Kind
 from plc.ir.lanes import Column, Stores, in_lanes
 from plc.ir.nodes import Assign, Call, Op, Statement, Store
 from plc.ir.tidy import variables_read
+from plc.model.datatypes import Kind
 
 LANES = 8
 _FEWEST_LANES = 4

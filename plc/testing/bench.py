@@ -14,21 +14,21 @@ from typing import Any
 
 import pytest
 
-from plc import loader
-from plc.controller.api import Controller, parameter_texts
-from plc.controller.connecting import connect
-from plc.controller.local import LocalTarget
-from plc.controller.target import Target, Unsupported
-from plc.controller.wire import SideChannel
-from plc.diagnostics import PlcError
-from plc.recording.file import Recording
-from plc.recording.replay import Replay
-from plc.runtime.engine import Engine
-from plc.sources import entry_file
+from plc.client.controller import Controller, parameter_texts
+from plc.client.http_client import WebClient
+from plc.client.local_target import LocalTarget
+from plc.client.target import Target, Unsupported
+from plc.client.urls import connect
+from plc.client.wire_target import SideChannel
+from plc.core.engine import Engine
+from plc.core.recording.file import Recording
+from plc.core.recording.replay import Replay
+from plc.frontend import loader
+from plc.model.diagnostics import PlcError
+from plc.model.sources import entry_file
 from plc.testing.coverage import Seen, seen_states
 from plc.testing.last_scans import last_scans, present_values
 from plc.testing.process import ServingProcess
-from plc.webclient import WebClient
 
 
 @dataclass(frozen=True)

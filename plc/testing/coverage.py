@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypedDict
 
 import pytest
 
-from plc.datatypes import Kind
+from plc.model.datatypes import Kind
 
 if TYPE_CHECKING:
-    from plc.recording.replay import Replay
+    from plc.core.recording.replay import Replay
 
 
 class Seen(TypedDict):

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Mapping, Sequence
 
-from plc.controller.target import Target
-from plc.datatypes import Buffer, Quality
-from plc.diagnostics import PlcError, printable
-from plc.program import Signal
-from plc.recording.replay import Replay
-from plc.values import format_value
+from plc.client.target import Target
+from plc.core.recording.replay import Replay
+from plc.model.datatypes import Buffer, Quality
+from plc.model.diagnostics import PlcError, printable
+from plc.model.program import Signal
+from plc.model.values import format_value
 
 _ROWS = 12
 _SCANS_SEARCHED = 5000

@@ -39,8 +39,8 @@ def pytest_configure(config: pytest.Config) -> None:
         "markers", "plc(project, seed=0, parameters={}, dialect=None, clock='manual'): what the plc fixture runs"
     )
     if (target := config.getoption("plc_target")) not in ("local", "modbus", "opcua"):
-        from plc.controller.connecting import modbus_address
-        from plc.diagnostics import PlcError
+        from plc.client.urls import modbus_address
+        from plc.model.diagnostics import PlcError
 
         try:
             modbus_address(target)

@@ -11,8 +11,8 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from plc.diagnostics import PlcError
-from plc.values import parse_endpoint
+from plc.model.diagnostics import PlcError
+from plc.model.values import parse_endpoint
 
 SERVERS = ("modbus", "opcua", "web")
 _START_SECONDS = 120

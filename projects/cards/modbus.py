@@ -10,8 +10,8 @@ from pymodbus import ModbusException
 from pymodbus.client import ModbusTcpClient
 from pymodbus.pdu import ModbusPDU
 
-from plc.diagnostics import PlcError
-from plc.values import parse_endpoint
+from plc.model.diagnostics import PlcError
+from plc.model.values import parse_endpoint
 
 from .scripts import leave_quietly
 

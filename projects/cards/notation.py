@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from plc.diagnostics import PlcError, Position, printable
-from plc.sources import decode, read_bytes
+from plc.model.diagnostics import PlcError, Position, printable
+from plc.model.sources import decode, read_bytes
 
 from .codes import CODES, EMPTY
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from plc import loader
+from plc.frontend import loader
 from tests.support import plc_command
 
 

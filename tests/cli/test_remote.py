@@ -6,11 +6,11 @@ import socket
 import pytest
 from typer.testing import CliRunner
 
-from plc.cache import private_folder
 from plc.cli.app import app
-from plc.diagnostics import PlcError
-from plc.webclient import WebClient
-from tests.servers.web.support import CONVEYOR, at_rest, edited_conveyor
+from plc.client.http_client import WebClient
+from plc.model.diagnostics import PlcError
+from plc.support.cache import private_folder
+from tests.protocols.web.support import CONVEYOR, at_rest, edited_conveyor
 from tests.support import plc_command
 
 

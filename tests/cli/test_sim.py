@@ -1,7 +1,8 @@
 import pytest
 
-from plc import PlcError, loader
-from plc.recording.inputs import read_inputs
+from plc import PlcError
+from plc.core.recording.inputs import read_inputs
+from plc.frontend import loader
 from tests.support import plc_command
 
 CLEAN = "scan,level,delays.0,switch,panel.up\n1,1.5,4,0,\n3,-2.25,,1,1\n"

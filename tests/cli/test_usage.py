@@ -10,7 +10,7 @@ def test_help_imports_neither_llvm_nor_the_servers():
     done = subprocess.run([sys.executable, "-X", "importtime", "-m", "plc", "--help"], capture_output=True, text=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"llvmlite", "asyncua", "pymodbus", "aiohttp", "plc.servers", "plc.compiler"}
+    assert not imported & {"llvmlite", "asyncua", "pymodbus", "aiohttp", "plc.protocols", "plc.backend"}
     assert "replay" in done.stdout
 
 

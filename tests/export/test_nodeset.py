@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 from asyncua import Server, ua
 
-from plc.datatypes import INT
-from plc.export.nodeset import nodeset
-from plc.program import Interface, Tag
-from tests.servers.opcua.client import RIG, Probe
+from plc.model.datatypes import INT
+from plc.model.program import Interface, Tag
+from plc.protocols.opcua.nodeset import nodeset
+from tests.protocols.opcua.client import RIG, Probe
 from tests.support import plc_command
 
 COMPARED = [

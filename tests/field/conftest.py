@@ -1,6 +1,6 @@
 import pytest
 
-from plc.webclient import WebClient
+from plc.client.http_client import WebClient
 
 
 class Engineer(WebClient):

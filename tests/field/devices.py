@@ -5,7 +5,7 @@ import struct
 import threading
 from contextlib import suppress
 
-from tests.servers.modbus.wire import Pty, refusal, registers, rtu_frame, tcp_frame
+from tests.protocols.modbus.wire import Pty, refusal, registers, rtu_frame, tcp_frame
 
 _TABLES = {1: "coil", 2: "discrete", 3: "holding", 4: "input", 5: "coil", 6: "holding", 15: "coil", 16: "holding"}
 

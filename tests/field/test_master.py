@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from tests.field.devices import Device, RtuDevices, TcpDevice
-from tests.servers.modbus.wire import Client, pdu, rtu_frame
+from tests.protocols.modbus.wire import Client, pdu, rtu_frame
 from tests.support import plc_command, wait_until
 
 RIG = Path(__file__).with_name("rig.yaml")

@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 
 from plc import Controller
-from plc.diagnostics import PlcError
-from plc.field import plant_model
-from plc.field.plant_process import PlantProcess
-from plc.loader import load
+from plc.frontend.loader import load
+from plc.model.diagnostics import PlcError
+from plc.protocols.field import plant_model
+from plc.protocols.field.plant_process import PlantProcess
 from plc.testing.process import ServingProcess
 from tests.field.plant import Plant
-from tests.servers.modbus.wire import Client, pdu
+from tests.protocols.modbus.wire import Client, pdu
 from tests.support import plc_command, wait_until
 
 RIG = Path(__file__).with_name("rig.yaml")

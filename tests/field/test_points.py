@@ -5,12 +5,12 @@ import struct
 
 import pytest
 
-from plc.datatypes import BOOL, DINT, INT, LREAL, REAL, TIME, UINT, ULINT, USINT, Quality
-from plc.diagnostics import PlcError
-from plc.field.blocks import read_blocks, write_blocks
-from plc.field.master import relocated
-from plc.field.points import points_of
-from plc.program import Address, Device, FieldPoint, Interface, Table, Tag
+from plc.model.datatypes import BOOL, DINT, INT, LREAL, REAL, TIME, UINT, ULINT, USINT, Quality
+from plc.model.diagnostics import PlcError
+from plc.model.program import Address, Device, FieldPoint, Interface, Table, Tag
+from plc.protocols.field.blocks import read_blocks, write_blocks
+from plc.protocols.field.master import relocated
+from plc.protocols.field.points import points_of
 
 DEVICE = Device("rack", tcp="127.0.0.1:0")
 GOOD, UNCERTAIN, BAD = Quality

@@ -5,8 +5,9 @@ import shutil
 import pytest
 from plc.bundled.cards import card_name, card_names, parse_deck
 
-from plc import Controller, PlcError, loader
-from plc.sources import bundled
+from plc import Controller, PlcError
+from plc.frontend import loader
+from plc.model.sources import bundled
 from tests.games.blackjack_referee import (
     BETTING,
     COMMANDS,

@@ -3,7 +3,7 @@ import random
 import pytest
 from plc.bundled.cards import FACE_DOWN, NotationError, card_code, card_name, card_names, parse_deck, read_deck
 
-from plc.diagnostics import PlcError
+from plc.model.diagnostics import PlcError
 
 
 def test_codes_are_those_of_the_blackjack_registers():

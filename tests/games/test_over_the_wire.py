@@ -13,7 +13,7 @@ from asyncua.sync import Client
 from plc.bundled.cards import card_names, parse_deck, read_deck, stack_of
 from pymodbus.client import ModbusTcpClient
 
-from plc.sources import bundled
+from plc.model.sources import bundled
 from tests.games.stackeddeck_model import Machine
 from tests.support import wait_until
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from plc import Controller, loader
+from plc import Controller
+from plc.frontend import loader
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement
 import pytest
 from plc.bundled.cards import card_name, card_names, parse_deck, read_deck
 
-from plc.sources import bundled
+from plc.model.sources import bundled
 from tests.games.stackeddeck_model import CAPACITY, RANKS, Machine, classify
 from tests.games.table import assert_shows, padded, read
 

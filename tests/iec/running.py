@@ -4,11 +4,11 @@ import textwrap
 
 import pytest
 
-from plc import loader
-from plc.diagnostics import ProjectError
-from plc.runtime.engine import Engine
-from plc.sources import Sources
-from plc.values import from_public, to_public
+from plc.core.engine import Engine
+from plc.frontend import loader
+from plc.model.diagnostics import ProjectError
+from plc.model.sources import Sources
+from plc.model.values import from_public, to_public
 
 
 def build(text, dialect=None, project=None):

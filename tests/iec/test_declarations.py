@@ -1,6 +1,6 @@
 import pytest
 
-from plc.runtime.state import carry_over, match_programs
+from plc.core.state import carry_over, match_programs
 from tests.iec.running import Plc, build, program, run
 
 TYPES = """

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from plc.diagnostics import ProjectError
-from plc.iec import codes
+from plc.frontend.iec import codes
+from plc.model.diagnostics import ProjectError
 from tests.iec.running import Plc, build, problems, program
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-from plc.diagnostics import ProjectError
-from plc.runtime.requests import ControllerFault
+from plc.core.requests import ControllerFault
+from plc.model.diagnostics import ProjectError
 from tests.iec import test_configurations, test_declarations, test_projects
 from tests.iec.running import Plc, build, program
 

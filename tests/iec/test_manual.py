@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from plc import Controller, loader
+from plc import Controller
+from plc.frontend import loader
 from tests.support import plc_command
 
 PAGE = (Path(__file__).parents[2] / "docs" / "structured-text.md").read_text("utf-8")

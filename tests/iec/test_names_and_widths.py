@@ -47,10 +47,7 @@ def test_var_config_locates_each_programs_open_variable():
 
 
 def test_a_global_of_two_resources_needs_the_name_of_one():
-    resources = {
-        "r1": "VAR_GLOBAL g : INT := 1; END_VAR",
-        "r2": "VAR_GLOBAL g : INT := 2; END_VAR PROGRAM p : main;",
-    }
+    resources = {"r1": "VAR_GLOBAL g : INT := 1; END_VAR", "r2": "VAR_GLOBAL g : INT := 2; END_VAR PROGRAM p : main;"}
     (problem,) = problems(configured(program("n : INT;", "n := g;"), resources))
     assert (problem.code, problem.message) == ("E506", "'g' is a global of both r1 and r2")
     assert Plc(configured(program("n : INT;", "n := r2.g;"), resources)).step()["n"] == 2

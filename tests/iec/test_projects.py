@@ -2,7 +2,7 @@
 
 import pytest
 
-from plc.datatypes import Quality
+from plc.model.datatypes import Quality
 from tests.iec.running import Plc, build, problems, program
 
 INSERTS = """

@@ -1,6 +1,6 @@
 import pytest
 
-from plc.runtime.requests import ControllerFault
+from plc.core.requests import ControllerFault
 from tests.iec.running import Plc, program, run
 
 

@@ -5,16 +5,17 @@ import random
 
 import pytest
 
-from plc import ir, loader
-from plc.compiler import machine_code
-from plc.compiler.assembly import Assembly
-from plc.compiler.llvm_text import llvm_text
-from plc.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, SINT, TIME, UDINT, ULINT
+from plc import ir
+from plc.backend.llvm import machine_code
+from plc.backend.llvm.module import llvm_text
+from plc.backend.llvm.native import NativeCode
+from plc.frontend import loader
 from plc.ir import repeats
+from plc.ir.assembly import Assembly
 from plc.ir.interpreter import Interpreter
 from plc.ir.lanes import in_lanes
-from plc.runtime.native import NativeCode
-from plc.sources import Sources
+from plc.model.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, SINT, TIME, UDINT, ULINT
+from plc.model.sources import Sources
 from tests.ir.test_operations import BINARY, UNARY, edges, family
 
 TYPES = [BOOL, SINT, INT, UDINT, LINT, ULINT, TIME, REAL, LREAL]

@@ -6,12 +6,12 @@ import math
 import pytest
 
 from plc import ir
-from plc.compiler.assembly import Assembly
-from plc.compiler.machine_code import compile_object
-from plc.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, SCALARS, SINT, UDINT, ULINT, USINT, Kind
+from plc.backend.llvm.machine_code import compile_object
+from plc.backend.llvm.native import NativeCode
+from plc.ir.assembly import Assembly
 from plc.ir.interpreter import Interpreter
 from plc.ir.operations import COMPARISONS, LIBM, NAMES, SHIFTS
-from plc.runtime.native import NativeCode
+from plc.model.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, SCALARS, SINT, UDINT, ULINT, USINT, Kind
 
 ORDER = [*sorted(COMPARISONS), "min", "max"]
 BINARY = {

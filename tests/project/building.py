@@ -5,11 +5,12 @@ from textwrap import dedent
 
 import pytest
 
-from plc import Controller, loader
-from plc.controller.local import LocalTarget
-from plc.diagnostics import ProjectError
-from plc.runtime.engine import Engine
-from plc.sources import Sources
+from plc import Controller
+from plc.client.local_target import LocalTarget
+from plc.core.engine import Engine
+from plc.frontend import loader
+from plc.model.diagnostics import ProjectError
+from plc.model.sources import Sources
 from tests.support import ROOT
 
 

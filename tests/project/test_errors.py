@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from plc.diagnostics import PlcError, ProjectError
+from plc.model.diagnostics import PlcError, ProjectError
 from tests.project.building import build, examples, page, problems
 from tests.support import ROOT
 
@@ -26,7 +26,7 @@ def test_the_list_stops_after_200():
 
 
 def test_every_code_is_documented():
-    files = [*(ROOT / "plc/project").glob("*.py"), *(ROOT / "plc/compiler").glob("*.py"), ROOT / "plc/loader.py"]
+    files = [*(ROOT / "plc/frontend/yaml").glob("*.py"), ROOT / "plc/frontend/loader.py", ROOT / "plc/model/report.py"]
     used = {code for path in files for code in re.findall(r'"([EW][1-4][0-9]{2})"', path.read_text(encoding="utf-8"))}
     assert used == set(DOCUMENTED)
 

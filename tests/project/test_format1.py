@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-from plc import Controller, loader
-from plc.datatypes import INT
-from plc.program import Address, Device, FieldPoint, ModbusSettings, Table
-from plc.project import addresses, checker, constants, devices, reader
+from plc import Controller
+from plc.frontend import loader
+from plc.frontend.yaml import addresses, checker, constants, devices, reader
+from plc.model.datatypes import INT
+from plc.model.program import Address, Device, FieldPoint, ModbusSettings, Table
 
 SAMPLE = Path(__file__).with_name("samples") / "format1"
 MS = 1_000_000

@@ -1,7 +1,7 @@
 import pytest
 
 from plc import Controller
-from plc.datatypes import TIME
+from plc.model.datatypes import TIME
 from tests.project.building import build, controller, examples, page
 
 EXAMPLES = examples(page("project-format.md"))

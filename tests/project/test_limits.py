@@ -3,8 +3,8 @@ import tracemalloc
 import pytest
 
 from benchmarks import limits, reader_fuzz
-from plc import sources
-from plc.diagnostics import PlcError
+from plc.model import sources
+from plc.model.diagnostics import PlcError
 from tests.project.building import build, controller, problems
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from plc import loader
-from plc.diagnostics import PlcError
+from plc.frontend import loader
+from plc.model.diagnostics import PlcError
 from tests.project.building import build, problems
 
 SAMPLE = Path(__file__).with_name("samples") / "format1"

@@ -2,12 +2,12 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
-from plc.project.schema import project_schema
+from plc.frontend.yaml.schema import project_schema
 from tests.project.building import examples, page, problems
 from tests.support import ROOT
 
 VALIDATOR = Draft7Validator(project_schema())
-FOLDERS = (ROOT / "projects", ROOT / "tests/project/samples", ROOT / "plc/project/template")
+FOLDERS = (ROOT / "projects", ROOT / "tests/project/samples", ROOT / "plc/cli/template")
 FILES = sorted(path.relative_to(ROOT).as_posix() for folder in FOLDERS for path in folder.rglob("*.yaml"))
 
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from plc import Controller, PlcError, loader
-from plc.recording.as_test import as_test
-from plc.recording.file import Recording
-from plc.recording.replay import Replay, first_differences
-from plc.runtime.engine import Engine
-from plc.webclient import WebClient
+from plc import Controller, PlcError
+from plc.client.http_client import WebClient
+from plc.core.engine import Engine
+from plc.core.recording.as_test import as_test
+from plc.core.recording.file import Recording
+from plc.core.recording.replay import Replay, first_differences
+from plc.frontend import loader
 from tests.support import plc_command
 from tests.support.projects import COUNTER, write_project
 

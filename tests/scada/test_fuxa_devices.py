@@ -5,9 +5,9 @@ import json
 import pytest
 import yaml
 
-from plc.diagnostics import PlcError
-from plc.export.fuxa import fuxa_devices
-from plc.loader import load
+from plc.frontend.loader import load
+from plc.model.diagnostics import PlcError
+from plc.views.fuxa import fuxa_devices
 from tests.scada.fuxa import Device
 from tests.screens.player import call
 from tests.support import wait_until

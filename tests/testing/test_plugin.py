@@ -164,5 +164,5 @@ def test_argument(plc): ...
 
 
 def test_a_run_that_does_not_use_it_loads_nothing_heavy(tmp_path):
-    test = "import sys\ndef test(): assert not {'llvmlite', 'yaml', 'plc.controller'} & sys.modules.keys()"
+    test = "import sys\ndef test(): assert not {'llvmlite', 'yaml', 'plc.client'} & sys.modules.keys()"
     assert "1 passed" in run_pytest(tmp_path, test)

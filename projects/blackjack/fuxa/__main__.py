@@ -11,8 +11,8 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
-from plc.diagnostics import PlcError
-from plc.values import parse_endpoint
+from plc.model.diagnostics import PlcError
+from plc.model.values import parse_endpoint
 
 from .canvas import Json
 from .table import NAME, build_project

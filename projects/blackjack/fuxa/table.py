@@ -6,10 +6,10 @@ import json
 
 from plc.bundled.cards.codes import EMPTY, FACE_DOWN, NAMES, RANKS, SUITS
 
-from plc.export.fuxa import fuxa_devices
-from plc.loader import load
-from plc.program import Interface
-from plc.sources import bundled
+from plc.frontend.loader import load
+from plc.model.program import Interface
+from plc.model.sources import bundled
+from plc.views.fuxa import fuxa_devices
 
 from .canvas import Box, Canvas, Json, When, text
 

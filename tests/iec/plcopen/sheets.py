@@ -6,12 +6,13 @@ from xml.sax.saxutils import escape, quoteattr
 
 import pytest
 
-from plc import Controller, loader
-from plc.controller.local import LocalTarget
-from plc.datatypes import SCALARS
-from plc.diagnostics import ProjectError
-from plc.runtime.engine import Engine
-from plc.sources import Sources
+from plc import Controller
+from plc.client.local_target import LocalTarget
+from plc.core.engine import Engine
+from plc.frontend import loader
+from plc.model.datatypes import SCALARS
+from plc.model.diagnostics import ProjectError
+from plc.model.sources import Sources
 
 XHTML = 'xmlns="http://www.w3.org/1999/xhtml"'
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from plc.diagnostics import PlcError
-from plc.iec.plcopen import tree
+from plc.frontend.iec.plcopen import tree
+from plc.model.diagnostics import PlcError
 from tests.iec.plcopen.sheets import (
     Sheet,
     build,

@@ -1,0 +1,1 @@
+"""From the IR to native code, through LLVM's text form."""

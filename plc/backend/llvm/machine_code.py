@@ -1,0 +1,65 @@
+"""Turns the IR into an object file for this processor. Objects are cached by their LLVM text."""
+
+from __future__ import annotations
+
+import hashlib
+from functools import cache
+from typing import Any
+
+import llvmlite
+
+from plc.backend.llvm.module import llvm_text
+from plc.ir.assembly import Build
+from plc.support import cache as disk_cache
+from plc.support.stack import deep_stack
+
+
+@cache
+def llvm() -> Any:
+    from llvmlite import binding
+
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    binding.initialize_native_asmparser()
+    # Processors reorder instructions themselves, and this pass would take most of the compile.
+    binding.set_option("plc", "-enable-misched=false")
+    return binding
+
+
+@cache
+def _processor() -> tuple[str, str]:
+    try:
+        features = llvm().get_host_cpu_features().flatten()
+    except RuntimeError:
+        features = ""
+    return llvm().get_host_cpu_name(), features
+
+
+def target_machine() -> Any:
+    """A new one each time, since an execution engine takes it over."""
+    cpu, features = _processor()
+    target = llvm().Target.from_triple(llvm().get_process_triple())
+    return target.create_target_machine(cpu=cpu, features=features, opt=1, jit=True)
+
+
+def compile_object(build: Build, forcing: bool = False) -> bytes:
+    """With `forcing` the code honours forced signals, and is slower."""
+    with deep_stack():
+        text = llvm_text(build.body, len(build.program.memory) if forcing else 0)
+    key = hashlib.sha256(repr((llvmlite.__version__, llvm().get_process_triple(), _processor(), text)).encode())
+    return disk_cache.cached(f"{key.hexdigest()}.o", lambda: _compile(text))
+
+
+def _compile(text: str) -> bytes:
+    machine = target_machine()
+    context = llvm().create_context()
+    module = llvm().parse_assembly(text, context)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    if " = alloca " in text:
+        # The only pass that pays: it puts loop counters in registers.
+        passes = llvm().create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.run(module, llvm().create_pass_builder(machine, llvm().create_pipeline_tuning_options()))
+    code: bytes = machine.emit_object(module)
+    module.close()
+    return code

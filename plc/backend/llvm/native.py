@@ -1,0 +1,40 @@
+"""Loads a compiled scan into this process."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable
+from functools import cache
+
+from plc.backend.llvm.machine_code import llvm, target_machine
+from plc.ir.operations import LIBM, c_function
+
+# Runs that many scans, and returns 0 or the fault number of the loop that spent the budget.
+Runner = Callable[[int], int]
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
+
+
+@cache
+def _provide_maths() -> None:
+    for name in (*LIBM, "fmod"):
+        llvm().add_symbol(f"plc_{name}", ctypes.cast(c_function(name), ctypes.c_void_p).value)
+
+
+class NativeCode:
+    def __init__(self, object_file: bytes) -> None:
+        _provide_maths()
+        self._engine = llvm().create_mcjit_compiler(llvm().parse_assembly(""), target_machine())
+        self._engine.add_object_file(llvm().ObjectFileRef.from_data(object_file))
+        self._engine.finalize_object()
+        self._entry = _Entry(self._engine.get_function_address("run"))
+
+    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Runner:
+        """The two buffers cannot change size while the runner lives."""
+        views = [(ctypes.c_char * len(buffer)).from_buffer(buffer) for buffer in (memory, overlay or memory)]
+        memory_at, overlay_at = (ctypes.c_void_p(ctypes.addressof(view)) for view in views)
+        entry = self._entry
+
+        def run(scans: int, _keep_alive: object = (self, views)) -> int:
+            return entry(memory_at, scans, overlay_at)  # type: ignore[no-any-return]
+
+        return run

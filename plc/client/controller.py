@@ -1,0 +1,260 @@
+"""The test kit's API. It is the same on every target."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, Self
+
+from plc.client.local_target import LocalTarget
+from plc.client.target import Target
+from plc.client.urls import connect
+from plc.core.engine import Engine
+from plc.core.faults import Fault, with_quality
+from plc.core.names import request_for, write_to
+from plc.core.plant import Plant, PlantIO
+from plc.core.requests import Force, Reason, Refused, Request, Write
+from plc.frontend import loader
+from plc.model.datatypes import TIME, Kind, Quality
+from plc.model.diagnostics import PlcError
+from plc.model.program import Signal, Tag
+from plc.model.values import MILLISECOND, SECOND, BadValue, format_duration, from_public, parse_duration, to_public
+
+Duration = str | timedelta
+_CLIENT = "test"
+_MOST_SCANS = 2**63
+_CONVERTED = (Kind.REAL, Kind.TIME)  # users see the other kinds as memory holds them
+
+
+class ConditionTimeout(PlcError, TimeoutError, AssertionError):
+    """The condition of `run_until` did not come true."""
+
+
+def parameter_texts(parameters: Mapping[str, object] | None) -> dict[str, str]:
+    return {name: _text(value) for name, value in (parameters or {}).items()}
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_text, value))}]"
+    return format_duration(from_public(value, TIME)) if isinstance(value, timedelta) else str(value)
+
+
+class Controller:
+    """A running program. Make one with `load`, or take the `plc` fixture. TIME values are milliseconds."""
+
+    def __init__(self, target: Target) -> None:
+        self._target = target
+        self._program = target.program
+        self._touched: dict[str, Signal] = {}
+        self._plant: Plant | None = None
+        self._plant_scan = 0
+
+    @classmethod
+    def load(
+        cls,
+        project: str | os.PathLike[str],
+        seed: int = 0,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        dialect: str | None = None,
+    ) -> Self:
+        """Compiles a folder, a file or a bundled project, to run in this process on virtual time."""
+        return cls(LocalTarget(Engine(loader.load(Path(project), parameter_texts(parameters), dialect)), seed))
+
+    @classmethod
+    def connect(
+        cls,
+        url: str,
+        project: str | os.PathLike[str],
+        parameters: Mapping[str, object] | None = None,
+        *,
+        dialect: str | None = None,
+    ) -> Self:
+        """Drives a running controller at `modbus://HOST:PORT` or `opc.tcp://HOST:PORT`, by the project's map."""
+        return cls(connect(url, loader.load(Path(project), parameter_texts(parameters), dialect).program, 0))
+
+    def close(self) -> None:
+        self._target.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def address(self) -> str:
+        """Where another client can connect: `HOST:PORT` for Modbus, or the OPC UA URL."""
+        if self._target.address is None:
+            raise self._target.cannot("give an address: it has no server")
+        return self._target.address
+
+    @property
+    def seed(self) -> int:
+        return self._target.seed
+
+    @property
+    def scans(self) -> int:
+        """How many scans have run."""
+        return self._target.scans
+
+    @property
+    def cycle(self) -> float:
+        """In milliseconds."""
+        return self._program.interface.cycle / MILLISECOND
+
+    def _signal(self, name: str) -> Signal:
+        signal = self._touched.get(name)
+        if signal is None:
+            signal = self._touched[name] = self._program.signal(name)
+        return signal
+
+    def __getitem__(self, name: str) -> Any:
+        signal = self._signal(name)
+        value = self._target.read(signal)
+        return to_public(value, signal.type) if signal.type.kind in _CONVERTED else value
+
+    def __setitem__(self, name: str, value: object) -> None:
+        self.write({name: value})
+
+    def press(self, command: str) -> None:
+        """Presses a selector's output, such as `panel.start`, and returns after the scan that took it."""
+        if command.casefold() not in self._program.interface.commands:
+            raise PlcError(
+                f"'{command}' is not a command; the commands are: {', '.join(self._program.interface.commands)}"
+            )
+        self.write({command: True})
+
+    def write(self, values: Mapping[str, object], *, quality: Mapping[str, str] | None = None) -> None:
+        """Writes values and presses commands in one scan, and returns after it. A written input becomes good, unless
+        `quality` says otherwise."""
+        target, request = self._target, request_for(self._program.interface, values, _CLIENT)
+        for name, label in quality.items() if quality else ():
+            request.writes += (self._quality_write(self._program.interface.tag(name), _quality(label), request),)
+            self._signal(name)
+        if not values.keys() <= self._touched.keys():
+            for name in values:
+                self._signal(name)
+        target.send(request)
+        if not (request.writes or request.presses):
+            self.step()
+        while target.has_waiting_writes:
+            self.step()
+
+    def _quality_write(self, tag: Tag, quality: Quality, request: Request) -> Write:
+        """An element's quality travels with a value: the one that the request gives it, or else its present one."""
+        interface = self._program.interface
+        if not tag.writable:
+            raise Refused(Reason.READ_ONLY, f"'{tag.name}' is not an input; force its quality")
+        with_quality(tag)
+        write = write_to(interface, tag, (), quality)
+        if write.tag == tag.name:
+            return write
+        for earlier in reversed(request.writes):
+            if earlier.tag == write.tag and 0 <= write.start - earlier.start < len(earlier.values):
+                return write._replace(values=(earlier.values[write.start - earlier.start],))
+        return write._replace(values=(self._target.read(tag),))
+
+    def quality(self, name: str) -> str:
+        """`good`, `uncertain` or `bad`."""
+        return self._target.quality(self._signal(name)).label
+
+    def set_quality(self, name: str, quality: str) -> None:
+        """Gives an input a quality until it is next written, and returns after the scan that took it."""
+        self.write({}, quality={name: quality})
+
+    def step(self, scans: int = 1) -> None:
+        if not (isinstance(scans, int) and 0 <= scans < _MOST_SCANS):
+            raise BadValue(f"cannot step {scans!r} scans")
+        if self._plant is None:
+            self._target.step(scans)
+            return
+        last = self.scans + scans
+        while (now := self.scans) < last:
+            self._step_plant(self._plant, now)
+
+    def _step_plant(self, plant: Plant, now: int) -> None:
+        """On the real clock several scans pass between two steps, and the plant gets all that time."""
+        elapsed = 1 if self._target.is_stepped else max(1, now - self._plant_scan)
+        self._plant_scan, io = now, PlantIO(self.__getitem__)
+        plant.step(io, elapsed * self._program.interface.cycle / SECOND)
+        measured = {name: value for name, value in io.written.items() if value is not None}
+        failed = [self._program.interface.tag(name) for name in io.written if name not in measured]
+        request = request_for(self._program.interface, measured, "plant")
+        request.writes += tuple(self._failure_of(tag, request) for tag in failed)
+        self._target.send(request)
+        self._target.step(1)
+
+    def _failure_of(self, sensor: Tag, request: Request) -> Write:
+        """What a lost field input gets: its substitute, if it has one, and bad quality."""
+        write = self._quality_write(sensor, Quality.BAD, request)
+        if sensor.field and sensor.field.substitute is not None:
+            return write._replace(values=(sensor.field.substitute,) * sensor.type.length)
+        return write
+
+    def run_for(self, duration: Duration) -> None:
+        """Runs for a logic time such as `"2s"`, rounded up to whole scans."""
+        self.step(self._scans_in(duration))
+
+    def run_until(self, condition: Callable[[], object], timeout: Duration | float = "10s") -> int:
+        """Scans until `condition()` is true, and gives the number of scans that took. The timeout is logic time; a
+        bare number is seconds, as in Python's own timeouts."""
+        timeout = f"{timeout:f}".rstrip("0").rstrip(".") + "s" if isinstance(timeout, int | float) else timeout
+        limit, first = self._scans_in(timeout), self.scans
+        while not condition():
+            if self.scans - first >= limit:
+                raise ConditionTimeout(f"the condition was still false after {timeout}, at scan {self.scans}")
+            self.step()
+        return self.scans - first
+
+    def _scans_in(self, duration: Duration) -> int:
+        if not isinstance(duration, str | timedelta):
+            raise BadValue(f"{duration!r} needs a unit: write '{duration}s' or '{duration}ms'")
+        nanoseconds = parse_duration(duration) if isinstance(duration, str) else int(from_public(duration, TIME))
+        return -(-nanoseconds // self._program.interface.cycle)
+
+    def force(self, name: str, value: object = None, *, quality: str | None = None) -> None:
+        """Pins any signal's value, its quality or both, until `release`. It runs no scan."""
+        signal = self._signal(name)
+        if value is None and quality is None:
+            raise BadValue(f"give a value or a quality to force '{name}' to")
+        pinned = None if value is None else from_public(value, signal.type)
+        if quality is None:
+            self._target.force(Force(signal, pinned))
+        else:
+            self._target.force(Force(with_quality(signal), pinned, _quality(quality)))
+
+    def release(self, name: str) -> None:
+        self._target.force(Force(self._signal(name)))
+
+    def snapshot(self) -> object:
+        """The whole state, forces included, for `restore`."""
+        return self._target.snapshot()
+
+    def restore(self, snapshot: object) -> None:
+        self._target.restore(snapshot)
+
+    def attach(self, plant: Plant | None) -> None:
+        """Calls `plant.step(io, dt)` before each scan. None detaches it."""
+        self._plant, self._plant_scan = plant, self.scans
+
+    def inject(self, fault: str, **settings: object) -> None:
+        """Starts a fault: late, drop, exception, disconnect, freeze, bad_quality or stall."""
+        Fault.read(fault, settings, self.seed)  # so that a mistake fails on every target, and skips on none
+        self._target.inject(fault, parameter_texts(settings))
+
+    def clear_faults(self) -> None:
+        self._target.clear_faults()
+
+    def save_recording(self, path: str | os.PathLike[str]) -> None:
+        """Writes the run so far, for `plc replay`."""
+        self._target.save_recording(Path(path))
+
+
+def _quality(label: str) -> Quality:
+    if label.upper() not in Quality.__members__:
+        raise BadValue(f"'{label}' is not a quality; write good, uncertain or bad")
+    return Quality[label.upper()]

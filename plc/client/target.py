@@ -1,0 +1,69 @@
+"""What a `Controller` drives: a program in this process, or one at the end of a wire."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+
+from plc.core.requests import Force, Request
+from plc.model.datatypes import Quality, Value
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program, Signal
+
+
+class Unsupported(PlcError):
+    """This target cannot do that. The pytest plugin skips the test, with the message as the reason."""
+
+
+class Target(ABC):
+    name: str
+    program: Program
+    seed: int
+    address: str | None = None
+    is_stepped = True  # it scans only when told to
+
+    @property
+    @abstractmethod
+    def scans(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def has_waiting_writes(self) -> bool:
+        """Whether it takes more scans for all that was sent to be taken."""
+
+    @abstractmethod
+    def read(self, signal: Signal) -> Value: ...
+
+    @abstractmethod
+    def quality(self, signal: Signal) -> Quality: ...
+
+    @abstractmethod
+    def send(self, request: Request) -> None: ...
+
+    @abstractmethod
+    def step(self, scans: int) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def force(self, force: Force) -> None:
+        raise self.cannot("force a signal")
+
+    def inject(self, kind: str, settings: Mapping[str, object]) -> None:
+        raise self.cannot(f"inject the fault '{kind}'")
+
+    def clear_faults(self) -> None:
+        raise self.cannot("clear faults")
+
+    def snapshot(self) -> object:
+        raise self.cannot("take a snapshot")
+
+    def restore(self, snapshot: object) -> None:
+        raise self.cannot("restore a snapshot")
+
+    def save_recording(self, path: Path) -> None:
+        raise self.cannot("save a recording")
+
+    def cannot(self, what: str) -> Unsupported:
+        return Unsupported(f"the {self.name} target cannot {what}")

@@ -1,0 +1,174 @@
+"""A controller at the end of a wire. Values go over its protocol alone; a side channel may add forces and faults."""
+
+from __future__ import annotations
+
+import json
+import time
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from plc.client.http_client import WebClient
+from plc.client.target import Target
+from plc.core.machine import check_request
+from plc.core.queue import WriteQueue
+from plc.core.requests import Force, Mode, Reason, Refused, Request
+from plc.model.datatypes import Quality, Value
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program, Signal, Tag
+from plc.model.values import SECOND, format_value
+
+TIMEOUT = 5.0  # seconds, for one answer
+_MOST_STEPS = 5000  # in one request
+
+
+class NoAnswer(PlcError, ConnectionError):
+    """The controller did not answer."""
+
+
+@dataclass
+class SideChannel:
+    """The engineering API and the recording of a controller that the plugin started."""
+
+    web: WebClient
+    recording: Path
+
+
+class WireTarget(Target):
+    def __init__(self, program: Program, seed: int, address: str, side: SideChannel | None) -> None:
+        self.program, self.seed, self.address, self._side = program, seed, address, side
+        self._started = time.monotonic()
+        self._queue = WriteQueue()  # mirrors the controller's, to know how many steps a write needs
+        self._has_system_block = self._system() is not None
+        self.is_stepped = self._has_system_block and self._takes_steps()
+        self._foreign_scan = self.scans if self.is_stepped else 0  # the last that ran before we connected
+
+    @abstractmethod
+    def _system(self) -> tuple[Mode, int] | None:
+        """The mode and the scan count; None from a device with no system block."""
+
+    @abstractmethod
+    def _step_remotely(self, scans: int) -> None:
+        """Raises `Refused` unless the controller is in RUN on the manual clock."""
+
+    @abstractmethod
+    def _read_tag(self, tag: Tag) -> Value: ...
+
+    @abstractmethod
+    def _tag_quality(self, tag: Tag) -> Quality: ...
+
+    @abstractmethod
+    def _send(self, request: Request) -> None: ...
+
+    def _takes_steps(self) -> bool:
+        try:
+            self._step_remotely(0)
+        except Refused:
+            return False
+        return True
+
+    @property
+    def scans(self) -> int:
+        if self._has_system_block and (system := self._system()):
+            return system[1]
+        return int((time.monotonic() - self._started) * SECOND) // self.program.interface.cycle
+
+    @property
+    def has_waiting_writes(self) -> bool:
+        return bool(self._queue.waiting)
+
+    def read(self, signal: Signal) -> Value:
+        return self._read_tag(self._published(signal))
+
+    def quality(self, signal: Signal) -> Quality:
+        return self._tag_quality(self._published(signal))
+
+    def _published(self, signal: Signal) -> Tag:
+        if not isinstance(signal, Tag):
+            raise self.cannot(f"read '{signal.name}', which is not published")
+        return signal
+
+    def send(self, request: Request) -> None:
+        check_request(self.program.interface, request)
+        if request.presses and self._foreign_scan:
+            # That scan may have pulsed the same output, and the mirror would not know of the idle scan after it.
+            self.step(int(self.scans == self._foreign_scan))
+            self._foreign_scan = 0
+        if any(write.quality is not Quality.GOOD or not write.values for write in request.writes):
+            self._send_with_quality(request)
+        elif request.writes or request.presses:
+            self._send(request)
+        if self.is_stepped:
+            self._queue.add(request)
+        elif not self._has_system_block:
+            self.step(2)  # a foreign device may answer before its next scan has started
+
+    def _send_with_quality(self, request: Request) -> None:
+        web, values, qualities = self._web("set an input's quality"), dict[str, object](), {}
+        for write in request.writes:
+            tag = self.program.interface.tag(write.tag)
+            for element, value in zip(tag.elements()[write.start :], write.values, strict=False):
+                values[element.name] = format_value(value, element.type)
+            if write.quality is not Quality.GOOD or not write.values:
+                if 0 < len(write.values) < tag.type.length:
+                    raise self.cannot(f"set the quality of one element of '{tag.name}'")
+                qualities[tag.name] = write.quality.label
+        web.write(values | dict(request.presses), qualities)
+
+    def step(self, scans: int) -> None:
+        if not self.is_stepped:
+            self._wait_for(self.scans + scans)
+            return
+        first = self.scans + 1 if self._queue.waiting else 0
+        for done in range(0, scans, _MOST_STEPS):
+            try:
+                self._step_remotely(min(_MOST_STEPS, scans - done))
+            except Refused as refusal:
+                raise Refused(refusal.reason, f"{refusal} to a step, which needs RUN and the manual clock") from None
+        for scan in range(first, first + scans):
+            if not self._queue.waiting:
+                break
+            self._queue.take(scan)
+
+    def _wait_for(self, scan: int) -> None:
+        cycle = self.program.interface.cycle / SECOND
+        last, moved_at = -1, time.monotonic()
+        while (now := self.scans) < scan:
+            if now != last:
+                last, moved_at = now, time.monotonic()
+            elif time.monotonic() - moved_at > TIMEOUT + cycle:
+                mode = (self._system() or (Mode.RUN, 0))[0]
+                raise Refused(Reason.STATE, f"{self.address} is not scanning; its mode is {mode.name}")
+            time.sleep(min(max(scan - now - 1, 0.2) * cycle, 0.5))
+
+    def _web(self, what: str) -> WebClient:
+        if self._side is None:
+            raise self.cannot(what)
+        return self._side.web
+
+    def force(self, force: Force) -> None:
+        web, (signal, value, quality) = self._web("force a signal"), force
+        if value is None and quality is None:
+            web.release(signal.name)
+        else:
+            text = None if value is None else format_value(value, signal.type)
+            web.force(signal.name, text, None if quality is None else quality.label)
+
+    def inject(self, kind: str, settings: Mapping[str, object]) -> None:
+        self._web(f"inject the fault '{kind}'").inject(kind, **settings)
+
+    def clear_faults(self) -> None:
+        self._web("clear faults").clear_faults()
+
+    def save_recording(self, path: Path) -> None:
+        # The status comes from the process that records, so all that went before it is in the file.
+        scan = self._web("save a recording").status()["scan"]
+        assert self._side
+        lines = self._side.recording.read_bytes().rpartition(b"\n")[0]
+        last = max(scan + 1, json.loads(lines.rpartition(b"\n")[2]).get("scan", 0))
+        path.write_bytes(lines + b"\n" + json.dumps({"scan": last, "event": "end"}).encode() + b"\n")
+
+    def close(self) -> None:
+        if self._side:
+            self._side.web.close()

@@ -1,1 +1,0 @@
-"""A checked model to memory layout, IR and native code."""

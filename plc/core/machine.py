@@ -1,0 +1,163 @@
+"""A controller with no clock and no sockets: write, step, read."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from plc.core.queue import WriteQueue
+from plc.core.requests import ControllerFault, Force, Reason, Refused, Request, Write
+from plc.model.datatypes import Quality
+from plc.model.program import Header, Interface, Tag, UnknownSignal
+from plc.model.values import format_value
+
+
+class Code(Protocol):
+    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]: ...
+
+
+def check_request(interface: Interface, request: Request) -> None:
+    for write in request.writes:
+        try:
+            _check_write(interface.tag(write.tag), write)
+        except UnknownSignal as error:
+            raise Refused(Reason.UNKNOWN, str(error)) from None
+    for name, number in request.presses:
+        selector = interface.selectors_by_name.get(name.casefold())
+        if selector is None or selector.name != name:
+            raise Refused(Reason.UNKNOWN, f"there is no command '{name}'")
+        if not 1 <= number <= len(selector.outputs):
+            raise Refused(Reason.RANGE, f"{number} is out of range: '{name}' takes 1 to {len(selector.outputs)}")
+
+
+def _check_write(tag: Tag, write: Write) -> None:
+    if write.start < 0 or write.start + len(write.values) > tag.type.length:
+        raise Refused(Reason.UNKNOWN, f"'{tag.name}' has only {tag.type.length} elements")
+    element = tag.type.element
+    for value in write.values:
+        try:
+            element.pack(value)
+        except (struct.error, OverflowError):
+            raise Refused(Reason.RANGE, f"{value!r} does not fit '{tag.name}', which is {element}") from None
+        if not tag.allows(value):
+            low, high = ("" if end is None else format_value(end, element) for end in (tag.minimum, tag.maximum))
+            limits = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+            raise Refused(Reason.RANGE, f"{format_value(value, element)} is out of range: '{tag.name}' takes {limits}")
+
+
+class Machine:
+    def __init__(self, interface: Interface, memory: bytes | bytearray, code: Code, loops: Sequence[str] = ()) -> None:
+        self.interface, self.loops = interface, loops
+        self.memory = bytearray(memory)
+        self.queue = WriteQueue()
+        self.forces: dict[str, Force] = {}  # by signal name
+        self.forcing_code: Code | None = None  # must be set before the first force
+        self._words = memoryview(self.memory)[: Header.SIZE].cast("Q")
+        self._mailboxes = {selector.name: selector for selector in interface.selectors}
+        self._plain_run = self._run = code.bind(self.memory)
+        self._beneath: dict[int, int] = {}  # what forced bytes would hold without the force
+
+    @property
+    def scans(self) -> int:
+        return self._words[0]
+
+    def image(self) -> bytes:
+        return bytes(self.memory[: self.interface.image_size])
+
+    def submit(self, request: Request) -> None:
+        """Queues all of the request, or raises `Refused`."""
+        for write in request.writes:
+            if write.keep:
+                request.writes = tuple(map(self._unmasked, request.writes))
+                break
+        check_request(self.interface, request)
+        self.queue.add(request)
+
+    def _unmasked(self, write: Write) -> Write:
+        """Fills in the bits that stay from the value that the write will find, so that no update is lost."""
+        if not write.keep or not self.interface.has_tag(write.tag):
+            return write
+        tag = self.interface.tag(write.tag)
+        element = tag.type.element
+        old = element.unpack(self.memory, tag.offset + min(write.start, tag.type.length - 1) * element.width)
+        for earlier in (each for item in self.queue.waiting for each in item.writes if each.tag == write.tag):
+            if 0 <= write.start - earlier.start < len(earlier.values):
+                old = earlier.values[write.start - earlier.start]
+        return Write(write.tag, (element.wrap(old & write.keep | write.values[0]),), write.start)
+
+    def scan(self) -> tuple[list[Request], list[Request]]:
+        """One scan. Gives what it took from the queue, and the requests that it completed."""
+        if not self.queue.waiting:
+            self.run(1)
+            return [], []
+        parts, completed = self.queue.take(self._words[0] + 1)
+        self.run(1, parts)
+        return parts, completed
+
+    def run(self, scans: int, parts: Sequence[Request] = ()) -> None:
+        """Applies `parts` and scans. A scan that faults is undone, so that memory holds a whole one."""
+        before = (bytes(self.memory), dict(self._beneath)) if self.loops else None
+        for part in parts:
+            self.apply(part)
+        if fault := self._run(scans):
+            assert before is not None
+            failed = self.scans
+            self.memory[:], self._beneath = before
+            if failed - 1 > self.scans:
+                self.run(failed - 1 - self.scans, parts)
+            raise ControllerFault(f"{self.loops[fault - 1]} spent the loop budget in scan {failed}")
+
+    def apply(self, part: Request) -> None:
+        memory = self.memory
+        for name, values, start, quality, _ in part.writes:
+            tag = self.interface.tag(name)
+            datatype = tag.type
+            if values:
+                self._store(tag.offset + start * datatype.width, datatype.pack(values if datatype.count else values[0]))
+            if tag.quality_offset is not None:
+                self._store(tag.quality_offset + start, quality.to_bytes() * (len(values) or datatype.length - start))
+        for name, number in part.presses:
+            mailbox = self._mailboxes[name].mailbox
+            memory[mailbox : mailbox + 2] = number.to_bytes(2, "little")
+
+    def _store(self, offset: int, data: bytes) -> None:
+        if not self._beneath:
+            self.memory[offset : offset + len(data)] = data
+            return
+        for at, byte in enumerate(data, offset):
+            (self._beneath if at in self._beneath else self.memory)[at] = byte
+
+    def force(self, force: Force) -> None:
+        """A released signal goes back to its value from before the force, or to what was written meanwhile."""
+        self.forces.pop(force.signal.name, None)
+        if force.value is not None or force.quality is not None:
+            self.forces[force.signal.name] = force
+        self.set_state(self.unforced_memory(), list(self.forces.values()))
+
+    def unforced_memory(self) -> bytes:
+        if not self._beneath:
+            return bytes(self.memory)
+        memory = bytearray(self.memory)
+        for at, byte in self._beneath.items():
+            memory[at] = byte
+        return bytes(memory)
+
+    def set_state(self, unforced_memory: bytes, forces: Sequence[Force]) -> None:
+        self.memory[:], self._beneath = unforced_memory, {}
+        self.forces = {force.signal.name: force for force in forces}
+        self._run = self._plain_run
+        if not forces:
+            return
+        size = len(self.memory)
+        overlay = bytearray(2 * size)
+        for signal, value, quality in forces:
+            pinned = [] if value is None else [(signal.offset, signal.type.pack(value))]
+            if signal.quality_offset is not None:
+                pinned.append((signal.quality_offset, bytes([quality or Quality.GOOD]) * signal.type.length))
+            for offset, data in pinned:
+                for at, byte in enumerate(data, offset):
+                    self._beneath[at] = unforced_memory[at]
+                    overlay[at], overlay[size + at], self.memory[at] = 0xFF, byte, byte
+        assert self.forcing_code is not None
+        self._run = self.forcing_code.bind(self.memory, overlay)

@@ -1,0 +1,73 @@
+"""Turns names and values as users give them into requests, and back."""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Mapping
+from typing import Any
+
+from plc.core.requests import Press, Reason, Refused, Request, Write
+from plc.model.datatypes import BOOL, UINT, Quality, Value
+from plc.model.program import Interface, Selector, Tag, UnknownSignal
+from plc.model.values import BadValue, from_public
+
+
+def write_to(interface: Interface, part: Tag, values: tuple[Value, ...], quality: Quality = Quality.GOOD) -> Write:
+    """`part` is a tag, or an element of one."""
+    if part.name[-1] != "]" or interface.has_tag(part.name):
+        return Write(part.name, values, 0, quality)
+    whole = interface.tag(part.name.rpartition("[")[0])
+    return Write(whole.name, values, (part.offset - whole.offset) // whole.type.width, quality)
+
+
+def request_for(interface: Interface, values: Mapping[str, object], client: str = "") -> Request:
+    """A name is a tag, an element, a selector's output (true presses it) or a selector (by number or output)."""
+    writes, presses = [], []
+    for name, given in values.items():
+        try:
+            if selector := interface.selectors_by_name.get(name.partition(".")[0].casefold()):
+                if number := _pressed_number(interface, selector, name, given):
+                    presses.append(Press(selector.name, number))
+                continue
+            tag = interface.tag(name)
+            if not tag.writable:
+                raise Refused(Reason.READ_ONLY, f"'{tag.name}' is read-only")
+            value = from_public(given, tag.type)
+        except BadValue as error:
+            raise Refused(Reason.RANGE, f"'{name}': {error}") from None
+        writes.append(write_to(interface, tag, tuple(value) if tag.type.count else (value,)))
+    return Request(tuple(writes), tuple(presses), client)
+
+
+def _pressed_number(interface: Interface, selector: Selector, name: str, given: object) -> int:
+    """0 presses nothing."""
+    if "." not in name:
+        found = interface.commands.get(f"{name}.{given}".casefold())
+        return found[1] if found else from_public(given, UINT)
+    if found := interface.commands.get(name.casefold()):
+        return found[1] if from_public(given, BOOL) else 0
+    raise UnknownSignal(f"there is no command '{name}'; '{selector.name}' has {', '.join(selector.outputs)}")
+
+
+def storable(value: Value) -> Any:
+    """For JSON, which has no infinity and no NaN. Their bits are kept."""
+    if isinstance(value, list | tuple):
+        return [storable(item) for item in value]
+    return {"bits": struct.pack(">d", value).hex()} if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def from_stored(value: Any) -> Value:
+    if isinstance(value, list):
+        return [from_stored(item) for item in value]
+    return struct.unpack(">d", bytes.fromhex(value["bits"]))[0] if isinstance(value, dict) else value
+
+
+def request_to_json(request: Request) -> dict[str, Any]:
+    writes = [[write.tag, write.start, storable(write.values), int(write.quality)] for write in request.writes]
+    return {"source": request.client, "writes": writes, "presses": [list(press) for press in request.presses]}
+
+
+def request_from_json(data: Mapping[str, Any]) -> Request:
+    writes = (Write(tag, tuple(from_stored(values)), start, Quality(q)) for tag, start, values, q in data["writes"])
+    return Request(tuple(writes), tuple(Press(*press) for press in data["presses"]), data["source"])

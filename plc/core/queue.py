@@ -1,0 +1,116 @@
+"""The ordered write queue: which requests each scan takes."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from plc.core.requests import Press, Reason, Refused, Request, Write
+
+MAX_WAITING_PRESSES = 32  # a selector
+MAX_WAITING_REQUESTS = 4096
+_LONGEST_FORECAST = 8 * MAX_WAITING_PRESSES  # scans; it bounds the work
+
+
+@dataclass(slots=True, eq=False)
+class Waiting:
+    """What is left of a request."""
+
+    request: Request
+    writes: tuple[Write, ...]
+    presses: tuple[Press, ...]
+
+
+class Backlog(NamedTuple):
+    """What a restart must know of the queue."""
+
+    requests: list[Request]
+    pulses: list[Press]  # of the last scan, which need their idle scan after a restart too
+
+
+def selector_busy(selector: str) -> Refused:
+    return Refused(Reason.BUSY, f"'{selector}' is busy: it holds {MAX_WAITING_PRESSES} waiting presses")
+
+
+class WriteQueue:
+    def __init__(self) -> None:
+        self.waiting: list[Waiting] = []
+        self._presses: dict[str, int] = {}  # how many wait, by selector
+        self._last: dict[str, tuple[int, int]] = {}  # each selector's last pulse: its number and its scan
+
+    def add(self, request: Request) -> None:
+        if len(self.waiting) >= MAX_WAITING_REQUESTS:
+            raise Refused(Reason.BUSY, f"{MAX_WAITING_REQUESTS} requests are waiting already")
+        if request.presses:
+            counts = dict(self._presses)
+            for selector, _ in request.presses:
+                counts[selector] = counts.get(selector, 0) + 1
+                if counts[selector] > MAX_WAITING_PRESSES:
+                    raise selector_busy(selector)
+            self._presses = counts
+        self.waiting.append(Waiting(request, request.writes, request.presses))
+
+    def remove(self, item: Waiting) -> None:
+        self.waiting.remove(item)
+        for press in item.presses:
+            self._presses[press.selector] -= 1
+
+    def room(self, selector: str) -> int:
+        return MAX_WAITING_PRESSES - self._presses.get(selector, 0)
+
+    def forecast(self, scan: int) -> dict[Request, int]:
+        """The scan after this one that will complete each waiting request, if nothing else comes."""
+        trial, last = WriteQueue(), scan + _LONGEST_FORECAST
+        trial.waiting = [Waiting(item.request, item.writes, item.presses) for item in self.waiting]
+        trial._presses, trial._last = dict(self._presses), dict(self._last)
+        due = {item.request: last for item in self.waiting}
+        while trial.waiting and scan < last:
+            scan += 1
+            due.update(dict.fromkeys(trial.take(scan)[1], scan))
+        return due
+
+    def backlog(self, scan: int, unless: Container[Request]) -> Backlog:
+        kept = (item for item in self.waiting if item.request not in unless)
+        pulses = [Press(selector, number) for selector, (number, at) in self._last.items() if at == scan]
+        return Backlog([Request(item.writes, item.presses, item.request.client) for item in kept], pulses)
+
+    def resume(self, backlog: Backlog, scan: int) -> None:
+        self._last = {selector: (number, scan) for selector, number in backlog.pulses}
+        for request in backlog.requests:
+            self.add(request)
+
+    def take(self, scan: int) -> tuple[list[Request], list[Request]]:
+        """The parts of requests that this scan applies, and the requests that it completes."""
+        if not any(self._presses.values()):  # only a press makes a request wait
+            whole, self.waiting = [item.request for item in self.waiting], []
+            return whole, whole
+        parts, completed, left = [], [], []
+        closed: set[str] = set()  # selectors that take nothing more in this scan
+        held: set[str] = set()  # clients with an earlier request still waiting
+        pressed: set[str] = set()  # clients whose press must not see the values that they sent after it
+        for item in self.waiting:
+            client = item.request.client
+            if client not in held and not (item.writes and client in pressed):
+                now = self._free_presses(item, scan, closed)
+                if now or not item.presses:
+                    parts.append(Request(item.writes, now, client))
+                    item.writes, item.presses = (), item.presses[len(now) :]
+                    pressed.update([client] if now else [])
+                    if not item.presses:
+                        completed.append(item.request)
+                        continue
+            held.add(client)
+            left.append(item)
+        self.waiting = left
+        return parts, completed
+
+    def _free_presses(self, item: Waiting, scan: int, closed: set[str]) -> tuple[Press, ...]:
+        for count, press in enumerate(item.presses):
+            is_free = press.selector not in closed and self._last.get(press.selector) != (press.number, scan - 1)
+            closed.add(press.selector)
+            if not is_free:
+                return item.presses[:count]
+            self._last[press.selector] = (press.number, scan)
+            self._presses[press.selector] -= 1
+        return item.presses

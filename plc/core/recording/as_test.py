@@ -1,0 +1,108 @@
+"""Writes a recorded run out as a pytest test."""
+
+from __future__ import annotations
+
+import io
+import math
+import os
+from pathlib import Path
+from typing import TextIO
+
+from plc.core.recording.file import Recording
+from plc.core.recording.replay import Replay
+from plc.core.requests import Request
+from plc.model.datatypes import Quality, Value
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program, Signal
+from plc.model.sources import Sources, bundled_projects
+from plc.model.values import to_public
+
+
+def as_test(recording: Recording, project: str | None, folder: Path) -> str:
+    """The text of a test file that is to stand in `folder`."""
+    project = project or str(recording.header.get("location") or "")
+    if not project:
+        raise PlcError("the recording does not say where its project is; name it with --project")
+    if project not in bundled_projects():
+        try:
+            sources = Sources.locate(project)
+        except PlcError as error:
+            raise PlcError(f"the test needs the project's files; name them with --project: {error}") from None
+        project = Path(os.path.relpath(sources.path(sources.entry), folder)).as_posix()
+    text = io.StringIO()
+    _write_test(recording, project, text)
+    return text.getvalue()
+
+
+def _write_test(recording: Recording, project: str, file: TextIO) -> None:
+    """The test repeats each input at its scan, and checks the changed outputs before each, and all at the end."""
+    unfit = next((event["event"] for event in recording if event["event"] in ("load", "restore")), None)
+    if unfit or recording.header["state"]:
+        what = {"load": "an online change", "restore": "a restored snapshot", None: "a warm start"}[unfit]
+        raise PlcError(f"a test starts cold and runs one program, and this recording has {what}")
+    replay = Replay(recording.header, recording)
+    program, machine = replay.program, replay.machine
+    marker = f"{project!r}, seed={replay.seed!r}, parameters={program.parameters!r}"
+    marker += f", dialect={program.dialect!r}" if program.dialect else ""
+    file.write('"""A recorded run, written out by `plc replay`."""\n\nimport pytest\n\n\n')
+    file.write(f"@pytest.mark.plc({marker})\ndef test_recorded_run(plc):\n")
+    checked: dict[str, str] = {}
+    forces = dict(machine.forces)
+    before, idle, lines = bytes(machine.memory), 0, 0
+
+    def catch_up(memory: bytes) -> None:
+        file.write(f"    plc.step({idle})\n" if idle else "")
+        for tag in program.outputs() if lines or idle else ():
+            if checked.get(tag.name) != (expected := _expected(tag, tag.read(memory))):
+                checked[tag.name] = expected
+                file.write(f"    assert plc[{tag.name!r}] == {expected}\n")
+
+    for parts in replay.play():
+        actions = [f"plc.release({name!r})" for name in forces.keys() - machine.forces.keys()]
+        for name, force in machine.forces.items():
+            if forces.get(name) != force:
+                value = "None" if force.value is None else _literal(to_public(force.value, force.signal.type))
+                actions.append(f"plc.force({name!r}, {value}, quality={force.quality and force.quality.label!r})")
+        forces = dict(machine.forces)
+        if parts or actions:
+            catch_up(before)
+            file.writelines(f"    {line}\n" for line in (*actions, *([_write(program, parts)] if parts else [])))
+            idle, lines = 0, lines + 1
+        idle += not parts
+        before = bytes(machine.memory)
+    checked.clear()
+    catch_up(before)
+    file.write(f"    assert plc.scans == {machine.scans}\n")
+
+
+def _write(program: Program, parts: list[Request]) -> str:
+    values: dict[str, Value] = {}
+    qualities: dict[str, str] = {}
+    selectors = {selector.name: selector for selector in program.interface.selectors}
+    marked: set[str] = set()  # tags that a plain write would not leave with the recorded quality
+    for part in parts:
+        for write in part.writes:
+            tag = program.interface.tag(write.tag)
+            elements = tag.elements()[write.start :][: len(write.values) or None]
+            for element, value in zip(elements, write.values, strict=False):
+                values[element.name] = to_public(value, element.type)
+            if write.quality is not Quality.GOOD or not write.values:
+                marked.add(tag.name)
+            if tag.name in marked:
+                for each in [tag] if len(elements) == tag.type.length else elements:
+                    qualities.pop(each.name, None)  # the last one must come last
+                    qualities[each.name] = write.quality.label
+        values.update({f"{name}.{selectors[name].outputs[number - 1]}": True for name, number in part.presses})
+    listed = ", ".join(f"{name!r}: {_literal(value)}" for name, value in values.items())
+    return f"plc.write({{{listed}}}{f', quality={qualities!r}' if qualities else ''})"
+
+
+def _literal(value: Value) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_literal, value))}]"
+    return f"float('{value}')" if isinstance(value, float) and not math.isfinite(value) else repr(value)
+
+
+def _expected(signal: Signal, value: Value) -> str:
+    text = _literal(to_public(value, signal.type))
+    return f"pytest.approx({text}, rel=0, abs=0, nan_ok=True)" if "float('nan')" in text else text

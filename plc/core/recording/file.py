@@ -1,0 +1,144 @@
+"""The recording file: JSON, one event a line, so that a file cut off anywhere is good up to the cut.
+
+An event's `scan` is the first scan that it affects. That of a checksum is the scan after which it was taken.
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from plc import __version__
+from plc.core.names import request_to_json, storable
+from plc.core.requests import Force, Request
+from plc.core.state import NamedState, capture, stateful
+from plc.model.datatypes import Buffer
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program
+from plc.model.sources import Sources, bundled
+
+FORMAT = 1
+KIND = "kvint-plc recording"
+_LONGEST_LINE = 400_000_000
+
+Event = dict[str, Any]
+
+
+def project_to_json(sources: Sources, parameters: Mapping[str, str], dialect: str | None) -> Event:
+    files = {name: base64.b64encode(data).decode() for name, data in sources.files.items()}
+    return {"entry": sources.entry, "files": files, "parameters": dict(parameters), "dialect": dialect}
+
+
+def project_from_json(data: Event) -> tuple[Sources, dict[str, str], str | None]:
+    files = {str(name): base64.b64decode(text) for name, text in data["files"].items()}
+    parameters = {str(name): str(value) for name, value in data["parameters"].items()}
+    return Sources(str(data["entry"]), None, files), parameters, data["dialect"]
+
+
+def _project(program: Program) -> Event:
+    return project_to_json(program.sources, program.parameters, program.dialect)
+
+
+def _state(program: Program, memory: Buffer, unless: Buffer | None = None) -> Event:
+    signals = stateful(program)
+    plain = {} if unless is None else capture(signals, unless)
+    state = {name: value for name, value in capture(signals, memory).items() if plain.get(name) != value}
+    return {name: [type_name, data.hex()] for name, (type_name, data) in state.items()}
+
+
+def state_from_json(data: Event) -> NamedState:
+    return {name: (type_name, bytes.fromhex(text)) for name, (type_name, text) in data.items()}
+
+
+def header(program: Program, seed: int, memory: Buffer, cold_memory: Buffer) -> Event:
+    """The starting state holds what differs from a cold start."""
+    about = {"kind": KIND, "format": FORMAT, "version": __version__, "name": program.interface.name, "seed": seed}
+    about["location"] = _location(program.sources)
+    return about | {"project": _project(program), "state": _state(program, memory, cold_memory)}
+
+
+def _location(sources: Sources) -> str | None:
+    """Only for a test that is made of the recording: a replay needs no file."""
+    if sources.folder is None:
+        return None
+    entry = sources.path(sources.entry).resolve()
+    return (
+        entry.parent.name
+        if entry.match("project.yaml") and entry.parents[1:2] == (bundled("projects"),)
+        else str(entry)
+    )
+
+
+def input_event(scan: int, part: Request) -> Event:
+    return {"scan": scan, "event": "input", **request_to_json(part)}
+
+
+def force_event(scan: int, force: Force, source: str) -> Event:
+    pinned = {"signal": force.signal.name, "value": storable(force.value), "quality": force.quality}
+    return {"scan": scan, "event": "force", "source": source, **pinned}
+
+
+def load_event(scan: int, program: Program, source: str) -> Event:
+    return {"scan": scan, "event": "load", "source": source, "project": _project(program)}
+
+
+def restore_event(scan: int, program: Program, memory: Buffer) -> Event:
+    """Ends all forces too."""
+    inputs = [tag for tag in program.interface.tags if tag.writable and tag.quality_offset is not None]
+    qualities = {tag.name: memory[tag.quality_offset :][: tag.type.length].hex() for tag in inputs}
+    return {"scan": scan, "event": "restore", "state": _state(program, memory), "qualities": qualities}
+
+
+def checksum_event(scan: int, checksum: int) -> Event:
+    return {"scan": scan, "event": "checksum", "value": checksum}
+
+
+def mode_event(scan: int, mode: str, reason: str, source: str) -> Event:
+    return {"scan": scan, "event": "mode", "source": source, "mode": mode, "reason": reason}
+
+
+def encode_events(events: Iterable[Event]) -> str:
+    return "".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events)
+
+
+def is_recording(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return KIND.encode() in file.read(64)
+    return False
+
+
+class Recording:
+    """Its events can be gone through any number of times, and are never all in memory."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.is_cut = False
+        first = next(self._lines(), None) if is_recording(path) or not path.is_file() else None
+        if first is None or first.get("kind") != KIND:
+            raise PlcError(f"{path} is not a recording, or is cut off before its first scan")
+        if first.get("format") != FORMAT:
+            raise PlcError(f"{path} has format {first.get('format')}, which needs a later kvint-plc")
+        self.header = first
+
+    def __iter__(self) -> Iterator[Event]:
+        events = self._lines()
+        next(events)
+        return events
+
+    def _lines(self) -> Iterator[Event]:
+        try:
+            with self.path.open("rb") as file:
+                for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
+                    if line.strip():
+                        try:
+                            yield dict(json.loads(line))
+                        except (ValueError, TypeError, RecursionError):
+                            if line.endswith(b"\n"):
+                                raise PlcError(f"{self.path} is damaged at line {number}") from None
+                            self.is_cut = True
+        except OSError as error:
+            raise PlcError(f"cannot read {self.path}: {error.strerror}") from None

@@ -1,0 +1,179 @@
+"""Runs a recording again, unpaced."""
+
+from __future__ import annotations
+
+import struct
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from typing import NamedTuple
+
+from plc.core.engine import Engine
+from plc.core.machine import check_request
+from plc.core.names import from_stored, request_from_json
+from plc.core.recording.file import Event, project_from_json, state_from_json
+from plc.core.requests import Force, Request
+from plc.core.state import Checksum, carry_over, match_programs, restore, stateful
+from plc.frontend import loader
+from plc.model.datatypes import Buffer, DataType, Quality
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program, Signal, Tag, UnknownSignal
+from plc.model.values import format_value
+
+
+class Mismatch(PlcError):
+    """The replay did not give the recorded memory."""
+
+
+@contextmanager
+def _well_formed() -> Iterator[None]:
+    try:
+        yield
+    except PlcError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, struct.error) as error:
+        raise PlcError(f"the recording is damaged: {error!r}") from None
+
+
+class Replay:
+    """With an `edited` program, that one gets the recorded inputs, and checksums and online changes are passed over."""
+
+    def __init__(self, header: Event, events: Iterable[Event], edited: Engine | None = None) -> None:
+        self._events, self._is_edited = events, edited is not None
+        self.checksums = self.inputs = 0
+        with _well_formed():
+            self.seed = header["seed"]
+            self._use(edited or Engine(loader.build(*project_from_json(header["project"]))))
+            restore(state_from_json(header["state"]), stateful(self.program), self.machine.memory)
+
+    def _use(self, engine: Engine) -> None:
+        self.engine, self.program, self.machine = engine, engine.program, engine.machine(self.seed)
+        self._checksum = Checksum(engine.program)
+
+    def run(self) -> None:
+        for _ in self.play(each_scan_from=sys.maxsize):
+            pass
+
+    def last_scan(self) -> int:
+        with _well_formed():
+            return int(deque(chain([{"scan": 0}], self._events), maxlen=1)[0]["scan"])
+
+    def play(self, each_scan_from: int = 0) -> Iterator[list[Request]]:
+        """Pauses after each scan from that one on, and gives what the scan took."""
+        parts: list[Request] = []
+        with _well_formed():
+            for event in self._events:
+                done = event["scan"] - (event["event"] != "checksum")
+                while (left := done - self.machine.scans) > 0:
+                    self.machine.run(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
+                    yield parts
+                    parts = []
+                if event["event"] == "input":
+                    parts.append(self._input(event))
+                else:
+                    self._apply(event)
+        if parts:
+            self.machine.run(1, parts)
+            yield parts
+
+    def _input(self, event: Event) -> Request:
+        request = request_from_json(event)
+        try:
+            check_request(self.program.interface, request)
+        except PlcError as error:
+            raise Mismatch(f"scan {event['scan']}: the recorded input does not fit: {error}") from None
+        self.inputs += 1
+        return request
+
+    def _apply(self, event: Event) -> None:
+        machine, kind = self.machine, event["event"]
+        if kind == "checksum" and not self._is_edited:
+            if event["scan"] != machine.scans or self._checksum(machine.memory) != event["value"]:
+                raise Mismatch(f"the checksum after scan {event['scan']} does not match ({self.checksums} did before)")
+            self.checksums += 1
+        elif kind == "force":
+            quality = None if event["quality"] is None else Quality(event["quality"])
+            machine.forcing_code = self.engine.forcing_code
+            machine.force(Force(self.program.signal(event["signal"]), from_stored(event["value"]), quality))
+        elif kind == "restore":
+            machine.set_state(machine.unforced_memory(), [])
+            restore(state_from_json(event["state"]), stateful(self.program), machine.memory)
+            for name, text in event["qualities"].items():
+                tag = self.program.signal(name)
+                if tag.quality_offset is not None and len(text) == 2 * tag.type.length:
+                    machine.memory[tag.quality_offset : tag.quality_offset + tag.type.length] = bytes.fromhex(text)
+        elif kind == "load" and not self._is_edited:
+            old = self.program
+            self._use(Engine(loader.build(*project_from_json(event["project"]))))
+            carry_over(match_programs(old, self.program).moves, machine.memory, self.machine.memory)
+
+
+class Difference(NamedTuple):
+    scan: int
+    signal: str
+    recorded: str
+    edited: str
+
+    def __str__(self) -> str:
+        return f"scan {self.scan}: {self.signal} is {self.edited}, and was {self.recorded} in the recording"
+
+
+def first_differences(recorded: Replay, edited: Replay) -> tuple[Difference | None, Difference | None]:
+    """The first among all signals, in the order of execution, and the first among the published ones."""
+    first: Difference | None = None
+    program = None
+    for _ in zip(recorded.play(), edited.play(), strict=True):
+        if program is not recorded.program:
+            program = recorded.program
+            tags = _Comparison(program.interface.tags, edited.program)
+            gone = [tag for tag in program.interface.tags if not edited.program.interface.has_tag(tag.name)]
+            inner = [each for each in stateful(program) if each.is_wire and not isinstance(each, Tag)]
+            wires = _Comparison(inner, edited.program)
+        published = tags.first(recorded, edited)
+        if gone and not published:
+            was = _shown(gone[0], recorded.machine.memory)
+            published = Difference(recorded.machine.scans, gone[0].name, was, "missing")
+        first = first or wires.first(recorded, edited) or published
+        if published:
+            return first, published
+    return first, None
+
+
+class _Comparison:
+    """Of the values and qualities of those signals that the other program has too."""
+
+    def __init__(self, signals: Iterable[Signal], other: Program) -> None:
+        self.pairs: list[tuple[Signal, Signal]] = []
+        for signal in signals:
+            with suppress(UnknownSignal):
+                self.pairs.append((signal, other.signal(signal.name)))
+        # Bytes are far quicker to compare than values, and an edit leaves most signals with their layout.
+        alike = [(old, new) for old, new in self.pairs if _layout(old) == _layout(new)]
+        self._unlike = [(old, new) for old, new in self.pairs if _layout(old) != _layout(new)]
+        self._slices = [[part for pair in alike for part in _places(pair[side])] for side in (0, 1)]
+
+    def first(self, recorded: Replay, edited: Replay) -> Difference | None:
+        memories = (recorded.machine.memory, edited.machine.memory)
+        before, after = (b"".join(map(each.__getitem__, at)) for each, at in zip(memories, self._slices, strict=True))
+        for pair in self._unlike if before == after else self.pairs:
+            old, new = map(_shown, pair, memories)
+            if old != new:
+                return Difference(recorded.machine.scans, pair[0].name, old, new)
+        return None
+
+
+def _layout(signal: Signal) -> tuple[DataType, bool]:
+    return signal.type, signal.quality_offset is None
+
+
+def _places(signal: Signal) -> Iterator[slice]:
+    yield slice(signal.offset, signal.offset + signal.type.size)
+    if signal.quality_offset is not None:
+        yield slice(signal.quality_offset, signal.quality_offset + signal.type.length)
+
+
+def _shown(signal: Signal, memory: Buffer) -> str:
+    text, quality = format_value(signal.read(memory), signal.type), signal.quality(memory)
+    return text if quality is Quality.GOOD else f"{text} ({quality.label})"

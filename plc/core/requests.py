@@ -1,0 +1,79 @@
+"""What clients ask of a controller, and why it may say no."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+from plc.model.datatypes import Quality, Value
+from plc.model.diagnostics import PlcError
+from plc.model.program import Signal
+
+
+class Mode(IntEnum):
+    STOP = 0
+    RUN = 1
+    FAULT = 2
+
+
+class FaultCode(IntEnum):
+    NONE = 0
+    STALLED = 1
+    LOOP_BUDGET = 2
+    STATE_NOT_SAVED = 3
+
+
+class Reason(Enum):
+    UNKNOWN = "unknown"
+    READ_ONLY = "read-only"
+    RANGE = "range"
+    BUSY = "busy"
+    STATE = "state"
+
+
+class Refused(PlcError):
+    """The controller did not take a request, and nothing changed."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(reason, message)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+class ControllerFault(PlcError):
+    """The controller is in FAULT; the message says why."""
+
+
+class Write(NamedTuple):
+    """Elements of a tag from position `start`, as memory holds them. With no values, only its quality changes."""
+
+    tag: str
+    values: tuple[Value, ...]
+    start: int = 0
+    quality: Quality = Quality.GOOD
+    keep: int = 0  # the bits of the old value that stay
+
+
+class Press(NamedTuple):
+    selector: str
+    number: int
+
+
+@dataclass(slots=True, eq=False)
+class Request:
+    """Its writes land in one scan, with its first press. One `client`'s requests take effect in order."""
+
+    writes: tuple[Write, ...] = ()
+    presses: tuple[Press, ...] = ()
+    client: str = ""
+
+
+class Force(NamedTuple):
+    """Pins a signal's value, its quality or both. With neither, it releases the signal."""
+
+    signal: Signal
+    value: Value = None
+    quality: Quality | None = None

@@ -1,1 +1,0 @@
-"""A program's tags in the forms that other tools read."""

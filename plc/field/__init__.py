@@ -1,5 +1,0 @@
-"""Field I/O: the controller as a Modbus master, and a plant model as the device at the other end."""
-
-from plc.field.master import start
-
-__all__ = ["start"]

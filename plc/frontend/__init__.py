@@ -1,0 +1,1 @@
+"""From a project's files to the IR. `loader` picks the front end."""

@@ -1,0 +1,165 @@
+"""Offers the function blocks and functions of .st files as blocks in a YAML diagram."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+
+from plc import ir
+from plc.frontend.iec import diagrams, types
+from plc.frontend.iec.files import read_file
+from plc.frontend.iec.index import Index
+from plc.frontend.iec.lowering.compiler import Compiler, new_catalog
+from plc.frontend.iec.lowering.values import Lowered
+from plc.frontend.iec.signals import check_signal_count, leaves, retained, shown_members
+from plc.frontend.iec.sites import Findings
+from plc.frontend.iec.tags import Publisher
+from plc.frontend.iec.types import Array, Record, Scalar, Variable
+from plc.ir.assembly import Assembly
+from plc.library import blocks
+from plc.library.blocks import QUALITY, BlockType, Operand, OptionValue, Pin, Port, Specialization, Untyped
+from plc.model.datatypes import DINT, DataType, Value
+from plc.model.sources import Sources
+
+
+def insert_blocks(sources: Sources, names: Sequence[str], assembly: Assembly) -> dict[str, BlockType]:
+    """By name in capitals. Raises `ProjectError` with all that is wrong in them."""
+    documents, report = [read_file(sources, name, None) for name in names], Findings()
+    index = Index(unit for document in documents for unit in document.units)
+    for problem in (*(each for document in documents for each in document.problems), *index.problems):
+        report.record(problem)
+    catalog = new_catalog(index, None)
+    # The check has memory of its own, so that the project's tags still come first in the real one.
+    trial, publisher = (
+        Compiler(catalog, Assembly("", 1), report),
+        Publisher(Compiler(catalog, assembly, Findings()), False),
+    )
+    records = []
+    for entry in index.pous.values():
+        with report:
+            records.append(trial.check(entry))
+            check_signal_count(records[-1].signals, entry.site, entry.node.at)
+    for declared in index.types.values():
+        with report:
+            catalog.named_type(declared.node.name, declared.site, declared.node.at)
+    for declared in index.all_globals.values():
+        with report:
+            variable = catalog.global_variable(declared, declared.site, declared.node.at)
+            check_signal_count(variable.type.signals, declared.site, declared.node.at)
+    report.raise_errors()
+    return {record.name.upper(): _Insert(publisher, record) for record in records}
+
+
+def _wire_type(member: Variable) -> DataType | None:
+    """Structures, strings and arrays of several dimensions have no wires."""
+    datatype = member.type
+    if member.offset < 0:
+        return None
+    if isinstance(datatype, Array) and isinstance(datatype.element, Scalar):
+        return datatype.element.data.array(datatype.count)
+    return datatype.data if isinstance(datatype, Scalar) else None
+
+
+def _pin_name(member: Variable) -> str:
+    return "out" if member.section == "RESULT" else member.name.casefold()
+
+
+class _Insert(BlockType):
+    def __init__(self, publisher: Publisher, record: Record) -> None:
+        self.name, self.doc, self.is_function = record.name, "", record.kind == "FUNCTION"
+        self._step = _Step(publisher, record)
+        self.inputs, self.outputs = (
+            [Pin(port.name, port.type.element, "", False, port.type.count) for port in ports]
+            for ports in (self._step.inputs, self._step.outputs)
+        )
+
+    def specialize(
+        self,
+        inputs: Mapping[str, DataType | Untyped],
+        options: Mapping[str, OptionValue] | None = None,
+        wanted: DataType | None = None,
+    ) -> Specialization:
+        return self._step
+
+
+class _Step(Specialization):
+    """An instance is one frame: the POU's variables, and after them what its VAR_IN_OUTs refer to."""
+
+    def __init__(self, publisher: Publisher, record: Record) -> None:
+        self._publisher, self._record, self.diagram_key = publisher, record, record.name
+        self.frame_size, self._offsets = record.size, {member: member.offset for member in record.stored}
+        members = shown_members(record)
+        for member in record.inputs:
+            if member.by_reference:
+                self._offsets[member] = types.aligned(self.frame_size, 8)
+                self.frame_size = self._offsets[member] + member.type.size
+                members.append(member)
+        self._pins = {_pin_name(member): member for member in record.inputs if _wire_type(member)}
+        self.inputs = [_input_port(name, member) for name, member in self._pins.items()]
+        results = [
+            each for each in members if each.section in ("VAR_OUTPUT", "VAR_IN_OUT", "RESULT") and _wire_type(each)
+        ]
+        self._results = {member.name: _pin_name(member) for member in results}
+        self.outputs = [port for member in results for port in self._ports(member, _pin_name(member))]
+        self.state = [port for member in members if member not in results for port in self._ports(member, member.name)]
+
+    def _ports(self, member: Variable, name: str) -> list[Port]:
+        start, initial, ports = self._offsets[member], member.initial or b"", []
+        for leaf in leaves(name, member.type, start, member.quality_offset, retained(member, False)):
+            own = initial[leaf.offset - start : leaf.offset - start + leaf.type.size]
+            first_index = 0 if member.name in self._results else leaf.first_index  # wires count from 0
+            where = (leaf.offset, leaf.retain, first_index, leaf.quality_offset)
+            ports.append(Port(leaf.name, leaf.type, own or None, leaf.is_seed, *where))
+        return ports
+
+    def _lowered(self, doubtful: Collection[str]) -> Lowered:
+        compiler, record = self._publisher.compiler, self._record
+        assert record.site is not None and record.pou is not None
+        names = frozenset(self._pins[pin].name for pin in doubtful)
+        lowered = compiler.lower(record, names, None, record.site, record.pou.at)
+        compiler.report.raise_errors()
+        diagrams.draw_all(compiler, record)
+        self._publisher.name_statics()
+        return lowered
+
+    def doubtful_outputs(self, doubtful: Collection[str], constants: Mapping[str, Value]) -> frozenset[str]:
+        return frozenset(
+            self._results[name] for name in self._lowered(doubtful).doubtful_outputs if name in self._results
+        )
+
+    def emit(
+        self, inputs: Mapping[str, Operand | blocks.Place], places: Mapping[str, blocks.Place]
+    ) -> list[ir.Statement]:
+        frame, code = places[""], list[ir.Statement]()
+        for member in self._record.inputs:
+            if member.by_reference:
+                backing = ir.address(frame.offset + self._offsets[member], frame.base)
+                code.append(ir.Store(ir.Load(DINT, frame.offset + member.offset, frame.base), backing))
+        for port in self.inputs:
+            given = inputs.get(port.name)
+            if given is None and self._record.kind == "FUNCTION" and not port.type.count:
+                given = Operand(ir.const(port.type, port.initial))
+            code += self._passing(self._pins[port.name], port.type, given, frame) if given else []
+        lowered = self._lowered([pin for pin, given in inputs.items() if given[1] is not None])
+        return [*code, ir.Call(lowered.routine, [ir.address(frame.offset, frame.base)])]
+
+    def _passing(
+        self, member: Variable, datatype: DataType, given: Operand | blocks.Place, frame: blocks.Place
+    ) -> list[ir.Statement]:
+        offset = frame.offset + self._offsets[member]
+        if isinstance(given, Operand):
+            value = ir.Store(ir.Load(datatype, offset, frame.base), ir.convert(given.value, datatype))
+            quality = ir.Load(QUALITY, frame.offset + member.quality_offset, frame.base)
+            return [value] if given.quality is None else [value, ir.Store(quality, given.quality)]
+        code: list[ir.Statement] = [
+            ir.Copy(ir.address(offset, frame.base), ir.address(given.offset, given.base), datatype.size)
+        ]
+        if given.quality_offset is not None:
+            qualities = ir.address(offset + datatype.size, frame.base)
+            code.append(ir.Copy(qualities, ir.address(given.quality_offset, given.base), datatype.length))
+        return code
+
+
+def _input_port(name: str, member: Variable) -> Port:
+    datatype = _wire_type(member)
+    assert datatype is not None
+    return Port(name, datatype, datatype.unpack(member.initial or bytes(datatype.size)))

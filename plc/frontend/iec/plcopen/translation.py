@@ -1,0 +1,120 @@
+"""Turns a drawing into statements, one element after another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from plc.frontend.iec.plcopen import codes
+from plc.frontend.iec.plcopen.calls import Calls
+from plc.frontend.iec.plcopen.flow import Reading
+from plc.frontend.iec.plcopen.network import Kind, Link, Network, Node, Port
+from plc.frontend.iec.plcopen.order import is_numbered, turns
+from plc.frontend.iec.plcopen.writer import Code, code
+
+
+class Translation:
+    """Leaves its statements and variables in `flow`."""
+
+    def __init__(self, network: Network, calls: Calls) -> None:
+        self.network = network
+        self.calls = calls
+        self.flow = calls.flow
+        self.numbers: dict[Node, int] = {}  # the blocks, in the order in which they run
+        self.feedback: set[tuple[Port, Node]] = set()  # outputs that an element reads before they are written
+        self._started: set[Node] = set()
+
+    def run(self) -> None:
+        for node in self.network.nodes:
+            if node.kind is Kind.BLOCK and not self.calls.is_idle(node):
+                self.calls.prepare(node)
+        for node in turns(self.network, self.calls.by_codesys):
+            # A turn yields the blocks that must run first. A stack of turns keeps a long chain off Python's stack.
+            stack = [self._turn(node)]
+            while stack:
+                if (needed := next(stack[-1], None)) is None:
+                    stack.pop()
+                else:
+                    stack.append(self._turn(needed))
+
+    def _turn(self, node: Node) -> Iterator[Node]:
+        if node in self._started:
+            return
+        self._started.add(node)
+        if self._is_loose(node):
+            message = f"{node} has no wire into it, so it does nothing"
+            self.flow.writer.complain(codes.UNCONNECTED, node.element, message, "Connect it or remove it.")
+            return
+        reading, edges = self.flow.reading(), {}
+        wired = [port for port in node.inputs if self.flow.links(port)]
+        for port in wired:
+            for link in self.flow.trace(port, reading):
+                yield from self._demand(node, link)
+            if port.modifiers.edge:
+                self.flow.conduct(reading)
+                edges[port] = self._value(port, reading)
+        self.flow.conduct(reading)
+        self._act(node, {port: edges.get(port) or self._value(port, reading) for port in wired})
+
+    def _is_loose(self, node: Node) -> bool:
+        if node.kind is Kind.BLOCK:
+            return self.calls.is_idle(node)
+        if node.kind is Kind.IN_OUT and not node.inputs[0].links:
+            return False  # it serves as an input
+        return node.kind in (Kind.OUTPUT, Kind.IN_OUT, Kind.COIL) and not self.flow.links(node.inputs[0])
+
+    def _demand(self, reader: Node, link: Link) -> Iterator[Node]:
+        block = link.source.node
+        if self.calls.is_idle(block):
+            message = f"{block} has no wire into it, and {reader} needs its result"
+            self.flow.writer.complain(codes.BAD_WIRING, block.element, message, "Connect its inputs.")
+        # In Beremiz a numbered block takes its inputs as they are. In a CFC nothing numbered runs out of turn.
+        keeps_turn = block if self.network.language == "CFC" else reader
+        if not (keeps_turn.kind is Kind.BLOCK and is_numbered(self.network, keeps_turn)):
+            yield block
+        if block not in self.numbers:
+            self.feedback.add((link.source, reader))
+
+    def _value(self, port: Port, reading: Reading) -> Code:
+        return self.flow.modified(port.node, self.flow.value(port, reading), port.modifiers)
+
+    def _act(self, node: Node, values: dict[Port, Code]) -> None:
+        value = next(iter(values.values()), [])
+        if node.kind is Kind.BLOCK:
+            self.calls.write(node, values)
+            self.numbers[node] = len(self.numbers) + 1
+        elif node.kind is Kind.LABEL:
+            self.flow.emit(node.element, self.flow.writer.name(node.element, "label"), ":")
+        elif node.kind in (Kind.JUMP, Kind.RETURN):
+            self._leave(node, value)
+        elif node.kind is Kind.COIL:
+            self._store(node, self.flow.carry(node, value), None)
+        elif value:
+            self._store(node, value, self._guard(node))
+
+    def _leave(self, node: Node, condition: Code) -> None:
+        leave = "RETURN;" if node.kind is Kind.RETURN else f"JMP {self.flow.writer.name(node.element, 'label')};"
+        if condition:
+            self.flow.emit(
+                node.element, "IF ", self.flow.modified(node, condition, node.modifiers), f" THEN {leave} END_IF;"
+            )
+        else:
+            self.flow.emit(node.element, leave)
+
+    def _guard(self, variable: Node) -> str | None:
+        """A variable that is wired straight to a block is written only when that block is enabled."""
+        links = variable.inputs[0].links
+        source = links[0].source
+        if len(links) > 1 or source.node.kind is not Kind.BLOCK:
+            return None
+        # Beremiz guards even ENO itself, so such a variable is never reset.
+        is_exempt = source.name.upper() == "ENO" and self.calls.names.dialect == "codesys"
+        return None if is_exempt else self.calls.enabled(source.node)
+
+    def _store(self, node: Node, value: Code, guard: str | None) -> None:
+        value, target = self.flow.modified(node, value, node.modifiers), self.flow.expression(node)
+        if storage := node.modifiers.storage:
+            stored = "TRUE" if storage == "set" else "FALSE"
+            statement = code(node.element, "IF ", value, " THEN ", target, f" := {stored}; END_IF;")
+        else:
+            statement = code(node.element, target, " := ", value, ";")
+        self.flow.emit(node.element, *((f"IF {guard} THEN ", statement, " END_IF;") if guard else (statement,)))

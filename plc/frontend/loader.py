@@ -1,0 +1,191 @@
+"""Builds a program from whatever the user names: a YAML project, Structured Text or PLCopen XML."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from plc.frontend.yaml import fields
+from plc.frontend.yaml.checker import Checker
+from plc.frontend.yaml.constants import project_parameters
+from plc.frontend.yaml.layout import lay_out
+from plc.frontend.yaml.model import ProjectSpec
+from plc.frontend.yaml.nodes import Mapping as Settings
+from plc.frontend.yaml.reader import DIALECTS, TEXT_SUFFIXES, read_project
+from plc.frontend.yaml.tags import TAG_KEYS, AddressBook
+from plc.ir.assembly import DEFAULT_LOOP_BUDGET, Assembly, Build, OutOfMemory
+from plc.model.diagnostics import PlcError, Position, Problem, ProjectError, did_you_mean
+from plc.model.program import Tag
+from plc.model.report import Mistake, Report
+from plc.model.sources import Sources
+from plc.model.values import MILLISECOND, SECOND
+from plc.support.stack import deep_stack
+
+if TYPE_CHECKING:
+    from plc.library.blocks import BlockType
+
+
+def load(project: str | Path, parameters: Mapping[str, str] | None = None, dialect: str | None = None) -> Build:
+    return build(Sources.locate(project), parameters, dialect)
+
+
+def build(sources: Sources, parameters: Mapping[str, str] | None = None, dialect: str | None = None) -> Build:
+    """Raises `ProjectError` with all that is wrong."""
+    if dialect not in (None, *DIALECTS):
+        raise PlcError(f"unknown dialect '{dialect}'; the dialects are {' and '.join(DIALECTS)}")
+    given = dict(parameters or {})
+    try:
+        with deep_stack(), _collector_paused():
+            built = _build(sources, given, dialect)
+    except OutOfMemory as error:
+        where = Position(str(sources.path(sources.entry)))
+        raise ProjectError([Problem("E105", str(error), where, "Use smaller arrays.")]) from None
+    except ProjectError as error:
+        raise ProjectError(_quoted(error.problems, sources)) from None
+    program = built.program
+    program.warnings = _quoted(program.warnings, sources)
+    program.sources, program.parameters, program.dialect = sources, given, dialect
+    return built
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A compile makes millions of objects and frees none, so collecting would only make it superlinear."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _build(sources: Sources, given: dict[str, str], dialect: str | None) -> Build:
+    if PurePosixPath(sources.entry).suffix.lower() in (*TEXT_SUFFIXES, ".xml"):
+        from plc.frontend import iec
+
+        if given:
+            raise PlcError(f"{sources.entry} has no parameters to set; only a YAML project has")
+        return iec.compile_file(sources, sources.entry, dialect).finish()
+    report = Report()
+    with report:
+        return _build_yaml(sources, read_project(sources, report), given, dialect, report)
+    raise ProjectError(report.problems)
+
+
+def _build_yaml(
+    sources: Sources, project: ProjectSpec, given: dict[str, str], dialect: str | None, report: Report
+) -> Build:
+    root, parameters = project.settings, project_parameters(project, given, report)
+    book = AddressBook(root, parameters, report)
+    cycle, budget, retain, screen = 10 * MILLISECOND, DEFAULT_LOOP_BUDGET, False, None
+    with report:
+        cycle = fields.read_time(root, "cycle", cycle, 10 * SECOND, parameters)
+    with report:
+        budget = fields.read_number(node, 1, 10**12, parameters) if (node := root.get("loop_budget")) else budget
+        retain = bool(fields.read_flag(root, "retain", parameters))
+    with report:
+        screen = _screen(sources, root)
+    if root.get("program"):
+        assembly = _wrap(sources, project, book, dialect, cycle if root.get("cycle") else None, retain, report)
+    else:
+        assembly = Assembly(root.text("name") or _default_name(sources), cycle)
+        top = Checker(project, parameters, _inserts(sources, project, assembly, report), report).check()
+        lay_out(top, assembly, book, retain, report)
+    report.raise_errors()
+    assembly.loop_budget = budget
+    assembly.warnings += report.problems
+    built = assembly.finish()
+    interface = built.program.interface
+    built.program.interface = replace(
+        interface,
+        name=root.text("name") or interface.name,
+        doc=root.text("doc"),
+        modbus=book.modbus,
+        devices=tuple(book.devices.values()),
+        screen=screen,
+    )
+    return built
+
+
+def _default_name(sources: Sources) -> str:
+    stem = PurePosixPath(sources.entry).stem
+    return sources.folder.resolve().name if stem == "project" and sources.folder else stem
+
+
+def _screen(sources: Sources, root: Settings) -> Path | None:
+    if not root.get("screen") or sources.folder is None:
+        return None
+    folder = sources.path(sources.beside(sources.entry, root.text("screen"))).resolve()
+    if not (folder / "index.html").is_file():
+        raise Mistake("E106", f"there is no index.html in {folder}", root.need("screen", ""), "Name its folder.")
+    return folder
+
+
+def _inserts(sources: Sources, project: ProjectSpec, assembly: Assembly, report: Report) -> dict[str, BlockType]:
+    if not project.inserts:
+        return {}
+    from plc.frontend import iec
+
+    try:
+        return iec.insert_blocks(sources, [name for name, _ in project.inserts], assembly)
+    except ProjectError as error:
+        raise ProjectError([*report.problems, *error.problems]) from None
+
+
+def _wrap(
+    sources: Sources,
+    project: ProjectSpec,
+    book: AddressBook,
+    dialect: str | None,
+    cycle: int | None,
+    retain: bool,
+    report: Report,
+) -> Assembly:
+    """A project that runs an ST or XML file, and gives its variables settings."""
+    from plc.frontend import iec
+
+    root, top = project.settings, project.top
+    for key in ("blocks", "macros", "commands", "include"):
+        if root.get(key):
+            report.add("E201", f"a project with 'program' has no '{key}'", root.entries[key][0], "Remove one of them.")
+    name = sources.beside(sources.entry, root.text("program"))
+    try:
+        sources.data(name)
+    except PlcError as error:
+        raise Mistake("E106", str(error), root.need("program", ""), "A path starts from this file's folder.") from None
+    dialect = dialect or (fields.read_choice(root, "dialect", DIALECTS) if root.get("dialect") else None)
+    polled = frozenset(key for key, (_, settings) in top.inputs.items() if settings.get("field"))
+    assembly = iec.compile_file(sources, name, dialect, iec.Wrapping(polled, cycle, retain))
+    positions = {tag.name.casefold(): position for position, tag in enumerate(assembly.tags)}
+    written = top.inputs | top.outputs
+    for tag in assembly.tags:
+        own = written.get(tag.name.casefold())
+        with report:
+            if tag.modbus and not (own and own[1].get("modbus")):
+                book.claim_located(tag, tag.modbus, root)
+    for folded, (label, settings) in written.items():
+        with report:
+            fields.check_keys(settings, (*TAG_KEYS, "safe"), report)
+            if folded not in positions:
+                hint = did_you_mean(label.text, (tag.name for tag in assembly.tags), "'plc tags' lists them.")
+                raise Mistake("E301", f"the program has no variable '{label.text}'", label, hint)
+            plain: Tag = assembly.tags[positions[folded]]
+            described = book.describe(replace(plain, is_output=folded in top.outputs), settings)
+            assembly.signals[folded] = assembly.tags[positions[folded]] = described
+    return assembly
+
+
+def _quoted(problems: list[Problem], sources: Sources) -> list[Problem]:
+    lines: dict[str, list[str]] = {}
+    for name in list(sources.files) if problems else ():
+        with suppress(PlcError):
+            lines[str(sources.path(name))] = sources.text(name).split("\n")
+    return [
+        replace(problem, quoted="".join(lines.get(problem.position.file, [])[problem.position.line - 1 :][:1]))
+        for problem in problems
+    ]

@@ -1,0 +1,59 @@
+"""A project whose every wire has a known source and type."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from plc.frontend.yaml.model import BlockSpec, MacroSpec, Parameters, Term
+from plc.library.blocks import Port, Specialization
+from plc.model.datatypes import DataType, Value
+
+
+@dataclass(slots=True)
+class Source:
+    """One term, resolved. `type` is of the part that is taken, which begins at element `start` of `whole`."""
+
+    term: Term
+    kind: Literal["constant", "index", "input", "block"]
+    type: DataType
+    name: str = ""  # case-folded, as is `output`
+    output: str = ""
+    whole: DataType | None = None
+    start: int = 0
+    value: Value = None
+
+
+@dataclass(slots=True)
+class Feed:
+    """All that goes to one pin. If `spread`, each instance of a repeated block gets its own part."""
+
+    sources: list[Source]
+    type: DataType
+    spread: bool = False
+
+
+@dataclass(slots=True)
+class CheckedBlock:
+    spec: BlockSpec
+    type_name: str
+    kind: Specialization | CheckedMacro
+    count: int | None = None
+    feeds: dict[str, Feed] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class CheckedMacro:
+    """A macro with one set of parameters. The project itself is the one whose `key` is empty."""
+
+    spec: MacroSpec
+    key: str
+    parameters: Parameters
+    inputs: list[Port] = field(default_factory=list)  # `initial` is None for one that must be connected
+    outputs: list[Port] = field(default_factory=list)
+    blocks: dict[str, CheckedBlock] = field(default_factory=dict)
+    results: dict[str, Feed] = field(default_factory=dict)  # by output
+    commands: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    size: int = 0  # blocks after expansion
+    connections: int = 0
+    depth: int = 0

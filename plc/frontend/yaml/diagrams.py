@@ -1,0 +1,68 @@
+"""Draws a checked macro as a `Diagram`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from plc.frontend.yaml.checked import CheckedMacro, Feed, Source
+from plc.model.program import Box, Diagram, Pin, Wire
+
+
+def draw(macro: CheckedMacro, name: str) -> Diagram:
+    spec = macro.spec
+    boxes: list[Box] = []
+    ends: dict[tuple[str, str], tuple[int, int]] = {}
+    feeds: list[tuple[int, int, Feed]] = []
+
+    def add(box: Box, owner: str, outputs: list[str], given: list[Feed]) -> None:
+        ends.update({(owner, output.casefold()): (len(boxes), pin) for pin, output in enumerate(outputs)})
+        feeds.extend((len(boxes), pin, feed) for pin, feed in enumerate(given))
+        boxes.append(box)
+
+    for folded, outputs in macro.commands.items():
+        key, settings = spec.commands[folded]
+        pins = (*(Pin(output, f"{key.text}.{output}") for output in outputs), Pin("№", key.text))
+        add(Box(key.text, "SELECTOR", "command", outputs=pins, doc=settings.text("doc")), folded, [*outputs, ""], [])
+    for port in macro.inputs:
+        folded = port.name.casefold()
+        doc = spec.inputs[folded][1].text("doc")
+        add(Box(port.name, str(port.type), "input", outputs=(Pin("", port.name),), doc=doc), folded, [""], [])
+    for number, (folded, block) in enumerate(macro.blocks.items(), 1):
+        label, outputs_ = block.spec.key.text, [port.name for port in block.kind.outputs]
+        given = {port.name: block.feeds[port.name] for port in block.kind.inputs if port.name in block.feeds}
+        inside = block.kind.key if isinstance(block.kind, CheckedMacro) else block.kind.diagram_key
+        inputs = tuple(_input_pin(pin, feed) for pin, feed in given.items())
+        pins = tuple(Pin(output, f"{label}.{output}") for output in outputs_)
+        box = Box(label, block.type_name, "block", number, inputs, pins, block.spec.doc, block.count, inside)
+        add(box, folded, outputs_, list(given.values()))
+    for label, feed in macro.results.items():
+        doc = spec.outputs[label.casefold()][1].text("doc")
+        add(Box(label, str(feed.type), "output", inputs=(_input_pin("", feed),), doc=doc), "", [], [feed])
+    wires = [
+        Wire(end, (box, pin), _signal(boxes[end[0]].outputs[end[1]], source), source.term.taken != "now")
+        for box, pin, feed in feeds
+        for source in feed.sources
+        if source.name and (end := ends[source.name, source.output])
+    ]
+    return Diagram(name, tuple(boxes), tuple(wires), spec.doc)
+
+
+def _signal(pin: Pin, source: Source) -> str | None:
+    is_element = source.whole is not None and source.whole.count and not source.type.count
+    return f"{pin.signal}[{source.start}]" if is_element else pin.signal
+
+
+def _input_pin(name: str, feed: Feed) -> Pin:
+    constants = ", ".join(source.term.node.text for source in feed.sources if not source.name)
+    return Pin(
+        name, constant=constants or None, inverted=all(each.term.inverted and each.name for each in feed.sources)
+    )
+
+
+def feedback_lines(macro: CheckedMacro) -> Iterator[str]:
+    where = f"{macro.key}: " if macro.key else ""
+    readers = [
+        (f"{block.spec.key.text}.{pin}", feed) for block in macro.blocks.values() for pin, feed in block.feeds.items()
+    ]
+    for reader, feed in (*readers, *macro.results.items()):
+        yield from (f"{where}{each.term.text} → {reader}" for each in feed.sources if each.term.taken == "prev")

@@ -1,0 +1,266 @@
+"""Expands macros and repeats: gives every signal its place and emits each block's step."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from plc import ir
+from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro, Feed, Source
+from plc.ir.assembly import Assembly
+from plc.library.blocks import QUALITY, Operand, Place, Port, Specialization
+from plc.model.datatypes import DataType, Value
+from plc.model.program import Signal
+
+PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
+_LONGEST_COMPARED = 256
+
+Outputs = dict[str, Signal]  # by case-folded name
+
+
+@dataclass
+class Instance:
+    """The signals of one macro instance so far."""
+
+    macro: CheckedMacro
+    prefix: str
+    retain: bool
+    kept: set[str] = field(default_factory=set)  # the blocks that feed a retained output
+    inputs: dict[str, Signal] = field(default_factory=dict)
+    blocks: dict[str, Outputs] = field(default_factory=dict)
+    repeated: dict[str, list[Outputs]] = field(default_factory=dict)
+    previous: dict[tuple[str, str], tuple[Source, Signal]] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class _Piece:
+    """A part of what a pin gets."""
+
+    value: Signal | ir.Const
+    inverted: bool = False
+
+    @property
+    def quality_offset(self) -> int | None:
+        return self.value.quality_offset if isinstance(self.value, Signal) else None
+
+    def at(self, index: ir.Expr) -> ir.Expr:
+        value = self.value
+        expr = value if isinstance(value, ir.Const) else _cell(value.type.element, value.offset, index)
+        return ir.op("not", expr) if self.inverted else expr
+
+
+_FIRST = ir.address(0)
+
+
+def _cell(datatype: DataType, offset: int, index: ir.Expr = _FIRST) -> ir.Load:
+    return ir.Load(datatype, offset) if index is _FIRST else ir.element(datatype, ir.address(offset), index)
+
+
+def _part(signal: Signal, start: int, datatype: DataType) -> Signal:
+    if datatype is signal.type:
+        return signal
+    quality_offset = None if signal.quality_offset is None else signal.quality_offset + start
+    return Signal(signal.name, datatype, signal.offset + start * datatype.width, quality_offset, signal.retain)
+
+
+class Flattener:
+    def __init__(self, assembly: Assembly) -> None:
+        self.assembly = assembly
+        self._constants: dict[object, tuple[Signal, Value]] = {}  # holding the value keeps its id its own
+
+    def expand(self, instance: Instance, tags: Outputs | None = None) -> Outputs:
+        """Runs a macro's blocks and gives its outputs. The project's outputs are copied to `tags`."""
+        for name, block in instance.macro.blocks.items():
+            self._block(instance, name, block)
+        outputs = {}
+        for name, feed in instance.macro.results.items():
+            pieces = self._pieces(instance, feed)
+            if tags is None:
+                outputs[name.casefold()] = self._named(instance.prefix + name, pieces, feed.type, instance.retain)
+            else:
+                self._copy(tags[name.casefold()], pieces)
+        for source, copy in instance.previous.values():
+            signal = self._whole(instance, source)
+            self._copy(copy, [_Piece(signal)])
+            self.assembly.add(replace(copy, retain=copy.retain or signal.retain))
+        return outputs
+
+    def new_signal(self, name: str, datatype: DataType, doubtful: bool, retain: bool, initial: Value = None) -> Signal:
+        offset = self.assembly.allocate(datatype, initial)
+        signal = Signal(name, datatype, offset, self.assembly.reserve(datatype.length) if doubtful else None, retain)
+        if name:
+            self.assembly.add(signal)
+        return signal
+
+    def _block(self, instance: Instance, name: str, block: CheckedBlock) -> None:
+        retain = instance.retain or name in instance.kept if block.spec.retain is None else block.spec.retain
+        path = instance.prefix + block.spec.key.text
+        if block.count is None:
+            given = {pin: self._pieces(instance, feed) for pin, feed in block.feeds.items()}
+            instance.blocks[name] = self._one(block, path, given, retain)
+            return
+        shared = {
+            pin: self._joined(self._pieces(instance, feed), feed.type.element.array(block.count * feed.type.length))
+            for pin, feed in block.feeds.items()
+            if feed.spread
+        }
+        copies = instance.repeated[name] = []
+        for index in range(block.count):
+            given = {
+                pin: [_Piece(_part(shared[pin], index * feed.type.length, feed.type))]
+                if feed.spread
+                else self._pieces(instance, feed, index)
+                for pin, feed in block.feeds.items()
+            }
+            copies.append(self._one(block, f"{path}.{index}", given, retain))
+
+    def _one(self, block: CheckedBlock, path: str, given: dict[str, list[_Piece]], retain: bool) -> Outputs:
+        if isinstance(block.kind, Specialization):
+            self.assembly.block_counts[block.type_name] += 1
+            return self.library_block(block.kind, path, self._operands(block, given), retain)
+        inner = Instance(block.kind, path + ".", retain)
+        for port in block.kind.inputs:
+            pieces = given.get(port.name) or [_Piece(self._constant(port.type, port.initial))]
+            inner.inputs[port.name.casefold()] = self._named(inner.prefix + port.name, pieces, port.type, retain)
+        return self.expand(inner)
+
+    def _operands(self, block: CheckedBlock, given: dict[str, list[_Piece]]) -> dict[str, Operand | Place]:
+        operands: dict[str, Operand | Place] = {}
+        for pin, pieces in given.items():
+            if block.feeds[pin].type.count:
+                array = self._joined(pieces, block.feeds[pin].type)
+                operands[pin] = Place(array.offset, array.quality_offset)
+            else:
+                quality = pieces[0].quality_offset
+                operands[pin] = Operand(pieces[0].at(_FIRST), None if quality is None else ir.Load(QUALITY, quality))
+        return operands
+
+    def library_block(
+        self, block: Specialization, path: str, operands: dict[str, Operand | Place], retain: bool
+    ) -> Outputs:
+        constants = {
+            pin: operand.value.value
+            for pin, operand in operands.items()
+            if isinstance(operand, Operand) and isinstance(operand.value, ir.Const)
+        }
+        doubtful = block.doubtful_outputs([pin for pin, each in operands.items() if each[1] is not None], constants)
+        frame = self.assembly.reserve(block.frame_size, 8) if block.frame_size else 0
+        signals, places = {}, {}
+        for at, port in enumerate((*block.outputs, *block.state)):
+            name = f"{path}.{port.name}"
+            if port.frame_offset is None:
+                signal = self.new_signal(name, port.type, port.name in doubtful, retain, port.initial)
+            else:
+                signal = self._in_frame(name, port, frame, port.name in doubtful or at >= len(block.outputs), retain)
+            if port.seed:
+                self.assembly.seeds.append(signal)
+            signals[port.name.casefold()] = signal
+            places[port.name] = Place(signal.offset, signal.quality_offset)
+        if block.frame_size:
+            places[""] = Place(frame)
+        self.assembly.body += block.emit(operands, places)
+        return signals
+
+    def _in_frame(self, name: str, port: Port, frame: int, doubtful: bool, retain: bool) -> Signal:
+        offset = frame + (port.frame_offset or 0)
+        quality_offset = frame + port.frame_quality if doubtful and port.frame_quality is not None else None
+        signal = Signal(name, port.type, offset, quality_offset, retain or port.retain, port.first_index)
+        self.assembly.add(signal)
+        if port.initial is not None:
+            self.assembly.memory[offset : offset + port.type.size] = port.initial
+        return signal
+
+    def _pieces(self, instance: Instance, feed: Feed, index: int = 0) -> list[_Piece]:
+        return [_Piece(self._value(instance, source, index), source.term.inverted) for source in feed.sources]
+
+    def _value(self, instance: Instance, source: Source, index: int) -> Signal | ir.Const:
+        if source.kind == "constant":
+            return self._constant(source.type, source.value)
+        if source.kind == "index":
+            return ir.const(source.type, index)
+        assert source.whole is not None
+        if source.term.taken == "now":
+            whole = self._whole(instance, source)
+        elif source.term.taken == "prev":
+            whole = self._previous(instance, source, source.whole)
+        elif index:
+            whole = instance.repeated[source.name][index - 1][source.output]
+        else:
+            whole = self.new_signal("", source.whole, False, False)
+        return _part(whole, source.start, source.type)
+
+    def _constant(self, datatype: DataType, value: Value) -> Signal | ir.Const:
+        """An array lies in memory from the start. It has no name, so no older program's state can replace it."""
+        if datatype.count is None:
+            return ir.Const(datatype, value)
+        # A long table is one list that many read, and too long to compare each time.
+        key = (datatype, id(value) if datatype.count > _LONGEST_COMPARED else datatype.pack(value))
+        if key not in self._constants:
+            self._constants[key] = (self.new_signal("", datatype, False, False, value), value)
+        return self._constants[key][0]
+
+    def _previous(self, instance: Instance, source: Source, datatype: DataType) -> Signal:
+        key = (source.name, source.output)
+        if key not in instance.previous:
+            name = instance.prefix + ".".join(filter(None, key)) + PREVIOUS
+            instance.previous[key] = (source, self.new_signal(name, datatype, False, instance.retain))
+        return instance.previous[key][1]
+
+    def _whole(self, instance: Instance, source: Source) -> Signal:
+        if source.kind == "input":
+            return instance.inputs[source.name]
+        outputs = instance.blocks.setdefault(source.name, {})
+        if source.output not in outputs:
+            assert source.whole is not None
+            pieces = [_Piece(copy[source.output]) for copy in instance.repeated[source.name]]
+            name = f"{instance.prefix}{instance.macro.blocks[source.name].spec.key.text}.{source.output}"
+            retain = instance.repeated[source.name][0][source.output].retain
+            outputs[source.output] = self._named(name, pieces, source.whole, retain)
+        return outputs[source.output]
+
+    def _joined(self, pieces: list[_Piece], datatype: DataType) -> Signal:
+        return self._named("", pieces, datatype, False)
+
+    def _named(self, name: str, pieces: list[_Piece], datatype: DataType, retain: bool) -> Signal:
+        """One signal of this type: another name for the piece itself where that will do, and else a copy."""
+        constants = [piece.at(_FIRST) for piece in pieces if isinstance(piece.value, ir.Const)]
+        if len(constants) == len(pieces) == datatype.count:
+            values = [datatype.element.wrap(each.value) for each in constants if isinstance(each, ir.Const)]
+            pieces = [_Piece(self._constant(datatype, values))]
+        first = pieces[0].value
+        as_it_is = len(pieces) == 1 and not pieces[0].inverted and first.type == datatype
+        # A feedback copy changes when its macro ends, which may be before this name is read.
+        # And a name on a constant would let a force or an older state change it for all its readers.
+        if isinstance(first, Signal) and as_it_is and not (name and (first.name.endswith(PREVIOUS) or not first.name)):
+            signal = Signal(name or first.name, datatype, first.offset, first.quality_offset, first.retain)
+            if name:
+                self.assembly.add(signal)
+            return signal
+        retain = retain or any(isinstance(piece.value, Signal) and piece.value.retain for piece in pieces)
+        signal = self.new_signal(name, datatype, any(piece.quality_offset is not None for piece in pieces), retain)
+        self._copy(signal, pieces)
+        return signal
+
+    def _copy(self, target: Signal, pieces: list[_Piece]) -> None:
+        start, element, body = 0, target.type.element, self.assembly.body
+        # Padding is written too, or it would keep what a longer array left there before an online change.
+        if padding := target.type.length - sum(piece.value.type.length for piece in pieces):
+            pieces = [*pieces, _Piece(self._constant(element.array(padding), [0] * padding))]
+        for piece in pieces:
+            source, offset, count = piece.value, target.offset + start * element.width, piece.value.type.length
+            if count == 1:
+                body.append(ir.Store(_cell(element, offset), ir.convert(piece.at(_FIRST), element)))
+            elif isinstance(source, Signal) and source.type.element == element and not piece.inverted:
+                body.append(ir.Copy(ir.address(offset), ir.address(source.offset), source.type.size))
+            else:
+                body += _converted(piece, element, offset)
+            if target.quality_offset is not None and piece.quality_offset is not None:
+                to, origin = target.quality_offset + start, piece.quality_offset
+                whole = ir.Copy(ir.address(to), ir.address(origin), count)
+                body.append(whole if count > 1 else ir.Store(_cell(QUALITY, to), _cell(QUALITY, origin)))
+            start += count
+
+
+def _converted(piece: _Piece, element: DataType, offset: int) -> list[ir.Statement]:
+    return ir.for_each(
+        piece.value.type.length, lambda at: [ir.Store(_cell(element, offset, at), ir.convert(piece.at(at), element))]
+    )

@@ -1,0 +1,60 @@
+"""Matches the keys on a library block to its pins."""
+
+from __future__ import annotations
+
+from plc.frontend.yaml.hints import likeliest, suggest
+from plc.frontend.yaml.model import BlockSpec, Connection
+from plc.frontend.yaml.reader import BLOCK_KEYS
+from plc.library.blocks import BlockType
+from plc.model.report import Mistake, Report, Skip
+
+
+def spell_out_pins(spec: BlockSpec, block: BlockType, report: Report) -> dict[str, Connection]:
+    """By port name: `in: [a, b]` becomes `in1` and `in2`."""
+    connections: dict[str, Connection] = {}
+    understood = 0
+    for name, connection in spec.pins.items():
+        with report:
+            spelled = _spell_out(name, connection, block)
+            if twice := spelled.keys() & connections.keys():
+                raise Mistake("E103", f"the pin '{min(twice)}' is connected twice", connection.key, "Keep one of them.")
+            connections.update(spelled)
+            understood += 1
+    if understood < len(spec.pins):
+        raise Skip
+    return connections
+
+
+def listed_inputs(block: BlockType) -> list[str]:
+    """The pins that `in: [a, b]` stands for on a block such as SUB or SEL."""
+    return [pin.name for pin in block.inputs if pin.name in ("in0", "in1", "in2", "in3")]
+
+
+def _spell_out(name: str, connection: Connection, block: BlockType) -> dict[str, Connection]:
+    pin, key, terms = block.input_pin(name), connection.key, connection.terms
+    if pin and pin.variadic and pin.name == name:
+        if not connection.is_list and "," in terms[0].text:
+            raise Mistake("E208", "several values need brackets", terms[0].node, f"Write '{name}: [{terms[0].text}]'.")
+        names = [pin.numbered(index) for index in range(len(terms))]
+    elif pin and (pin.size is not None or not connection.is_list or len(terms) > 1):
+        return {name: connection}
+    elif pin:
+        names = [name]
+    elif name == "in" and connection.is_list and (names := listed_inputs(block)):
+        if len(names) != len(terms):
+            message = f"{block.name} takes {len(names)} values as 'in', not {len(terms)}"
+            raise Mistake("E305", message, key, f"They stand for {' and '.join(names)}.")
+    else:
+        raise Mistake("E307", f"{block.name} has no pin '{key.text}'", key, _pin_hint(name, block))
+    return {each: Connection(key, [term]) for each, term in zip(names, terms, strict=True)}
+
+
+def _pin_hint(name: str, block: BlockType) -> str:
+    if any(option.name == name for option in block.options):
+        return f"It is an option: write 'with: {{{name}: …}}'."
+    if any(pin.name == name for pin in block.outputs):
+        return f"It is an output: leave it out here, and write 'BLOCK.{name}' on the pin that reads it."
+    if name == "en":
+        return "Every block runs in every scan. Choose its result with SEL, or hold it with MEMORY."
+    names = [pin.name for pin in block.inputs]
+    return likeliest(name, [*names, *BLOCK_KEYS]) or suggest(name, names, "Its inputs")

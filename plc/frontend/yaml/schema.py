@@ -1,0 +1,153 @@
+"""A JSON Schema for editors, from the keys that the reader accepts and the blocks' definitions.
+
+It knows shapes, keys and pins. Names, wires and types are left to `plc check`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from plc.frontend.yaml import addresses, checker, constants, devices, reader
+from plc.frontend.yaml.pins import listed_inputs
+from plc.library.blocks import BlockType, Pin, block_names, find_block
+from plc.model.datatypes import SCALARS
+
+Schema = dict[str, Any]
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _or_list(item: Schema) -> Schema:
+    return {"anyOf": [item, {"type": "array", "items": item}]}
+
+
+def _named(item: Schema) -> Schema:
+    return {"type": ["object", "null"], "additionalProperties": item}
+
+
+_VALUE: Schema = {"type": ["string", "number", "boolean"]}
+_TEXT: Schema = {"type": "string"}
+_NUMBER: Schema = {"type": ["integer", "string"]}  # or a parameter's name
+_ADDRESS: Schema = {"type": "string", "pattern": r"^([Cc]oil|[Dd]iscrete|[Ii]nput|[Hh]olding)[A-Za-z_ ]*[0-9]+$"}
+_TYPE: Schema = {"anyOf": [{"enum": list(SCALARS)}, _TEXT]}  # or an enum's name
+_ORDER: Schema = {"enum": list(addresses.ORDERS)}
+_PAIR: Schema = {"type": "array", "items": _VALUE, "minItems": 2, "maxItems": 2}
+
+# What each key holds, wherever it stands.
+_KEYS: dict[str, tuple[Schema, str]] = {
+    "format": ({"const": reader.FORMAT}, "The version of the format"),
+    "name": (_VALUE, "The name that clients see"),
+    "doc": (_VALUE, "A description"),
+    "cycle": (_TEXT, "The scan period, such as 10ms"),
+    "retain": (_VALUE, "Survives a restart with --state"),
+    "include": (_or_list(_TEXT), "Files of macros, or of Structured Text"),
+    "enums": (_named({"type": ["array", "object"]}), "Named numbers, used as State#idle"),
+    "parameters": (_named(_ref("parameter")), "Values that are fixed at compile time"),
+    "commands": (_named(_ref("command")), "Manual selectors: a press is true for one scan"),
+    "inputs": (_named(_ref("input")), "Values that come in"),
+    "outputs": (_named(_ref("output")), "Values that go out"),
+    "blocks": (_named(_ref("block")), "The blocks, in the order in which they run"),
+    "macros": (_named(_ref("macro")), "Diagrams that are used as block types"),
+    "devices": (_named(_ref("device")), "Modbus devices that the controller polls"),
+    "screen": (_TEXT, "A folder with an index.html"),
+    "program": (_TEXT, "A Structured Text or PLCopen XML file to run"),
+    "dialect": ({"enum": list(reader.DIALECTS)}, "Whose standard blocks the program expects"),
+    "loop_budget": (_NUMBER, "Passes of Structured Text loops in one scan"),
+    "type": (_TYPE, "A data type"),
+    "size": (_NUMBER, "Makes it an array of this many elements"),
+    "default": (_or_list(_VALUE), "The value at first"),
+    "min": (_VALUE, "The least value"),
+    "max": (_VALUE, "The greatest value"),
+    "unit": (_VALUE, "A tag's engineering unit, or a Modbus unit number"),
+    "labels": ({"type": ["object", "array", "string"]}, "Names for its values, or an enum"),
+    "modbus": (_ADDRESS, "coil, discrete, input or holding, and an address from 0"),
+    "status": (_ADDRESS, "A Modbus address for its quality"),
+    "field": (_ref("field"), "Its place on a remote device"),
+    "from": (_ref("wire"), "The wire that feeds it"),
+    "safe": (_VALUE, "Its value in STOP and FAULT"),
+    "select": (_or_list(_VALUE), "The names of its outputs"),
+    "coils": (_NUMBER, "The first of a row of coils, one an output"),
+    "device": (_TEXT, "One of the devices"),
+    "raw": (_PAIR, "Two values on the wire"),
+    "scaled": (_PAIR, "What the two raw values mean"),
+    "substitute": (_VALUE, "Its value while the link is lost"),
+    "tcp": (_TEXT, "HOST:PORT"),
+    "rtu": (_TEXT, "A serial port"),
+    "poll": (_TEXT, "The time between two polls"),
+    "timeout": (_TEXT, "How long to wait for a reply"),
+    "baud": (_NUMBER, "Bits a second"),
+    "parity": ({"enum": list(devices.PARITIES)}, "The serial line's parity"),
+    "stop_bits": ({"enum": [1, 2]}, "The serial line's stop bits"),
+    "word_order": (_ORDER, "Of the registers of one value"),
+    "byte_order": (_ORDER, "Within a register"),
+    "system": (_NUMBER, "Where the system block starts"),
+    "each": (_NUMBER, "Repeats it, so many times or for each element of an array"),
+    "with": ({"type": "object"}, "Options, or a macro's parameters"),
+}
+
+
+def project_schema() -> Schema:
+    macro_pins = {"inputs": _named(_ref("pin")), "outputs": _named(_ref("result"))}
+    definitions = {
+        "wire": _or_list(_VALUE),
+        "parameter": _or_short(_object(constants.PARAMETER_KEYS, "type"), _TYPE),
+        "command": _or_short(_object(checker.COMMAND_KEYS, "select"), _or_list(_VALUE)),
+        "input": _or_short(_object(checker.INPUT_KEYS), _TYPE),
+        "output": _or_short(_object(checker.OUTPUT_KEYS), _ref("wire")),
+        "pin": _or_short(_object(checker.PIN_KEYS, "type"), _TYPE),
+        "result": _or_short(_object(checker.RESULT_KEYS, "from"), _ref("wire")),
+        "macro": _object(reader.MACRO_KEYS, **macro_pins),
+        "device": _object(devices.DEVICE_KEYS),
+        "field": _object(devices.FIELD_KEYS, "device", "modbus"),
+        "block": _block(),
+    }
+    root = _object(reader.PROJECT_KEYS, modbus=_object(addresses.MODBUS_KEYS))
+    header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "kvint-plc project"}
+    return header | root | {"definitions": definitions}
+
+
+def _object(keys: Iterable[str], *required: str, **own: Schema) -> Schema:
+    properties = {key: own.get(key) or {**_KEYS[key][0], "description": _KEYS[key][1]} for key in keys}
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
+
+
+def _or_short(full: Schema, short: Schema) -> Schema:
+    return {"if": {"type": "object"}, "then": full, "else": short}
+
+
+def _block() -> Schema:
+    library = [block for name in block_names() if (block := find_block(name))]
+    names = [{"const": block.name, "description": _one_line(block.doc)} for block in library]
+    any_block = _object(reader.BLOCK_KEYS, "type", type={"anyOf": [*names, _TEXT]})
+    cases = [
+        {"if": {"properties": {"type": {"const": block.name}}, "required": ["type"]}, "then": _library_block(block)}
+        for block in library
+    ]
+    return any_block | {"additionalProperties": _ref("wire"), "allOf": cases}
+
+
+def _library_block(block: BlockType) -> Schema:
+    pins = {pin.name: _pin(pin) for pin in block.inputs}
+    listed = listed_inputs(block)
+    if listed:
+        pins["in"] = {"type": "array", "minItems": len(listed), "maxItems": len(listed)}
+    options = {option.name: {"description": option.doc} for option in block.options}
+    own_options = {"properties": options, "additionalProperties": False}
+    needed = [pin for pin in block.inputs if pin.default is None and not pin.variadic and pin.name not in listed]
+    return {
+        "properties": {key: {} for key in reader.BLOCK_KEYS} | pins | {"with": own_options},
+        "patternProperties": {f"^{pin.name}[0-9]+$": _pin(pin) for pin in block.inputs if pin.variadic},
+        "required": [pin.name for pin in needed],
+        "additionalProperties": False,
+    }
+
+
+def _pin(pin: Pin) -> Schema:
+    return {"description": f"{pin.doc} ({pin.type.name})"}
+
+
+def _one_line(doc: str) -> str:
+    return " ".join(doc.split())

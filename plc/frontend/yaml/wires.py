@@ -1,0 +1,298 @@
+"""Resolves the names on the wires of one macro."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import chain
+
+from plc.frontend.yaml.checked import CheckedMacro, Feed, Source
+from plc.frontend.yaml.fields import find_constant, fit_constant, read_literal, with_decimal_point
+from plc.frontend.yaml.hints import suggest
+from plc.frontend.yaml.model import BlockSpec, Connection, Constant, Term
+from plc.frontend.yaml.nodes import Scalar
+from plc.library.blocks import BlockType, Port, Untyped
+from plc.model.datatypes import BOOL, DINT, LREAL, REAL, TIME, UINT, DataType, Kind, Value, common_type, widens
+from plc.model.diagnostics import did_you_mean
+from plc.model.report import Mistake, Report, Skip
+from plc.model.values import BadValue, parse_duration, parse_number, split_typed
+
+_TRUTHS = ("true", "false", "on", "off", "yes", "no")
+_WHAT_A_PIN_TAKES = (
+    "A pin takes one wire, such as 'timer.q', 'not x' or 'prev x', or one value, such as 5 or 50ms. "
+    "Logic takes a block, such as '{type: AND, in: [a, b]}' or '{type: GT, in: [a, 5]}'."
+)
+
+
+class NotYetTyped(Exception):
+    """The wire comes from a block whose types are still open."""
+
+    def __init__(self, block: str) -> None:
+        super().__init__(block)
+        self.block = block
+
+
+class Wiring:
+    def __init__(self, macro: CheckedMacro, enclosing: Collection[str] = ()) -> None:
+        self.macro = macro
+        self.enclosing = enclosing  # the project's inputs, which a macro cannot see
+        self.inputs: dict[str, DataType] = {}
+        self.order = {name: position for position, name in enumerate(macro.spec.blocks)}
+        self.library: dict[str, BlockType] = {}  # of the blocks that are not macros
+        self.failed: set[str] = set()
+        self._resolved: dict[Term, Source | Untyped] = {}
+
+    def resolve(self, term: Term, reader: str | None) -> Source | Untyped:
+        """`reader` is the block whose pin this is, or None for an output."""
+        if term not in self._resolved:
+            source = self._resolve_name(term, reader)
+            if term.element is not None and isinstance(source, Source):
+                source = self._part(term, source, (str(term.element),))
+            self._resolved[term] = source
+        return self._resolved[term]
+
+    def _resolve_name(self, term: Term, reader: str | None) -> Source | Untyped:
+        name = term.path[0] if term.path else ""
+        spec = self.macro.spec
+        if term.taken == "left" and (name != reader or not (own := spec.blocks[name]) or not own.each):
+            hint = "In a block with 'each', 'left NAME.q' is the output of the instance before."
+            raise Mistake("E302", "'left' can read only the repeated block that it is on", term.node, hint)
+        if name in self.failed:
+            raise Skip
+        if name in self.macro.commands:
+            return self._command(term, name)
+        if name in self.inputs:
+            return self._part(term, Source(term, "input", self.inputs[name], name), term.path[1:])
+        if name in self.order:
+            return self._block_output(term, name, reader)
+        is_index = term.path == ("index",) and reader and (own := spec.blocks[reader]) and own.each
+        source = Source(term, "index", UINT) if is_index else self._constant(term)
+        if term.taken == "prev":
+            message = f"'{term.text}' is a constant, so it has no previous value"
+            raise Mistake("E208", message, term.node, "Drop 'prev'.")
+        return source
+
+    def _constant(self, term: Term) -> Source | Untyped:
+        constant = find_constant(term.path[0] if term.path else term.text, self.macro.parameters, term.node)
+        if constant is None:
+            return self._literal(term)
+        return self._part(term, Source(term, "constant", constant.type, value=constant.value), term.path[1:])
+
+    def _literal(self, term: Term) -> Source | Untyped:
+        declared, body = split_typed(with_decimal_point(term.text))
+        if not declared and body.lower() not in _TRUTHS:
+            if parse_number(body) is not None:
+                is_whole = body.lstrip("+-").replace("_", "").isdigit() or {"#", "x"} & set(body.lower())
+                return Untyped(real=not is_whole)
+            if term.path:
+                raise self._unknown(term)
+            try:
+                parse_duration(body)
+            except BadValue:
+                hint = (
+                    "Write a number as 1.5 or 16#FF, and a time as 50ms or T#1m30s."
+                    if _is_one_value(body)
+                    else _WHAT_A_PIN_TAKES
+                )
+                raise Mistake("E208", f"'{term.text}' is neither a wire nor a value", term.node, hint) from None
+            declared = TIME
+        datatype = declared or BOOL
+        return Source(term, "constant", datatype, value=read_literal(term.text, datatype, term.node))
+
+    def _unknown(self, term: Term) -> Mistake:
+        spec, written = self.macro.spec, term.text.partition(".")[0]
+        if term.path[0] in spec.outputs:
+            feeding = spec.outputs[term.path[0]][1].get("from")
+            example = f": '{feeding.text}'" if isinstance(feeding, Scalar) else ""
+            hint = f"That is an output. Read the wire that feeds it{example}."
+        elif term.path[0] in self.enclosing:
+            hint = "A macro sees only its own inputs. Add one for it, and connect that where the macro is used."
+        elif owner := next((key for key, names in self.macro.commands.items() if written in names), None):
+            hint = f"Did you mean '{owner}.{written}'?"
+        elif member := next((key for key in self.macro.parameters if key.endswith("#" + term.path[0])), None):
+            hint = f"Did you mean '{member}'?"
+        else:
+            names = chain(self.inputs, spec.commands, self.macro.parameters, self.order)
+            hint = did_you_mean(written, names, "A wire comes from an input, a command, a parameter or a block.")
+        return Mistake("E301", f"there is no input, block or parameter named '{written}'", term.node, hint)
+
+    def _command(self, term: Term, name: str) -> Source:
+        if len(term.path) == 1:
+            return Source(term, "input", UINT, name, whole=UINT)
+        outputs = self.macro.commands[name]
+        if len(term.path) > 2 or term.path[1] not in map(str.casefold, outputs):
+            raise _no_output(term, ".".join(term.path[1:]), outputs)
+        return Source(term, "block", BOOL, name, term.path[1], BOOL)
+
+    def _block_output(self, term: Term, name: str, reader: str | None) -> Source:
+        if term.taken == "now" and reader is not None and self.order[name] >= self.order[reader]:
+            which = "this same block" if name == reader else "a later block"
+            hint = f"Write 'prev {term.text}' for the previous scan's value, or move that block up."
+            raise Mistake("E303", f"'{term.text}' comes from {which}", term.node, hint)
+        block, rest = self.macro.blocks.get(name), term.path[1:]
+        if block is None:
+            return self._untyped_output(term, name)
+        instance = int(rest[0]) if block.count and rest and rest[0].isdecimal() and term.taken != "left" else None
+        rest = rest[instance is not None :]
+        if isinstance(block.kind, CheckedMacro) and len(block.kind.outputs) < len(block.kind.spec.outputs):
+            raise Skip  # the macro's own mistake has been reported
+        port, rest = _pick_output(term, block.kind.outputs, rest)
+        source = Source(term, "block", port.type, name, port.name.casefold())
+        if block.count is None or term.taken == "left":
+            return self._part(term, source, rest)
+        whole = port.type.element.array(block.count * port.type.length)
+        if instance is None:
+            source.type = whole
+        elif instance >= block.count:
+            raise _no_element(term, block.count)
+        else:
+            source.start = instance * port.type.length
+        source.whole = whole
+        return self._part(term, source, rest)
+
+    def _untyped_output(self, term: Term, name: str) -> Source:
+        """An output such as a timer's `q` has its type before its block does."""
+        spec = self.macro.spec.blocks[name]
+        if spec and not spec.each and len(term.path) == 2 and name in self.library:
+            for pin in self.library[name].outputs:
+                if pin.name == term.path[1] and isinstance(pin.type, DataType) and pin.size is None:
+                    return Source(term, "block", pin.type, name, pin.name, pin.type)
+        raise NotYetTyped(name)
+
+    def _part(self, term: Term, source: Source, rest: tuple[str, ...]) -> Source:
+        source.whole = source.whole or source.type
+        if not rest:
+            return source
+        if source.type.count is None or len(rest) > 1 or not rest[0].isdecimal():
+            is_bit = source.type.is_integer and source.type.count is None and rest[0].isdecimal()
+            hint = "An UNPACK block gives the bits of a word." if is_bit else f"Drop '.{rest[-1]}'."
+            raise Mistake("E302", f"'{term.text}' goes past a {source.type}", term.node, hint)
+        if int(rest[0]) >= source.type.count:
+            raise _no_element(term, source.type.count)
+        source.start += int(rest[0])
+        source.type = source.type.element
+        if source.kind == "constant":
+            source.value = source.value[source.start]
+        return source
+
+    def may_give_an_array(self, name: str) -> bool:
+        """For a block whose types are still open."""
+        spec, block = self.macro.spec.blocks[name], self.library.get(name)
+        return bool(not spec or not block or spec.each or any(pin.size and not pin.variadic for pin in block.outputs))
+
+    def report_unknown_names(self, spec: BlockSpec, name: str, report: Report) -> None:
+        """For a block that has failed for another reason, so that all its mistakes are told at once."""
+        self.failed.discard(name)
+        for term in (term for connection in spec.pins.values() for term in connection.terms):
+            with report, suppress(NotYetTyped):
+                self.resolve(term, name)
+        self.failed.add(name)
+
+    def type_of(self, connection: Connection, reader: str | None, guess: bool = False) -> DataType | Untyped:
+        """A list is one array of all its terms. With `guess`, a wire whose type is still open counts as a number."""
+        resolved: list[Source | Untyped] = []
+        for term in connection.terms:
+            try:
+                resolved.append(self.resolve(term, reader))
+            except NotYetTyped:
+                if not guess:
+                    raise
+                resolved.append(Untyped())
+        if not connection.is_list:
+            return resolved[0] if isinstance(resolved[0], Untyped) else resolved[0].type
+        count = sum(1 if isinstance(each, Untyped) else each.type.length for each in resolved)
+        element: DataType | None = None
+        for source in resolved:
+            if isinstance(source, Source):
+                before, element = element, common_type(element or source.type.element, source.type.element)
+                if element is None:
+                    message = f"this list mixes {before} and {source.type.element}"
+                    raise Mistake("E304", message, source.term.node, "Convert one of them with a block.")
+        real = any(isinstance(each, Untyped) and each.real for each in resolved)
+        return Untyped(real, count) if element is None else element.array(count)
+
+    def natural_type(self, connection: Connection) -> DataType:
+        """For an output that declares none."""
+        found = self.type_of(connection, None)
+        if isinstance(found, DataType):
+            return found
+        element = REAL if found.real else DINT
+        return element.array(found.count) if found.count else element
+
+    def feed(self, connection: Connection, port: DataType, reader: str | None, copies: int | None = None) -> Feed:
+        """Checks that the connection fits a port. An output, which has no `reader`, is padded with zeros."""
+        sources = [self._fitted(term, port.element, reader, copies) for term in connection.terms]
+        count = sum(source.type.length for source in sources) if connection.is_list else sources[0].type.count
+        if count == port.count or (reader is None and count and port.count and count < port.count):
+            return Feed(sources, port)
+        if copies and count == copies * port.length:
+            return Feed(sources, port, spread=True)
+        takes = f"{port.count} values" if port.count else "one value"
+        takes += f", or {copies * port.length} to share out" if copies else ""
+        hint = "Pick an element, as in 'values.0', join several in a list, or repeat the block with 'each'."
+        raise Mistake("E305", f"'{connection.key.text}' takes {takes}, and gets {count or 'one'}", connection.key, hint)
+
+    def _fitted(self, term: Term, element: DataType, reader: str | None, copies: int | None) -> Source:
+        source = self.resolve(term, reader)
+        if isinstance(source, Untyped):
+            source = Source(term, "constant", element, value=self._number(term, element, reader))
+        elif source.kind == "index" and element.is_integer and copies and copies - 1 <= element.maximum:
+            source = Source(term, "index", element)
+        elif source.kind == "constant" and (
+            widens(source.type.element, element) or _both_numbers(source.type, element)
+        ):
+            value = fit_constant(Constant(source.type, source.value), element, term.node)
+            source = Source(term, "constant", element.array(len(value)) if source.type.count else element, value=value)
+        elif not widens(source.type.element, element):
+            hint = f"Only widening is implicit. Put a TO_{element} block between them"
+            if term.taken != "now" or source.type.element in (DINT, LREAL):
+                hint += ", or settle a block's type, as in 'with: {type: INT}'"
+            message = f"'{term.text}' is {source.type.element}, and {element} is needed here"
+            raise Mistake("E304", message, term.node, hint + ".")
+        if term.inverted and source.type.kind is not Kind.BOOL:
+            raise Mistake(
+                "E304",
+                f"'not' inverts a BOOL, and this is {source.type}",
+                term.node,
+                "For the bits of a word, use the NOT block.",
+            )
+        return source
+
+    def _number(self, term: Term, element: DataType, reader: str | None) -> Value:
+        try:
+            return read_literal(term.text, element, term.node)
+        except Mistake as mistake:
+            block = self.library.get(reader or "")
+            if not (element.is_integer and block and any(option.kind == "type" for option in block.options)):
+                raise
+            hint = "Have the block work in a wider type, as in 'with: {type: LINT}'."
+            raise Mistake("E205", mistake.problem.message, term.node, hint) from None
+
+
+def _is_one_value(text: str) -> bool:
+    return (text[:1].isdigit() or "#" in text) and not set(text) & set("+*/<>=")
+
+
+def _both_numbers(first: DataType, second: DataType) -> bool:
+    return first.is_integer and second.is_integer
+
+
+def _pick_output(term: Term, ports: Sequence[Port], rest: tuple[str, ...]) -> tuple[Port, tuple[str, ...]]:
+    """A bare block's name means its only output, or `out`."""
+    by_name = {port.name.casefold(): port for port in ports}
+    if rest and rest[0] in by_name:
+        return by_name[rest[0]], rest[1:]
+    if (not rest or rest[0].isdecimal()) and (len(ports) == 1 or "out" in by_name):
+        return by_name.get("out", ports[0]), rest
+    raise _no_output(term, rest[0] if rest else "", [port.name for port in ports])
+
+
+def _no_output(term: Term, output: str, names: Sequence[str]) -> Mistake:
+    owner = term.text.partition(".")[0]
+    message = f"'{owner}' has no output '{output}'" if output else f"which output of '{owner}' is meant?"
+    hint = suggest(output, names, "Its outputs")
+    return Mistake("E302", message, term.node, hint)
+
+
+def _no_element(term: Term, count: int) -> Mistake:
+    return Mistake("E305", f"'{term.text}' is past the end", term.node, f"The elements are 0 to {count - 1}.")

@@ -1,0 +1,96 @@
+"""Plans an online change: compiles the new program, and says what loading it would do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from plc.core.recording.file import project_from_json
+from plc.core.state import Move, match_programs
+from plc.frontend.successor import build_successor
+from plc.host.retention import listed
+from plc.ir.assembly import Build
+from plc.model.diagnostics import PlcError
+from plc.model.program import Interface, Program
+from plc.model.sources import Sources
+from plc.model.values import format_duration
+
+
+@dataclass
+class Plan:
+    build: Build
+    moves: list[Move]
+    changes: list[str]
+    moved: list[str]  # what would break a client of the running program
+
+
+class _SentSources(Sources):
+    """Its folder says only where the screen is: a client cannot have the controller read and quote other files."""
+
+    def data(self, name: str) -> bytes:
+        if name not in self.files:
+            raise PlcError(f"{name} is not among the project's files")
+        return self.files[name]
+
+
+def sent_project(project: Any) -> tuple[Sources, dict[str, str], str | None]:
+    try:
+        sources, parameters, dialect = project_from_json(project)
+        folder = Path(project["folder"]) if project.get("folder") else None
+        folder = folder if folder and folder.is_dir() else None
+    except (KeyError, TypeError, ValueError, AttributeError, OSError) as error:
+        raise PlcError(f"this is not a project as 'plc load' sends it: {error!r}") from None
+    return _SentSources(sources.entry, folder, sources.files), parameters, dialect
+
+
+def plan_change(old: Program, sources: Sources, parameters: Mapping[str, str], dialect: str | None) -> Plan:
+    build = build_successor(old, sources, parameters, dialect)
+    match = match_programs(old, build.program)
+    changes = list(_changes(old, build.program))
+    for heading, names in (("start from their defaults", match.added), ("are dropped", match.dropped)):
+        if names:
+            changes.append(f"signals that {heading}: {listed(names)}")
+    return Plan(build, match.moves, changes, list(_moved(old.interface, build.program.interface)))
+
+
+def _changes(old: Program, new: Program) -> Iterator[str]:
+    if edited := [name for name, data in new.sources.files.items() if old.sources.files.get(name) != data]:
+        yield f"changed files: {listed(edited)}"
+    for name in dict.fromkeys([*old.parameters, *new.parameters]):
+        before, after = (each.parameters.get(name, "its default") for each in (old, new))
+        if before != after:
+            yield f"the parameter {name} goes from {before} to {after}"
+    if old.interface.cycle != new.interface.cycle:
+        yield f"the cycle goes from {format_duration(old.interface.cycle)} to {format_duration(new.interface.cycle)}"
+    if (before_count := sum(old.block_counts.values())) != (count := sum(new.block_counts.values())):
+        yield f"the blocks go from {before_count} to {count}"
+    if added := [tag.name for tag in new.interface.tags if not old.interface.has_tag(tag.name)]:
+        yield f"new tags: {listed(added)}"
+
+
+def _moved(old: Interface, new: Interface) -> Iterator[str]:
+    if old.modbus != new.modbus:
+        yield "the Modbus unit, byte order or system block changes"
+    after = _published(new)
+    for name, facts in _published(old).items():
+        if name not in after:
+            yield f"{name} is no longer published"
+            continue
+        for fact, value in facts.items():
+            if value is not None and after[name].get(fact) != value:
+                now = after[name].get(fact)
+                yield f"the {fact} of {name} goes from {value} to {'none' if now is None else now}"
+
+
+def _published(interface: Interface) -> dict[str, dict[str, object]]:
+    """What a client relies on, by node id, in which letter case counts."""
+    published: dict[str, dict[str, object]] = {
+        tag.name: {"type": tag.type, "address": tag.modbus, "status address": tag.status} for tag in interface.tags
+    }
+    for selector in interface.selectors:
+        published[selector.name] = {"holding register": selector.register, "first coil": selector.coils}
+        for number, output in enumerate(selector.outputs, 1):
+            published[f"{selector.name}.{output}"] = {"number": number}
+    return published

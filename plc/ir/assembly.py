@@ -1,0 +1,107 @@
+"""Collects a program as a front end lays it out: memory, names and statements."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from plc import ir
+from plc.model.datatypes import LINT, TIME, ULINT, DataType, Value
+from plc.model.diagnostics import PlcError, Problem
+from plc.model.program import Diagram, Header, Interface, Program, Selector, Signal, Tag
+
+MAX_MEMORY = 32_000_000
+DEFAULT_LOOP_BUDGET = 10_000_000
+# A load waits for a recent store to the same four bytes, even to another of them. Packed BOOLs scan half as fast.
+SPACING = 4
+
+
+class OutOfMemory(PlcError):
+    def __init__(self) -> None:
+        super().__init__(f"the program needs more than the limit of {MAX_MEMORY // 1_000_000} MB of memory")
+
+
+@dataclass
+class Build:
+    """A program and the IR of one scan."""
+
+    program: Program
+    body: list[ir.Statement]
+
+
+class Assembly:
+    """Allocate tags first: memory is published from its start to the end of the last tag."""
+
+    def __init__(self, name: str, cycle: int) -> None:
+        self.name = name
+        self.cycle = cycle
+        self.loop_budget = DEFAULT_LOOP_BUDGET
+        self.memory = bytearray(Header.CYCLE) + TIME.pack(cycle)
+        # The native code is cut into functions between top-level statements, so no `Var` is shared between two
+        # of them, and a compile is quickest when there are many small ones.
+        self.body: list[ir.Statement] = []
+        self.signals: dict[str, Signal] = {}
+        self.tags: list[Tag] = []
+        self.selectors: list[Selector] = []
+        self.seeds: list[Signal] = []
+        self.diagrams: dict[str, Diagram] = {}
+        self.block_counts: Counter[str] = Counter()
+        self.feedback: list[str] = []
+        self.warnings: list[Problem] = []
+        self._loops: dict[str, int] = {}
+
+    def set_cycle(self, cycle: int) -> None:
+        self.cycle = cycle
+        self.memory[Header.CYCLE : Header.SIZE] = TIME.pack(cycle)
+
+    def reserve(self, size: int, alignment: int = 1) -> int:
+        """Returns the offset of `size` zero bytes."""
+        offset = -(-len(self.memory) // alignment) * alignment
+        if offset + size > MAX_MEMORY:
+            raise OutOfMemory
+        self.memory += bytes(offset + size - len(self.memory))
+        return offset
+
+    def allocate(self, datatype: DataType, initial: Value = None) -> int:
+        offset = self.reserve(max(datatype.size, SPACING), 8 if datatype.width == 8 else SPACING)
+        if initial is not None:
+            self.memory[offset : offset + datatype.size] = datatype.pack(initial)
+        return offset
+
+    def add(self, signal: Signal) -> None:
+        """Makes it visible by name; a `Tag` is also published. Several names may share one place."""
+        self.signals[signal.name.casefold()] = signal
+        if isinstance(signal, Tag):
+            self.tags.append(signal)
+
+    def loop_fault(self, where: str) -> int:
+        """The fault number for a budgeted loop; `where` is like "the WHILE at main.st:12:5"."""
+        return self._loops.setdefault(where, len(self._loops) + 1)
+
+    def finish(self) -> Build:
+        ends = [tag.offset + tag.type.size for tag in self.tags]
+        ends += [tag.quality_offset + tag.type.length for tag in self.tags if tag.quality_offset is not None]
+        image_size = max(ends, default=Header.SIZE)
+        self.reserve(0, 8)
+        program = Program(
+            Interface(self.name, self.cycle, image_size, tuple(self.tags), tuple(self.selectors)),
+            bytes(self.memory),
+            self.signals,
+            self.seeds,
+            self.diagrams,
+            list(self._loops),
+            dict(self.block_counts),
+            self.feedback,
+            self.warnings,
+        )
+        return Build(program, self._prologue() + self.body)
+
+    def _prologue(self) -> list[ir.Statement]:
+        scan = ir.Load(ULINT, Header.SCAN)
+        prologue: list[ir.Statement] = [
+            ir.Store(scan, ir.op("add", scan, ir.Const(ULINT, 1))),
+            ir.Store(ir.NOW, ir.op("add", ir.NOW, ir.Const(TIME, self.cycle))),
+        ]
+        if self._loops:
+            prologue.append(ir.Store(ir.Load(LINT, Header.BUDGET), ir.Const(LINT, self.loop_budget)))
+        return prologue

@@ -1,0 +1,39 @@
+"""Random numbers."""
+
+from typing import Any
+
+from plc.library.blocks.define import ANY_INT, BAD, Block, Input, Output, State, convert, quality, set_quality
+from plc.model.datatypes import BOOL, ULINT
+
+_GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+
+
+def _split_mix(state: Any) -> Any:
+    mixed = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9
+    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB
+    return mixed ^ (mixed >> 31)
+
+
+class RANDOM(Block):
+    """A whole number from `min` to `max`, each equally likely (SplitMix64). The sequence depends on the run's seed and
+    the block's name alone, and advances only on a draw."""
+
+    draw = Input(BOOL, "Draws a number in each scan that this is true", True)
+    min = Input(ANY_INT, "The least number", 0)
+    max = Input(ANY_INT, "The greatest; one below `min` gives `min` with bad quality")
+    out = Output(ANY_INT, "The last number drawn, at first 0")
+    _seed = State(ULINT, seeded=True)
+
+    def step(self) -> None:
+        span = convert(self.max, ULINT) - convert(self.min, ULINT) + 1
+        if self.draw:
+            self._seed += _GOLDEN_GAMMA
+            bits = _split_mix(self._seed)
+            # The few lowest patterns would favour small remainders, so they are drawn again.
+            if bits < -span % span:
+                self._seed += _GOLDEN_GAMMA
+                bits = _split_mix(self._seed)
+            offset = bits if span == 0 else bits % span
+            self.out = convert(self.min, ULINT) + (0 if self.max < self.min else offset)
+        given = quality(self.draw) | quality(self.min) | quality(self.max)
+        set_quality(self.out, BAD if self.max < self.min else given)

@@ -1,0 +1,103 @@
+"""Closed-loop control."""
+
+from typing import Any
+
+from plc.library.blocks.define import (
+    ANY_REAL,
+    BAD,
+    UNCERTAIN,
+    Block,
+    Input,
+    Output,
+    State,
+    convert,
+    cycle,
+    quality,
+    set_quality,
+)
+from plc.library.blocks.numbers import clamped, finite, input_quality, seconds
+from plc.model.datatypes import BOOL, LREAL, TIME
+
+
+class PID(Block):
+    """A PID controller: `kp` × (error + its integral / `ti` - `td` × the rate of `pv`), plus `feedforward`, where the
+    error is `sp` - `pv`. Make `kp` negative if a higher output lowers `pv`.
+
+    The integral does not wind up at a limit, and it takes up a change of `kp`. A change of mode leaves the output where
+    it is: in manual it holds until `manual_out` changes. To set a value that `manual_out` has already, pulse `track`.
+    While `pv` or `sp` is bad or not a number, the output holds and is uncertain."""
+
+    sp = Input(ANY_REAL, "The setpoint")
+    pv = Input(ANY_REAL, "The measurement")
+    kp = Input(ANY_REAL, "The gain", 1)
+    ti = Input(TIME, "The integral time; with 0 the integral is a fixed bias, which manual and tracking set", 0)
+    td = Input(TIME, "The derivative time, filtered with a lag of an eighth of it; 0 is none", 0)
+    feedforward = Input(ANY_REAL, "Added to the output; while it is bad its last value counts, as uncertain", 0)
+    min = Input(ANY_REAL, "The lowest output", 0)
+    max = Input(ANY_REAL, "The highest output", 100)
+    manual = Input(BOOL, "The operator sets the output", False)
+    manual_out = Input(ANY_REAL, "In manual, each new value here becomes the output", 0)
+    track = Input(BOOL, "The output is `track_out`, whatever the mode: for interlocks", False)
+    track_out = Input(ANY_REAL, "The output while tracking", 0)
+    out = Output(ANY_REAL, "The output, always within the limits")
+    limited = Output(BOOL, "It is at a limit")
+    _integral = State(LREAL)
+    _derivative = State(LREAL)
+    _feedforward = State(ANY_REAL)
+    _last_pv = State(ANY_REAL)
+    _last_kp = State(ANY_REAL)
+    _last_manual_out = State(ANY_REAL)
+    _measured = State(BOOL)
+    _rebalance = State(BOOL)  # the next scan in auto starts from the present output
+
+    def step(self) -> None:
+        error = convert(self.sp, LREAL) - self.pv
+        measured = (quality(self.pv) | quality(self.sp)) != BAD and finite(self.kp * error)
+        direct = self.direct_part(error, measured)
+        by_hand = self.manual or self.track
+        if by_hand or not measured:
+            self.out = self.set_from_outside()
+            self._rebalance = self._rebalance or by_hand or self.ti > 0
+        else:
+            self._integral = self.out - direct if self._rebalance else self.integrated(error, direct)
+            self._integral = self._integral if finite(self._integral) else 0
+            self.out = clamped(direct + self._integral, self.min, self.max)
+            self._rebalance = False
+        self.limited = self.out <= self.min or self.out >= self.max
+        set_quality(self.out, self.output_quality(measured))
+        set_quality(self.limited, self.output_quality(measured))
+        self._last_pv = self.pv
+        self._last_kp = self.kp
+        self._last_manual_out = self.manual_out
+        self._measured = measured
+
+    def direct_part(self: Any, error: Any, measured: Any) -> Any:
+        """All of the output but the integral."""
+        if input_quality(self.feedforward) != BAD:
+            self._feedforward = self.feedforward
+        td = seconds(max(self.td, 0))
+        kick = self.kp * td * (convert(self.pv, LREAL) - self._last_pv)
+        filtered = (td / 8 * self._derivative - kick) / (td / 8 + seconds(cycle()))
+        self._derivative = filtered if measured and self._measured and finite(filtered) else 0
+        return self.kp * error + self._derivative + self._feedforward
+
+    def set_from_outside(self: Any) -> Any:
+        entered = self.manual and self.manual_out != self._last_manual_out
+        wanted = self.track_out if self.track else self.manual_out if entered else self.out
+        return clamped(wanted if finite(wanted) else self.out, self.min, self.max)
+
+    def integrated(self: Any, error: Any, direct: Any) -> Any:
+        """It may grow until the output meets a limit. It is pulled back only where it alone would pass the limit."""
+        before = self._integral + ((self._last_kp - self.kp) * error if self._measured else 0)
+        grown = before + self.kp * error * seconds(cycle()) / seconds(self.ti)
+        lowest = min(self.min - direct, max(before, self.min - self._feedforward))
+        highest = max(self.max - direct, min(before, self.max - self._feedforward))
+        return clamped(grown, lowest, highest) if self.ti > 0 else self._integral
+
+    def output_quality(self: Any, measured: Any) -> Any:
+        tuning = quality(self.kp) | quality(self.ti) | quality(self.td)
+        feedforward = min(input_quality(self.feedforward), UNCERTAIN)
+        in_auto = quality(self.sp) | quality(self.pv) | tuning | feedforward if measured else UNCERTAIN
+        untracked = quality(self.manual) | (quality(self.manual_out) if self.manual else in_auto)
+        chosen = input_quality(self.track_out) if self.track else untracked
+        return chosen | quality(self.track) | quality(self.min) | quality(self.max)

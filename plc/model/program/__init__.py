@@ -1,0 +1,38 @@
+"""A compiled program as plain data: what the compiler hands to the runtime and the servers."""
+
+from plc.model.program.diagram import Box, Diagram, Pin, Rectangle, Wire
+from plc.model.program.interface import (
+    Address,
+    Device,
+    FieldPoint,
+    Interface,
+    ModbusSettings,
+    Selector,
+    Signal,
+    Table,
+    Tag,
+    UnknownSignal,
+    register_count,
+)
+from plc.model.program.program import Header, Program
+
+__all__ = [
+    "Address",
+    "Box",
+    "Device",
+    "Diagram",
+    "FieldPoint",
+    "Header",
+    "Interface",
+    "ModbusSettings",
+    "Pin",
+    "Program",
+    "Rectangle",
+    "Selector",
+    "Signal",
+    "Table",
+    "Tag",
+    "UnknownSignal",
+    "Wire",
+    "register_count",
+]

@@ -1,0 +1,238 @@
+"""What a program publishes: tags, selectors and their addresses."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+from typing import Self, TypeVar
+
+from plc.model.datatypes import Buffer, DataType, Kind, Quality, Value
+from plc.model.diagnostics import PlcError, did_you_mean
+
+SYSTEM_BLOCK_REGISTERS = 14
+_ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[(-?[0-9]{1,9})\])")
+
+
+class UnknownSignal(PlcError, KeyError):
+    """A name that the program does not have."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class Table(Enum):
+    COIL = "coil"
+    DISCRETE = "discrete"
+    INPUT = "input"
+    HOLDING = "holding"
+
+    @property
+    def is_bits(self) -> bool:
+        return self in (Table.COIL, Table.DISCRETE)
+
+    @property
+    def is_writable(self) -> bool:
+        return self in (Table.COIL, Table.HOLDING)
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    """A 0-based Modbus address."""
+
+    table: Table
+    start: int
+
+    def __str__(self) -> str:
+        return f"{self.table.value} {self.start}"
+
+
+def register_count(datatype: DataType) -> int:
+    """How many registers, or for BOOL bits, the type takes on Modbus."""
+    return datatype.length * (2 if datatype.kind is Kind.TIME else (datatype.width + 1) // 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """A named place in memory."""
+
+    name: str
+    type: DataType
+    offset: int
+    quality_offset: int | None = None  # of one byte an element; None for a signal that is always good
+    retain: bool = False
+    first_index: int = 0  # Structured Text arrays need not count from 0
+
+    def read(self, memory: Buffer) -> Value:
+        return self.type.unpack(memory, self.offset)
+
+    def quality(self, memory: Buffer) -> Quality:
+        """For an array, that of its worst element."""
+        if self.quality_offset is None:
+            return Quality.GOOD
+        return Quality(max(memory[self.quality_offset : self.quality_offset + self.type.length]))
+
+    @property
+    def is_wire(self) -> bool:
+        """Neither a block's hidden state nor the compiler's own."""
+        return "$" not in self.name and not self.name.rpartition(".")[2].startswith("_")
+
+    def elements(self) -> list[Self]:
+        """A scalar is its own only element."""
+        return [self] if self.type.count is None else [self.element(index) for index in range(self.type.count)]
+
+    def element(self, position: int) -> Self:
+        """The element at `position`, counted from 0, as a signal of its own, named like `levels[3]`."""
+        return replace(
+            self,
+            name=f"{self.name}[{position + self.first_index}]",
+            type=self.type.element,
+            offset=self.offset + position * self.type.width,
+            quality_offset=None if self.quality_offset is None else self.quality_offset + position,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    """A remote Modbus device that the controller polls. Times are in nanoseconds."""
+
+    name: str
+    tcp: str | None = None  # HOST:PORT
+    rtu: str | None = None  # a serial port
+    unit: int = 1
+    poll: int = 100_000_000
+    timeout: int = 1_000_000_000
+    baud: int = 19200
+    parity: str = "even"  # none, even or odd
+    stop_bits: int = 1
+    low_word_first: bool = False
+    low_byte_first: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class FieldPoint:
+    """Where a tag lives on a remote device."""
+
+    device: str
+    address: Address
+    type: DataType  # of one element on the wire
+    raw: tuple[float, float] | None = None  # two values on the wire, and
+    scaled: tuple[float, float] | None = None  # what they mean to the program
+    substitute: Value = None  # for an input whose link is lost; None holds the last value
+
+
+@dataclass(frozen=True, slots=True)
+class Tag(Signal):
+    """A published signal. Limits and `safe` are for one element, with TIME in nanoseconds."""
+
+    writable: bool = False
+    is_output: bool = False
+    doc: str = ""
+    unit: str = ""
+    minimum: float | None = None
+    maximum: float | None = None
+    labels: tuple[tuple[int, str], ...] = ()  # what its numbers mean
+    modbus: Address | None = None
+    status: Address | None = None  # its quality on Modbus: a bit (1 good), or a register (0 good, 1 uncertain, 2 bad)
+    safe: Value = None  # shown in STOP and FAULT; None holds the last value
+    field: FieldPoint | None = None
+
+    def allows(self, value: Value) -> bool:
+        """NaN is within no limit."""
+        return (self.minimum is None or value >= self.minimum) and (self.maximum is None or value <= self.maximum)
+
+
+@dataclass(frozen=True, slots=True)
+class Selector:
+    """A manual selector. Output `outputs[n]` has the number n + 1 and the coil `coils + n`."""
+
+    name: str
+    outputs: tuple[str, ...]
+    mailbox: int  # the offset of the UINT through which a press enters the scan
+    doc: str = ""
+    register: int | None = None  # a holding register
+    coils: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ModbusSettings:
+    unit: int = 1
+    low_word_first: bool = False
+    low_byte_first: bool = False
+    system: int = 9000  # where the system block starts
+
+
+@dataclass(frozen=True)
+class Interface:
+    """All that a server needs to know. Every tag lies in the first `image_size` bytes of memory."""
+
+    name: str
+    cycle: int  # nanoseconds
+    image_size: int
+    tags: tuple[Tag, ...] = ()
+    selectors: tuple[Selector, ...] = ()
+    doc: str = ""
+    modbus: ModbusSettings = field(default_factory=ModbusSettings)
+    devices: tuple[Device, ...] = ()
+    screen: Path | None = None  # a folder with the project's own index.html
+
+    @cached_property
+    def _tags_by_name(self) -> dict[str, Tag]:
+        return {tag.name.casefold(): tag for tag in self.tags}
+
+    @cached_property
+    def _tags_as_written(self) -> dict[str, Tag]:
+        return {tag.name: tag for tag in self.tags}
+
+    @cached_property
+    def selectors_by_name(self) -> dict[str, Selector]:
+        """By the case-folded name."""
+        return {selector.name.casefold(): selector for selector in self.selectors}
+
+    @cached_property
+    def commands(self) -> dict[str, tuple[Selector, int]]:
+        """Each selector output's selector and number, by a case-folded name such as `panel.start`."""
+        return {
+            f"{selector.name}.{output}".casefold(): (selector, number)
+            for selector in self.selectors
+            for number, output in enumerate(selector.outputs, 1)
+        }
+
+    @cached_property
+    def _safe_values(self) -> list[tuple[int, bytes]]:
+        safe_tags = (tag for tag in self.tags if tag.safe is not None)
+        return [(tag.offset, tag.type.element.pack(tag.safe) * tag.type.length) for tag in safe_tags]
+
+    def has_tag(self, name: str) -> bool:
+        return name.casefold() in self._tags_by_name
+
+    def tag(self, name: str) -> Tag:
+        """In any letter case; `levels.3` and `levels[3]` give an element."""
+        return self._tags_as_written.get(name) or find_signal(self._tags_by_name, name, "tag")
+
+    def safe_image(self, image: bytes) -> bytes:
+        """The image as clients and field devices see it in STOP and FAULT."""
+        shown = bytearray(image)
+        for offset, data in self._safe_values:
+            shown[offset : offset + len(data)] = data
+        return bytes(shown)
+
+
+AnySignal = TypeVar("AnySignal", bound=Signal)
+
+
+def find_signal(by_folded_name: Mapping[str, AnySignal], name: str, noun: str) -> AnySignal:
+    if found := by_folded_name.get(name.casefold()):
+        return found
+    element = _ELEMENT.fullmatch(re.sub(r",\s*", "][", name))  # `grid[1, 3]` is `grid[1][3]`
+    if element and (array := by_folded_name.get(element[1].casefold())) and array.type.count:
+        position = int(element[2] or element[3]) - array.first_index
+        if 0 <= position < array.type.count:
+            return array.element(position)
+        last = array.first_index + array.type.count - 1
+        raise UnknownSignal(f"there is no {noun} '{name}': {array.name} has elements {array.first_index} to {last}")
+    hint = did_you_mean(name, (signal.name for signal in by_folded_name.values()))
+    raise UnknownSignal(f"there is no {noun} '{name}'. {hint}".rstrip())

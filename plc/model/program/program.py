@@ -1,0 +1,46 @@
+"""Everything about a compiled program but its code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Final
+
+from plc.model.diagnostics import Problem
+from plc.model.program.diagram import Diagram
+from plc.model.program.interface import Interface, Signal, Tag, find_signal
+from plc.model.sources import Sources
+
+
+class Header:
+    """Offsets of the first words of every program's memory."""
+
+    SCAN: Final = 0  # ULINT: the number of the running or last scan
+    TIME: Final = 8  # TIME: logic time
+    BUDGET: Final = 16  # LINT: the loop passes that are left in this scan
+    CYCLE: Final = 24  # TIME
+    SIZE: Final = 32
+
+
+@dataclass
+class Program:
+    interface: Interface
+    memory: bytes  # before the first scan, with seeds at 0
+    signals: dict[str, Signal]  # by case-folded name: tags, wires, variables and blocks' state
+    seeds: list[Signal] = field(default_factory=list)  # ULINTs that start from the run's seed
+    diagrams: dict[str, Diagram] = field(default_factory=dict)  # the top one has the key ""
+    loops: list[str] = field(default_factory=list)  # where each budgeted loop is, by its fault number - 1
+    block_counts: dict[str, int] = field(default_factory=dict)  # by type, after expansion
+    feedback: list[str] = field(default_factory=list)  # a line for each feedback wire
+    warnings: list[Problem] = field(default_factory=list)
+    # With these three, the loader builds the same program again.
+    sources: Sources = field(default_factory=lambda: Sources(""))
+    parameters: dict[str, str] = field(default_factory=dict)
+    dialect: str | None = None
+
+    def outputs(self) -> list[Tag]:
+        """All tags, if none is marked as an output."""
+        return [tag for tag in self.interface.tags if tag.is_output] or list(self.interface.tags)
+
+    def signal(self, name: str) -> Signal:
+        """In any letter case; `levels.3` and `levels[3]` give an element."""
+        return find_signal(self.signals, name, "signal")

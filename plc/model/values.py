@@ -1,0 +1,205 @@
+"""Values as people write and read them. Outside the controller, TIME is in milliseconds."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+from datetime import timedelta
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Real
+
+from plc.model.datatypes import SCALARS, TIME, DataType, Kind, Value
+from plc.model.diagnostics import PlcError
+
+MILLISECOND = 1_000_000
+SECOND = 1_000_000_000
+_LEAST_NORMAL_REAL = 2.0**-126
+_RANGES = {name: (scalar.minimum, scalar.maximum) for name, scalar in SCALARS.items()}
+_UNITS = {
+    "d": 86_400 * SECOND,
+    "h": 3600 * SECOND,
+    "m": 60 * SECOND,
+    "s": SECOND,
+    "ms": MILLISECOND,
+    "us": 1000,
+    "ns": 1,
+}
+_UNIT_SPELLINGS = {"min": "m", "sec": "s", "µs": "us", "μs": "us", "мс": "ms", "с": "s", "мин": "m", "ч": "h"}
+_DURATION_PART = re.compile(r"([0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})\s*([^\W\d_]+)\s*")
+_BASED = re.compile(r"([+-]?)(?:(2|8|16)#|0(x))([0-9a-f]{1,64})")
+_DECIMAL = re.compile(r"[+-]?([0-9]{1,400}\.?[0-9]{0,400}|\.[0-9]{1,400})(e[+-]?[0-9]{1,3})?")
+_NOT_FINITE = re.compile(r"[+-]?\.?(inf|nan|infinity)")
+_TRUTHS = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
+
+
+class BadValue(PlcError, ValueError):
+    """A value that its type cannot hold."""
+
+
+def parse_duration(text: str) -> int:
+    """Nanoseconds from `50ms`, `50 ms`, `T#1m30s` or `1.5s`."""
+    body = re.sub(r"^l?t(ime)?#", "", text.strip().lower()).replace("_", "")
+    sign = -1 if body.startswith("-") else 1
+    body = body[1:] if body.startswith(("+", "-")) else body
+    if body == "0":
+        return 0
+    total, position = Fraction(), 0
+    while part := _DURATION_PART.match(body, position):
+        unit = _UNITS.get(_UNIT_SPELLINGS.get(part[2], part[2]))
+        if unit is None:
+            break
+        total += Fraction(part[1]) * unit
+        position = part.end()
+    if not body or position < len(body):
+        raise BadValue(f"'{text}' is not a time; write it with a unit, such as 50ms, 2s or 1m30s")
+    if total > TIME.maximum:
+        raise BadValue(f"'{text}' is longer than TIME can hold (292 years)")
+    return sign * round(total)
+
+
+def format_duration(nanoseconds: int) -> str:
+    """In the largest unit that needs no fraction, such as `50ms`."""
+    unit = next(unit for unit, length in _UNITS.items() if nanoseconds % length == 0) if nanoseconds else "s"
+    return f"{nanoseconds // _UNITS[unit]}{unit}"
+
+
+def parse_number(text: str) -> Fraction | float | None:
+    """The exact value of `12`, `-1.5e3`, `16#FF` or `0xFF`; a float for `inf`, `nan` and `-0.0`; else None."""
+    if len(text) < 20 and text.isascii() and text.isdigit():
+        return Fraction(int(text))
+    body = text.strip().lower().replace("_", "")
+    if based := _BASED.fullmatch(body):
+        try:
+            return Fraction(int(based[1] + based[4], 16 if based[3] else int(based[2])))
+        except ValueError:
+            return None
+    if _DECIMAL.fullmatch(body):
+        return Fraction(body) or (-0.0 if body.startswith("-") else Fraction())
+    return float(body.replace(".", "")) if _NOT_FINITE.fullmatch(body) else None
+
+
+def split_typed(text: str) -> tuple[DataType | None, str]:
+    """`INT#5` is (INT, "5")."""
+    prefix, mark, rest = text.partition("#")
+    declared = SCALARS.get(prefix.strip().upper()) if mark else None
+    return (declared, rest) if declared else (None, text)
+
+
+def parse_value(text: str, datatype: DataType) -> Value:
+    """A scalar from text, read by its type. A TIME needs its unit."""
+    if datatype.kind is Kind.STRING:
+        return _fit_string(text, datatype)
+    if datatype.kind is Kind.TIME:
+        return parse_duration(text)
+    body = split_typed(text)[1]
+    if datatype.kind is Kind.BOOL:
+        truth = _TRUTHS.get(body.strip().lower())
+        if truth is None:
+            raise BadValue(f"'{text}' is not a BOOL; write true or false")
+        return truth
+    number = parse_number(body)
+    if number is None:
+        raise BadValue(f"'{text}' is not a number, which {datatype} needs")
+    return _fit_number(number, datatype, text)
+
+
+def from_public(value: object, datatype: DataType) -> Value:
+    """Checks a value from Python, JSON, CSV or the command line. A bare number for a TIME is milliseconds."""
+    if datatype.count is not None:
+        items = re.findall(r"[^\s,;\[\]]+", value) if isinstance(value, str) else value
+        if not isinstance(items, list | tuple) or len(items) > datatype.count:
+            raise BadValue(f"{datatype} takes a list of up to {datatype.count} values")
+        rest = datatype.element.unpack(bytes(datatype.width))
+        return [from_public(item, datatype.element) for item in items] + [rest] * (datatype.count - len(items))
+    if datatype.name == "BOOL" and isinstance(value, bool):
+        return value
+    if datatype.kind is Kind.TIME:
+        return _time_from_public(value)
+    if isinstance(value, str):
+        return parse_value(value, datatype)
+    return _fit_number(_plain_number(value, datatype), datatype, value)
+
+
+def _time_from_public(value: object) -> Value:
+    if isinstance(value, timedelta):
+        return _fit_number(value // timedelta(microseconds=1) * 1000, TIME, value)
+    number = parse_number(value) if isinstance(value, str) else _plain_number(value, TIME)
+    if number is None:
+        return parse_duration(str(value))
+    if -(2**63) < number < 2**63:
+        number = round(Fraction(number) * MILLISECOND)
+    return _fit_number(number, TIME, value)
+
+
+def _plain_number(value: object, datatype: DataType) -> float:
+    """Other numbers, such as NumPy's, become an int or a float."""
+    if datatype.kind is not Kind.STRING:
+        if isinstance(value, (int, float)):
+            return value
+        if isinstance(value, Real):
+            return int(value) if isinstance(value, Integral) else float(value)
+    raise BadValue(f"{value!r} is not a value of type {datatype}")
+
+
+def to_public(value: Value, datatype: DataType) -> Value:
+    """The value as users see it: TIME in milliseconds, and a REAL as its shortest decimal."""
+    if datatype.count is not None:
+        return [to_public(item, datatype.element) for item in value]
+    if datatype.kind is Kind.TIME:
+        return value / MILLISECOND if value % MILLISECOND else value // MILLISECOND
+    if datatype.kind is Kind.REAL and datatype.width == 4 and math.isfinite(value):
+        # A normal REAL keeps any six digits, so a shorter decimal shows as six with zeros at the end.
+        for digits in range(6 if abs(value) >= _LEAST_NORMAL_REAL else 1, 10):
+            if datatype.wrap(candidate := float(f"{value:.{digits}g}")) == value:
+                return candidate
+    return value
+
+
+def format_value(value: Value, datatype: DataType) -> str:
+    """The text of a CSV cell, which `from_public` reads back to the same value."""
+    if datatype.count is not None:
+        return " ".join(format_value(item, datatype.element) for item in value)
+    if datatype.kind is Kind.TIME:
+        return f"{Decimal(value).scaleb(-6).normalize():f}"
+    return str(int(value) if datatype.kind is Kind.BOOL else to_public(value, datatype))
+
+
+def spreadsheet_text(text: str) -> str:
+    """Users' text for a CSV cell, marked so that a spreadsheet does not run it as a formula."""
+    return "'" + text if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r", "\n")) else text
+
+
+def _fit_number(number: Fraction | float, datatype: DataType, written: object) -> Value:
+    is_finite = not isinstance(number, float) or math.isfinite(number)
+    if datatype.kind is Kind.REAL:
+        fits_a_double = not is_finite or -sys.float_info.max <= number <= sys.float_info.max
+        rounded = datatype.wrap(float(number)) if fits_a_double else math.inf
+        if is_finite and math.isinf(rounded):
+            raise BadValue(f"{written} is too large for {datatype}")
+        return rounded
+    if not is_finite or number != int(number):
+        raise BadValue(f"{written} is not a whole number, which {datatype} needs")
+    least, most = _RANGES[datatype.name]
+    if not least <= number <= most:
+        raise BadValue(f"{written} is outside the range of {datatype}, {least} to {most}")
+    return bool(number) if datatype.kind is Kind.BOOL else int(number)
+
+
+def _fit_string(text: str, datatype: DataType) -> str:
+    if "\0" in text or len(text.encode(errors="replace")) >= datatype.width:
+        raise BadValue(f"{datatype} holds up to {datatype.width - 1} bytes of text, with no zero byte")
+    return text.encode(errors="replace").decode()
+
+
+def parse_endpoint(text: str) -> tuple[str, int]:
+    """`HOST:PORT`, with an IPv6 host in brackets. With no host it is loopback."""
+    host, _, port = text.strip().rpartition(":")
+    if not (port.isascii() and port.isdigit() and len(port) < 6 and int(port) < 65_536):
+        raise BadValue(f"'{text}' is not HOST:PORT with a port from 0 to 65535")
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
+def format_endpoint(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -1,0 +1,155 @@
+"""Answers Modbus requests for a running controller."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable
+
+from pymodbus.constants import ExcCodes
+
+from plc import __version__
+from plc.core.faults import Fault
+from plc.core.requests import Mode, Reason, Refused
+from plc.host.board import Board, Frame
+from plc.host.link import Link
+from plc.model.datatypes import UINT
+from plc.model.program import Table
+from plc.model.values import SECOND
+from plc.protocols.modbus import codec, pdus
+from plc.protocols.modbus.layout import Layout
+from plc.protocols.modbus.pdus import Extent, Query, Rejected
+from plc.protocols.modbus.reads import TableReader
+from plc.protocols.modbus.service import Answer, NoReply, Reply, Service
+from plc.protocols.modbus.writes import request_for
+
+_EXCEPTION_CODES = {
+    Reason.UNKNOWN: ExcCodes.ILLEGAL_ADDRESS,
+    Reason.READ_ONLY: ExcCodes.ILLEGAL_ADDRESS,
+    Reason.RANGE: ExcCodes.ILLEGAL_VALUE,
+    Reason.BUSY: ExcCodes.DEVICE_BUSY,
+    Reason.STATE: ExcCodes.DEVICE_FAILURE,
+}
+_MOST_KEPT_REPLIES = 4096
+_LONGEST_NAME = 120  # bytes, so that all identification objects fit in one reply
+
+
+class ControllerService(Service):
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._replies: dict[bytes, bytes] = {}  # to reads of the present frame, by request
+        self._take_program()
+        self._take_frame(link.frame())
+        link.on_program, link.on_frame = self._take_program, self._take_frame
+
+    def _take_program(self) -> None:
+        interface = self._link.interface
+        self._layout = Layout(interface)
+        self._readers = {table: TableReader(self._layout, table, self._link.system) for table in Table}
+        self._units = (interface.modbus.unit, 0, 255)
+        self._step_register = Extent(Table.HOLDING, interface.modbus.system, 1)
+        self._system_block = self._layout.owners[Table.INPUT][interface.modbus.system].extent
+
+    def _take_frame(self, frame: Frame) -> None:
+        self._serial, self._padded_image = frame.serial, b""
+        self._replies.clear()
+
+    def serves(self, unit: int) -> bool:
+        return unit == self._units[0]
+
+    def can_overlap(self, pdu: bytes) -> bool:
+        table = pdus.WRITES.get(pdu[0])
+        return table is not None and (table, int.from_bytes(pdu[1:3]), 1) != self._step_register
+
+    def log(self, text: str) -> None:
+        self._link.log(text)
+
+    def note_refusal(self, client: str, reason: str) -> None:
+        self._link.note_refusal(client, reason)
+
+    def note_client(self, owner: object, description: str | None) -> None:
+        self._link.note_client(owner, description)
+
+    def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
+        link = self._link
+        if link.faults.active and (fault := link.faults.draw()):
+            return self._answer_badly(fault, unit, pdu, client)
+        reply = self._replies.get(pdu)
+        if reply and link.board[Board.SERIAL] <= self._serial and unit in self._units:
+            return reply
+        return self._answer_afresh(unit, pdu, client)
+
+    def _answer_badly(self, fault: Fault, unit: int, pdu: bytes, client: str) -> Answer:
+        """A request with a late or dropped reply still takes effect; the others do not."""
+        if fault.kind == "disconnect":
+            return NoReply.HANG_UP
+        if fault.kind == "exception":
+            return pdus.exception_reply(pdu[0], fault.code)
+        return asyncio.ensure_future(_spoil(self._answer_afresh(unit, pdu, client), fault))
+
+    def _answer_afresh(self, unit: int, pdu: bytes, client: str) -> Answer:
+        frame = self._link.frame()
+        try:
+            if unit not in self._units:
+                raise Rejected(ExcCodes.GATEWAY_NO_RESPONSE, f"this is unit {self._units[0]}, not unit {unit}")
+            if pdu[0] == pdus.IDENTIFY:
+                return pdus.identify(pdu, self._identity())
+            query = pdus.parse(pdu)
+            if query.write:
+                return self._write(query, query.write, frame, client)
+            return self._reply(query, frame)
+        except Rejected as rejection:
+            return self._refuse(pdu, rejection, client)
+
+    def _reply(self, query: Query, frame: Frame) -> bytes:
+        extent, system = query.read, self._system_block
+        if extent is None:
+            return query.reply()
+        self._padded_image = self._padded_image or frame.image + b"\0"
+        reply = query.reply(self._readers[extent.table].read(extent, frame, self._padded_image))
+        # The system block's counters move on while the frame stays.
+        is_live = extent.table is system.table and extent.start < system.end and system.start < extent.end
+        if not (is_live or query.write) and len(self._replies) < _MOST_KEPT_REPLIES:
+            self._replies[query.pdu] = reply
+        return reply
+
+    def _write(self, query: Query, extent: Extent, frame: Frame, client: str) -> Answer:
+        link = self._link
+        if link.options.modbus_read_only:
+            raise Rejected(ExcCodes.ILLEGAL_FUNCTION, f"cannot write {extent}: Modbus is read-only here")
+        if query.read:
+            self._readers[query.read.table].check(query.read)
+        if extent == self._step_register:
+            done = link.ask("step", codec.decode(query.data, UINT, self._layout.order))
+        else:
+            request = request_for(self._layout, query, extent, client)
+            if not (request.writes or request.presses) and frame.mode is Mode.RUN:
+                return self._reply(query, frame)  # a momentary button was let go
+            done = link.submit(request)
+        return asyncio.ensure_future(self._reply_after(done, query, client))
+
+    async def _reply_after(self, done: Awaitable[object], query: Query, client: str) -> Reply:
+        try:
+            await done
+            return self._reply(query, self._link.frame())
+        except Refused as refusal:
+            rejection = Rejected(_EXCEPTION_CODES[refusal.reason], f"cannot write {query.write}: {refusal}")
+            return self._refuse(query.pdu, rejection, client)
+        except Rejected as rejection:  # an online change has taken away what function 23 was to read
+            return self._refuse(query.pdu, rejection, client)
+
+    def _refuse(self, pdu: bytes, rejection: Rejected, client: str) -> bytes:
+        self.note_refusal(client, f"{rejection} (exception {rejection.code:02X})")
+        return pdus.exception_reply(pdu[0], rejection.code)
+
+    def _identity(self) -> dict[int, bytes]:
+        name = self._link.interface.name.encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
+        texts = {0: "kvint-plc", 1: "kvint-plc", 2: __version__, 4: "kvint-plc soft PLC", 6: name}
+        return {number: text.encode() for number, text in texts.items()}
+
+
+async def _spoil(answer: Answer, fault: Fault) -> Reply:
+    reply = await answer if isinstance(answer, asyncio.Future) else answer
+    if fault.kind == "drop":
+        return NoReply.SILENCE
+    await asyncio.sleep(fault.delay / SECOND)
+    return reply

@@ -1,0 +1,12 @@
+"""The OPC UA server.
+
+asyncua gives the types, the encoding, the secure channel and the standard nodes. The services are ours, because
+they answer straight from the scan's images: a tag's value is never copied into a node.
+"""
+
+from plc.host.link import Link
+from plc.protocols.opcua.server import Server
+
+
+async def start(link: Link) -> int:
+    return await Server(link).listen()

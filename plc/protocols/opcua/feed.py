@@ -1,0 +1,228 @@
+"""Turns the scan's images into changes, for monitored items and for history.
+
+Images wait in a bounded queue and are compared in slices of time, so clients get answers however fast the scan is.
+Where images had to be skipped, the next change carries the overflow bit.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Protocol
+
+from plc.core.requests import Mode
+from plc.host.board import Frame
+from plc.host.link import Link
+from plc.protocols.access import Role
+from plc.protocols.opcua import limits, system
+from plc.protocols.opcua.history import RECORD_HEAD, History, history_depth
+from plc.protocols.opcua.space import Space
+from plc.protocols.opcua.values import Computed, Constant, InImage, Source, encoder, status
+from plc.protocols.opcua.wire import GOOD, NULL_VARIANT, Attribute, Bad, Key, Reading, int64, ticks, uint32, value_of
+
+Sample = tuple[int, bytes, bytes, bytes]  # its place in time, then an encoded variant, status and timestamp
+Subject = tuple[Key, int, Role]  # a node, one of its attributes, and who asks
+
+_GROUP = 32  # neighbours in memory, which one comparison can pass over
+_SLICE_SECONDS = 0.005
+_FRAME_OVERHEAD = 400
+_SCAN_COUNT = system.VALUES["scans"].type
+
+
+class Listener(Protocol):
+    def offer(self, sample: Sample) -> None: ...
+
+    def offer_after_gap(self, sample: Sample) -> None: ...
+
+
+class Watch:
+    """One subject, with all who listen to it."""
+
+    __slots__ = ("history", "listeners", "quality", "raw", "reading", "source", "subject")
+
+    def __init__(self, subject: Subject, source: Source, frame: Frame) -> None:
+        self.subject, self.source, self.reading = subject, source, source.read(frame)
+        self.listeners: dict[Listener, None] = {}
+        self.history: History | None = None
+        self.raw = frame.image[source.span] if isinstance(source, InImage) else b""
+        self.quality = frame.image[source.quality_span] if isinstance(source, InImage) else b""
+
+
+Group = tuple[slice, list[tuple[Watch, InImage]]]
+
+
+class Feed:
+    def __init__(self, link: Link, space: Space, after_frame: Callable[[], None]) -> None:
+        self._link, self._after_frame = link, after_frame
+        self._loop = asyncio.get_running_loop()
+        self.space, self._frame = space, link.frame()  # as far as the feed has come
+        self._watches: dict[Subject, Watch] = {}
+        self._groups: list[Group] | None = None
+        self._computed: list[Watch] = []
+        self._waiting: deque[tuple[Frame, Space, float]] = deque()
+        self._is_scheduled = self._is_polling = False
+        self._order = self._history_time = 0
+        self._change_program(space, self._frame)
+        self._compare(self._frame, everything=True)
+
+    def history(self, tag: str) -> History | None:
+        watch = self._watches.get((tag, Attribute.Value, Role.VIEWER))
+        return watch.history if watch else None
+
+    def listen(self, subject: Subject, listener: Listener) -> Watch:
+        if (watch := self._watches.get(subject)) is None:
+            watch = self._watches[subject] = Watch(subject, self._source(subject), self._frame)
+            self._groups = None
+        elif not watch.listeners:
+            watch.reading = watch.source.read(self._frame)
+        watch.listeners[listener] = None
+        if isinstance(watch.source, Computed) and not self._is_polling:
+            self._is_polling = True
+            self._loop.call_later(limits.POLL_SECONDS, self._poll)
+        return watch
+
+    def forget(self, watch: Watch, listener: Listener) -> None:
+        del watch.listeners[listener]
+        if not watch.listeners and watch.history is None:
+            del self._watches[watch.subject]
+            self._groups = None
+
+    def latest(self, watch: Watch) -> Sample:
+        when = self._frame.time if isinstance(watch.source, InImage) else time.time()
+        return self._order, *watch.reading, int64(ticks(when))
+
+    def push(self, frame: Frame, space: Space) -> None:
+        waiting = self._waiting
+        waiting.append((frame, space, time.monotonic()))
+        if len(waiting) > 1 and len(waiting) * (len(frame.image) + _FRAME_OVERHEAD) > limits.WAITING_IMAGE_BYTES:
+            waiting.popleft()
+        self._schedule()
+
+    def catch_up(self) -> None:
+        """Takes as many waiting images as fit in one slice of time."""
+        waiting, started = self._waiting, time.monotonic()
+        if waiting and started - waiting[0][2] > limits.LAG_SECONDS:
+            waiting = self._waiting = deque([waiting[-1]])
+        while waiting and time.monotonic() - started < _SLICE_SECONDS:
+            frame, space, _ = waiting.popleft()
+            self._take(frame, space)
+            self._after_frame()
+        self._schedule()
+
+    def _schedule(self) -> None:
+        if self._waiting and not self._is_scheduled:
+            self._is_scheduled = True
+            self._loop.call_soon(self._run_scheduled)
+
+    def _run_scheduled(self) -> None:
+        self._is_scheduled = False
+        self.catch_up()
+
+    def _take(self, frame: Frame, space: Space) -> None:
+        last, is_new_program = self._frame, space is not self.space
+        if is_new_program:
+            self._change_program(space, frame)
+        is_gap = frame.serial > last.serial + 1
+        self._compare(frame, is_new_program or is_gap or frame.mode is not last.mode, is_gap)
+        self._frame = frame
+        for watch in self._computed:
+            self._sample(watch, frame.time)
+
+    def _source(self, subject: Subject) -> Source:
+        try:
+            return self.space.source(*subject)
+        except Bad as bad:
+            return Constant(NULL_VARIANT, uint32(bad.code))
+
+    def _change_program(self, space: Space, frame: Frame) -> None:
+        """A watch on a node that has gone stays, reports that, and comes back to life if the node does."""
+        self.space, self._groups = space, None
+        tags = space.model.interface.tags
+        depth = history_depth(tags, self._link.options.opcua_history)
+        earlier = {str(key).casefold(): watch.history for (key, _, _), watch in self._watches.items() if watch.history}
+        self._watches = {subject: watch for subject, watch in self._watches.items() if watch.listeners}
+        for watch in self._watches.values():
+            watch.source, watch.history = self._source(watch.subject), None
+            if isinstance(watch.source, Constant):
+                self._report(watch, watch.source.read(frame), frame.time)
+        for tag in tags if depth else ():
+            subject = (tag.name, Attribute.Value, Role.VIEWER)
+            watch = self._watches.setdefault(subject, Watch(subject, InImage(tag), frame))
+            watch.history = History(tag, depth, earlier.get(tag.name.casefold()))
+
+    def _regroup(self) -> list[Group]:
+        watches = self._watches.values()
+        self._computed = [watch for watch in watches if isinstance(watch.source, Computed)]
+        placed = [(watch, watch.source) for watch in watches if isinstance(watch.source, InImage)]
+        placed.sort(key=lambda pair: pair[1].span.start)
+        self._groups = []
+        for start in range(0, len(placed), _GROUP):
+            members = placed[start : start + _GROUP]
+            spans = [span for _, source in members for span in (source.span, source.quality_span) if span.stop]
+            self._groups.append((slice(min(s.start for s in spans), max(s.stop for s in spans)), members))
+        return self._groups
+
+    def _compare(self, frame: Frame, everything: bool, is_gap: bool = False) -> None:
+        """The hot loop: it runs for every tag that changes in every scan."""
+        image, before, in_fault = frame.image, self._frame.image, frame.mode is Mode.FAULT
+        order = self._order = self._order + 1
+        now = ticks(frame.time)
+        self._history_time = max(now, self._history_time + 10)  # history stays sorted if the clock is set back
+        stamp, head = int64(now), RECORD_HEAD.pack(self._history_time, in_fault)
+        for span, members in self._regroup() if self._groups is None else self._groups:
+            if not everything and image[span] == before[span]:
+                continue
+            for watch, source in members:
+                raw, quality = image[source.span], image[source.quality_span]
+                if raw == watch.raw and quality == watch.quality and not everything:
+                    continue
+                watch.raw, watch.quality = raw, quality
+                if (history := watch.history) is not None:
+                    record, records = head + raw + quality, history.records
+                    if not (everything and records.endswith(record[len(stamp) :])):
+                        records += record
+                        if len(records) > history.capacity:
+                            del records[: history.record_size]
+                if watch.listeners:
+                    reading = (source.encode(raw), status(quality, in_fault))
+                    sample = (order, reading[0], reading[1], stamp)
+                    if is_gap:
+                        for listener in watch.listeners:
+                            listener.offer_after_gap(sample)
+                    elif reading != watch.reading:
+                        for listener in watch.listeners:
+                            listener.offer(sample)
+                    watch.reading = reading
+
+    def _poll(self) -> None:
+        if self._groups is None:
+            self._regroup()
+        self._is_polling = bool(self._computed)
+        if self._is_polling:
+            self._loop.call_later(limits.POLL_SECONDS, self._poll)
+        self._link.frame()
+        if not self._waiting:
+            for watch in self._computed:
+                self._sample(watch, time.time())
+
+    def _sample(self, watch: Watch, when: float) -> None:
+        reading = watch.source.read(self._frame)
+        if watch.subject[0] == system.SCANS:
+            self._count_scans(watch, value_of(reading[0]), when)
+        else:
+            self._report(watch, reading, when)
+
+    def _count_scans(self, watch: Watch, scans: int, when: float) -> None:
+        """The count rises by one a scan, so the values between two looks at it are known."""
+        first = max(value_of(watch.reading[0]) + 1, scans - limits.QUEUE_SIZE)
+        cycle = 0 if self._frame.manual else self.space.model.interface.cycle / 1e9
+        for scan in range(first, scans + 1):
+            self._report(watch, (encoder(_SCAN_COUNT)(_SCAN_COUNT.pack(scan)), GOOD), when - (scans - scan) * cycle)
+
+    def _report(self, watch: Watch, reading: Reading, when: float) -> None:
+        if reading != watch.reading:
+            watch.reading = reading
+            for listener in watch.listeners:
+                listener.offer((self._order, *reading, int64(ticks(when))))

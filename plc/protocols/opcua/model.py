@@ -1,0 +1,212 @@
+"""The project's nodes, for the live server and for the NodeSet file. They are made when asked for."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote
+
+from asyncua import ua
+
+from plc.core.requests import Press
+from plc.model.datatypes import BOOL, UDINT, UINT, ULINT, DataType, Kind
+from plc.model.program import Interface, Selector, Tag
+from plc.model.values import MILLISECOND
+from plc.protocols.opcua import system
+from plc.protocols.opcua.units import engineering_units
+from plc.protocols.opcua.values import data_type
+from plc.protocols.opcua.wire import Id, Key, node_id
+
+PROJECT = "$project"
+VALUE_AS_TEXT = "ValueAsText"
+_ELEMENT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,9})\]")
+_FLOAT_MAX = 3.4028234663852886e38
+
+
+@dataclass(slots=True)
+class ProjectNode:
+    key: str
+    name: str
+    kind: ua.NodeClass
+    parent: Key
+    type_definition: int = 0
+    doc: str = ""
+    tag: Tag | None = None  # a variable's type, unit and range; for one `in_image`, also its place
+    in_image: bool = False
+    press: Press | None = None  # what a write or a call does; number 0 stands for the number written
+    constant: Any = None  # a property's value
+    data_type: int = 0
+    length: int | None = None  # of an array
+    arguments: dict[str, list[ua.Argument]] = field(default_factory=dict)
+
+    @property
+    def is_property(self) -> bool:
+        return self.type_definition == Id.PropertyType
+
+    @property
+    def is_writable(self) -> bool:
+        return self.tag is not None and self.tag.writable and not self.is_property
+
+    @property
+    def has_history(self) -> bool:
+        return self.in_image and not self.is_property
+
+    @property
+    def reference_type(self) -> int:
+        """From its parent."""
+        if self.parent == Id.ObjectsFolder:
+            return Id.Organizes
+        return Id.HasProperty if self.is_property else Id.HasComponent
+
+    @property
+    def browse_name(self) -> ua.QualifiedName:
+        return ua.QualifiedName(self.name, 0 if self.is_property else node_id(self.key).NamespaceIndex)
+
+
+def namespace_uri(interface: Interface) -> str:
+    return f"urn:kvint-plc:project:{quote(interface.name, safe='')}"
+
+
+def value_range(tag: Tag) -> tuple[float, float] | None:
+    """In the units that clients see. The type's own limit stands in for a missing one."""
+    if tag.minimum is None and tag.maximum is None:
+        return None
+    element = tag.type.element
+    largest = _FLOAT_MAX if element.width == 4 else sys.float_info.max
+    lowest, highest = (-largest, largest) if element.kind is Kind.REAL else (element.minimum, element.maximum)
+    scale = MILLISECOND if element.kind is Kind.TIME else 1
+    low, high = lowest if tag.minimum is None else tag.minimum, highest if tag.maximum is None else tag.maximum
+    return low / scale, high / scale
+
+
+class Model:
+    def __init__(self, interface: Interface) -> None:
+        self.interface = interface
+        self.roots = [
+            ProjectNode(PROJECT, interface.name, ua.NodeClass.Object, Id.ObjectsFolder, Id.BaseObjectType),
+            ProjectNode(system.SYSTEM, system.SYSTEM, ua.NodeClass.Object, Id.ObjectsFolder, Id.BaseObjectType),
+        ]
+        self.roots[0].doc, self.roots[1].doc = interface.doc, "The controller itself"
+        others = [*self.roots, *(node for each in interface.selectors for node in _selector_nodes(each)), *_system()]
+        self._others = {node.key.casefold(): node for node in others}
+
+    def find(self, key: str) -> ProjectNode | None:
+        """In any letter case."""
+        owner_key, is_property, name = key.partition("#")
+        if is_property:
+            owner = self.find(owner_key)
+            return next((node for node in _properties(owner) if node.name == name), None) if owner else None
+        if found := self._others.get(key.casefold()):
+            return found
+        if self.interface.has_tag(key):
+            return _variable(self.interface.tag(key), PROJECT, in_image=True)
+        if (element := _ELEMENT.fullmatch(key)) and self.interface.has_tag(element[1]):
+            array = self.interface.tag(element[1])
+            position = int(element[2]) - array.first_index
+            if 0 <= position < (array.type.count or 0):
+                return _variable(array.element(position), array.name, in_image=True)
+        return None
+
+    def children(self, node: ProjectNode) -> Iterator[ProjectNode]:
+        yield from _properties(node)
+        if not node.in_image:
+            yield from (other for other in self._others.values() if other.parent == node.key)
+        if node.key == PROJECT:
+            yield from (_variable(tag, PROJECT, in_image=True) for tag in self.interface.tags)
+        elif node.has_history and node.tag and node.length:
+            yield from (_variable(node.tag.element(at), node.key, in_image=True) for at in range(node.length))
+
+    def child(self, node: ProjectNode, name: str) -> ProjectNode | None:
+        """Not a property. Quick, however many children there are."""
+        candidates = (self.find(name), self.find(f"{node.key}.{name}"))
+        return next((each for each in candidates if each and (each.parent, each.name) == (node.key, name)), None)
+
+    def walk(self, nodes: list[ProjectNode] | None = None) -> Iterator[ProjectNode]:
+        """Every node, each after its parent."""
+        for node in self.roots if nodes is None else nodes:
+            yield node
+            yield from self.walk(list(self.children(node)))
+
+
+def _variable(tag: Tag, parent: str, name: str = "", in_image: bool = False, press: Press | None = None) -> ProjectNode:
+    node = ProjectNode(tag.name, name or tag.name, ua.NodeClass.Variable, parent, _type_definition(tag), tag.doc, tag)
+    node.in_image, node.press, node.data_type, node.length = in_image, press, data_type(tag.type), tag.type.count
+    return node
+
+
+def _type_definition(tag: Tag) -> int:
+    if tag.type.kind is Kind.BOOL:
+        return Id.TwoStateDiscreteType if tag.labels else Id.BaseDataVariableType
+    if tag.labels and tag.type.count is None:
+        return Id.MultiStateValueDiscreteType
+    if tag.minimum is not None or tag.maximum is not None:
+        return Id.AnalogItemType
+    return Id.AnalogUnitType if tag.unit else Id.BaseDataVariableType
+
+
+def _properties(node: ProjectNode) -> Iterator[ProjectNode]:
+    def constant(name: str, datatype: int, value: Any) -> ProjectNode:
+        made = ProjectNode(f"{node.key}#{name}", name, ua.NodeClass.Variable, node.key, Id.PropertyType)
+        made.constant, made.data_type, made.length = value, datatype, len(value) if isinstance(value, list) else None
+        return made
+
+    yield from (constant(name, Id.Argument, arguments) for name, arguments in node.arguments.items())
+    if node.is_property or not (tag := node.tag):
+        return
+    if ends := value_range(tag):
+        yield constant("EURange", Id.Range, ua.Range(*map(ua.Double, ends)))
+    if tag.unit:
+        yield constant("EngineeringUnits", Id.EUInformation, engineering_units(tag.unit))
+    if node.type_definition == Id.TwoStateDiscreteType:
+        for number, name in enumerate(("FalseState", "TrueState")):
+            yield constant(name, Id.LocalizedText, ua.LocalizedText(dict(tag.labels).get(number, "")))
+    elif tag.labels:
+        labels = [ua.EnumValueType(ua.Int64(number), ua.LocalizedText(text)) for number, text in tag.labels]
+        yield constant("EnumValues", Id.EnumValueType, labels)
+    if node.type_definition == Id.MultiStateValueDiscreteType:
+        text = constant(VALUE_AS_TEXT, Id.LocalizedText, None)
+        text.tag, text.in_image = tag, node.in_image
+        yield text
+
+
+def _method(key: str, name: str, parent: str, doc: str, **arguments: tuple[str, DataType, str]) -> ProjectNode:
+    node = ProjectNode(key, name, ua.NodeClass.Method, parent, doc=doc)
+    for side, (argument_name, datatype, text) in arguments.items():
+        argument = ua.Argument(ua.String(argument_name), node_id(data_type(datatype)), ua.Int32(-1))
+        argument.Description = ua.LocalizedText(text)
+        node.arguments[side] = [argument]
+    return node
+
+
+def _selector_nodes(selector: Selector) -> Iterator[ProjectNode]:
+    name, labels = selector.name, tuple(enumerate(("none", *selector.outputs)))
+    number = Tag(name, UINT, 0, writable=True, doc=selector.doc, minimum=0, maximum=len(labels) - 1, labels=labels)
+    yield _variable(number, PROJECT, press=Press(name, 0))
+    for position, output in labels[1:]:
+        key, press = f"{name}.{output}", Press(name, position)
+        yield _variable(Tag(key, BOOL, 0, writable=True, doc=f"True presses {output}"), name, output, press=press)
+        # Only an object may own a method, and the selector is a variable.
+        result = ("scan", ULINT, "The scan that took the press")
+        method = _method(f"{key}()", f"{key}()", PROJECT, f"Presses {output}", OutputArguments=result)
+        method.press = press
+        yield method
+
+
+def _system() -> Iterator[ProjectNode]:
+    owner = system.SYSTEM
+    for name, value in system.VALUES.items():
+        tag = Tag(f"{owner}.{name}", value.type, 0, doc=value.doc, unit=value.unit, labels=value.labels)
+        yield _variable(tag, owner, name)
+    yield _method(
+        f"{owner}.step()",
+        "step()",
+        owner,
+        "Runs scans on the manual clock",
+        InputArguments=("scans", UDINT, "How many; 1 if left out"),
+        OutputArguments=("scan", ULINT, "The scan count after them"),
+    )
+    for name, doc in system.MODE_METHODS.items():
+        yield _method(f"{owner}.{name}()", f"{name}()", owner, doc, OutputArguments=("mode", UINT, "The new mode"))

@@ -1,0 +1,120 @@
+"""The Read and HistoryRead services."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Sequence
+
+from asyncua import ua
+
+from plc.protocols.opcua.context import Context
+from plc.protocols.opcua.model import ProjectNode
+from plc.protocols.opcua.values import InImage
+from plc.protocols.opcua.wire import (
+    NAMESPACE,
+    Attribute,
+    Bad,
+    Code,
+    Id,
+    array,
+    byte_string,
+    extension_object,
+    index_range,
+    int64,
+    key_of,
+    operations,
+    part_of,
+    results,
+    ticks,
+    uint32,
+    value_mask,
+)
+
+_STATUS_ONLY = b"\2"
+_NO_DATA = bytes(3)
+_HISTORY_DATA = Id.HistoryData_Encoding_DefaultBinary
+_HISTORY_PAGE_BYTES = 1 << 18
+
+
+def reads_the_project(request: ua.ReadParameters) -> bool:
+    """Clients read the server's state to see that it lives, and that must wait for no write."""
+    return any(each.NodeId.NamespaceIndex == NAMESPACE for each in request.NodesToRead)
+
+
+async def read(context: Context, request: ua.ReadParameters) -> bytes:
+    if request.MaxAge < 0:
+        raise Bad(Code.BadMaxAgeInvalid)
+    if not reads_the_project(request):
+        return _read(context, operations(request.NodesToRead), request.TimestampsToReturn)
+    async with context.channel.turn:
+        await context.channel.earlier_writes()
+        return _read(context, operations(request.NodesToRead), request.TimestampsToReturn)
+
+
+def _read(context: Context, targets: Sequence[ua.ReadValueId], timestamps: ua.TimestampsToReturn) -> bytes:
+    frame = context.link.frame()
+    space, now = context.space, int64(ticks(time.time()))
+    mask, has_source, has_server = value_mask(timestamps)
+    plain_mask, server_time = value_mask(timestamps, is_value=False)[0], now * has_server
+    scan_times, present_times = (when * has_source + server_time for when in (int64(ticks(frame.time)), now))
+
+    def data_value(target: ua.ReadValueId) -> bytes:
+        try:
+            source = space.source(key_of(target.NodeId), target.AttributeId, context.role)
+            part = index_range(target.IndexRange)
+        except Bad as bad:
+            context.note(bad, target.NodeId if target.NodeId.NamespaceIndex else None)
+            return _STATUS_ONLY + uint32(bad.code)
+        value, status = source.read(frame) if part is None else part_of(source.read(frame), part)
+        if target.AttributeId != Attribute.Value:
+            return plain_mask + value + status + server_time
+        return mask + value + status + (scan_times if isinstance(source, InImage) else present_times)
+
+    return results(map(data_value, targets))
+
+
+async def history_read(context: Context, request: ua.HistoryReadParameters) -> bytes:
+    if request.TimestampsToReturn == ua.TimestampsToReturn.Neither:
+        raise Bad(Code.BadTimestampsToReturnInvalid)
+    value_mask(request.TimestampsToReturn)
+
+    def result(target: ua.HistoryReadValueId) -> bytes:
+        try:
+            if request.ReleaseContinuationPoints:
+                raise Bad(Code.Good)
+            return _history(context, request, target)
+        except Bad as bad:
+            context.note(bad, target.NodeId)
+            return uint32(bad.code) + byte_string(None) + _NO_DATA
+
+    async with context.channel.turn:
+        await context.channel.earlier_writes()
+        context.catch_up()
+        return await context.each(request.NodesToRead, result)
+
+
+def _history(context: Context, request: ua.HistoryReadParameters, target: ua.HistoryReadValueId) -> bytes:
+    details, feed = request.HistoryReadDetails, context.registry.feed
+    node = feed.space.find(key_of(target.NodeId))
+    if not isinstance(details, ua.ReadRawModifiedDetails) or details.IsReadModified:
+        raise Bad(Code.BadHistoryOperationUnsupported, "history holds raw values only")
+    if not isinstance(node, ProjectNode) or not node.has_history or node.tag is None:
+        raise Bad(Code.BadHistoryOperationUnsupported)
+    if (history := feed.history(node.key) or feed.history(str(node.parent))) is None:
+        raise Bad(Code.BadHistoryOperationUnsupported, "the controller runs with --opcua-history 0")
+    point, part = target.ContinuationPoint, index_range(target.IndexRange)
+    if point and len(point) != len(int64(0)):
+        raise Bad(Code.BadContinuationPointInvalid)
+    resume = int.from_bytes(point, "little") if point else None  # the time of the next change
+    page = max(1, _HISTORY_PAGE_BYTES // history.record_size)
+    page = min(details.NumValuesPerNode or page, page)
+    changes = list(itertools.islice(history.changes(node.tag, details, resume), page + 1))
+    mask, has_source, has_server = value_mask(request.TimestampsToReturn)
+    values = [
+        mask + b"".join(reading if part is None else part_of(reading, part)) + int64(when) * (has_source + has_server)
+        for when, reading in changes[:page]
+    ]
+    rest = int64(changes[page][0]) if len(changes) > page else None
+    code = Code.Good if values else Code.GoodNoData
+    return uint32(code) + byte_string(rest) + extension_object(_HISTORY_DATA, array(values))

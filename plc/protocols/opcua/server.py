@@ -1,0 +1,120 @@
+"""Listens, serves each connection, and ends the connections and sessions that are no longer used."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+
+from asyncua import ua
+
+from plc.host.link import Link
+from plc.host.listener import open_listener
+from plc.protocols.opcua import limits, services
+from plc.protocols.opcua.channel import Channel
+from plc.protocols.opcua.context import Shared
+from plc.protocols.opcua.feed import Feed
+from plc.protocols.opcua.security import Security
+from plc.protocols.opcua.server_object import server_values
+from plc.protocols.opcua.sessions import Sessions
+from plc.protocols.opcua.space import Space
+from plc.protocols.opcua.standard import StandardNodes
+from plc.protocols.opcua.subscription import Registry
+from plc.protocols.opcua.wire import Bad, Code, bound_the_decoder
+
+_SWEEP_SECONDS = 1.0
+
+
+class Server:
+    def __init__(self, link: Link) -> None:
+        assert link.options.opcua
+        logging.getLogger("asyncua").setLevel(logging.CRITICAL)  # refusals go to the controller's own log
+        bound_the_decoder()
+        self._link, self._endpoint = link, link.options.opcua
+        self._channels: set[Channel] = set()
+        self._is_sweeping = False
+        security, registry, standard = Security(link, self._endpoint[0]), Registry(), StandardNodes()
+        values = server_values(link, security.application_uri)
+        link.frame()
+        shared = self._shared = Shared(
+            link, security, Sessions(link, registry), registry, Space(link, standard, values)
+        )
+
+        def change_program() -> None:
+            shared.space = Space(link, standard, values)
+
+        registry.feed = Feed(link, shared.space, registry.relieve)
+        link.on_program, link.on_frame = change_program, lambda frame: registry.feed.push(frame, shared.space)
+
+    async def listen(self) -> int:
+        listener = open_listener(*self._endpoint)
+        self._listener = await asyncio.start_server(self._serve, sock=listener, backlog=limits.CONNECTIONS)
+        return int(listener.getsockname()[1])
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        channel, why = Channel(reader, writer, self._shared.security), None
+        open_requests: dict[asyncio.Task[None], int] = {}  # each with its size
+        try:
+            self._admit(channel)
+            await channel.greet()
+            await self._take_requests(channel, open_requests)
+        except (OSError, asyncio.IncompleteReadError):
+            pass
+        except Bad as bad:
+            why = bad
+        except ua.uaerrors.BadRequestTooLarge:
+            why = Bad(Code.BadRequestTooLarge, "a request is too large")
+        except Exception as error:  # asyncua's channel raises errors of many kinds for a wrong message
+            why = Bad(Code.BadSecurityChecksFailed, f"a message failed the channel's checks ({type(error).__name__})")
+        for task in open_requests:
+            task.cancel()
+        self._end(channel, why)
+
+    def _admit(self, channel: Channel) -> None:
+        if len(self._channels) >= limits.CONNECTIONS:
+            unused = self._channels - {session.channel for session in self._shared.sessions if session.is_active}
+            if not unused:
+                raise Bad(Code.BadTcpServerTooBusy, f"all {limits.CONNECTIONS} connections are in use")
+            oldest = min(unused, key=lambda each: each.idle_since)
+            self._end(oldest, Bad(Code.BadTcpServerTooBusy, "it had no session, and another client needed its place"))
+        self._channels.add(channel)
+        self._sweep_later()
+
+    async def _take_requests(self, channel: Channel, open_requests: dict[asyncio.Task[None], int]) -> None:
+        while request := await channel.next_request():
+            task = asyncio.create_task(services.answer(self._shared, channel, *request))
+            open_requests[task] = len(request[1])
+            task.add_done_callback(open_requests.pop)
+            await asyncio.sleep(0)  # it starts before the next request is read, and other clients get their turn
+            while len(open_requests) >= limits.OPEN_REQUESTS or sum(open_requests.values()) > limits.REQUEST_BYTES:
+                await asyncio.wait(open_requests, return_when=asyncio.FIRST_COMPLETED)
+
+    def _end(self, channel: Channel, why: Bad | None = None) -> None:
+        if why and why.reason:
+            self._link.note_refusal(f"opcua {channel.peer}", why.reason)
+        channel.close(why)
+        self._channels.discard(channel)
+        for session in self._shared.sessions:
+            if session.channel is channel:
+                self._shared.sessions.detach(session)
+
+    def _sweep_later(self) -> None:
+        if not self._is_sweeping and (self._channels or len(self._shared.sessions)):
+            self._is_sweeping = True
+            asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep)
+
+    def _sweep(self) -> None:
+        self._is_sweeping = False
+        sessions, now = self._shared.sessions, time.monotonic()
+        for session in sessions:
+            if session.publisher.can_send():  # its client waits for us
+                session.last_used = now
+            is_let_in = not session.is_active or self._shared.security.role(session.account) is not None
+            if not is_let_in or now - session.last_used > session.timeout:
+                sessions.close(session)
+            elif session.is_active and session.channel:
+                session.channel.idle_since = now
+        for channel in list(self._channels):
+            if now - channel.idle_since > limits.SECONDS_WITHOUT_SESSION:
+                self._end(channel, Bad(Code.BadTimeout))
+        self._sweep_later()

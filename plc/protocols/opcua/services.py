@@ -1,0 +1,141 @@
+"""Takes a request to its service, and the answer back. What is not listed here is not supported."""
+
+from __future__ import annotations
+
+import asyncio
+import struct
+import time
+import traceback
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from asyncua import ua
+from asyncua.common.utils import Buffer
+from asyncua.ua.object_ids import ObjectIdNames
+from asyncua.ua.ua_binary import from_binary, nodeid_from_binary, struct_from_binary
+
+from plc.core.faults import Fault
+from plc.model.values import SECOND
+from plc.protocols.opcua import read_services, session_services, subscription_services, view_services, write_services
+from plc.protocols.opcua.channel import Channel
+from plc.protocols.opcua.context import Context, Shared
+from plc.protocols.opcua.wire import Bad, Code, Id, key_of, ticks
+
+Handler = Callable[[Context, Any], Awaitable[bytes]]
+
+
+class Service(NamedTuple):
+    handler: Handler
+    parameters: Any  # their type
+    response: int  # its encoding's id
+    needs_session: bool
+
+
+_WITHOUT_SESSION: dict[str, Handler] = {
+    "FindServers": session_services.find_servers,
+    "GetEndpoints": session_services.get_endpoints,
+    "CreateSession": session_services.create_session,
+    "ActivateSession": session_services.activate_session,
+    "CloseSession": session_services.close_session,
+}
+_IN_SESSION: dict[str, Handler] = {
+    "Cancel": session_services.cancel,
+    "Browse": view_services.browse,
+    "BrowseNext": view_services.browse_next,
+    "TranslateBrowsePathsToNodeIds": view_services.translate,
+    "RegisterNodes": view_services.register_nodes,
+    "UnregisterNodes": view_services.unregister_nodes,
+    "Read": read_services.read,
+    "HistoryRead": read_services.history_read,
+    "Write": write_services.write,
+    "Call": write_services.call,
+    "CreateSubscription": subscription_services.create_subscription,
+    "ModifySubscription": subscription_services.modify_subscription,
+    "SetPublishingMode": subscription_services.set_publishing_mode,
+    "TransferSubscriptions": subscription_services.transfer_subscriptions,
+    "DeleteSubscriptions": subscription_services.delete_subscriptions,
+    "Publish": subscription_services.publish,
+    "Republish": subscription_services.republish,
+    "CreateMonitoredItems": subscription_services.create_items,
+    "ModifyMonitoredItems": subscription_services.modify_items,
+    "SetMonitoringMode": subscription_services.set_monitoring_mode,
+    "DeleteMonitoredItems": subscription_services.delete_items,
+}
+
+
+def _encoding(name: str) -> int:
+    return int(getattr(Id, f"{name}_Encoding_DefaultBinary"))
+
+
+_SERVICES: dict[object, Service] = {
+    _encoding(f"{name}Request"): Service(
+        handler,
+        ua.Boolean if name == "CloseSession" else getattr(ua, f"{name}Parameters"),
+        _encoding(f"{name}Response"),
+        name in _IN_SESSION,
+    )
+    for name, handler in (_WITHOUT_SESSION | _IN_SESSION).items()
+}
+_SERVICE_FAULT = _encoding("ServiceFault")
+# The response's type, its time, the request's handle, the result, and an empty rest of the header.
+_RESPONSE_HEAD = struct.Struct("<BBHqII8x")
+
+
+async def answer(shared: Shared, channel: Channel, request_id: int, body: Buffer) -> None:
+    handle, code, fault = 0, Code.Good, None
+    context = None
+    try:
+        kind, header = _decoded(lambda: (nodeid_from_binary(body), struct_from_binary(ua.RequestHeader, body)))
+        handle, context = header.RequestHandle, Context(shared, channel, header)
+        service, request = _admitted(context, key_of(kind), body)
+        fault = _injected_fault(context, service, request)
+        encoding, response = service.response, await service.handler(context, request)
+        if len(response) + _RESPONSE_HEAD.size > channel.response_bytes:
+            raise Bad(Code.BadResponseTooLarge, f"the client takes answers of up to {channel.response_bytes} bytes")
+    except Bad as bad:
+        encoding, response, code = _SERVICE_FAULT, b"", bad.code
+        if bad.reason:
+            shared.link.note_refusal(context.client if context else f"opcua {channel.peer}", bad.reason)
+    except OSError:  # the connection has ended
+        return
+    except Exception:
+        encoding, response, code = _SERVICE_FAULT, b"", Code.BadInternalError
+        shared.link.log(f"an error in the OPC UA server: {traceback.format_exc()}")
+    if fault and fault.kind == "drop":
+        return
+    if fault:
+        await asyncio.sleep(fault.delay / SECOND)
+    channel.send(request_id, _RESPONSE_HEAD.pack(1, 0, encoding, ticks(time.time()), handle, code) + response)
+
+
+def _decoded(decode: Callable[[], Any]) -> Any:
+    try:
+        return decode()
+    except Exception:  # asyncua's decoder raises errors of many kinds
+        raise Bad(Code.BadDecodingError, "a request could not be decoded") from None
+
+
+def _admitted(context: Context, kind: object, body: Buffer) -> tuple[Service, Any]:
+    if (service := _SERVICES.get(kind)) is None:
+        name = ObjectIdNames.get(kind, "an unknown service") if isinstance(kind, int) else "an unknown service"
+        raise Bad(Code.BadServiceUnsupported, f"{name.partition('Request_')[0]} is not supported")
+    if service.needs_session:
+        context.enter_session()
+    return service, _decoded(lambda: from_binary(service.parameters, body))
+
+
+def _injected_fault(context: Context, service: Service, request: Any) -> Fault | None:
+    """A request with a late or dropped reply still takes effect; the others do not."""
+    if not context.link.faults.active:
+        return None
+    is_read = service.handler is read_services.read and read_services.reads_the_project(request)
+    fault = (
+        context.link.faults.draw()
+        if is_read or service.handler in (write_services.write, write_services.call)
+        else None
+    )
+    if fault and fault.kind == "disconnect":
+        context.channel.close()
+    if fault and fault.kind in ("disconnect", "exception"):
+        raise Bad(Code.BadDeviceFailure)
+    return fault

@@ -1,0 +1,90 @@
+"""Namespace 0, from asyncua. Building it takes seconds and 50 MB, so a child process does it once, for the cache."""
+
+from __future__ import annotations
+
+import functools
+import marshal
+import subprocess
+import sys
+from typing import Any, NamedTuple
+
+import asyncua
+from asyncua import ua
+from asyncua.ua.ua_binary import variant_to_binary
+
+from plc.model.diagnostics import PlcError
+from plc.protocols.opcua.wire import Attribute, Id
+from plc.support.cache import cached
+
+_FORMAT = 1
+_BUILD = f"import sys, {__name__} as standard; sys.stdout.buffer.write(standard.build())"
+
+
+class StandardNode(NamedTuple):
+    key: int
+    kind: int
+    name: str
+    type_definition: int
+    attributes: dict[int, bytes]  # encoded variants
+    references: list[tuple[int, bool, int]]  # each a type, whether it is forward, and a target
+
+    @property
+    def browse_name(self) -> ua.QualifiedName:
+        return ua.QualifiedName(self.name)
+
+
+class StandardNodes:
+    def __init__(self) -> None:
+        name = f"opcua-nodes-{_FORMAT}-{asyncua.__version__}-{marshal.version}"
+        self._packed: dict[int, bytes] = marshal.loads(cached(name, _build_in_child))
+        self.find = functools.lru_cache(maxsize=512)(self._unpack)
+        self.subtypes = functools.lru_cache(maxsize=128)(self._subtypes)
+
+    def _unpack(self, key: int) -> StandardNode | None:
+        packed = self._packed.get(key)
+        return StandardNode(key, *marshal.loads(packed)) if packed else None
+
+    def _subtypes(self, key: int) -> frozenset[int]:
+        """Itself too."""
+        node = self.find(key)
+        references = node.references if node else []
+        below = (target for kind, forward, target in references if forward and kind == Id.HasSubtype)
+        return frozenset([key]).union(*map(self.subtypes, below))
+
+
+def _build_in_child() -> bytes:
+    child = subprocess.run([sys.executable, "-P", "-c", _BUILD], stdin=subprocess.DEVNULL, capture_output=True)
+    if child.returncode:
+        cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {child.returncode}"
+        raise PlcError(f"cannot build the standard nodes of OPC UA: {cause}")
+    return child.stdout
+
+
+def build() -> bytes:
+    from asyncua.server.address_space import AddressSpace, NodeManagementService
+    from asyncua.server.standard_address_space.standard_address_space import fill_address_space
+
+    space: Any = AddressSpace()
+    fill_address_space(NodeManagementService(space))  # type: ignore[no-untyped-call]
+    nodes = {each.Identifier: space[each] for each in space.keys()}  # noqa: SIM118 (it is not a dict)
+    references: dict[int, dict[tuple[int, bool, int], None]] = {key: {} for key in nodes}
+    for key, node in nodes.items():
+        for reference in node.references:
+            kind, target = reference.ReferenceTypeId.Identifier, reference.NodeId.Identifier
+            references[key][kind, reference.IsForward, target] = None
+            if kind not in (Id.HasTypeDefinition, Id.HasModellingRule):
+                references[target][kind, not reference.IsForward, key] = None  # asyncua leaves some out
+    return marshal.dumps({key: _pack(node, list(references[key])) for key, node in nodes.items()})
+
+
+def _pack(node: Any, references: list[tuple[int, bool, int]]) -> bytes:
+    values = {int(number): attribute.value.Value for number, attribute in node.attributes.items()}
+    if Attribute.EventNotifier in values:
+        values[Attribute.EventNotifier] = ua.Variant(0, ua.VariantType.Byte)
+    for number in (Attribute.AccessLevel, Attribute.UserAccessLevel):
+        if number in values:
+            values[number] = ua.Variant(1, ua.VariantType.Byte)
+    types = (target for kind, forward, target in references if forward and kind == Id.HasTypeDefinition)
+    kind, name = int(values[Attribute.NodeClass].Value), values[Attribute.BrowseName].Value.Name
+    attributes = {number: variant_to_binary(value) for number, value in values.items()}
+    return marshal.dumps((kind, name, next(types, 0), attributes, references))

@@ -1,0 +1,216 @@
+"""A subscription's publishing cycle, and the Publish requests that the subscriptions of a session share."""
+
+from __future__ import annotations
+
+import asyncio
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+
+from asyncua import ua
+
+from plc.protocols.opcua import limits
+from plc.protocols.opcua.feed import Feed, Sample
+from plc.protocols.opcua.monitored_items import Backlog, Item
+from plc.protocols.opcua.wire import NO_ITEMS, Bad, Code, Id, array, extension_object, int64, ticks, uint32
+
+_LAST_SEQUENCE_NUMBER = 0xFFFFFFFF
+_NOTIFICATION_OVERHEAD = 25  # a handle, a mask, a status and two timestamps
+_DATA_CHANGE = Id.DataChangeNotification_Encoding_DefaultBinary
+_STATUS_CHANGE = Id.StatusChangeNotification_Encoding_DefaultBinary
+
+
+def _message(sequence_number: int, notifications: list[bytes]) -> bytes:
+    return uint32(sequence_number) + int64(ticks(time.time())) + array(notifications)
+
+
+class Publisher:
+    """One session's subscriptions and waiting Publish requests."""
+
+    def __init__(self) -> None:
+        self.subscriptions: dict[int, Subscription] = {}
+        self.requests: deque[asyncio.Future[bytes]] = deque()
+        self.response_bytes = limits.RESPONSE_BYTES
+        self.is_congested: Callable[[], bool] = lambda: False
+        self.turns = 0
+        self._farewells: deque[bytes] = deque(maxlen=limits.SUBSCRIPTIONS_A_SESSION)
+
+    def wait(self) -> asyncio.Future[bytes]:
+        """Gives a Publish response, up to its results of acknowledgements."""
+        if not self.subscriptions and not self._farewells:
+            raise Bad(Code.BadNoSubscription)
+        self.requests = deque(request for request in self.requests if not request.done())
+        if len(self.requests) >= limits.PUBLISH_REQUESTS:
+            self.requests.popleft().set_exception(Bad(Code.BadTooManyPublishRequests))
+        self.requests.append(request := asyncio.get_running_loop().create_future())
+        for subscription in self.subscriptions.values():
+            subscription.unattended = 0
+        # Answered at once, it could overtake the answers that earlier requests have yet to send.
+        request.get_loop().call_soon(self.deliver)
+        return request
+
+    def can_send(self) -> bool:
+        return self._has_request() and not self.is_congested()
+
+    def _has_request(self) -> bool:
+        while self.requests and self.requests[0].done():
+            self.requests.popleft()
+        return bool(self.requests)
+
+    def deliver(self) -> None:
+        while self.can_send():
+            if self._farewells:
+                self.requests.popleft().set_result(self._farewells.popleft())
+            elif due := [each for each in self.subscriptions.values() if each.is_due]:
+                chosen = min(due, key=lambda each: (-each.priority, each.turn))
+                chosen.turn = self.turns = self.turns + 1
+                self.requests.popleft().set_result(chosen.next_response())
+            else:
+                break
+        if not self.subscriptions and not self._farewells:
+            self.refuse_requests(Code.BadNoSubscription)
+
+    def refuse_requests(self, code: int) -> None:
+        while self._has_request():
+            self.requests.popleft().set_exception(Bad(code))
+
+    def remove(self, subscription: Subscription, farewell: int | None = None) -> None:
+        """A `farewell` status tells the client why."""
+        del self.subscriptions[subscription.id]
+        if farewell is not None:
+            change = extension_object(_STATUS_CHANGE, uint32(farewell) + b"\0")
+            message = _message(subscription.sequence_number, [change])
+            self._farewells.append(uint32(subscription.id) + NO_ITEMS + b"\0" + message)
+        self.deliver()
+
+
+class Subscription:
+    def __init__(self, number: int, publisher: Publisher, registry: Registry) -> None:
+        self.id, self.publisher, self._registry = number, publisher, registry
+        self.items: dict[int, Item] = {}
+        self.backlog = Backlog()
+        self.is_enabled, self.is_due = True, False
+        self.sequence_number = 1
+        self.unattended = self.turn = self.priority = 0
+        self.unacknowledged: dict[int, bytes] = {}
+        self._outgoing: list[tuple[Sample, Item]] = []  # newest first
+        self._quiet = math.inf  # cycles since the last message; the first cycle always sends one
+        self._timer: asyncio.TimerHandle | None = None
+
+    def configure(self, wanted: ua.CreateSubscriptionParameters | ua.ModifySubscriptionParameters) -> None:
+        shortest, longest = limits.PUBLISHING_MS
+        asked = wanted.RequestedPublishingInterval
+        self.interval = min(asked, longest) if asked > shortest else shortest
+        self.keep_alive = max(1, min(wanted.RequestedMaxKeepAliveCount, int(limits.KEEP_ALIVE_MS / self.interval)))
+        lifetime = min(wanted.RequestedLifetimeCount, int(limits.LIFETIME_MS / self.interval))
+        self.lifetime = max(3 * self.keep_alive, lifetime, math.ceil(1000 / self.interval))
+        self.most_notifications = wanted.MaxNotificationsPerPublish or limits.NOTIFICATION_BYTES
+        self.priority = wanted.Priority
+        self.stop()
+        self._timer = asyncio.get_running_loop().call_later(self.interval / 1000, self._cycle)
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _cycle(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(self.interval / 1000, self._cycle)
+        self._quiet += 1
+        self.unattended = 0 if self.publisher.can_send() else self.unattended + 1
+        if self.unattended >= self.lifetime:
+            self._registry.delete(self, Code.BadTimeout)
+        elif self._quiet >= self.keep_alive or (self.is_enabled and (self.backlog.ready or self._outgoing)):
+            self.is_due = True
+            self.publisher.deliver()
+
+    def hurry(self) -> None:
+        """Publishes before the cycle ends, rather than lose changes for want of memory."""
+        if self.is_enabled and self.backlog.ready:
+            self.is_due = True
+            self.publisher.deliver()
+
+    def next_response(self) -> bytes:
+        changes = self._next_changes() if self.is_enabled else []
+        if changes:
+            message = _message(self.sequence_number, [extension_object(_DATA_CHANGE, array(changes) + NO_ITEMS)])
+            self._keep(message)
+        else:
+            message = _message(self.sequence_number, [])
+        self._quiet, self.is_due = 0, bool(changes and self._outgoing)
+        return uint32(self.id) + self.available() + bytes([self.is_due]) + message
+
+    def available(self) -> bytes:
+        return array([uint32(number) for number in self.unacknowledged])
+
+    def _next_changes(self) -> list[bytes]:
+        """In the order of the scans, across all items."""
+        if not self._outgoing:
+            self._outgoing = [(sample, item) for item in list(self.backlog.ready) for sample in item.take()]
+            self._outgoing.sort(key=lambda change: change[0][0])
+            self._outgoing.reverse()
+        outgoing, changes = self._outgoing, []
+        room = min(limits.NOTIFICATION_BYTES, self.publisher.response_bytes // 2)
+        for _ in range(min(len(outgoing), self.most_notifications)):
+            (_, value, status, stamp), item = outgoing.pop()
+            changes.append(item.head + value + status + stamp * item.stamps)
+            room -= len(value) + _NOTIFICATION_OVERHEAD
+            if room < 0:
+                break
+        return changes
+
+    def _keep(self, message: bytes) -> None:
+        kept = self.unacknowledged
+        kept[self.sequence_number] = message
+        self.sequence_number = self.sequence_number % _LAST_SEQUENCE_NUMBER + 1
+        room = self.backlog.allowance // 4
+        while len(kept) > limits.UNACKNOWLEDGED_MESSAGES or (len(kept) > 1 and sum(map(len, kept.values())) > room):
+            del kept[next(iter(kept))]
+
+
+class Registry:
+    """All subscriptions, and what they share."""
+
+    feed: Feed
+
+    def __init__(self) -> None:
+        self.subscriptions: dict[int, Subscription] = {}
+        self.item_count = 0
+        self._last_number = int(time.time()) % 1_000_000 * 1000  # a restarted server gives no id out again
+
+    def new_number(self) -> int:
+        self._last_number = self._last_number % _LAST_SEQUENCE_NUMBER + 1
+        return self._last_number
+
+    def create(self, publisher: Publisher) -> Subscription:
+        is_full = len(self.subscriptions) >= limits.SUBSCRIPTIONS
+        if is_full or len(publisher.subscriptions) >= limits.SUBSCRIPTIONS_A_SESSION:
+            raise Bad(Code.BadTooManySubscriptions, "there are too many subscriptions")
+        made = Subscription(self.new_number(), publisher, self)
+        self.subscriptions[made.id] = publisher.subscriptions[made.id] = made
+        self._share_memory()
+        return made
+
+    def delete(self, subscription: Subscription, farewell: int | None = None) -> None:
+        subscription.stop()
+        for number in list(subscription.items):
+            self.delete_item(subscription, number)
+        del self.subscriptions[subscription.id]
+        subscription.publisher.remove(subscription, farewell)
+        self._share_memory()
+
+    def delete_item(self, subscription: Subscription, number: int) -> None:
+        item = subscription.items.pop(number)
+        item.take()
+        self.feed.forget(item.watch, item)
+        self.item_count -= 1
+
+    def relieve(self) -> None:
+        for subscription in self.subscriptions.values():
+            if 2 * subscription.backlog.size > subscription.backlog.allowance:
+                subscription.hurry()
+
+    def _share_memory(self) -> None:
+        share = min(limits.QUEUED_BYTES // max(1, len(self.subscriptions)), limits.QUEUED_BYTES_A_SUBSCRIPTION)
+        for subscription in self.subscriptions.values():
+            subscription.backlog.allowance = share

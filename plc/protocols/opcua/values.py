@@ -1,0 +1,122 @@
+"""Values on the wire. Memory and OPC UA are both little-endian, so most variants are a prefix and a slice."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from asyncua import ua
+
+from plc.core.requests import Mode
+from plc.host.board import Frame
+from plc.model.datatypes import LREAL, TIME, DataType, Kind, Value
+from plc.model.program import Signal
+from plc.model.values import MILLISECOND, BadValue, from_public
+from plc.protocols.opcua.wire import GOOD, Bad, Code, Id, Reading, uint32, variant
+
+Type = ua.VariantType
+
+_SIGNED = {1: Type.SByte, 2: Type.Int16, 4: Type.Int32, 8: Type.Int64}
+_UNSIGNED = {1: Type.Byte, 2: Type.UInt16, 4: Type.UInt32, 8: Type.UInt64}
+_OTHERS = {Kind.BOOL: Type.Boolean, Kind.TIME: Type.Double, Kind.STRING: Type.String}
+INTEGER_TYPES = (*_SIGNED.values(), *_UNSIGNED.values())
+_BY_QUALITY = (GOOD, uint32(Code.Uncertain), uint32(Code.Bad), uint32(Code.Bad))
+_IN_FAULT = uint32(Code.BadDeviceFailure)
+
+
+def variant_type(datatype: DataType) -> ua.VariantType:
+    if datatype.is_integer:
+        return (_SIGNED if datatype.is_signed else _UNSIGNED)[datatype.width]
+    return _OTHERS.get(datatype.kind) or (Type.Float if datatype.width == 4 else Type.Double)
+
+
+def data_type(datatype: DataType) -> int:
+    return Id.Duration if datatype.kind is Kind.TIME else variant_type(datatype).value
+
+
+@functools.cache
+def encoder(datatype: DataType) -> Callable[[bytes], bytes]:
+    """From a value's bytes in memory to its variant."""
+    kind = variant_type(datatype)
+    if datatype.kind is Kind.STRING:
+        return lambda raw: variant(datatype.unpack(raw), kind)
+    prefix = bytes([kind]) if datatype.count is None else bytes([kind | 0x80]) + uint32(datatype.count)
+    if datatype.kind is not Kind.TIME:
+        return prefix.__add__
+    times, doubles = TIME.array(datatype.length), LREAL.array(datatype.length)
+    return lambda raw: prefix + doubles.pack([time / MILLISECOND for time in times.unpack(raw)])
+
+
+def status(quality: bytes, in_fault: bool) -> bytes:
+    """That of the worst element."""
+    if in_fault:
+        return _IN_FAULT
+    return GOOD if quality == b"\0" or not quality else _BY_QUALITY[max(quality)]
+
+
+class InImage:
+    """A value that the scan publishes. With `labels`, the text of its number."""
+
+    __slots__ = ("encode", "quality_span", "span")
+
+    def __init__(self, signal: Signal, labels: dict[int, str] | None = None) -> None:
+        quality = signal.quality_offset
+        self.span = slice(signal.offset, signal.offset + signal.type.size)
+        self.quality_span = slice(0, 0) if quality is None else slice(quality, quality + signal.type.length)
+        self.encode = encoder(signal.type)
+        if labels is not None:
+            self.encode = lambda raw: variant(ua.LocalizedText(labels.get(signal.type.unpack(raw), "")))
+
+    def read(self, frame: Frame) -> Reading:
+        return self.encode(frame.image[self.span]), status(frame.image[self.quality_span], frame.mode is Mode.FAULT)
+
+
+@dataclass(frozen=True, slots=True)
+class Computed:
+    """A value that may change without a new image."""
+
+    compute: Callable[[Frame], bytes]
+
+    def read(self, frame: Frame) -> Reading:
+        return self.compute(frame), GOOD
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    variant: bytes
+    status: bytes = GOOD
+
+    def read(self, frame: Frame) -> Reading:
+        return self.variant, self.status
+
+
+Source = InImage | Computed | Constant
+
+
+def written_values(given: ua.Variant, datatype: DataType, name: str) -> tuple[Value, ...]:
+    """The elements of a client's variant as memory holds them. Its type must be the node's own."""
+    expected, kind, value = variant_type(datatype), given.VariantType, given.Value
+    is_array = bool(given.is_array)
+    if kind == Type.ByteString and expected == Type.Byte and not is_array:
+        kind, value, is_array = Type.Byte, list(value or b""), True
+    if kind != expected or is_array != (datatype.count is not None) or len(given.Dimensions or ()) > 1:
+        wanted = f"an array of {expected.name}" if datatype.count else expected.name
+        found = f"an array of {kind.name}" if is_array else kind.name
+        raise Bad(Code.BadTypeMismatch, f"'{name}' takes {wanted}, not {found}")
+    try:
+        return tuple(_stored(item, datatype.element) for item in ((value or ()) if is_array else (value,)))
+    except BadValue as error:
+        raise Bad(Code.BadOutOfRange, f"'{name}': {error}") from None
+
+
+def _stored(item: Any, element: DataType) -> Value:
+    if element.kind is Kind.STRING:
+        return from_public(item or "", element)
+    if element.kind is not Kind.TIME:
+        return item
+    if not abs(item) <= TIME.maximum // MILLISECOND:
+        raise BadValue(f"{item} ms does not fit TIME")
+    return round(Fraction(item) * MILLISECOND)

@@ -1,0 +1,129 @@
+"""The View services. A continuation point holds the question itself, so the server remembers nothing."""
+
+from __future__ import annotations
+
+import itertools
+import struct
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from asyncua import ua
+from asyncua.common.utils import Buffer
+from asyncua.ua.ua_binary import struct_from_binary, struct_to_binary
+from asyncua.ua.uaerrors import UaError
+
+from plc.protocols.opcua import limits
+from plc.protocols.opcua.context import Context
+from plc.protocols.opcua.model import ProjectNode
+from plc.protocols.opcua.space import Node, Space
+from plc.protocols.opcua.wire import NAMESPACE, Bad, Code, Id, array, byte_string, key_of, node_id, operations, uint32
+
+_POSITION = struct.Struct("<II")  # how many references were given, and how many a page holds
+_WHOLE_PATH = 0xFFFFFFFF
+_LONGEST_PATH = 64
+
+
+async def browse(context: Context, request: ua.BrowseParameters) -> bytes:
+    if not request.View.ViewId.is_null():
+        raise Bad(Code.BadViewIdUnknown)
+    page = min(request.RequestedMaxReferencesPerNode or limits.REFERENCES, limits.REFERENCES)
+    return await context.each(request.NodesToBrowse, lambda question: _page(context.space, question, 0, page))
+
+
+async def browse_next(context: Context, request: ua.BrowseNextParameters) -> bytes:
+    def go_on(point: bytes) -> bytes:
+        try:
+            start, page = _POSITION.unpack_from(point)
+            question = struct_from_binary(ua.BrowseDescription, Buffer(point[_POSITION.size :]))
+        except (struct.error, TypeError, ValueError, UaError):
+            return _result(Code.BadContinuationPointInvalid)
+        if request.ReleaseContinuationPoints:
+            return _result(Code.Good)
+        return _page(context.space, question, start, min(page, limits.REFERENCES))
+
+    return await context.each(request.ContinuationPoints, go_on)
+
+
+async def translate(context: Context, request: ua.TranslateBrowsePathsToNodeIdsParameters) -> bytes:
+    def targets(path: ua.BrowsePath) -> bytes:
+        try:
+            found = _follow(context.space, path)
+        except Bad as bad:
+            return uint32(bad.code) + array([])
+        return uint32(Code.Good) + array([bytes(node_id(node.key).to_binary()) + uint32(_WHOLE_PATH) for node in found])
+
+    return await context.each(request.BrowsePaths, targets)
+
+
+async def register_nodes(context: Context, request: ua.RegisterNodesParameters) -> bytes:
+    return array([bytes(each.to_binary()) for each in operations(request.NodesToRegister)])
+
+
+async def unregister_nodes(context: Context, request: ua.UnregisterNodesParameters) -> bytes:
+    operations(request.NodesToUnregister)
+    return b""
+
+
+def _result(code: int, point: bytes | None = None, references: list[bytes] | None = None) -> bytes:
+    return uint32(code) + byte_string(point) + array(references or [])
+
+
+def _page(space: Space, question: ua.BrowseDescription, start: int, page: int) -> bytes:
+    try:
+        found = list(itertools.islice(_references(space, question), start, start + page + 1))
+    except Bad as bad:
+        return _result(bad.code)
+    point = _POSITION.pack(start + page, page) + struct_to_binary(question) if len(found) > page else None
+    return _result(Code.Good, point, [_describe(*reference) for reference in found[:page]])
+
+
+def _references(space: Space, question: ua.BrowseDescription) -> Iterator[tuple[int, bool, Node]]:
+    direction = question.BrowseDirection
+    if direction > ua.BrowseDirection.Both:
+        raise Bad(Code.BadBrowseDirectionInvalid)
+    is_wanted = _type_test(space, question.ReferenceTypeId, question.IncludeSubtypes)
+    for kind, forward, target in space.references(space.find(key_of(question.NodeId))):
+        goes_right = direction == ua.BrowseDirection.Both or forward == (direction == ua.BrowseDirection.Forward)
+        if goes_right and is_wanted(kind) and (not question.NodeClassMask or question.NodeClassMask & target.kind):
+            yield kind, forward, target
+
+
+def _type_test(space: Space, wanted: ua.NodeId, with_subtypes: Any) -> Callable[[int], bool]:
+    if wanted.is_null():
+        return lambda kind: True
+    key = key_of(wanted)
+    if not isinstance(key, int) or key not in space.standard.subtypes(Id.References):
+        raise Bad(Code.BadReferenceTypeIdInvalid)
+    return (space.standard.subtypes(key) if with_subtypes else {key}).__contains__
+
+
+def _describe(kind: int, forward: bool, target: Node) -> bytes:
+    names = (target.browse_name, ua.LocalizedText(target.name))
+    fields: Any = (node_id(kind), forward, node_id(target.key), *names, target.kind, node_id(target.type_definition))
+    return struct_to_binary(ua.ReferenceDescription(*fields))
+
+
+def _follow(space: Space, path: ua.BrowsePath) -> list[Node]:
+    nodes, steps = [space.find(key_of(path.StartingNode))], path.RelativePath.Elements
+    if not steps:
+        raise Bad(Code.BadNothingToDo)
+    if len(steps) > _LONGEST_PATH:
+        raise Bad(Code.BadQueryTooComplex)
+    for step in steps:
+        if not step.TargetName.Name:
+            raise Bad(Code.BadBrowseNameInvalid)
+        is_wanted = _type_test(space, step.ReferenceTypeId, step.IncludeSubtypes)
+        reached = (each for node in nodes for each in _named(space, node, step))
+        nodes = list({target.key: target for kind, target in reached if is_wanted(kind)}.values())
+    if not nodes:
+        raise Bad(Code.BadNoMatch)
+    return nodes
+
+
+def _named(space: Space, node: Node, step: ua.RelativePathElement) -> list[tuple[int, Node]]:
+    name = step.TargetName
+    if isinstance(node, ProjectNode) and name.NamespaceIndex == NAMESPACE and not step.IsInverse:
+        child = space.model.child(node, name.Name)
+        return [(child.reference_type, child)] if child and not child.is_property else []
+    right_way = ((kind, target) for kind, forward, target in space.references(node) if forward != bool(step.IsInverse))
+    return [(kind, target) for kind, target in right_way if target.browse_name == name]

@@ -1,0 +1,149 @@
+"""The few pieces of OPC UA's binary encoding that are too hot for asyncua's general codec, and refusals."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from asyncua import ua
+from asyncua.common.utils import Buffer
+from asyncua.ua import ua_binary
+from asyncua.ua.attribute_ids import AttributeIds
+from asyncua.ua.object_ids import ObjectIds
+from asyncua.ua.status_codes import StatusCodes
+
+from plc.protocols.opcua import limits
+
+Attribute = AttributeIds
+Code = StatusCodes
+Id = ObjectIds
+Key = int | str  # of a node: a number in namespace 0, or a name in the project's namespace
+Reading = tuple[bytes, bytes]  # an encoded variant and an encoded status
+
+NAMESPACE = 2
+NULL_VARIANT = b"\0"
+NO_ITEMS = bytes(4)
+_TICKS_TO_1970 = 116_444_736_000_000_000
+_OVERFLOW = 0x480  # "the info bits are a data value's", and the overflow bit
+
+uint32 = struct.Struct("<I").pack
+int64 = struct.Struct("<q").pack
+GOOD = uint32(Code.Good)
+
+
+class Bad(Exception):
+    """Refuses a request, or one item of it. With a reason, it is listed among the refused requests."""
+
+    def __init__(self, code: int, reason: str = "") -> None:
+        super().__init__(code, reason)
+        self.code, self.reason = code, reason
+
+
+def key_of(node_id: ua.NodeId) -> Key:
+    """An id that no node can have gives the null key, 0."""
+    name = node_id.Identifier
+    if node_id.NamespaceIndex == NAMESPACE:
+        return name if isinstance(name, str) else 0
+    return name if node_id.NamespaceIndex == 0 and isinstance(name, int) else 0
+
+
+def node_id(key: Key) -> ua.NodeId:
+    identifier: Any = key
+    return ua.NodeId(identifier, ua.Int16(NAMESPACE if isinstance(key, str) else 0))
+
+
+def ticks(seconds: float) -> int:
+    """OPC UA's time from Unix time, in whole microseconds."""
+    return round(seconds * 1_000_000) * 10 + _TICKS_TO_1970
+
+
+def variant(value: Any, kind: ua.VariantType | None = None) -> bytes:
+    return ua_binary.variant_to_binary(ua.Variant(value) if kind is None else ua.Variant(value, kind))
+
+
+def value_of(encoded_variant: bytes) -> Any:
+    return ua_binary.variant_from_binary(Buffer(encoded_variant)).Value
+
+
+def array(items: Sequence[bytes]) -> bytes:
+    return uint32(len(items)) + b"".join(items)
+
+
+def byte_string(data: bytes | None) -> bytes:
+    return b"\xff\xff\xff\xff" if data is None else uint32(len(data)) + data
+
+
+def extension_object(encoding: int, body: bytes) -> bytes:
+    return struct.pack("<BBHBI", 1, 0, encoding, 1, len(body)) + body
+
+
+def results(items: Iterable[bytes]) -> bytes:
+    """The body of most responses: a result for each operation, and no diagnostics."""
+    taken, size = [], 0
+    for item in items:
+        taken.append(item)
+        size += len(item)
+        if size > limits.RESPONSE_BYTES:
+            raise Bad(Code.BadResponseTooLarge, f"the answer is over {limits.RESPONSE_BYTES} bytes; ask for less")
+    return array(taken) + NO_ITEMS
+
+
+def statuses(codes: Iterable[int]) -> bytes:
+    return results(map(uint32, codes))
+
+
+def operations(items: Sequence[Any] | None) -> Sequence[Any]:
+    if not items:
+        raise Bad(Code.BadNothingToDo)
+    if len(items) > limits.OPERATIONS:
+        raise Bad(Code.BadTooManyOperations, f"a request holds {len(items)} items; the most is {limits.OPERATIONS}")
+    return items
+
+
+def value_mask(wanted: ua.TimestampsToReturn, is_value: bool = True) -> tuple[bytes, int, int]:
+    """The first byte of a DataValue, and whether it has the source's timestamp and the server's."""
+    if wanted > ua.TimestampsToReturn.Neither:
+        raise Bad(Code.BadTimestampsToReturnInvalid)
+    source = is_value and wanted in (ua.TimestampsToReturn.Source, ua.TimestampsToReturn.Both)
+    server = wanted in (ua.TimestampsToReturn.Server, ua.TimestampsToReturn.Both)
+    return bytes([3 | source << 2 | server << 3]), source, server
+
+
+def with_overflow(status: bytes) -> bytes:
+    return uint32(int.from_bytes(status, "little") | _OVERFLOW)
+
+
+def index_range(text: str | None) -> slice | None:
+    if not text:
+        return None
+    ends = text.partition(",")[0].split(":")
+    if len(ends) > 2 or not all(end.isascii() and end.isdigit() and len(end) <= 10 for end in ends):
+        raise Bad(Code.BadIndexRangeInvalid, f"'{text[:40]}' is not an index range such as 3 or 2:5")
+    if len(ends) == 2 and int(ends[0]) >= int(ends[1]):
+        raise Bad(Code.BadIndexRangeInvalid, f"the index range '{text[:40]}' does not rise")
+    if "," in text:
+        raise Bad(Code.BadIndexRangeNoData, "arrays have one dimension")
+    return slice(int(ends[0]), int(ends[-1]) + 1)
+
+
+def part_of(reading: Reading, part: slice) -> Reading:
+    if reading[0] == NULL_VARIANT:
+        return reading
+    whole = ua_binary.variant_from_binary(Buffer(reading[0]))
+    if not isinstance(whole.Value, list | str | bytes) or not whole.Value[part]:
+        return NULL_VARIANT, uint32(Code.BadIndexRangeNoData)
+    return variant(whole.Value[part], whole.VariantType), reading[1]
+
+
+def bound_the_decoder() -> None:
+    """asyncua builds a billion nulls, or a million empty rows, from a few bytes that announce them."""
+    unpack_array = ua_binary.unpack_uatype_array
+
+    def unpack_real_array(kind: ua.VariantType, data: Any) -> list[Any] | None:
+        if kind == ua.VariantType.Null:
+            data.skip(4)
+            return []
+        return unpack_array(kind, data)
+
+    vars(ua_binary).update(unpack_uatype_array=unpack_real_array, _reshape=lambda flat, dimensions: flat)

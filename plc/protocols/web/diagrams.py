@@ -1,0 +1,134 @@
+"""What the engineering view asks about the program: a diagram, one of its boxes, and searches."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from plc.model.program import Box, Program, Signal, UnknownSignal
+from plc.protocols.access import Role, is_loopback
+from plc.protocols.web.messages import Json, reply
+from plc.protocols.web.probes import known_signals
+from plc.protocols.web.published import describe_signal_type
+from plc.protocols.web.station import admit
+
+if TYPE_CHECKING:
+    from plc.views.diagrams import Instance, Picture
+
+routes = web.RouteTableDef()
+
+_MOST_COPIES = 32  # whose values a repeated block's pin shows
+_MOST_FOUND = 50
+_MOST_SIGNALS = 300
+_KEPT_PICTURES = 32
+
+
+class Gallery:
+    """The pictures that were drawn last. All instances of a macro share one."""
+
+    def __init__(self) -> None:
+        self._generation = -1
+        self._pictures: dict[str, Picture] = {}
+        self._drawing = asyncio.Lock()
+
+    async def picture(self, instance: Instance, generation: int) -> Picture:
+        from plc.views.diagrams import draw
+
+        async with self._drawing:
+            if generation != self._generation:
+                self._generation, self._pictures = generation, {}
+            picture = self._pictures.pop(instance.key, None) or await asyncio.to_thread(draw, instance)
+            self._pictures = dict([*self._pictures.items(), (instance.key, picture)][-_KEPT_PICTURES:])
+            return picture
+
+
+GALLERY = web.AppKey("gallery", Gallery)
+
+
+async def _program(request: web.Request) -> Program:
+    return await admit(request, Role.ENGINEER).probes.program()
+
+
+async def _instance(request: web.Request) -> Instance:
+    from plc.views.diagrams import instance_at
+
+    return instance_at(await _program(request), request.query.get("path", ""))
+
+
+def describe_signal(signal: Signal) -> Json:
+    return describe_signal_type(signal) | {"has_quality": signal.quality_offset is not None}
+
+
+@routes.get("/api/engineering/diagram")
+async def diagram(request: web.Request) -> web.Response:
+    instance = await _instance(request)
+    picture = await request.app[GALLERY].picture(instance, admit(request, Role.ENGINEER).link.generation)
+    response = await asyncio.to_thread(lambda: reply(_describe_picture(instance, picture)))
+    if not is_loopback(request.remote or ""):
+        response.enable_compression()
+    return response
+
+
+def _describe_picture(instance: Instance, picture: Picture) -> Json:
+    boxes = instance.diagram.boxes
+    return {
+        "path": instance.path,
+        "name": instance.diagram.name,
+        "doc": instance.diagram.doc,
+        "is_text": bool(instance.diagram.text),
+        "trail": [{"name": step.box.name, "copy": step.copy, "each": step.box.each} for step in instance.steps],
+        "opens": {index: instance.inside(box).path for index, box in enumerate(boxes) if instance.opens(box)},
+        "signals": {name: list(map(describe_signal, instance.signals(name)[:_MOST_COPIES])) for name in picture.names},
+        **{key: getattr(picture, key) for key in ("width", "height", "panels", "wires", "boxes", "outline", "places")},
+    }
+
+
+@routes.get("/api/engineering/box")
+async def box_signals(request: web.Request) -> web.Response:
+    instance = await _instance(request)
+    boxes, given = instance.diagram.boxes, request.query.get("index", "")
+    if not (given.isascii() and given.isdigit() and len(given) < 10 and int(given) < len(boxes)):
+        raise UnknownSignal(f"there is no box '{given[:20]}' in this diagram")
+    box = boxes[int(given)]
+    pins = islice(_pins(instance, int(given)), _MOST_SIGNALS)
+    return reply(_describe_box(box) | {"doc": box.doc, "signals": list(pins)})
+
+
+def _describe_box(box: Box) -> Json:
+    from plc.views.diagrams import title
+
+    return {"title": title(box) or box.kind, "type": box.type}
+
+
+def _pins(instance: Instance, index: int) -> Iterator[Json]:
+    boxes = instance.diagram.boxes
+    box = boxes[index]
+    named = [] if box.kind in ("block", "command") else [("", box.name)]
+    for wire in instance.diagram.wires:
+        if wire.target[0] == index:
+            source = boxes[wire.source[0]].outputs[wire.source[1]]
+            named.append((f"into {box.inputs[wire.target[1]].name or box.name}", wire.signal or source.signal or ""))
+    named += [("output", pin.signal) for pin in box.outputs if pin.signal and pin.signal != box.name]
+    for label, name in named:
+        for signal in instance.signals(name)[:_MOST_COPIES]:
+            yield {"pin": label, **describe_signal(signal)}
+
+
+@routes.get("/api/engineering/search")
+async def search_boxes(request: web.Request) -> web.Response:
+    from plc.views.diagrams import search
+
+    found = await asyncio.to_thread(search, await _program(request), request.query.get("text", ""), _MOST_FOUND)
+    return reply([{"path": at.path, "index": index, **_describe_box(at.diagram.boxes[index])} for at, index in found])
+
+
+@routes.get("/api/engineering/signals")
+async def search_signals(request: web.Request) -> web.Response:
+    program, wanted = await _program(request), request.query.get("text", "").strip().casefold()
+    found = (signal for name, signal in program.signals.items() if wanted in name and "$" not in name)
+    exact = known_signals(program, [wanted]).values()
+    return reply([describe_signal(signal) for signal in dict.fromkeys([*exact, *islice(found, _MOST_SIGNALS)])])

@@ -1,0 +1,83 @@
+"""`/health` for a container or a load balancer, and `/metrics` for Prometheus."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from plc import __version__
+from plc.core.requests import Mode
+from plc.host.board import Board
+from plc.host.link import Link
+from plc.model.values import SECOND
+from plc.protocols.access import Role
+from plc.protocols.web.messages import Json, reply
+from plc.protocols.web.station import STATION, admit
+
+if TYPE_CHECKING:
+    from prometheus_client import Metric
+
+routes = web.RouteTableDef()
+
+
+def timing(link: Link) -> Json:
+    board = link.board
+    return {
+        "scan_time_us": board[Board.SCAN_TIME] / 1000,
+        "lateness_us": board[Board.LATENESS] / 1000,
+        "worst_lateness_us": board[Board.WORST_LATENESS] / 1000,
+        "late_scans": board[Board.LATE_SCANS],
+    }
+
+
+@routes.get("/health")
+async def health(request: web.Request) -> web.Response:
+    """Open to all, so it tells nothing of the project. STOP is somebody's choice, and counts as healthy."""
+    link = request.app[STATION].link
+    frame = link.frame()
+    is_healthy = frame.mode is not Mode.FAULT
+    report = {"healthy": is_healthy, "mode": frame.mode.name, "scan": link.system(frame).scans}
+    return reply(report, 200 if is_healthy else 503)
+
+
+@routes.get("/metrics")
+async def metrics(request: web.Request) -> web.Response:
+    from prometheus_client import generate_latest  # here, since most runs are never scraped
+
+    link = admit(request, Role.VIEWER).link
+    text = generate_latest(_Collector(link, await link.supervisor.ask("status")))
+    return web.Response(body=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
+
+
+class _Collector:
+    def __init__(self, link: Link, notes: Json) -> None:
+        self._link, self._notes = link, notes
+
+    def collect(self) -> Iterator[Metric]:
+        from prometheus_client.core import CounterMetricFamily as Counter
+        from prometheus_client.core import GaugeMetricFamily as Gauge
+        from prometheus_client.core import InfoMetricFamily as Info
+
+        link, board, notes = self._link, self._link.board, self._notes
+        frame = link.frame()
+        yield Info("plc", "The running project", {"project": link.interface.name, "version": __version__})
+        yield Gauge("plc_mode", "0 STOP, 1 RUN, 2 FAULT", frame.mode)
+        yield Gauge("plc_paused", "1 on the manual clock", frame.manual)
+        yield Gauge("plc_forced_signals", "Signals that are forced", len(frame.forced))
+        yield Counter("plc_scans", "Scans run", link.system(frame).scans)
+        yield Counter("plc_late_scans", "Scans that started a whole cycle late or more", board[Board.LATE_SCANS])
+        yield Gauge("plc_cycle_seconds", "The cycle", link.interface.cycle / SECOND)
+        yield Gauge("plc_scan_time_seconds", "How long the last scan took", board[Board.SCAN_TIME] / SECOND)
+        yield Gauge("plc_lateness_seconds", "How late the last scan started", board[Board.LATENESS] / SECOND)
+        yield Gauge("plc_worst_lateness_seconds", "The latest start of a scan", board[Board.WORST_LATENESS] / SECOND)
+        clients = {server: len(names) for server, names in notes["clients"].items()}
+        for family, counts in (
+            (Gauge("plc_clients", "Connected clients", labels=["server"]), clients),
+            (Counter("plc_refused_requests", "Refused requests", labels=["server"]), notes["refused"]),
+            (Counter("plc_server_restarts", "Restarts of a server's process", labels=["server"]), notes["restarts"]),
+        ):
+            for server, count in counts.items():
+                family.add_metric([server], count)
+            yield family

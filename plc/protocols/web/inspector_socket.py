@@ -1,0 +1,175 @@
+"""The engineering view's WebSocket: the values in sight ten times a second, and its trend from every scan."""
+
+from __future__ import annotations
+
+from aiohttp import web
+
+from plc.host.board import Frame
+from plc.model.datatypes import BOOL, Buffer
+from plc.model.program import Program, Signal
+from plc.protocols.access import Role
+from plc.protocols.web.messages import ApiError, Body, Json, json_value
+from plc.protocols.web.probes import Listener, Probes, known_signals
+from plc.protocols.web.published import as_shown, condition, describe_project, fingerprint, reading
+from plc.protocols.web.station import TOKEN, admit
+from plc.protocols.web.streams import Socket
+
+routes = web.RouteTableDef()
+
+_MOST_NAMES = {"watch": 5000, "trend": 16}
+_MOST_POINTS = 20_000  # that wait for one client
+
+
+class Pulses:
+    """The Booleans that changed and changed back between two updates. A scan costs it no loop in Python."""
+
+    def __init__(self, signals: dict[str, Signal]) -> None:
+        booleans = {name: signal.offset for name, signal in signals.items() if signal.type == BOOL}
+        self._names, self._offsets = list(booleans), list(booleans.values())
+        self._first: int | None = None  # a byte for each, at the last update
+        self._last = self._moved = 0
+
+    def note(self, memory: Buffer) -> None:
+        self._last = int.from_bytes(bytes(map(memory.__getitem__, self._offsets)))
+        self._first = self._last if self._first is None else self._first
+        self._moved |= self._last ^ self._first
+
+    def take(self) -> list[str]:
+        if self._first is None:
+            return []
+        hidden = (self._moved & ~(self._last ^ self._first)).to_bytes(len(self._names))
+        self._first, self._moved = self._last, 0
+        return [name for name, pulsed in zip(self._names, hidden, strict=True) if pulsed]
+
+
+class Trend:
+    """Each point is a name, the scan of a change, the new value and its quality.
+
+    Every signal listens by itself, so that adding one costs the others no scan.
+    """
+
+    def __init__(self, probes: Probes) -> None:
+        self._probes = probes
+        self._lanes: dict[str, Listener] = {}
+        self._points: list[tuple[str, int, object, str]] = []
+        self._scan = 0
+        self._gap: tuple[int, int] | None = None  # the first and last scans that were not seen
+
+    def follow(self, signals: dict[str, Signal]) -> None:
+        for name in self._lanes.keys() - signals.keys():
+            self._probes.leave(self._lanes.pop(name))
+        for name, signal in signals.items():
+            if name not in self._lanes and not signal.type.count:
+                self._lanes[name] = self._lane(name, signal)
+                self._probes.listen(self._lanes[name], [signal])
+
+    def _lane(self, name: str, signal: Signal) -> Listener:
+        last = b""
+
+        def note(scan: int, memory: Buffer) -> None:
+            nonlocal last
+            if self._reach(scan) and (seen := fingerprint(signal, memory)) != last:
+                last, value = seen, json_value(signal.read(memory), signal.type)
+                self._points.append((name, scan, value, signal.quality(memory).label))
+
+        return note
+
+    def _reach(self, scan: int) -> bool:
+        """Whether this scan is taken: with too many points waiting for the client, it is not."""
+        if scan != self._scan and len(self._points) >= _MOST_POINTS:
+            return False
+        if self._scan and scan > self._scan + 1:
+            self._gap = (self._gap[0] if self._gap else self._scan + 1, scan - 1)
+        self._scan = scan
+        return True
+
+    def take(self) -> list[Json]:
+        message = {"type": "trend", "scan": self._scan, "points": self._points, "gaps": [self._gap] * bool(self._gap)}
+        self._points, self._gap = [], None
+        self._scan *= bool(self._lanes)
+        return [message] if self._scan else []
+
+
+class EngineerSocket(Socket):
+    pause = 0.08
+
+    def __init__(self, request: web.Request) -> None:
+        super().__init__(request)
+        self._names: dict[str, list[str]] = {"watch": [], "trend": []}
+        self._is_stale = True  # the names have changed
+        self._generation = -1
+        self._watched: dict[str, Signal] = {}
+        self._sent: dict[str, object] = {}
+        self._memory: bytearray | None = None  # once a probe has come
+        self._pulses, self._trend = Pulses({}), Trend(self.station.probes)
+
+    def receive(self, kind: str, body: Body) -> None:
+        admit(self.request, Role.ENGINEER)
+        if kind not in self._names:
+            raise ApiError("invalid", "a message's type is 'token', 'watch' or 'trend'")
+        self._names[kind], self._is_stale = body.names("names", _MOST_NAMES[kind]), True
+
+    def on_probe(self, scan: int, memory: bytearray) -> None:
+        self._memory = memory
+        self._pulses.note(memory)
+        self.news.set()
+
+    def leave(self) -> None:
+        self.station.probes.leave(self.on_probe)
+        self._trend.follow({})
+
+    async def updates(self) -> list[Json]:
+        probes = self.station.probes
+        if not self.station.sessions.by_token(self.request[TOKEN]).may(Role.ENGINEER):
+            self.leave()
+            self._generation = -1
+            return [{"type": "heartbeat"}]
+        program = await probes.program()
+        frame, messages = self.link.frame(), []
+        if program is not probes.current:
+            self.news.set()
+            return []
+        if self._generation != self.link.generation:
+            self._generation, self._is_stale, self._memory, self._sent = self.link.generation, True, None, {}
+            self.leave()
+            messages.append({"type": "project", **describe_project(program.interface)})
+        messages += [self._state(program, frame), *self._trend.take()]
+        if self._is_stale:
+            self._follow(program)
+        probes.catch_up()
+        return messages
+
+    def _follow(self, program: Program) -> None:
+        self._watched, self._is_stale, self._memory = known_signals(program, self._names["watch"]), False, None
+        self._sent = {}
+        self._pulses = Pulses(self._watched)
+        trended = known_signals(program, self._names["trend"])
+        self._trend.follow(trended)
+        # Listening to the trend's signals too is what wakes the sender when there is nothing else.
+        self.station.probes.listen(self.on_probe, [*self._watched.values(), *trended.values()])
+
+    def _state(self, program: Program, frame: Frame) -> Json:
+        changed, memory = {}, as_shown(self._memory or b"", frame)
+        for name, signal in self._watched.items() if self._memory else ():
+            if self._sent.get(name) != (seen := (frame.mode, fingerprint(signal, memory))):
+                changed[name], self._sent[name] = signal, seen
+        forces = known_signals(program, list(frame.forced))
+        # Several names may stand for one place in memory, and a force on one pins them all.
+        pinned = {
+            name: force for force, at in forces.items() for name, each in self._watched.items() if _meet(at, each)
+        }
+        own = {"type": "state", "forced": frame.forced, "pinned": pinned, "pulses": self._pulses.take()}
+        return own | condition(frame, self.link.system(frame).scans) | reading(changed, memory, frame)
+
+
+def _meet(one: Signal, other: Signal) -> bool:
+    return one.offset < other.offset + other.type.size and other.offset < one.offset + one.type.size
+
+
+@routes.get("/api/engineering/live")
+async def live(request: web.Request) -> web.WebSocketResponse:
+    socket = EngineerSocket(request)
+    try:
+        return await socket.serve()
+    finally:
+        socket.leave()

@@ -1,0 +1,99 @@
+"""The operator's routes: the project, its tags, writes and commands, and signing in."""
+
+from __future__ import annotations
+
+import asyncio
+
+from aiohttp import web
+
+from plc.core.faults import with_quality
+from plc.core.names import request_for, write_to
+from plc.core.requests import Reason, Refused, Write
+from plc.host.board import Frame
+from plc.model.datatypes import Quality
+from plc.model.program import Interface
+from plc.protocols.access import Role
+from plc.protocols.web.messages import ApiError, Body, Json, read_body, read_quality, reply
+from plc.protocols.web.published import TagChanges, describe_project
+from plc.protocols.web.station import STATION, TOKEN, admit
+from plc.protocols.web.streams import Socket
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/api/project")
+async def project(request: web.Request) -> web.Response:
+    return reply(describe_project(admit(request, Role.VIEWER).link.interface))
+
+
+@routes.post("/api/write")
+async def write(request: web.Request) -> web.Response:
+    admit(request, Role.OPERATOR)
+    return reply({"scan": await _submit(request, await read_body(request, "values", "quality"))})
+
+
+def _submit(request: web.Request, body: Body) -> asyncio.Future[int]:
+    station = admit(request, Role.OPERATOR)
+    interface = station.link.interface
+    values, qualities = body.take("values", dict, {}), body.take("quality", dict, {})
+    if not values and not qualities:
+        raise ApiError("invalid", "there is nothing to write: give 'values', an object of names and values")
+    wanted = request_for(interface, values, station.client(request))
+    wanted.writes += tuple(_quality_write(interface, name, read_quality(label)) for name, label in qualities.items())
+    return station.link.submit(wanted)
+
+
+def _quality_write(interface: Interface, name: str, quality: Quality) -> Write:
+    tag = interface.tag(name)
+    if not tag.writable:
+        raise Refused(Reason.READ_ONLY, f"'{tag.name}' is read-only")
+    with_quality(tag)
+    if tag.name.endswith("]") and not interface.has_tag(tag.name):
+        raise ApiError("invalid", f"set the quality of the whole array, not of '{tag.name}'")
+    return write_to(interface, tag, (), quality)
+
+
+class OperatorSocket(Socket):
+    def __init__(self, request: web.Request) -> None:
+        super().__init__(request)
+        self._changes = TagChanges(self.link)
+        self._may_read = False
+
+    def on_frame(self, frame: Frame) -> None:
+        if self._may_read:
+            self.news.set()
+
+    async def updates(self) -> list[Json]:
+        self._may_read = self.station.sessions.by_token(self.request[TOKEN]).may(Role.VIEWER)
+        if self._may_read:
+            return self._changes.messages()
+        self._changes = TagChanges(self.link)
+        return [{"type": "heartbeat"}]
+
+    def receive(self, kind: str, body: Body) -> asyncio.Future[int]:
+        if kind != "write":
+            raise ApiError("invalid", "a message's type is 'token' or 'write'")
+        return _submit(self.request, body.only("type", "id", "values", "quality"))
+
+
+@routes.get("/api/live")
+async def live(request: web.Request) -> web.WebSocketResponse:
+    return await OperatorSocket(request).serve()
+
+
+@routes.get("/api/session")
+async def session(request: web.Request) -> web.Response:
+    return reply(request.app[STATION].sessions.describe(request[TOKEN]))
+
+
+@routes.post("/api/session")
+async def sign_in(request: web.Request) -> web.Response:
+    body, sessions = await read_body(request, "name", "password"), request.app[STATION].sessions
+    token = await sessions.sign_in(body.take("name", str), body.take("password", str))
+    return reply({"token": token, **sessions.describe(token)})
+
+
+@routes.delete("/api/session")
+async def sign_out(request: web.Request) -> web.Response:
+    request.app[STATION].sessions.sign_out(request[TOKEN])
+    return reply({})

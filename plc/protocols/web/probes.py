@@ -1,0 +1,131 @@
+"""Unpublished signals: the whole program, and chosen parts of its memory after every scan.
+
+Both are fetched only while an engineer looks, so that they cost nothing otherwise.
+"""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from plc.host.board import Board
+from plc.host.channel import Message
+from plc.host.link import Link
+from plc.model.program import Program, Signal, UnknownSignal
+from plc.protocols.web.messages import ApiError
+
+Listener = Callable[[int, bytearray], None]  # gets a scan's number, and memory as that scan left it
+
+_GAP = 512  # bytes; copying so much costs the scan less than one more slice
+_PATIENCE = 5
+
+
+class Probes:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._program: tuple[int, Program] | None = None
+        self._fetching = asyncio.Lock()
+        self._wanted: dict[Listener, list[tuple[int, int]]] = {}
+        self._asked = 0  # requests that the scan has yet to confirm
+        self._newcomers: dict[Listener, int] = {}  # how many confirmations each still waits for
+        self._slices: list[slice] = []
+        self._memory = bytearray()
+        self._scan = 0
+        link.on_probe = self._receive
+
+    async def program(self) -> Program:
+        """The running one: it is safe to use until the caller next awaits."""
+        async with self._fetching:
+            while self._program is None or self._program[0] != self._link.generation:
+                if self._program is not None:
+                    await asyncio.sleep(0.02)  # the supervisor and the scan learn of a change a moment apart
+                self._program = await self._link.supervisor.ask("program")
+                self._memory = bytearray(len(self._program[1].memory))
+            return self._program[1]
+
+    @property
+    def current(self) -> Program | None:
+        return self._program and self._program[1]
+
+    def forget_program(self) -> None:
+        """The scan has dropped its probes too."""
+        self._program, self._slices = None, []
+        self._wanted.clear()
+        self._newcomers.clear()
+
+    def listen(self, listener: Listener, signals: Iterable[Signal]) -> None:
+        """Replaces what the listener had. Its first call comes at once, with the last scan."""
+        self._wanted[listener] = [span for signal in signals for span in _spans(signal)]
+        self._ask()
+        self._newcomers[listener] = self._asked
+
+    def leave(self, listener: Listener) -> None:
+        self._newcomers.pop(listener, None)
+        if self._wanted.pop(listener, None) is not None:
+            self._ask()
+
+    def catch_up(self) -> None:
+        """The scan skips probes for a server that is far behind, and on the manual clock no later one may follow."""
+        is_paused = not self._link.board[Board.DEADLINE]
+        if self._slices and is_paused and not self._asked and self._link.board[Board.SCANS] != self._scan:
+            self._ask()
+
+    async def read(self, signals: Iterable[Signal]) -> tuple[int, bytes]:
+        result: asyncio.Future[tuple[int, bytes]] = asyncio.get_running_loop().create_future()
+
+        def take(scan: int, memory: bytearray) -> None:
+            if not result.done():
+                result.set_result((scan, bytes(memory)))
+
+        self.listen(take, signals)
+        try:
+            return await asyncio.wait_for(result, _PATIENCE)
+        except TimeoutError:
+            raise ApiError("state", "the scan has stalled, or the program has just changed; try again") from None
+        finally:
+            self.leave(take)
+
+    def _ask(self) -> None:
+        self._asked += 1
+        spans = sorted(span for spans in self._wanted.values() for span in spans)
+        self._link.scan.tell("probe", 0, self._link.generation, _merged(spans))
+
+    def _receive(self, message: Message) -> None:
+        if message[0] == "probing":
+            self._asked -= 1
+            self._slices = message[2] if message[1] == self._link.generation else []
+            self._newcomers = {listener: left - 1 for listener, left in self._newcomers.items() if left > 1}
+        elif self._slices:
+            self._scan, data, start = message[1], message[2], 0
+            for part in self._slices:
+                end = start + part.stop - part.start
+                self._memory[part], start = data[start:end], end
+            for listener in list(self._wanted):
+                if listener not in self._newcomers:
+                    listener(self._scan, self._memory)
+
+
+def known_signals(program: Program, names: list[str]) -> dict[str, Signal]:
+    """Those of the names that are signals or elements. After an online change, a view may name some that have gone."""
+    signals = {}
+    for name in names:
+        with suppress(UnknownSignal):
+            if {name.casefold(), name.rpartition("[")[0].casefold()} & program.signals.keys():
+                signals[name] = program.signal(name)
+    return signals
+
+
+def _spans(signal: Signal) -> list[tuple[int, int]]:
+    value, at = (signal.offset, signal.offset + signal.type.size), signal.quality_offset
+    return [value] if at is None else [value, (at, at + signal.type.length)]
+
+
+def _merged(spans: list[tuple[int, int]]) -> list[slice]:
+    slices: list[slice] = []
+    for start, stop in spans:
+        if slices and start <= slices[-1].stop + _GAP:
+            slices[-1] = slice(slices[-1].start, max(stop, slices[-1].stop))
+        else:
+            slices.append(slice(start, stop))
+    return slices

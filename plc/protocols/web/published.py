@@ -1,0 +1,108 @@
+"""What every client may see: the published tags and the controller's mode. Nothing here knows another signal."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from plc.core.requests import Mode
+from plc.host.board import Frame
+from plc.host.link import Link
+from plc.model.datatypes import Buffer, Quality
+from plc.model.program import Interface, Selector, Signal, Tag
+from plc.model.values import MILLISECOND
+from plc.protocols.web.messages import Json, json_value
+
+
+def describe_project(interface: Interface) -> Json:
+    return {
+        "name": interface.name,
+        "doc": interface.doc,
+        "cycle_ms": interface.cycle / MILLISECOND,
+        "commands": [_describe_selector(selector) for selector in interface.selectors],
+        "tags": [_describe_tag(tag) for tag in interface.tags],
+    }
+
+
+def _describe_selector(selector: Selector) -> Json:
+    return {"name": selector.name, "outputs": selector.outputs, "doc": selector.doc}
+
+
+def describe_signal_type(signal: Signal) -> Json:
+    return {"name": signal.name, "type": signal.type.name, "size": signal.type.count, "first_index": signal.first_index}
+
+
+def _describe_tag(tag: Tag) -> Json:
+    low, high = (None if end is None else json_value(end, tag.type.element) for end in (tag.minimum, tag.maximum))
+    return {
+        **describe_signal_type(tag),
+        "writable": tag.writable,
+        "output": tag.is_output,
+        "doc": tag.doc,
+        "unit": tag.unit,
+        "min": low,
+        "max": high,
+        "labels": dict(tag.labels),
+        "modbus": str(tag.modbus) if tag.modbus else None,
+    }
+
+
+def condition(frame: Frame, scan: int) -> Json:
+    """It says that something is forced but not what, since that may be an unpublished signal."""
+    return {
+        "scan": scan,
+        "mode": frame.mode.name,
+        "reason": frame.reason,
+        "paused": frame.manual,
+        "forcing": bool(frame.forced),
+    }
+
+
+def as_shown(memory: Buffer, frame: Frame) -> Buffer:
+    """Out of RUN, tags read as other clients see them, with their safe values."""
+    return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
+
+
+def quality_label(signal: Signal, memory: Buffer, frame: Frame) -> str:
+    return (Quality.BAD if frame.mode is Mode.FAULT else signal.quality(memory)).label
+
+
+def reading(signals: Mapping[str, Signal], memory: Buffer, frame: Frame) -> Json:
+    return {
+        "values": {name: json_value(signal.read(memory), signal.type) for name, signal in signals.items()},
+        "quality": {name: quality_label(signal, memory, frame) for name, signal in signals.items()},
+    }
+
+
+def fingerprint(signal: Signal, memory: Buffer) -> bytes:
+    """Changes when the signal's value or quality does, and costs far less than reading them."""
+    value, at = bytes(memory[signal.offset : signal.offset + signal.type.size]), signal.quality_offset
+    return value if at is None else value + memory[at : at + signal.type.length]
+
+
+class TagChanges:
+    """One client's updates. Each holds the tags that differ from what the client was last sent."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._generation = -1
+        self._frame: Frame | None = None
+
+    def messages(self) -> list[Json]:
+        link = self._link
+        frame = link.frame()
+        messages: list[Json] = []
+        if self._generation != link.generation:
+            self._generation, self._frame = link.generation, None
+            messages.append({"type": "project", **describe_project(link.interface)})
+        changed = {tag.name: tag for tag in self._changed(frame)}
+        self._frame = frame
+        state = condition(frame, link.system(frame).scans) | reading(changed, frame.image, frame)
+        return [*messages, {"type": "state", **state}]
+
+    def _changed(self, frame: Frame) -> tuple[Tag, ...]:
+        before, tags = self._frame, self._link.interface.tags
+        if before is None or before.mode is not frame.mode:
+            return tags
+        if before is frame:
+            return ()
+        return tuple(tag for tag in tags if fingerprint(tag, before.image) != fingerprint(tag, frame.image))

@@ -1,1 +1,0 @@
-"""What plc run starts and watches over."""

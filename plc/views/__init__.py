@@ -1,0 +1,1 @@
+"""A program in the forms that people and other tools read: diagrams, tag lists and exports."""

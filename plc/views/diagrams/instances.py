@@ -1,0 +1,161 @@
+"""Finds a macro instance by its path, such as `line.conveyors.motor.3`, and the signals that its diagram names."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from plc.model.diagnostics import did_you_mean
+from plc.model.program import Box, Diagram, Program, Signal, UnknownSignal
+
+_COPY = re.compile(r"\.([0-9]{1,9})(?=\.|$)")
+
+
+class Step(NamedTuple):
+    """From a diagram into one of its boxes."""
+
+    box: Box
+    copy: int | None
+
+    @property
+    def name(self) -> str:
+        return self.box.name if self.copy is None else f"{self.box.name}.{self.copy}"
+
+
+@dataclass(frozen=True)
+class Instance:
+    program: Program
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return (self.steps[-1].box.diagram or "") if self.steps else ""
+
+    @property
+    def diagram(self) -> Diagram:
+        return self.program.diagrams.get(self.key) or Diagram(self.program.interface.name)
+
+    @property
+    def path(self) -> str:
+        return ".".join(step.name for step in self.steps)
+
+    def opens(self, box: Box) -> bool:
+        return bool(box.diagram) and box.diagram in self.program.diagrams
+
+    def inside(self, box: Box, copy: int = 0) -> Instance:
+        return Instance(self.program, (*self.steps, Step(box, None if box.each is None else copy)))
+
+    def signals(self, name: str) -> list[Signal]:
+        """One signal; or for the pin of a repeated block, that of each copy; or none, for a name that means nothing."""
+        prefix = self.path + "." if self.steps else ""
+        if signal := self._find(prefix + name):
+            return [signal]
+        block, _, pin = name.partition(".")
+        copies: list[Signal] = []
+        while signal := self.program.signals.get(f"{prefix}{block}.{len(copies)}.{pin}".casefold()):
+            copies.append(signal)
+        # An imported program names its globals plainly at any depth. But any word of a text may be spelt like one.
+        if copies or (self.diagram.text and self._declared.isdisjoint(_with_array(name))):
+            return copies
+        return [signal] if (signal := self._find(name)) else []
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        pins = (pin.signal for box in self.diagram.boxes for pin in box.outputs if pin.signal)
+        return {name.casefold() for name in (*self.diagram.variables, *pins)}
+
+    def _find(self, name: str) -> Signal | None:
+        with suppress(UnknownSignal):
+            if any(each in self.program.signals for each in _with_array(name)):
+                return self.program.signal(name)
+        return None
+
+
+def _with_array(name: str) -> tuple[str, str]:
+    """The name in lower case, and that of its array if it is an element's."""
+    folded = name.casefold()
+    return folded, re.sub(r"(\[[0-9]+\]|\.[0-9]+)$", "", folded)
+
+
+def _descend(program: Program, path: str) -> tuple[Instance, str]:
+    """The deepest instance that the path starts with, and the rest of the path."""
+    instance, rest = Instance(program), path.casefold()
+    while rest:
+        boxes = (box for box in instance.diagram.boxes if instance.opens(box) and box.name)
+        box = next((box for box in boxes if f"{rest}.".startswith(f"{box.name.casefold()}.")), None)
+        if box is None:
+            break
+        after = rest[len(box.name.casefold()) :]
+        copy = _COPY.match(after) if box.each is not None else None
+        if box.each is not None and (int(copy[1]) >= box.each if copy else after):
+            break
+        instance, rest = instance.inside(box, int(copy[1]) if copy else 0), after[copy.end() + 1 if copy else 1 :]
+    return instance, rest
+
+
+def instance_at(program: Program, path: str) -> Instance:
+    instance, rest = _descend(program, path)
+    if rest:
+        raise UnknownSignal(f"there is no macro instance '{path}'")
+    return instance
+
+
+def first_instances(program: Program) -> Iterator[Instance]:
+    """One for each diagram, from the top down."""
+    waiting, seen = deque([Instance(program)]), {""}
+    while waiting:
+        yield (instance := waiting.popleft())
+        for box in instance.diagram.boxes:
+            if box.diagram and instance.opens(box) and box.diagram not in seen:
+                seen.add(box.diagram)
+                waiting.append(instance.inside(box))
+
+
+def find_instance(program: Program, name: str) -> Instance:
+    """By its macro's name, or by its path."""
+    by_name: dict[str, Instance] = {}
+    for instance in first_instances(program):
+        if instance.diagram.name.casefold() == name.casefold():
+            return instance
+        by_name.setdefault(instance.diagram.name, instance)
+    with suppress(UnknownSignal):
+        return instance_at(program, name)
+    macros = list(by_name)[1:]
+    hint = did_you_mean(name, macros, f"It uses: {', '.join(macros[:30])}." if macros else "It uses none.")
+    raise UnknownSignal(f"the project uses no macro or instance '{name}'. {hint}")
+
+
+def search(program: Program, text: str, most: int) -> list[tuple[Instance, int]]:
+    """Boxes by number, name, path or type, or by one of their signals: each as its instance and its index there.
+
+    Exact names come first, and then the shallowest. Of a repeated macro it gives the first copy, unless asked.
+    """
+    wanted = text.strip().casefold()
+    found = list(_by_signal(program, wanted))
+    exact: list[tuple[Instance, int]] = []
+    partial: list[tuple[Instance, int]] = []
+    waiting = deque([Instance(program)] if wanted else [])
+    while waiting and len(exact) < most:
+        instance = waiting.popleft()
+        prefix = instance.path + "." if "." in wanted and instance.steps else ""
+        for index, box in enumerate(instance.diagram.boxes):
+            names = (box.name, f"{box.number}.{box.name}" if box.number else "", box.type, prefix + box.name)
+            if wanted == box.name.casefold() or wanted == str(box.number):
+                exact.append((instance, index))
+            elif len(partial) < most and box.name and any(wanted in name.casefold() for name in names):
+                partial.append((instance, index))
+            if instance.opens(box):
+                waiting.append(instance.inside(box))
+    return list({(each.path, index): (each, index) for each, index in (*found, *exact, *partial)}.values())[:most]
+
+
+def _by_signal(program: Program, name: str) -> Iterator[tuple[Instance, int]]:
+    instance, rest = _descend(program, name)
+    for index, box in enumerate(instance.diagram.boxes if rest else ()):
+        if box.name and f"{rest}.".startswith(f"{box.name.casefold()}."):
+            yield instance, index

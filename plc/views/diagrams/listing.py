@@ -1,0 +1,100 @@
+"""Structured Text as part of a drawing: the numbered lines, the values that each one mentions, and the variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from plc.model.program import Diagram, Rectangle
+from plc.views.diagrams import svg
+from plc.views.diagrams.shapes import ValueWidth
+from plc.views.diagrams.sheet import CHARACTER, ROW, Piece, Sheet, shortened, text_width
+from plc.views.diagrams.symbols import value_slot
+
+_GAP = 14
+_GUTTER = 48
+_WIDEST_CODE = 90  # characters; a longer line pushes its values to the right
+_LONGEST_LINE = 400
+_MOST_VALUES = 4  # a line
+_KEYWORDS = re.compile(
+    r"(END_)?(PROGRAM|FUNCTION|FUNCTION_BLOCK)|END_VAR|VAR(_(INPUT|OUTPUT|IN_OUT|TEMP|GLOBAL|EXTERNAL))?|AT|ARRAY|"
+    r"(END_)?(IF|CASE|FOR|WHILE|REPEAT)|THEN|ELSIF|ELSE|OF|TO|BY|DO|UNTIL|EXIT|CONTINUE|RETURN|AND|OR|XOR|NOT|MOD",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(
+    r"""(?P<remark>\(\*.*?(?:\*\)|\Z)|/\*.*?(?:\*/|\Z)|//[^\n]*)
+    |(?P<literal>'(?:\$.|[^'\n])*'|"(?:\$.|[^"\n])*"|\w+\#[\w.#-]+|[0-9][\w.]*|(?:TRUE|FALSE)\b)
+    |(?P<word>\w+(?:\.\w+|\[[0-9]+\])*)
+    |(?P<plain>\s+|.)""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+
+Token = tuple[str, str]  # its kind, which is a CSS class, and its text
+
+
+def add_to(sheet: Sheet, diagram: Diagram, value_width: ValueWidth) -> list[Piece]:
+    """Puts its panels below what the sheet holds, and gives the pieces that go on them."""
+    top, x = sheet.height + _GAP * bool(sheet.figures), 0.0
+    pieces: list[Piece] = []
+    for rows in (_code_rows, _variable_rows):
+        if made := list(rows(diagram, value_width, x, top + _GAP)):
+            right, bottom = max(piece.bounds.x + piece.bounds.width for piece in made), made[-1].bounds.y + ROW
+            sheet.panels.append(Rectangle(x, top, right + _GAP - x, bottom + _GAP - top))
+            sheet.width, sheet.height = max(sheet.width, right + _GAP), max(sheet.height, bottom + _GAP)
+            pieces, x = pieces + made, right + 2 * _GAP
+    return pieces
+
+
+def _lines(text: str) -> list[list[Token]]:
+    lines: list[list[Token]] = [[]]
+    for match in _TOKEN.finditer(text.expandtabs(4).strip("\r\n").rstrip()):
+        kind = "keyword" if _KEYWORDS.fullmatch(match[0]) else match.lastgroup or "plain"
+        for number, part in enumerate(match[0].split("\n")):
+            if number:
+                lines.append([])
+            lines[-1].append((kind, part.rstrip("\r")))
+    return lines if lines[0] else []
+
+
+def _code_rows(diagram: Diagram, value_width: ValueWidth, x: float, y: float) -> Iterator[Piece]:
+    lines = _lines(diagram.text)
+    widths = [sum(text_width(text) for _, text in line) for line in lines]
+    margin = min(max(widths, default=0), _WIDEST_CODE * CHARACTER)
+    for number, (line, width) in enumerate(zip(lines, widths, strict=True), diagram.first_line):
+        parts = [svg.text("pin end", x + _GUTTER - 12, y + ROW / 2, str(number)), _code(line, x + _GUTTER, y)]
+        end = x + _GUTTER + max(margin, min(width, _LONGEST_LINE * CHARACTER)) + _GAP
+        mentioned = {text.casefold(): text for kind, text in line if kind == "word" and value_width(text)}
+        for name in list(mentioned.values())[:_MOST_VALUES]:
+            chip, end = _chip(name, end + 6, y, text_width(shortened(name)), value_width(name))
+            parts.append(chip)
+        yield Piece(Rectangle(x, y, end - x, ROW - 4), "".join(parts))
+        y += ROW
+
+
+def _code(line: list[Token], x: float, y: float) -> str:
+    spans, left = [], _LONGEST_LINE
+    for kind, text in line:
+        # Spaces that do not break keep their width in every SVG viewer.
+        shown, left = svg.plain(text[: max(0, left)]).replace(" ", "&#160;"), left - len(text)
+        spans.append(shown if kind in ("plain", "word") else svg.element("tspan", kind, shown))
+    return svg.element("text", "code", "".join(spans), x=x, y=y + ROW / 2 + 3.8)
+
+
+def _variable_rows(diagram: Diagram, value_width: ValueWidth, x: float, y: float) -> Iterator[Piece]:
+    names = [name for name in diagram.variables if value_width(name)]
+    name_width = max((text_width(shortened(name)) for name in names), default=0)
+    for row, name in enumerate(names):
+        chip, end = _chip(name, x + _GAP, y + row * ROW, name_width, 16)
+        yield Piece(Rectangle(x + _GAP, y + row * ROW, end - x - _GAP, ROW - 4), chip)
+
+
+def _chip(name: str, x: float, y: float, name_width: float, characters: int) -> tuple[str, float]:
+    """A name with its value, and where it ends."""
+    room = characters * CHARACTER + 6
+    width = name_width + 10 + room
+    parts = (
+        svg.rectangle("flag", Rectangle(x, y + 1.5, width, ROW - 3), 3),
+        svg.text("name", x + 4, y + ROW / 2, shortened(name)),
+        value_slot(x + name_width + 8, y + ROW / 2 + 7.3, room),
+    )
+    return svg.element("g", "net chip", "".join(parts), data_signal=name), x + width

@@ -1,0 +1,86 @@
+"""Draws a diagram as pieces of SVG, each with its bounds, so that a browser need hold only those in sight."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+from plc.model.datatypes import Kind
+from plc.model.program import Rectangle
+from plc.views.diagrams import authored, automatic, listing, svg
+from plc.views.diagrams.instances import Instance
+from plc.views.diagrams.shapes import flag_width, output_width
+from plc.views.diagrams.sheet import ROW, Figure, Net, Piece, Sheet, text_width, title
+from plc.views.diagrams.symbols import symbol
+
+_VALUE_CHARACTERS = {Kind.BOOL: 1, Kind.REAL: 7, Kind.TIME: 6, Kind.STRING: 12}
+_ARRAY_CHARACTERS = 10
+
+
+@dataclass
+class Picture:
+    width: float
+    height: float
+    panels: str  # what lies behind everything
+    wires: list[Piece]
+    boxes: list[Piece]
+    outline: str  # the whole in a few paths, for when it is too small to read
+    places: dict[int, Rectangle]  # by box; an input that is only flags has the place of a box that reads it
+    names: list[str]  # the signals that it shows, as the diagram names them
+
+
+def draw(instance: Instance) -> Picture:
+    names: list[str] = []
+
+    @cache
+    def value_width(name: str | None) -> int:
+        signals = instance.signals(name) if name else []
+        names.extend([name] if name and signals else [])
+        if len(signals) != 1 or signals[0].type.count:
+            return _ARRAY_CHARACTERS if signals else 0
+        return _VALUE_CHARACTERS.get(signals[0].type.kind, 4 if signals[0].type.width <= 2 else 7)
+
+    diagram = instance.diagram
+    sheet = (authored if authored.has_layout(diagram) else automatic).lay_out(diagram, value_width)
+    lines = listing.add_to(sheet, diagram, value_width) if diagram.text or diagram.variables else []
+    variables = (box.name for box in diagram.boxes if box.kind in ("contact", "coil", "output"))
+    for name in (*variables, *(net.signal for net in sheet.nets)):
+        value_width(name)
+    behind = [svg.rectangle("panel", panel, 8) for panel in sheet.panels]
+    behind += [symbol(figure, opens=False) for figure in sheet.figures if figure.box.kind == "comment"]
+    figures = (figure for figure in sheet.figures if figure.box.kind != "comment")
+    flags = ((each.flag, figure) for figure in reversed(sheet.figures) for each in figure.inputs)
+    readers = {flag.source: figure.place for flag, figure in flags if flag}
+    return Picture(
+        math.ceil(sheet.width),
+        math.ceil(sheet.height),
+        "".join(behind),
+        [_wire(net) for net in sorted(sheet.nets, key=lambda net: not net.feedback)],
+        [Piece(_bounds(figure), symbol(figure, instance.opens(figure.box))) for figure in figures] + lines,
+        _outline(sheet, lines),
+        readers | {figure.index: figure.place for figure in sheet.figures},
+        names,
+    )
+
+
+def _wire(net: Net) -> Piece:
+    xs, ys = zip(*(point for line in net.lines for point in line), strict=True)
+    dots = (svg.element("circle", "junction", cx=x, cy=y, r=2.4) for x, y in net.junctions)
+    css = "net" + " feedback" * net.feedback + " on" * net.is_powered
+    content = svg.path("wire", *net.lines) + "".join(dots)
+    markup = svg.element("g", css, content, data_signal=None if net.is_powered else net.signal)
+    return Piece(Rectangle(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)), markup)
+
+
+def _bounds(figure: Figure) -> Rectangle:
+    x, y, width, height = figure.place
+    left = max(map(flag_width, figure.inputs), default=0)
+    right = max([text_width(title(figure.box)) - width, *map(output_width, figure.outputs)])
+    return Rectangle(x - left, y - ROW, left + width + right, height + ROW)
+
+
+def _outline(sheet: Sheet, lines: list[Piece]) -> str:
+    places = [figure.place for figure in sheet.figures] + [line.bounds for line in lines]
+    boxes = [[(x, y), (x + width, y), (x + width, y + height), (x, y + height)] for x, y, width, height in places]
+    return svg.path("far-wires", *(line for net in sheet.nets for line in net.lines)) + svg.path("far-boxes", *boxes)

@@ -1,0 +1,99 @@
+"""The tag list, with both ways of writing a Modbus address."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields
+
+from plc.model.diagnostics import printable
+from plc.model.program import Address, Interface, Selector, Table, Tag, register_count
+from plc.model.values import spreadsheet_text, to_public
+
+_REFERENCE_DIGITS = {Table.COIL: "0", Table.DISCRETE: "1", Table.INPUT: "3", Table.HOLDING: "4"}
+
+
+@dataclass
+class Entry:
+    name: str
+    type: str
+    access: str  # read, write (a value that also reads back) or command
+    table: str | None = None
+    address: int | None = None  # from 0, as on the wire
+    reference: str | None = None  # from 1, after the table's digit
+    count: int | None = None  # of registers or bits
+    node_id: str | None = None
+    unit: str = ""
+    min: float | None = None
+    max: float | None = None
+    doc: str = ""
+
+    def at(self, address: Address | None, count: int = 1) -> Entry:
+        if address:
+            self.table, self.address, self.count = address.table.value, address.start, count
+            self.reference = f"{_REFERENCE_DIGITS[address.table]}{address.start + 1:04}"
+        return self
+
+
+def entries(interface: Interface) -> list[Entry]:
+    commands = (entry for selector in interface.selectors for entry in _command_entries(selector))
+    return [*commands, *(entry for tag in interface.tags for entry in _tag_entries(tag))]
+
+
+def _command_entries(selector: Selector) -> Iterator[Entry]:
+    numbers = ", ".join(f"{number} {output}" for number, output in enumerate(selector.outputs, 1))
+    doc = f"{selector.doc}: {numbers}" if selector.doc else numbers
+    entry = Entry(selector.name, "UINT", "command", node_id=f"ns=2;s={selector.name}", doc=doc)
+    entry.min, entry.max = 0, len(selector.outputs)
+    yield entry.at(None if selector.register is None else Address(Table.HOLDING, selector.register))
+    for position, output in enumerate(selector.outputs):
+        name = f"{selector.name}.{output}"
+        coil = None if selector.coils is None else Address(Table.COIL, selector.coils + position)
+        yield Entry(name, "BOOL", "command", node_id=f"ns=2;s={name}").at(coil)
+
+
+def _tag_entries(tag: Tag) -> Iterator[Entry]:
+    low, high = (
+        to_public(end, tag.type.element) if end is not None and math.isfinite(end) else None
+        for end in (tag.minimum, tag.maximum)
+    )
+    labels = ", ".join(f"{number} {label}" for number, label in tag.labels)
+    doc, access = ": ".join(filter(None, (tag.doc, labels))), "write" if tag.writable else "read"
+    entry = Entry(tag.name, str(tag.type), access, node_id=f"ns=2;s={tag.name}", unit=tag.unit, min=low, max=high)
+    entry.doc = doc
+    yield entry.at(tag.modbus, register_count(tag.type))
+    if tag.status:
+        kind, meaning = ("BOOL", "1 good") if tag.status.table.is_bits else ("UINT", "0 good, 1 uncertain, 2 bad")
+        yield Entry(f"{tag.name}$status", kind, "read", doc=f"The quality of {tag.name}: {meaning}").at(tag.status)
+
+
+def as_json(interface: Interface) -> str:
+    return json.dumps([asdict(entry) for entry in entries(interface)], indent=2, ensure_ascii=False) + "\n"
+
+
+def as_csv(interface: Interface) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(field.name for field in fields(Entry))
+    for entry in entries(interface):
+        # A lone carriage return is not quoted, and would start a new row.
+        cells = (cell.replace("\r", " ") if isinstance(cell, str) else cell for cell in asdict(entry).values())
+        writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    return text.getvalue()
+
+
+def as_table(interface: Interface) -> str:
+    rows = [("Tag", "Type", "Access", "Modbus, from 0", "From 1", "OPC UA", "Unit", "Description")]
+    for entry in entries(interface):
+        address = ""
+        if entry.address is not None and entry.count:
+            last = f"-{entry.address + entry.count - 1}" if entry.count > 1 else ""
+            address = f"{entry.table} {entry.address}{last}"
+        reference, node_id, doc = entry.reference or "", entry.node_id or "", " ".join(entry.doc.split())
+        rows.append((entry.name, entry.type, entry.access, address, reference, node_id, entry.unit, doc))
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)

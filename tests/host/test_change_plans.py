@@ -1,0 +1,50 @@
+import pytest
+
+from plc import PlcError
+from plc.core.recording.file import project_to_json
+from plc.frontend import loader
+from plc.host.changes import plan_change, sent_project
+from plc.model.sources import Sources
+from tests.support.projects import COUNTER
+
+
+def plan(old, new):
+    before, after = (Sources("p.yaml", None, {"p.yaml": text.encode()}) for text in (old, new))
+    return plan_change(loader.build(before).program, after, {}, None)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "told"),
+    [
+        ("holding 2}", "holding 3}", "the address of scratch goes from holding 2 to holding 3"),
+        (", modbus: holding 2}", "}", "the address of scratch goes from holding 2 to none"),
+        ("scratch: {type: INT", "scratch: {type: UINT", "the type of scratch goes from INT to UINT"),
+        ("  unmapped: INT\n", "", "unmapped is no longer published"),
+        ("status: input 20", "status: input 22", "the status address of level goes from input 20 to input 22"),
+        ("coils: 0", "coils: 1", "the first coil of panel goes from 0 to 1"),
+        ("[up, other]", "[other, up]", "the number of panel.up goes from 1 to 2"),
+        ("cycle:", "modbus: {word_order: low-first}\ncycle:", "the Modbus unit, byte order or system block changes"),
+    ],
+)
+def test_what_would_break_a_client_is_found(before, after, told):
+    assert plan(COUNTER, COUNTER.replace(before, after)).moved[0] == told
+
+
+def test_additions_move_nothing():
+    edited = COUNTER.replace("unmapped: INT", "unmapped: {type: INT, modbus: holding 3}\n  extra: BOOL")
+    found = plan(COUNTER, edited.replace("[up, other]", "[up, other, more]").replace("2ms", "5ms"))
+    assert found.moved == []
+    assert {"new tags: extra", "the cycle goes from 2ms to 5ms"} <= set(found.changes)
+
+
+def test_a_sent_project_cannot_read_the_controllers_files(tmp_path):
+    (tmp_path / "private.yaml").write_text("secret: text")
+    sent = project_to_json(Sources("p.yaml", None, {"p.yaml": b"include: [private.yaml]"}), {}, None)
+    with pytest.raises(PlcError, match="not among the project's files"):
+        loader.build(*sent_project(sent | {"folder": str(tmp_path)}))
+
+
+@pytest.mark.parametrize("sent", [None, [], {}, {"entry": "a", "files": {"a": "x"}, "parameters": {}, "dialect": None}])
+def test_what_is_no_project_is_refused(sent):
+    with pytest.raises(PlcError, match="not a project"):
+        sent_project(sent)

@@ -1,0 +1,57 @@
+"""What the web server's tests share."""
+
+import http.client
+import json
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+
+from plc.client.http_client import WebClient, WebError
+
+CONVEYOR = Path(__file__).with_name("conveyor.yaml")
+AT_REST = {"guard_closed": False, "speed": 0, "gear": 1, "delay": 20, "recipe": [0, 0, 0], "odometer": 0, "reading": 0}
+
+
+def fetch(controller, method, path, body=None, **headers):
+    """One plain request, with no token unless it is given."""
+    with closing(http.client.HTTPConnection("127.0.0.1", urlsplit(controller.web).port, timeout=60)) as connection:
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        connection.request(method, path, data, headers)
+        response = connection.getresponse()
+        text = response.read().decode()
+    is_json = "json" in response.headers.get("Content-Type", "")
+    return SimpleNamespace(
+        status=response.status, headers=response.headers, text=text, json=json.loads(text) if is_json else None
+    )
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+def refusal(action, *arguments, **options):
+    with pytest.raises(WebError) as raised:
+        action(*arguments, **options)
+    return raised.value
+
+
+def at_rest(controller):
+    """A client of a shared conveyor, which it first puts back as it started."""
+    client = WebClient(controller.web, controller.token, timeout=60)
+    client.mode("reset")
+    client.mode("run")
+    client.pause(False)
+    client.release()
+    client.write(AT_REST)
+    return client
+
+
+def edited_conveyor(folder, old, new):
+    text = CONVEYOR.read_text(encoding="utf-8")
+    assert old in text
+    path = folder / CONVEYOR.name
+    path.write_text(text.replace(old, new), encoding="utf-8")
+    return path
