@@ -1,4 +1,4 @@
-"""Arithmetic. Integers wrap, and division truncates."""
+"""Arithmetic. An integer result that does not fit its type wraps around. Integer division drops the fraction."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ def _division_quality(dividend: Any, divisor: Any) -> Any:
 
 
 class ADD(Function):
-    """The sum."""
+    """Adds its inputs."""
 
     in_ = Input(ANY_MAGNITUDE, "Any number of terms", first=1)
     out = Output(ANY_MAGNITUDE, "The sum")
@@ -38,10 +38,10 @@ class ADD(Function):
 
 
 class SUB(Function):
-    """The difference."""
+    """Subtracts `in2` from `in1`."""
 
-    in1 = Input(ANY_MAGNITUDE, "The minuend")
-    in2 = Input(ANY_MAGNITUDE, "The subtrahend")
+    in1 = Input(ANY_MAGNITUDE, "The value to subtract from")
+    in2 = Input(ANY_MAGNITUDE, "The value to subtract")
     out = Output(ANY_MAGNITUDE, "`in1` - `in2`")
 
     def step(self) -> None:
@@ -49,7 +49,7 @@ class SUB(Function):
 
 
 class MUL_TIME(Function):
-    """Scales a time, to the nearest nanosecond."""
+    """Multiplies a time by a number. The result is rounded to the nearest nanosecond."""
 
     in1 = Input(TIME, "The time")
     in2 = Input(ANY_NUM, "The factor")
@@ -60,10 +60,10 @@ class MUL_TIME(Function):
 
 
 class DIV_TIME(Function):
-    """Divides a time, to the nearest nanosecond."""
+    """Divides a time by a number. The result is rounded to the nearest nanosecond."""
 
     in1 = Input(TIME, "The time")
-    in2 = Input(ANY_NUM, "The divisor; 0 gives 0 with bad quality")
+    in2 = Input(ANY_NUM, "The divisor. Dividing by 0 gives 0 with bad quality")
     out = Output(TIME, "The quotient")
 
     def step(self) -> None:
@@ -72,7 +72,7 @@ class DIV_TIME(Function):
 
 
 class MUL(Function):
-    """The product. It also takes a TIME and a number, in that order."""
+    """Multiplies its inputs. Given a TIME and a number, in that order, it works as `MUL_TIME`."""
 
     for_time = MUL_TIME
     in_ = Input(ANY_NUM, "Any number of factors", first=1)
@@ -86,11 +86,12 @@ class MUL(Function):
 
 class _Division(Function):
     in1 = Input(ANY_NUM, "The dividend")
-    in2 = Input(ANY_NUM, "The divisor; 0 gives 0 with bad quality")
+    in2 = Input(ANY_NUM, "The divisor. Dividing by 0 gives 0 with bad quality")
 
 
 class DIV(_Division):
-    """The quotient and the remainder. For integers the quotient is truncated. It also takes a TIME and a number."""
+    """Divides `in1` by `in2`, and gives the quotient and the remainder. The quotient of integers is truncated towards
+    zero. Given a TIME and a number, it works as `DIV_TIME`."""
 
     for_time = DIV_TIME
     out = Output(ANY_NUM, "The quotient")
@@ -104,7 +105,7 @@ class DIV(_Division):
 
 
 class MOD(_Division):
-    """The remainder alone."""
+    """Gives the remainder of dividing `in1` by `in2`."""
 
     out = Output(ANY_NUM, "The remainder, with the dividend's sign")
 
@@ -114,7 +115,7 @@ class MOD(_Division):
 
 
 class EXPT(Function):
-    """Raises to a power."""
+    """Raises `in1` to the power `in2`."""
 
     in1 = Input(ANY_REAL, "The base")
     in2 = Input(ANY_REAL, "The exponent")
@@ -125,32 +126,33 @@ class EXPT(Function):
 
 
 class ABS(Function):
-    """The absolute value."""
+    """Gives the absolute value of its input."""
 
     in_ = Input(ANY_MAGNITUDE, "The input")
-    out = Output(ANY_MAGNITUDE, "Its size")
+    out = Output(ANY_MAGNITUDE, "The input without its sign")
 
     def step(self) -> None:
         self.out = abs(self.in_)
 
 
 class NEG(Function):
-    """Changes the sign."""
+    """Changes the sign of its input."""
 
     in_ = Input(ANY_MAGNITUDE, "The input")
-    out = Output(ANY_MAGNITUDE, "Its negative")
+    out = Output(ANY_MAGNITUDE, "The input with the opposite sign")
 
     def step(self) -> None:
         self.out = -self.in_
 
 
 class ACCUMULATOR(Block):
-    """A running total, which counts scans or pulses. Integers wrap, and a reset wins over adding."""
+    """Keeps a running total. With the default `in` of 1, it counts the scans in which `add` is true. An integer total
+    wraps around. While `reset` is true, nothing is added."""
 
-    in_ = Input(ANY_MAGNITUDE, "What to add", 1)
-    add = Input(BOOL, "Adds it, in each scan that this is true", True)
-    reset = Input(BOOL, "Goes back to `initial`", False)
-    initial = Input(ANY_MAGNITUDE, "The total at first", 0)
+    in_ = Input(ANY_MAGNITUDE, "The amount to add", 1)
+    add = Input(BOOL, "Adds `in` in each scan in which this is true", True)
+    reset = Input(BOOL, "Sets the total to `initial`", False)
+    initial = Input(ANY_MAGNITUDE, "The total at the start and after a reset", 0)
     out = Output(ANY_MAGNITUDE, "The total")
     _started = State(BOOL)
 
@@ -179,13 +181,13 @@ GENERATED = [
     type(name, (_RealFunction,), {"operation": operation, "__doc__": doc})
     for name, operation, doc in (
         ("SQRT", "sqrt", "The square root."),
-        ("FLOOR", "floor", "The whole number at or below the argument."),
+        ("FLOOR", "floor", "Rounds the argument down to a whole number."),
         ("LN", "log", "The natural logarithm."),
         ("LOG", "log10", "The logarithm to base 10."),
         ("EXP", "exp", "The exponential."),
-        ("SIN", "sin", "The sine, of radians."),
-        ("COS", "cos", "The cosine, of radians."),
-        ("TAN", "tan", "The tangent, of radians."),
+        ("SIN", "sin", "The sine of an angle in radians."),
+        ("COS", "cos", "The cosine of an angle in radians."),
+        ("TAN", "tan", "The tangent of an angle in radians."),
         ("ASIN", "asin", "The arc sine, in radians."),
         ("ACOS", "acos", "The arc cosine, in radians."),
         ("ATAN", "atan", "The arc tangent, in radians."),

@@ -1,4 +1,4 @@
-"""Arrays. Elements count from 0, and each has a quality of its own."""
+"""Arrays. The first element of an array has the index 0. Each element has a quality of its own."""
 
 from typing import Any
 
@@ -28,10 +28,10 @@ def _index_quality(index: Any, array: Any) -> Any:
 
 
 class ARRAY_READ(Function):
-    """One element."""
+    """Reads one element of an array."""
 
     in_ = Input(ANY, "The array", size=ANY_SIZE)
-    index = Input(ANY_INDEX, "Which; one out of range gives 0 with bad quality")
+    index = Input(ANY_INDEX, "The index to read. An index out of range gives 0 with bad quality")
     out = Output(ANY, "The element")
 
     def step(self) -> None:
@@ -41,12 +41,12 @@ class ARRAY_READ(Function):
 
 
 class ARRAY_WRITE(Function):
-    """The array with one element replaced."""
+    """Gives a copy of an array with one element replaced. It remembers nothing; `ARRAY_MEMORY` does."""
 
     in_ = Input(ANY, "The array", size=ANY_SIZE)
-    index = Input(ANY_INDEX, "Which; one out of range changes no value and makes the quality bad")
+    index = Input(ANY_INDEX, "The index to replace. If it is out of range, no value changes and `out` is bad")
     value = Input(ANY, "The new element")
-    write = Input(BOOL, "Whether to replace it", True)
+    write = Input(BOOL, "The element is replaced only while this is true", True)
     out = Output(ANY, "The new array", size="in")
 
     def step(self) -> None:
@@ -58,12 +58,12 @@ class ARRAY_WRITE(Function):
 
 
 class ARRAY_MEMORY(Block):
-    """An array of memory cells, at first all 0. A reset wins over a write."""
+    """Stores an array of values, which are all 0 at the start. While `reset` is true, nothing is written."""
 
-    size = Setting("number", "How many cells")
-    index = Input(ANY_INDEX, "Which to write; one out of range changes no value and makes the quality bad")
+    size = Setting("number", "The number of cells")
+    index = Input(ANY_INDEX, "The cell to write. If it is out of range, no value changes and `out` is bad")
     value = Input(ANY, "The value to store")
-    write = Input(BOOL, "Stores it, in each scan that this is true")
+    write = Input(BOOL, "Stores `value` in each scan in which this is true")
     reset = Input(BOOL, "Sets every cell to 0", False)
     out = Output(ANY, "The cells", size="size")
 
@@ -79,12 +79,12 @@ class ARRAY_MEMORY(Block):
 
 
 class ARRAY_SLICE(Function):
-    """A run of elements."""
+    """Gives `size` consecutive elements of an array."""
 
-    size = Setting("number", "How many")
+    size = Setting("number", "The number of elements to take")
     in_ = Input(ANY, "The array", size=ANY_SIZE)
-    start = Input(ANY_INDEX, "The first; elements past the end are 0 with bad quality", 0)
-    out = Output(ANY, "The run", size="size")
+    start = Input(ANY_INDEX, "The first index to take. Elements outside the array are 0 with bad quality", 0)
+    out = Output(ANY, "The elements taken", size="size")
 
     def step(self) -> None:
         for position in range(len(self.out)):
@@ -98,8 +98,8 @@ class ARRAY_COUNT(Function):
     """Counts the elements that equal a value."""
 
     in_ = Input(ANY, "The array", size=ANY_SIZE)
-    value = Input(ANY, "The value")
-    out = Output(UINT, "How many elements equal it")
+    value = Input(ANY, "The value to look for")
+    out = Output(UINT, "The number of elements that equal `value`")
 
     def step(self) -> None:
         self.out = 0
@@ -111,9 +111,9 @@ class ARRAY_FIND(Function):
     """Finds the first element that equals a value."""
 
     in_ = Input(ANY, "The array", size=ANY_SIZE)
-    value = Input(ANY, "The value")
-    out = Output(UINT, "Its index, or the array's size if there is none")
-    found = Output(BOOL, "There is one")
+    value = Input(ANY, "The value to look for")
+    out = Output(UINT, "The element's index, or the array's size if no element equals `value`")
+    found = Output(BOOL, "True if an element equals `value`")
 
     def step(self) -> None:
         self.out = 0
@@ -147,9 +147,9 @@ GENERATED = [
     )
     for name, operation, generic, doc in (
         ("ARRAY_SUM", "add", ANY_MAGNITUDE, "The sum of the elements."),
-        ("ARRAY_MIN", "min", ANY, "The least element."),
-        ("ARRAY_MAX", "max", ANY, "The greatest element."),
-        ("ARRAY_AND", "and", ANY_BIT, "True when all elements are."),
-        ("ARRAY_OR", "or", ANY_BIT, "True when any element is."),
+        ("ARRAY_MIN", "min", ANY, "The smallest element."),
+        ("ARRAY_MAX", "max", ANY, "The largest element."),
+        ("ARRAY_AND", "and", ANY_BIT, "The output is true when all elements are true."),
+        ("ARRAY_OR", "or", ANY_BIT, "The output is true when any element is true."),
     )
 ]

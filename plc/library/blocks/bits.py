@@ -20,7 +20,7 @@ class PACK(Function):
     """Packs bits into a word."""
 
     in_ = Input(BOOL, "The bits, the lowest first", first=0)
-    out = Output(ANY_WORD, "A WORD unless `type` says otherwise")
+    out = Output(ANY_WORD, "The word. It is a WORD unless `with: {type: …}` names another type")
 
     @staticmethod
     def fit(shape: Shape) -> None:
@@ -35,9 +35,9 @@ class PACK(Function):
 
 
 class UNPACK(Function):
-    """Takes a word apart."""
+    """Splits a word into an array of bits."""
 
-    size = Setting("number", "How many bits; all of them unless it is given", 0)
+    size = Setting("number", "The number of bits to take. By default, all of the word's bits are taken", 0)
     in_ = Input(ANY_WORD, "The word")
     out = Output(BOOL, "The bits, the lowest first", size="size")
 
@@ -53,7 +53,7 @@ class UNPACK(Function):
 class _Shift(Function):
     operation: str
     in_ = Input(ANY_WORD, "The word")
-    n = Input(ANY_INDEX, "By how many bits")
+    n = Input(ANY_INDEX, "The number of bit positions to move by")
     out = Output(ANY_WORD, "The result")
 
     def step(self) -> None:
@@ -63,9 +63,9 @@ class _Shift(Function):
 GENERATED = [
     type(name, (_Shift,), {"operation": name.lower(), "__doc__": doc})
     for name, doc in (
-        ("SHL", "Shifts left. A count past the width, or below 0, gives 0."),
-        ("SHR", "Shifts right, filling with zeros. A count past the width, or below 0, gives 0."),
-        ("ROL", "Rotates left."),
-        ("ROR", "Rotates right."),
+        ("SHL", "Shifts a word left. The result is 0 if `n` is negative or exceeds the word's width."),
+        ("SHR", "Shifts a word right, filling with zeros. The result is 0 if `n` is negative or exceeds the width."),
+        ("ROL", "Rotates the bits of a word to the left."),
+        ("ROR", "Rotates the bits of a word to the right."),
     )
 ]

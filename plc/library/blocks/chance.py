@@ -15,13 +15,13 @@ def _split_mix(state: Any) -> Any:
 
 
 class RANDOM(Block):
-    """A whole number from `min` to `max`, each equally likely (SplitMix64). The sequence depends on the run's seed and
-    the block's name alone, and advances only on a draw."""
+    """Draws a whole number from `min` to `max`, each equally likely, with the SplitMix64 generator. The sequence of
+    numbers depends only on the run's seed and the block's name, and it advances only when a number is drawn."""
 
-    draw = Input(BOOL, "Draws a number in each scan that this is true", True)
-    min = Input(ANY_INT, "The least number", 0)
-    max = Input(ANY_INT, "The greatest; one below `min` gives `min` with bad quality")
-    out = Output(ANY_INT, "The last number drawn, at first 0")
+    draw = Input(BOOL, "Draws a number in each scan in which this is true", True)
+    min = Input(ANY_INT, "The smallest number that can be drawn", 0)
+    max = Input(ANY_INT, "The largest number. If it is below `min`, a draw gives `min` with bad quality")
+    out = Output(ANY_INT, "The last number drawn, or 0 before the first draw")
     _seed = State(ULINT, seeded=True)
 
     def step(self) -> None:

@@ -8,7 +8,7 @@ from plc.model.datatypes import BOOL
 class _Chain(Function):
     operation: str
     in_ = Input(ANY, "Two or more values, each compared with the next", first=1)
-    out = Output(BOOL, "Every comparison holds")
+    out = Output(BOOL, "True if every comparison holds")
 
     @staticmethod
     def fit(shape: Shape) -> None:
@@ -24,21 +24,21 @@ class _Chain(Function):
 GENERATED = [
     type(name, (_Chain,), {"operation": name.lower(), "__doc__": doc})
     for name, doc in (
-        ("EQ", "Equal."),
-        ("GT", "Greater than."),
-        ("GE", "Greater than or equal."),
-        ("LT", "Less than."),
-        ("LE", "Less than or equal. `in: [low, x, high]` tests a range."),
+        ("EQ", "Tests whether all inputs are equal."),
+        ("GT", "Tests whether each input is greater than the next."),
+        ("GE", "Tests whether each input is greater than or equal to the next."),
+        ("LT", "Tests whether each input is less than the next."),
+        ("LE", "Tests whether each input is less than or equal to the next. `in: [low, x, high]` tests a range."),
     )
 ]
 
 
 class NE(Function):
-    """Not equal."""
+    """Tests whether two values differ."""
 
-    in1 = Input(ANY, "One value")
-    in2 = Input(ANY, "The other")
-    out = Output(BOOL, "They differ")
+    in1 = Input(ANY, "The first value")
+    in2 = Input(ANY, "The second value")
+    out = Output(BOOL, "True if the values differ")
 
     def step(self) -> None:
         self.out = self.in1 != self.in2

@@ -6,8 +6,11 @@ from plc.model.values import MILLISECOND
 
 
 class _Conversion(Function):
-    """Converts to a type: `TO_INT`, `TO_REAL` and so on, or with the source named, `REAL_TO_INT`. Integers wrap. A
-    real rounds to the nearest integer, ties to even, and stops at the type's limits. A TIME counts as milliseconds."""
+    """Converts a value to another type. There is one such block for each type: `TO_INT`, `TO_REAL` and so on. The name
+    may also give the source type, as in `REAL_TO_INT`.
+
+    An integer that does not fit the new type wraps around. A real is rounded to the nearest integer, with halves going
+    to the even one, and stops at the new type's limits. A TIME converts to and from a number of milliseconds."""
 
     in_ = Input(ANY, "The value")
     out = Output(ANY, "The value in the new type")
@@ -27,7 +30,7 @@ class TRUNC(Function):
     """Drops the fraction of a real."""
 
     in_ = Input(ANY_REAL, "The value")
-    out = Output(ANY_INT, "Its whole part, a DINT unless `type` says otherwise")
+    out = Output(ANY_INT, "The whole part. It is a DINT unless `with: {type: …}` names another type")
 
     def step(self) -> None:
         self.out = operate("trunc", self.in_)

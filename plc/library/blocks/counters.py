@@ -1,4 +1,4 @@
-"""Counters. They count rising edges. `CTU_DINT`, `CTD_UDINT` and their like have the type fixed."""
+"""Counters. A counter counts rising edges. Variants such as `CTU_DINT` and `CTD_UDINT` count in the type they name."""
 
 from typing import Any
 
@@ -17,12 +17,12 @@ class _Counter(Block):
 
 
 class CTU(_Counter):
-    """Counts up, past `pv`, as far as its type goes."""
+    """Counts up. The count goes on past `pv`, and stops at the largest value of its type."""
 
     cu = Input(BOOL, "A rising edge adds 1")
     r = Input(BOOL, "Sets the count to 0", False)
-    pv = Input(ANY_COUNT, "The preset", 0)
-    q = Output(BOOL, "The count has reached `pv`")
+    pv = Input(ANY_COUNT, "The preset value", 0)
+    q = Output(BOOL, "True while the count has reached `pv`")
     cv = Output(ANY_COUNT, "The count")
     _last = State(BOOL)
 
@@ -33,12 +33,12 @@ class CTU(_Counter):
 
 
 class CTD(_Counter):
-    """Counts down, past 0 if its type is signed."""
+    """Counts down. The count goes on below 0 if its type is signed."""
 
-    cd = Input(BOOL, "A rising edge takes 1 away")
+    cd = Input(BOOL, "A rising edge subtracts 1")
     ld = Input(BOOL, "Sets the count to `pv`", False)
-    pv = Input(ANY_COUNT, "The preset", 0)
-    q = Output(BOOL, "The count has reached 0")
+    pv = Input(ANY_COUNT, "The preset value", 0)
+    q = Output(BOOL, "True while the count has reached 0")
     cv = Output(ANY_COUNT, "The count")
     _last = State(BOOL)
 
@@ -49,15 +49,15 @@ class CTD(_Counter):
 
 
 class CTUD(_Counter):
-    """Counts both ways. Two edges in one scan cancel, and `r` wins over `ld`."""
+    """Counts up and down. Edges on `cu` and `cd` in the same scan cancel out. `r` has priority over `ld`."""
 
     cu = Input(BOOL, "A rising edge adds 1", False)
-    cd = Input(BOOL, "A rising edge takes 1 away", False)
+    cd = Input(BOOL, "A rising edge subtracts 1", False)
     r = Input(BOOL, "Sets the count to 0", False)
     ld = Input(BOOL, "Sets the count to `pv`", False)
-    pv = Input(ANY_COUNT, "The preset", 0)
-    qu = Output(BOOL, "The count has reached `pv`")
-    qd = Output(BOOL, "The count has reached 0")
+    pv = Input(ANY_COUNT, "The preset value", 0)
+    qu = Output(BOOL, "True while the count has reached `pv`")
+    qd = Output(BOOL, "True while the count has reached 0")
     cv = Output(ANY_COUNT, "The count")
     _last_up = State(BOOL)
     _last_down = State(BOOL)

@@ -16,50 +16,50 @@ class _Gate(Function):
 
 
 class AND(_Gate):
-    """True when all inputs are. On integers it works bit by bit."""
+    """The output is true when all inputs are true. On integers, the block works bit by bit."""
 
     operation = "and"
 
 
 class OR(_Gate):
-    """True when any input is. On integers it works bit by bit."""
+    """The output is true when any input is true. On integers, the block works bit by bit."""
 
     operation = "or"
 
 
 class XOR(_Gate):
-    """True when an odd number of inputs are. On integers it works bit by bit."""
+    """The output is true when an odd number of inputs are true. On integers, the block works bit by bit."""
 
     operation = "xor"
 
 
 class NOT(Function):
-    """Inverts. On a BOOL wire, `not x` does the same without a block."""
+    """Inverts its input. On a BOOL wire, writing `not x` does the same without a block."""
 
     in_ = Input(ANY_BIT, "The input")
-    out = Output(ANY_BIT, "Its inverse")
+    out = Output(ANY_BIT, "The inverted input")
 
     def step(self) -> None:
         self.out = ~self.in_
 
 
 class RS(Block):
-    """A latch in which reset wins."""
+    """A reset-dominant latch: if both inputs are true, the output is false."""
 
-    s = Input(BOOL, "Set", False)
-    r1 = Input(BOOL, "Reset", False)
-    q1 = Output(BOOL, "The latch")
+    s = Input(BOOL, "Sets the latch", False)
+    r1 = Input(BOOL, "Resets the latch", False)
+    q1 = Output(BOOL, "The state of the latch")
 
     def step(self) -> None:
         self.q1 = not self.r1 and (self.s or self.q1)
 
 
 class SR(Block):
-    """A latch in which set wins."""
+    """A set-dominant latch: if both inputs are true, the output is true."""
 
-    s1 = Input(BOOL, "Set", False)
-    r = Input(BOOL, "Reset", False)
-    q1 = Output(BOOL, "The latch")
+    s1 = Input(BOOL, "Sets the latch", False)
+    r = Input(BOOL, "Resets the latch", False)
+    q1 = Output(BOOL, "The state of the latch")
 
     def step(self) -> None:
         self.q1 = self.s1 or (not self.r and self.q1)
@@ -72,7 +72,7 @@ class _Edge(Block):
 
 
 class R_TRIG(_Edge):
-    """Pulses when the input rises, and in the first scan if it is true then."""
+    """Gives a pulse when the input rises. An input that is already true in the first scan also gives a pulse."""
 
     def step(self) -> None:
         self.q = self.clk and not self._last
@@ -80,7 +80,7 @@ class R_TRIG(_Edge):
 
 
 class F_TRIG(_Edge):
-    """Pulses when the input falls, and never in the first scan."""
+    """Gives a pulse when the input falls. It never gives a pulse in the first scan."""
 
     def step(self) -> None:
         self.q = self._last and not self.clk

@@ -20,27 +20,32 @@ from plc.model.datatypes import BOOL, LREAL, TIME
 
 
 class PID(Block):
-    """A PID controller: `kp` × (error + its integral / `ti` - `td` × the rate of `pv`), plus `feedforward`, where the
-    error is `sp` - `pv`. Make `kp` negative if a higher output lowers `pv`.
+    """A PID controller. Its output is `kp` × (error + the integral of the error / `ti` - `td` × the rate of change of
+    `pv`) + `feedforward`, where the error is `sp` - `pv`. Make `kp` negative if a higher output lowers `pv`.
 
-    The integral does not wind up at a limit, and it takes up a change of `kp`. A change of mode leaves the output where
-    it is: in manual it holds until `manual_out` changes. To set a value that `manual_out` has already, pulse `track`.
-    While `pv` or `sp` is bad or not a number, the output holds and is uncertain."""
+    The integral does not wind up while the output is at a limit. When `kp` changes, the integral is adjusted so that
+    the output does not jump.
+
+    Switching between automatic and manual is bumpless. After a switch to manual, the output keeps its value until
+    `manual_out` changes. To move the output to the value that `manual_out` already has, put that value on `track_out`
+    and pulse `track`.
+
+    In automatic, while `pv` or `sp` is bad or is not a number, the output keeps its value and is uncertain."""
 
     sp = Input(ANY_REAL, "The setpoint")
-    pv = Input(ANY_REAL, "The measurement")
+    pv = Input(ANY_REAL, "The measured process value")
     kp = Input(ANY_REAL, "The gain", 1)
-    ti = Input(TIME, "The integral time; with 0 the integral is a fixed bias, which manual and tracking set", 0)
-    td = Input(TIME, "The derivative time, filtered with a lag of an eighth of it; 0 is none", 0)
-    feedforward = Input(ANY_REAL, "Added to the output; while it is bad its last value counts, as uncertain", 0)
+    ti = Input(TIME, "The integral time. With 0, the integral is a fixed bias that manual mode and tracking set", 0)
+    td = Input(TIME, "The derivative time, or 0 for none. The derivative is filtered with a lag of `td` / 8", 0)
+    feedforward = Input(ANY_REAL, "Added to `out`. While bad, its last value is used and `out` is uncertain", 0)
     min = Input(ANY_REAL, "The lowest output", 0)
     max = Input(ANY_REAL, "The highest output", 100)
-    manual = Input(BOOL, "The operator sets the output", False)
-    manual_out = Input(ANY_REAL, "In manual, each new value here becomes the output", 0)
-    track = Input(BOOL, "The output is `track_out`, whatever the mode: for interlocks", False)
-    track_out = Input(ANY_REAL, "The output while tracking", 0)
-    out = Output(ANY_REAL, "The output, always within the limits")
-    limited = Output(BOOL, "It is at a limit")
+    manual = Input(BOOL, "Selects manual mode, in which the operator sets the output", False)
+    manual_out = Input(ANY_REAL, "In manual mode, each new value here becomes the output", 0)
+    track = Input(BOOL, "Forces the output to `track_out` in either mode, as an interlock needs", False)
+    track_out = Input(ANY_REAL, "The output while `track` is true", 0)
+    out = Output(ANY_REAL, "The output, always between `min` and `max`")
+    limited = Output(BOOL, "True while the output is at `min` or `max`")
     _integral = State(LREAL)
     _derivative = State(LREAL)
     _feedforward = State(ANY_REAL)

@@ -1,5 +1,5 @@
-"""Process control. A block with a memory holds still while its input is infinite or not a number, and its output
-is then bad, so one wild value cannot spoil it for good."""
+"""Process control. `INTEGRATOR`, `LAG` and `RATE_LIMIT` keep their value while their input is infinite or is not a
+number, and their output is bad for that time. One wild value therefore cannot spoil the stored value permanently."""
 
 from plc.library.blocks.define import (
     ANY_REAL,
@@ -24,12 +24,13 @@ _HUGE = 3e38
 
 
 class INTEGRATOR(Block):
-    """Adds `in` times the cycle, in seconds, in each scan. The sum is kept in double precision."""
+    """Integrates its input over time. In each scan it adds `in` multiplied by the cycle time in seconds. The sum is
+    kept in double precision."""
 
     in_ = Input(ANY_REAL, "The rate, per second")
-    reset = Input(BOOL, "Goes back to `initial`", False)
-    hold = Input(BOOL, "Stops adding", False)
-    initial = Input(ANY_REAL, "The sum at first", 0)
+    reset = Input(BOOL, "Sets the sum to `initial`", False)
+    hold = Input(BOOL, "Nothing is added while this is true", False)
+    initial = Input(ANY_REAL, "The sum at the start and after a reset", 0)
     min = Input(ANY_REAL, "The lower limit", -_HUGE)
     max = Input(ANY_REAL, "The upper limit", _HUGE)
     out = Output(ANY_REAL, "The sum")
@@ -50,8 +51,8 @@ class INTEGRATOR(Block):
 
 
 class LAG(Block):
-    """A first-order lag. It starts at its input, and again when the input stops being bad, so that a substitute value
-    leaves no tail."""
+    """A first-order lag filter. The output starts at the value of the input. It also jumps to the input when the input
+    stops being bad, so a substitute value that stood in for a failed sensor does not linger in the output."""
 
     in_ = Input(ANY_REAL, "The input")
     t = Input(TIME, "The time constant")
@@ -69,13 +70,13 @@ class LAG(Block):
 
 
 class DEAD_TIME(Block):
-    """Delays a signal. A delay of up to `size` - 1 scans is exact; a longer one is sampled more coarsely. Until the
-    delay has passed the output is the first input."""
+    """Delays a signal by the time `t`. A delay of up to `size` - 1 scans is exact. For a longer delay, the block
+    samples its input less often than every scan. Until `t` has passed, the output is the input's first value."""
 
-    size = Setting("number", "How many samples it keeps", 1024)
+    size = Setting("number", "The number of samples that the block keeps", 1024)
     in_ = Input(ANY_REAL, "The input")
     t = Input(TIME, "The delay")
-    out = Output(ANY_REAL, "The input as it was")
+    out = Output(ANY_REAL, "The delayed input")
     _samples = State(ANY_REAL, size="size")
     _newest = State(DINT)
     _kept = State(DINT)
@@ -94,7 +95,8 @@ class DEAD_TIME(Block):
 
 
 class RATE_LIMIT(Block):
-    """Follows the input no faster than a rate. It starts at its first input that is not bad."""
+    """Follows the input, but changes no faster than the given rates. Limiting starts from the first input value that is
+    not bad."""
 
     in_ = Input(ANY_REAL, "The input")
     up = Input(ANY_REAL, "The fastest rise, per second")
@@ -114,25 +116,26 @@ class RATE_LIMIT(Block):
 
 
 class HYSTERESIS(Block):
-    """A switch with two thresholds."""
+    """A switch with two thresholds. While the input is between them, the output keeps its state."""
 
     in_ = Input(ANY_REAL, "The input")
-    high = Input(ANY_REAL, "`q` rises above this")
-    low = Input(ANY_REAL, "`q` falls below this")
-    q = Output(BOOL, "The switch")
+    high = Input(ANY_REAL, "`q` turns true when the input is above this value")
+    low = Input(ANY_REAL, "`q` turns false when the input is below this value")
+    q = Output(BOOL, "The state of the switch")
 
     def step(self) -> None:
         self.q = self.in_ > self.high or (self.q and not self.in_ < self.low)
 
 
 class SCALE(Function):
-    """Maps one range on to another, in a straight line that goes on past their ends unless `clamp` is set."""
+    """Scales a value linearly from one range to another. An input outside its range gives an output outside its range,
+    unless `clamp` is true."""
 
     in_ = Input(ANY_REAL, "The input")
     in_min = Input(ANY_REAL, "The input that gives `out_min`", 0)
-    in_max = Input(ANY_REAL, "The input that gives `out_max`; equal to `in_min`, it gives 0 with bad quality")
-    out_min = Input(ANY_REAL, "One end of the output's range", 0)
-    out_max = Input(ANY_REAL, "The other")
+    in_max = Input(ANY_REAL, "The input that gives `out_max`. If it equals `in_min`, `out` is 0 with bad quality")
+    out_min = Input(ANY_REAL, "The output when the input is `in_min`", 0)
+    out_max = Input(ANY_REAL, "The output when the input is `in_max`")
     clamp = Input(BOOL, "Keeps the output within its range", False)
     out = Output(ANY_REAL, "The scaled value")
 
@@ -149,14 +152,14 @@ class SCALE(Function):
 
 
 class ALARM(Block):
-    """An alarm that stands until its cause is gone and it has been acknowledged."""
+    """A latching alarm. `q` stays true until the cause has gone and the alarm has been acknowledged."""
 
-    in_ = Input(BOOL, "The cause")
-    ack = Input(BOOL, "A rising edge acknowledges it", False)
-    delay = Input(TIME, "How long the cause must last", 0)
-    active = Output(BOOL, "The cause is there")
-    unacknowledged = Output(BOOL, "It has come since the last acknowledgement")
-    q = Output(BOOL, "Either of the two")
+    in_ = Input(BOOL, "The cause of the alarm")
+    ack = Input(BOOL, "A rising edge acknowledges the alarm", False)
+    delay = Input(TIME, "How long the cause must last to raise the alarm", 0)
+    active = Output(BOOL, "True while the cause is present and has lasted for `delay`")
+    unacknowledged = Output(BOOL, "True if the alarm has been raised since the last acknowledgement")
+    q = Output(BOOL, "True while `active` or `unacknowledged` is true")
     _since = State(TIME)
     _last = State(BOOL)
     _last_ack = State(BOOL)

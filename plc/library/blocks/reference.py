@@ -14,20 +14,27 @@ _INTRODUCTION = """\
 
 <!-- Written by `python -m plc.library.blocks.reference > docs/blocks.md` from the blocks' definitions. -->
 
-The [project format](project-format.md) says how blocks are wired. An input with no default must be connected. `in1…`
-stands for numbered pins, which a list fills: `in: [a, b, c]`. Options go under `with`.
+This page lists every block of the library, with its inputs and outputs, which are called *pins*. The
+[project format](project-format.md) explains how to wire blocks together.
 
-Unless a block says otherwise, its outputs take the worst quality of its inputs. What it remembers carries no quality.
+- An input that has no default must be connected.
+- `in1…` stands for the numbered pins `in1`, `in2` and so on. You can connect them all with a list: `in: [a, b, c]`.
+- An *option* is fixed when the project is compiled. Write it under `with`, as in `with: {size: 8}`.
 
-The pins of a block that name one class of types all get the same type, but for an index or a count of bits. That is the
-narrowest type that holds their wires; `with: {type: UINT}` settles it.
+Every value has a *quality*, which is good, uncertain or bad. Unless a block's description says otherwise, its outputs
+take the worst quality among its inputs. A value that a block remembers from an earlier scan counts as good.
+
+Many pins accept a whole class of types. For example, an `ADD` of an INT and a DINT works in DINT. The pins of one block
+that have the same class all get the same type, which is the narrowest type that can hold every value wired to them. An
+index or a number of bits is an exception, and keeps its own type. To choose the type yourself, write
+`with: {type: UINT}`.
 
 | Class | Types |
 |---|---|
-| ANY | All |
+| ANY | All types |
 | ANY_BIT | BOOL, integers and bit strings |
 | ANY_INT | Integers and bit strings |
-| ANY_REAL | REAL and LREAL; an integer wire widens to one of them |
+| ANY_REAL | REAL and LREAL; an integer is converted to one of them |
 | ANY_NUM | ANY_INT and ANY_REAL |
 | ANY_MAGNITUDE | ANY_NUM and TIME |
 """
@@ -54,7 +61,7 @@ def _section(block: BlockType) -> Iterator[str]:
     for option in block.options:
         if option.kind != "type":
             rows.append(f"| `{option.name}` | option | {option.kind} | {option.default or ''} | {option.doc} |")
-    yield "\n".join(["| Name | | Type | Default | Meaning |", "|---|---|---|---|---|", *rows])
+    yield "\n".join(["| Name | Kind | Type | Default | Meaning |", "|---|---|---|---|---|", *rows])
 
 
 def _label(pin: Pin) -> str:

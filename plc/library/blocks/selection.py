@@ -20,19 +20,19 @@ from plc.model.datatypes import BOOL, LINT, UINT
 
 
 class MOVE(Function):
-    """Passes a value on, which gives a wire or a constant a name."""
+    """Passes its input on unchanged. Use it to give a name to a wire or a constant."""
 
     in_ = Input(ANY, "The value")
-    out = Output(ANY, "The same")
+    out = Output(ANY, "The same value")
 
     def step(self) -> None:
         self.out = self.in_
 
 
 class SEL(Function):
-    """Chooses one of two. The input that is not chosen has no effect on quality."""
+    """Chooses one of two inputs. The input that is not chosen has no effect on the output's quality."""
 
-    g = Input(BOOL, "The choice")
+    g = Input(BOOL, "Selects the input")
     in0 = Input(ANY, "Chosen while `g` is false")
     in1 = Input(ANY, "Chosen while `g` is true")
     out = Output(ANY, "The chosen input")
@@ -44,9 +44,9 @@ class SEL(Function):
 
 
 class MUX(Function):
-    """Chooses one of many. The inputs that are not chosen have no effect on quality."""
+    """Chooses one of many inputs. The inputs that are not chosen have no effect on the output's quality."""
 
-    k = Input(ANY_INDEX, "The choice, from 0; one out of range gives 0 with bad quality")
+    k = Input(ANY_INDEX, "The number of the input, from 0. A number out of range gives 0 with bad quality")
     in_ = Input(ANY, "Any number of inputs", first=0)
     out = Output(ANY, "The chosen input")
 
@@ -58,11 +58,14 @@ class MUX(Function):
 
 
 class CHOOSE(Function):
-    """The `then` of the first `when` that is true, or else `else`. With `else: prev NAME` it is a state machine. Its
-    quality comes from the conditions up to that one, and from the chosen value."""
+    """Works like an if-else chain. With `when: [a, b]` and `then: [1, 2]`, the output is 1 if `a` is true, otherwise 2
+    if `b` is true, and otherwise the value of `else`. A block named `state` with `else: prev state` keeps its value
+    while no condition is true, which makes it a state machine.
+
+    The output takes the worst quality among the chosen value and the conditions up to the first true one."""
 
     when = Input(BOOL, "Any number of conditions", first=1)
-    then = Input(ANY, "A value for each", first=1)
+    then = Input(ANY, "One value for each condition", first=1)
     else_ = Input(ANY, "The value while no condition is true", 0)
     out = Output(ANY, "The chosen value")
 
@@ -82,10 +85,10 @@ class CHOOSE(Function):
 
 
 class PRIORITY(Function):
-    """The number of the first input that is true."""
+    """Gives the number of the first input that is true."""
 
     in_ = Input(BOOL, "Any number of conditions", first=1)
-    out = Output(UINT, "From 1, or 0 if none is true")
+    out = Output(UINT, "The input's number, counted from 1, or 0 if no input is true")
 
     def step(self) -> None:
         self.out = 0
@@ -98,7 +101,7 @@ class LIMIT(Function):
 
     mn = Input(ANY, "The lower limit")
     in_ = Input(ANY, "The value")
-    mx = Input(ANY, "The upper limit, which wins if the limits cross")
+    mx = Input(ANY, "The upper limit. If it is below `mn`, the output is `mx`")
     out = Output(ANY, "The limited value")
 
     def step(self) -> None:
@@ -106,10 +109,10 @@ class LIMIT(Function):
 
 
 class MIN(Function):
-    """The least input."""
+    """Gives the smallest of its inputs."""
 
     in_ = Input(ANY, "Any number of values", first=1)
-    out = Output(ANY, "The least")
+    out = Output(ANY, "The smallest value")
 
     def step(self) -> None:
         self.out = self.in_[0]
@@ -118,10 +121,10 @@ class MIN(Function):
 
 
 class MAX(Function):
-    """The greatest input."""
+    """Gives the largest of its inputs."""
 
     in_ = Input(ANY, "Any number of values", first=1)
-    out = Output(ANY, "The greatest")
+    out = Output(ANY, "The largest value")
 
     def step(self) -> None:
         self.out = self.in_[0]
@@ -130,12 +133,13 @@ class MAX(Function):
 
 
 class MEMORY(Block):
-    """A memory cell. It holds `initial` at first and after a reset, which wins over a write."""
+    """Stores one value. The output is `initial` until the first write, and again after a reset. While `reset` is true,
+    nothing is written."""
 
     in_ = Input(ANY, "The value to store")
-    write = Input(BOOL, "Stores it, in each scan that this is true")
-    reset = Input(BOOL, "Goes back to `initial`", False)
-    initial = Input(ANY, "The value at first", 0)
+    write = Input(BOOL, "Stores `in` in each scan in which this is true")
+    reset = Input(BOOL, "Sets the output back to `initial`", False)
+    initial = Input(ANY, "The output before the first write and after a reset", 0)
     out = Output(ANY, "The stored value")
     _written = State(BOOL)
 
@@ -151,12 +155,13 @@ class MEMORY(Block):
 
 
 class SELECTOR(Function):
-    """The manual selector: a number becomes one true output. Each entry under `commands` is one, fed with one press
-    at a time."""
+    """The manual selector, which turns a number into one true output. With `select: [start, stop]`, the number 2 makes
+    the output `stop` true. Each entry under a project's `commands` is such a block, and the controller feeds it one
+    operator's press at a time."""
 
     select = Setting("names", "The names of the outputs")
-    in_ = Input(UINT, "The number of an output, from 1; 0 is none")
-    outputs = Output(BOOL, "One for each name", size="select", first=1)
+    in_ = Input(UINT, "The number of the output to make true, counted from 1, or 0 for none")
+    outputs = Output(BOOL, "One output for each name in `select`", size="select", first=1)
 
     def step(self) -> None:
         for index in range(len(self.outputs)):

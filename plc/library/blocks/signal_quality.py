@@ -1,4 +1,4 @@
-"""Quality. As a number it is 0 for good, 1 for uncertain and 2 for bad."""
+"""Quality. These blocks read, set or vote on quality. As a number, 0 is good, 1 is uncertain and 2 is bad."""
 
 from plc.library.blocks.define import (
     ANY,
@@ -18,12 +18,12 @@ from plc.model.datatypes import BOOL, USINT
 
 
 class QUALITY(Function):
-    """Reads a signal's quality. Its own outputs are always good."""
+    """Reads a signal's quality. The block's own outputs are always good."""
 
     in_ = Input(ANY, "The signal")
-    good = Output(BOOL, "It is good")
-    bad = Output(BOOL, "It is bad")
-    out = Output(USINT, "Its quality as a number")
+    good = Output(BOOL, "True if the signal is good")
+    bad = Output(BOOL, "True if the signal is bad")
+    out = Output(USINT, "The signal's quality as a number")
 
     def step(self) -> None:
         self.good = quality(self.in_) == GOOD
@@ -35,11 +35,11 @@ class QUALITY(Function):
 
 
 class SET_QUALITY(Function):
-    """Gives a value a quality in place of its own: good, unless one of the two pins says otherwise."""
+    """Passes a value on with a new quality. The output is good unless `bad` or `uncertain` is true."""
 
     in_ = Input(ANY, "The value")
-    bad = Input(BOOL, "Makes it bad", False)
-    uncertain = Input(BOOL, "Makes it uncertain", False)
+    bad = Input(BOOL, "Makes the output bad", False)
+    uncertain = Input(BOOL, "Makes the output uncertain", False)
     out = Output(ANY, "The same value")
 
     def step(self) -> None:
@@ -48,16 +48,21 @@ class SET_QUALITY(Function):
 
 
 class MEDIAN3(Function):
-    """Votes on three measurements: the median of three, or the mean of two while one is bad. With one left the output
-    is that one, and with none 0; both are bad, since nothing checks them."""
+    """Votes on three measurements of the same quantity. An input is valid if it is a finite number and is not bad.
+
+    With three valid inputs, the output is their median, and with two it is their mean. With only one, the output is
+    that input, but its quality is bad because no other input confirms it. With none, the output is 0 and bad.
+
+    With two or three valid inputs, the output is uncertain if fewer than two of them are good, or if there are only two
+    and they disagree."""
 
     in1 = Input(ANY_REAL, "A measurement")
     in2 = Input(ANY_REAL, "A measurement")
     in3 = Input(ANY_REAL, "A measurement")
-    tolerance = Input(ANY_REAL, "The largest spread that counts as agreement; 0 is any", 0)
-    out = Output(ANY_REAL, "The voted value; uncertain if fewer than two are good, or the only two disagree")
-    valid = Output(USINT, "How many inputs are numbers and not bad")
-    disagree = Output(BOOL, "The valid inputs are further apart than `tolerance`")
+    tolerance = Input(ANY_REAL, "The largest spread that counts as agreement. With 0, any spread does", 0)
+    out = Output(ANY_REAL, "The voted value")
+    valid = Output(USINT, "The number of valid inputs")
+    disagree = Output(BOOL, "True if the valid inputs are further apart than `tolerance`")
 
     def step(self) -> None:
         ok1 = input_quality(self.in1) != BAD
@@ -82,14 +87,15 @@ class MEDIAN3(Function):
 
 
 class VOTE_2OO3(Function):
-    """Two out of three, for trips. A bad input counts as a vote to trip, so one failure leaves one out of two and two
-    failures trip. The outputs are always good."""
+    """Two-out-of-three voting for a trip. An input with bad quality counts as a vote to trip. After one input has
+    failed, either of the other two can therefore trip alone, and two failed inputs always trip. The outputs are always
+    good."""
 
-    in1 = Input(BOOL, "A vote")
-    in2 = Input(BOOL, "A vote")
-    in3 = Input(BOOL, "A vote")
-    out = Output(BOOL, "At least two inputs are true or bad")
-    degraded = Output(BOOL, "An input is bad")
+    in1 = Input(BOOL, "A vote to trip")
+    in2 = Input(BOOL, "A vote to trip")
+    in3 = Input(BOOL, "A vote to trip")
+    out = Output(BOOL, "True if at least two inputs are true or bad")
+    degraded = Output(BOOL, "True if any input is bad")
 
     def step(self) -> None:
         first = self.in1 or quality(self.in1) == BAD

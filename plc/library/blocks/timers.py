@@ -1,4 +1,5 @@
-"""Timers and pulses. They read logic time, so they behave the same paced, stepped or replayed."""
+"""Timers and pulses. These blocks measure logic time, which advances by one cycle in each scan, and never read the wall
+clock. They therefore behave the same in real time, in a test that steps the scans, and in a replay."""
 
 from plc.library.blocks.define import Block, Function, Input, Output, State, now
 from plc.model.datatypes import BOOL, TIME, UINT
@@ -9,13 +10,13 @@ class _Timer(Block):
     in_ = Input(BOOL, "The input")
     pt = Input(TIME, "The preset time")
     q = Output(BOOL, "The output")
-    et = Output(TIME, "The elapsed time, 0 in the scan of the starting edge")
+    et = Output(TIME, "The elapsed time. It is 0 in the scan in which timing starts")
     _last = State(BOOL)
     _start = State(TIME)
 
 
 class TON(_Timer):
-    """On-delay: `q` rises once `in` has been true for `pt`."""
+    """An on-delay timer: `q` rises once `in` has been true for `pt`."""
 
     def step(self) -> None:
         if not self._last:
@@ -30,7 +31,7 @@ class TON(_Timer):
 
 
 class TOF(_Timer):
-    """Off-delay: `q` falls once `in` has been false for `pt`."""
+    """An off-delay timer: `q` falls once `in` has been false for `pt`."""
 
     def step(self) -> None:
         if self._last:
@@ -45,7 +46,7 @@ class TOF(_Timer):
 
 
 class TP(_Timer):
-    """A pulse of length `pt` from each rising edge. An edge during the pulse is ignored."""
+    """Gives a pulse of length `pt` on each rising edge of `in`. An edge during the pulse is ignored."""
 
     def step(self) -> None:
         starts = self.in_ and not self._last and not self.q
@@ -61,11 +62,11 @@ class TP(_Timer):
 
 
 class PULSE_GENERATOR(Block):
-    """A pulse each `period` while enabled, the first at once."""
+    """Gives one pulse every `period` while `enable` is true. The first pulse comes at once."""
 
-    enable = Input(BOOL, "Runs while true", True)
-    period = Input(TIME, "From one pulse to the next")
-    width = Input(TIME, "The length of a pulse; 0 is one scan", 0)
+    enable = Input(BOOL, "Pulses are given while this is true", True)
+    period = Input(TIME, "The time from the start of one pulse to the start of the next")
+    width = Input(TIME, "The length of a pulse. With 0, a pulse lasts one scan", 0)
     q = Output(BOOL, "The pulses")
     _running = State(BOOL)
     _start = State(TIME)
@@ -81,16 +82,16 @@ class PULSE_GENERATOR(Block):
 
 
 class PULSE_TRAIN(Block):
-    """Gives `count` one-scan pulses from a rising edge of `start`, the first at once."""
+    """Gives `count` pulses of one scan each after a rising edge of `start`. The first pulse comes at once."""
 
-    start = Input(BOOL, "A rising edge starts the train afresh")
-    count = Input(UINT, "How many pulses")
-    period = Input(TIME, "The least time between two pulses; there is always an idle scan", 0)
-    hold = Input(BOOL, "Keeps the next pulse back", False)
+    start = Input(BOOL, "A rising edge starts the train from its beginning")
+    count = Input(UINT, "The number of pulses")
+    period = Input(TIME, "The shortest time between two pulses. At least one scan always separates them", 0)
+    hold = Input(BOOL, "Delays the next pulse while this is true", False)
     reset = Input(BOOL, "Ends the train", False)
     q = Output(BOOL, "The pulses")
-    number = Output(UINT, "The number of the last pulse, from 1")
-    busy = Output(BOOL, "Pulses are still to come")
+    number = Output(UINT, "The number of the last pulse, counted from 1")
+    busy = Output(BOOL, "True while pulses are still to come")
     _last = State(BOOL)
     _sent = State(TIME)
 
@@ -108,7 +109,7 @@ class PULSE_TRAIN(Block):
 
 
 class UPTIME(Function):
-    """Logic time: the scan's number times the cycle."""
+    """Gives the logic time, which is the number of the scan multiplied by the cycle time."""
 
     out = Output(TIME, "The time")
 
