@@ -1,19 +1,31 @@
 """kvint-plc: a deterministic soft PLC. The names in `__all__` are its whole Python API."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from plc.client import Controller, Unsupported
     from plc.model.diagnostics import PlcError
+    from plc.model.sources import read_text
 
 __version__ = "0.1.0"
-__all__ = ["Controller", "PlcError", "Unsupported"]
+__all__ = ["Controller", "PlcError", "Unsupported", "read_text"]
+
+_HOMES = {
+    "Controller": "plc.client",
+    "PlcError": "plc.model.diagnostics",
+    "Unsupported": "plc.client",
+    "read_text": "plc.model.sources",
+}
+
+# `import plc.loader` finds released/loader.py, and likewise the other modules that have moved since a release.
+__path__.append(os.path.join(__path__[0], "released"))
 
 
 def __getattr__(name: str) -> Any:
     """Imports on first use, so that `plc --help` and the pytest plugin cost nothing."""
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'plc' has no attribute '{name}'")
     from importlib import import_module
 
-    return getattr(import_module("plc.model.diagnostics" if name == "PlcError" else "plc.client"), name)
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,5 +1,6 @@
 """Installs the package outside the checkout, and plays the README's lines against it."""
 
+import json
 import os
 import re
 import subprocess
@@ -13,6 +14,7 @@ import pytest
 
 from plc import Controller
 from plc.model.values import parse_endpoint
+from tests.released.copies import unpack_copies
 from tests.support import ROOT, missing, need
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the README's lines are for a POSIX shell")
@@ -30,8 +32,9 @@ def install(folder, package, with_dependencies):
     return folder / "bin" / "plc"
 
 
-@pytest.fixture(params=["wheel", "git"])
-def installed(request, tmp_path):
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def installed(request, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp(request.param)
     if request.param == "wheel":
         subprocess.run([sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT], check=True)
         return install(tmp_path / "venv", next(tmp_path.glob("*.whl")), os.environ.get("CI") == "true")
@@ -46,7 +49,7 @@ def test_installed_elsewhere_it_runs_blackjack_and_the_readme_plays_a_round(inst
     where = subprocess.check_output(
         [installed.with_name("python"), "-c", "import plc; print(plc.__file__)"], cwd=tmp_path
     )
-    assert Path(where.decode().strip()).is_relative_to(tmp_path)
+    assert Path(where.decode().strip()).is_relative_to(installed.parents[1])
     ports = [f"--{role}=127.0.0.1:0" for role in ("modbus", "opcua", "web")]
     with subprocess.Popen(
         [installed, "run", "blackjack", *ports], cwd=tmp_path, stdout=subprocess.PIPE, text=True
@@ -66,3 +69,12 @@ def test_installed_elsewhere_it_runs_blackjack_and_the_readme_plays_a_round(inst
         finally:
             run.terminate()
     assert run.returncode == 0
+
+
+def test_installed_elsewhere_it_serves_the_imports_of_a_released_copy(installed, tmp_path):
+    python, folder = installed.with_name("python"), unpack_copies(tmp_path) / "blackjack"
+    where = subprocess.check_output([python, "-c", "from plc import loader; print(loader.__file__)"], cwd=folder)
+    assert Path(where.decode().strip()).is_relative_to(installed.parents[1])
+    for script, file in (("fuxa", "old.json"), ("plc.bundled.blackjack.fuxa", "new.json")):
+        subprocess.run([python, "-m", script, "-o", file], cwd=folder, check=True)
+        assert list(json.loads((folder / file).read_bytes())["devices"]) == ["blackjack-modbus", "blackjack-opcua"]

@@ -67,6 +67,11 @@ def decode(data: bytes, name: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
+def read_text(path: str | os.PathLike[str]) -> str:
+    """A file's text, in any encoding that a project file may have. A file that cannot be read raises `PlcError`."""
+    return decode(read_bytes(Path(path)), os.fspath(path))
+
+
 def _encoding(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

@@ -1,0 +1,1 @@
+"""Holds `plc.blocks.reference`."""

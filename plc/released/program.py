@@ -1,0 +1,43 @@
+"""`plc.program` of release 0.1.0."""
+
+from plc.model.program import (
+    Address,
+    Box,
+    Device,
+    Diagram,
+    FieldPoint,
+    Header,
+    Interface,
+    ModbusSettings,
+    Pin,
+    Program,
+    Rectangle,
+    Selector,
+    Signal,
+    Table,
+    Tag,
+    UnknownSignal,
+    Wire,
+    register_count,
+)
+
+__all__ = [
+    "Address",
+    "Box",
+    "Device",
+    "Diagram",
+    "FieldPoint",
+    "Header",
+    "Interface",
+    "ModbusSettings",
+    "Pin",
+    "Program",
+    "Rectangle",
+    "Selector",
+    "Signal",
+    "Table",
+    "Tag",
+    "UnknownSignal",
+    "Wire",
+    "register_count",
+]
