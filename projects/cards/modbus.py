@@ -10,10 +10,9 @@ from pymodbus import ModbusException
 from pymodbus.client import ModbusTcpClient
 from pymodbus.pdu import ModbusPDU
 
-from plc.model.diagnostics import PlcError
-from plc.model.values import parse_endpoint
+from plc import PlcError
 
-from .scripts import leave_quietly
+from .scripts import leave_quietly, parse_endpoint
 
 _REFUSALS = {
     2: "it has no such address. Is it running this project?",

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from plc.model.diagnostics import PlcError, Position, printable
-from plc.model.sources import decode, read_bytes
+from plc import PlcError, read_text
 
 from .codes import CODES, EMPTY
 
@@ -24,11 +23,24 @@ _TOKEN = re.compile(
 )
 
 
+@dataclass(frozen=True, order=True)
+class Position:
+    """Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
 class NotationError(PlcError):
     """A mistake in a deck's text, with its `position`."""
 
     def __init__(self, position: Position, message: str) -> None:
-        super().__init__(printable(f"{position}: {message}"))
+        # The message quotes the deck, whose control characters must not steer a terminal.
+        super().__init__("".join(char if char.isprintable() else repr(char)[1:-1] for char in f"{position}: {message}"))
         self.position = position
 
 
@@ -55,7 +67,7 @@ def stack_of(text: str, *, size: int) -> list[int]:
 
 def read_deck(path: str | Path, *, size: int = LARGEST_DECK) -> list[int]:
     """As `parse_deck`, from a file in any encoding that project files may have."""
-    return parse_deck(decode(read_bytes(Path(path)), str(path)), size=size, source=str(path))
+    return parse_deck(read_text(path), size=size, source=str(path))
 
 
 class _Parser:

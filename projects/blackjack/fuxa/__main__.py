@@ -11,8 +11,9 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
-from plc.model.diagnostics import PlcError
-from plc.model.values import parse_endpoint
+from plc.bundled.cards.scripts import parse_endpoint
+
+from plc import PlcError
 
 from .canvas import Json
 from .table import NAME, build_project

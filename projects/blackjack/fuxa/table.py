@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
+import subprocess
+import sys
+from importlib import resources
 
 from plc.bundled.cards.codes import EMPTY, FACE_DOWN, NAMES, RANKS, SUITS
 
-from plc.frontend.loader import load
-from plc.model.program import Interface
-from plc.model.sources import bundled
-from plc.views.fuxa import fuxa_devices
+from plc import PlcError
 
 from .canvas import Box, Canvas, Json, When, text
 
@@ -19,15 +19,15 @@ GOLD, PAPER, SOFT, ROOM = "#ecca7c", "#fdfaf2", "#d5e2d4", "#171312"
 RED, BLACK = "#c22a35", "#22202a"
 PIPS = {"D": ("♦", RED), "S": ("♠", BLACK), "H": ("♥", RED), "C": ("♣", BLACK)}
 CHIPS = {5: RED, 25: "#2b5ea7", 100: "#3c3948", 500: "#6d3a9c"}
+PHASES = ("No game", "Betting", "Dealing", "Players turn", "Dealers turn", "Round over", "Game over")
 OUTCOMES = {0: ("", GOLD), 1: ("You win", GOLD), 2: ("You lose", "#ff9d94"), 3: ("A tie", PAPER)}
 MODES = {0: ("Controller in STOP", "#ffc53d"), 1: ("", SOFT), 2: ("Controller in FAULT", "#ff9d94")}
 VIEW_NAMES = {"ModbusTCP": "Modbus", "OPCUA": "OPC UA"}
 
 
 def build_project(modbus: tuple[str, int] | None, opcua: str | None) -> Json:
-    interface = load(bundled("projects") / NAME).program.interface
-    devices = json.loads(fuxa_devices(interface, modbus, opcua))
-    views = [_view(interface, device["id"], VIEW_NAMES[device["type"]]) for device in devices]
+    devices = _devices(modbus, opcua)
+    views = [_view(device["id"], VIEW_NAMES[device["type"]]) for device in devices]
     links = [{"text": view["name"], "view": view["id"], "icon": "casino", "link": ""} for view in views]
     navigation = {"mode": "fix", "type": "block", "bkcolor": ROOM, "fgcolor": GOLD, "items": links}
     header = {"bkcolor": ROOM, "fgcolor": GOLD, "items": []}
@@ -42,13 +42,30 @@ def build_project(modbus: tuple[str, int] | None, opcua: str | None) -> Json:
     }
 
 
-def _view(interface: Interface, device: str, protocol: str) -> Json:
+def _devices(modbus: tuple[str, int] | None, opcua: str | None) -> list[Json]:
+    """FUXA's connections and their tags, from `plc tags`."""
+    project = resources.files("plc.bundled.blackjack") / "project.yaml"
+    command = [sys.executable, "-X", "utf8", "-m", "plc", "tags", str(project), "--format=fuxa"]
+    command.append(f"--modbus={modbus[0]}:{modbus[1]}" if modbus else "--modbus=off")
+    if not opcua:
+        command.append("--opcua=off")
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise PlcError(done.stderr.strip().removeprefix("error: "))
+    devices: list[Json] = json.loads(done.stdout)
+    for device in devices:
+        if device["type"] == "OPCUA":
+            device["property"]["address"] = opcua  # `plc tags` takes only HOST:PORT, and a URL may have a path
+    return devices
+
+
+def _view(device: str, protocol: str) -> Json:
     canvas = Canvas(device, 1040, 660, ROOM)
     canvas.draw(f'<rect {Box(18, 14, 1004, 500)} rx="46" fill="#136741" stroke="#4a2b1b" stroke-width="16"/>')
     canvas.draw(f'<rect {Box(27, 23, 986, 482)} rx="38" fill="none" stroke="#b48d45" stroke-width="2"/>')
     _side(canvas, "dealer", "DEALER", 48)
     _side(canvas, "player", "YOU", 338)
-    _middle(canvas, interface)
+    _middle(canvas)
     _controls(canvas)
     canvas.draw(text(f"Over {protocol}, at scan", 480, 640, 15, SOFT))
     canvas.value("$system.scans", 600, 640, 15, SOFT)  # it stands still when the link is lost
@@ -82,8 +99,8 @@ def _card(canvas: Canvas, tag: str, x: int, y: int) -> None:
     canvas.draw(back + crest, When(tag, FACE_DOWN, FACE_DOWN))
 
 
-def _middle(canvas: Canvas, interface: Interface) -> None:
-    phases = {number: (label.capitalize(), SOFT) for number, label in interface.tag("phase").labels}
+def _middle(canvas: Canvas) -> None:
+    phases = {number: (label, SOFT) for number, label in enumerate(PHASES)}
     canvas.draw(f'<rect {Box(350, 216, 340, 94)} rx="14" fill="#07281a" stroke="{GOLD}" stroke-width="2"/>')
     canvas.draw(text("BLACKJACK", 520, 262, 32, GOLD), When("outcome", 0, 0))
     canvas.caption("outcome", Box(360, 220, 320, 52), 34, OUTCOMES)
