@@ -1,0 +1,4 @@
+format: 1
+name: cfc
+program: plc.xml
+retain: true

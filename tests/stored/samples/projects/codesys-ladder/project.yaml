@@ -1,0 +1,4 @@
+format: 1
+name: codesys-ladder
+program: plc.xml
+retain: true

@@ -1,0 +1,4 @@
+format: 1
+name: fbd
+program: plc.xml
+retain: true

@@ -1,0 +1,4 @@
+format: 1
+name: ladder
+program: plc.xml
+retain: true

@@ -1,0 +1,85 @@
+import shutil
+from collections import defaultdict
+
+import pytest
+
+from plc.client.http_client import WebClient
+from plc.core.recording.file import Recording
+from plc.frontend import loader
+from plc.library.blocks import block_names, find_block
+from plc.model.sources import bundled_projects
+from tests.stored.make_samples import SEED, doubtful
+from tests.stored.sample_files import RECORDINGS, SAMPLES, STATES, label, opened, project_of, replay_of, seen
+
+
+@pytest.mark.parametrize("path", RECORDINGS, ids=label)
+def test_a_recording_replays_and_every_checksum_matches(path):
+    replay = replay_of(path)
+    replay.run()
+    assert replay.checksums == sum(event["event"] == "checksum" for event in Recording(path)) > 0
+
+
+@pytest.mark.parametrize("state", STATES, ids=label)
+def test_a_state_folder_opens_whole(state, tmp_path):
+    program = loader.load(project_of(state)).program
+    memory, match = opened(state, program, tmp_path)
+    assert (match.dropped, match.added) == ([], [])
+    expected = seen(state)[0]["state"]
+    signals = {name: program.signal(name) for name in expected.keys() - {"$scans", "$time"}}
+    found = {name: [str(each.type), memory[each.offset :][: each.type.size].hex()] for name, each in signals.items()}
+    assert found == {name: expected[name] for name in signals} != {}
+
+
+@pytest.mark.parametrize("state", STATES, ids=label)
+def test_a_controller_goes_on_from_a_state_folder_as_its_release_did(state, run_plc, tmp_path):
+    first, *legs = seen(state)
+    flags = ("--clock=manual", "--no-field", f"--seed={SEED}", "--state", shutil.copytree(state, tmp_path / "state"))
+    run = run_plc(project_of(state), *flags, servers="web")
+    values = first["opened"]["values"]
+    with WebClient(run.web, run.token) as web:
+        now = web.read(*values)
+        assert {"scan": now["scan"], "values": now["values"], "doubtful": doubtful(now)} == first["opened"]
+        for leg in legs:
+            web.write(leg["write"])
+            web.step(leg["scans"])
+            now, values = web.read(*values), values | leg["changed"]
+            assert (now["values"], doubtful(now)) == (values, leg["doubtful"])
+    assert "dropped" not in run.log()
+
+
+def test_every_bundled_project_has_a_sample():
+    assert {state.parent.name for state in STATES} >= set(bundled_projects())
+
+
+@pytest.mark.parametrize(
+    ("name", "dialect"), [("blocks", None), ("included", None), ("matiec", "matiec"), ("codesys", "codesys")]
+)
+def test_every_block_with_state_is_in_a_sample(name, dialect):
+    wanted = {each for each in block_names(dialect) if not find_block(each, dialect).is_function}
+    programs = [loader.load(project_of(state)).program for state in STATES if state.parent.name == name]
+    found = {block for program in programs for block in program.block_counts}
+    if name == "included":  # a project counts no instance inside an included function block
+        found = {each for each in wanted for one in programs if f" : {each};" in one.sources.text("blocks.st")}
+    assert wanted - found == (set() if name == "blocks" else {"ARRAY_MEMORY"})  # ST cannot declare that one
+
+
+@pytest.mark.parametrize("name", ["blocks", "included", "matiec", "codesys"])
+def test_the_inputs_change_every_hidden_field(name):
+    replay, values = replay_of(SAMPLES / "format-1" / name / "run.jsonl"), defaultdict(set)
+    program = None
+    for _ in replay.play():
+        if program is not replay.program:
+            program = replay.program
+            hidden = [each for each in program.signals.values() if not each.is_wire]
+        for each in hidden:
+            values[each.name].add(bytes(replay.machine.memory[each.offset : each.offset + each.type.size]))
+    assert len(hidden) > 50
+    assert [each.name for each in hidden if values[each.name] == {bytes(each.type.size)}] == []
+
+
+def test_a_recording_holds_the_bundled_files_that_its_project_includes(monkeypatch, tmp_path):
+    monkeypatch.setattr("plc.model.sources.bundled", lambda _: tmp_path)
+    replay = replay_of(SAMPLES / "format-1" / "blackjack" / "run.jsonl")
+    replay.run()
+    assert "bundled:cards/hand.yaml" in replay.program.sources.files
+    assert replay.checksums > 0
