@@ -2,10 +2,17 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from plc.testing.process import ServingProcess
 from tests.support import missing, need
 from tests.support.projects import write_project
+
+# Every run tries the same examples, and no result depends on the machine's speed or on an earlier run.
+settings.register_profile(
+    "repeatable", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
 
 _QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
