@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from plc import ir
 from plc.model.datatypes import LINT, TIME, ULINT, DataType, Value
 from plc.model.diagnostics import PlcError, Problem
-from plc.model.program import Diagram, Header, Interface, Program, Selector, Signal, Tag
+from plc.model.program import Diagram, Header, Interface, LibraryBlock, Program, Selector, Signal, Tag
 
 MAX_MEMORY = 32_000_000
 DEFAULT_LOOP_BUDGET = 10_000_000
@@ -48,6 +48,7 @@ class Assembly:
         self.block_counts: Counter[str] = Counter()
         self.feedback: list[str] = []
         self.warnings: list[Problem] = []
+        self.instances: dict[str, LibraryBlock] = {}
         self._loops: dict[str, int] = {}
 
     def set_cycle(self, cycle: int) -> None:
@@ -93,6 +94,7 @@ class Assembly:
             dict(self.block_counts),
             self.feedback,
             self.warnings,
+            self.instances,
         )
         return Build(program, self._prologue() + self.body)
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 from collections import defaultdict
 
@@ -5,6 +6,7 @@ import pytest
 
 from plc.client.http_client import WebClient
 from plc.core.recording.file import Recording
+from plc.core.state import stateful
 from plc.frontend import loader
 from plc.library.blocks import block_names, find_block
 from plc.model.sources import bundled_projects
@@ -57,10 +59,15 @@ def test_every_bundled_project_has_a_sample():
 def test_every_block_with_state_is_in_a_sample(name, dialect):
     wanted = {each for each in block_names(dialect) if not find_block(each, dialect).is_function}
     programs = [loader.load(project_of(state)).program for state in STATES if state.parent.name == name]
-    found = {block for program in programs for block in program.block_counts}
-    if name == "included":  # a project counts no instance inside an included function block
-        found = {each for each in wanted for one in programs if f" : {each};" in one.sources.text("blocks.st")}
+    found = {block.name for program in programs for block in program.instances.values() if block.dialect == dialect}
     assert wanted - found == (set() if name == "blocks" else {"ARRAY_MEMORY"})  # ST cannot declare that one
+
+
+@pytest.mark.parametrize("state", STATES, ids=label)
+def test_every_hidden_field_belongs_to_a_known_instance(state):
+    program = loader.load(project_of(state)).program
+    owners = {found[1] for each in stateful(program) if (found := re.fullmatch(r"(.*)\._[a-z]\w*", each.name))}
+    assert set() < owners <= program.instances.keys()
 
 
 @pytest.mark.parametrize("name", ["blocks", "included", "matiec", "codesys"])

@@ -10,7 +10,7 @@ from plc.frontend.iec.files import read_file
 from plc.frontend.iec.index import Index
 from plc.frontend.iec.lowering.compiler import Compiler, new_catalog
 from plc.frontend.iec.lowering.values import Lowered
-from plc.frontend.iec.signals import check_signal_count, leaves, retained, shown_members
+from plc.frontend.iec.signals import check_signal_count, leaves, library_instances, retained, shown_members
 from plc.frontend.iec.sites import Findings
 from plc.frontend.iec.tags import Publisher
 from plc.frontend.iec.types import Array, Record, Scalar, Variable
@@ -101,6 +101,9 @@ class _Step(Specialization):
         self._results = {member.name: _pin_name(member) for member in results}
         self.outputs = [port for member in results for port in self._ports(member, _pin_name(member))]
         self.state = [port for member in members if member not in results for port in self._ports(member, member.name)]
+        self.instances = [
+            each for member in members for each in library_instances(f".{member.name}", member.type, None)
+        ]
 
     def _ports(self, member: Variable, name: str) -> list[Port]:
         start, initial, ports = self._offsets[member], member.initial or b"", []

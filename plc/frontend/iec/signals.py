@@ -9,6 +9,7 @@ from plc.frontend.iec import codes
 from plc.frontend.iec.sites import Site
 from plc.frontend.iec.types import Array, Record, Scalar, Text, Type, Variable
 from plc.model.datatypes import DataType
+from plc.model.program import LibraryBlock
 
 MAX_SIGNALS = 1_000_000
 _PUBLIC = ("STRUCT", "VAR_INPUT", "VAR_OUTPUT", "VAR_IN_OUT")
@@ -60,6 +61,10 @@ def leaves(
         for position in range(datatype.count):
             label = f"{name}[{datatype.low + position}]"
             yield from leaves(label, element, offset + position * element.size, -1, retain, public)
+
+
+def library_instances(name: str, datatype: Type, dialect: str | None) -> list[tuple[str, LibraryBlock]]:
+    return [(path, LibraryBlock(record.name, dialect)) for path, record in instances(name, datatype) if record.block]
 
 
 def instances(name: str, datatype: Type) -> Iterator[tuple[str, Record]]:

@@ -10,7 +10,15 @@ from plc import ir
 from plc.frontend.iec import types
 from plc.frontend.iec.lowering.compiler import Compiler
 from plc.frontend.iec.lowering.values import Key
-from plc.frontend.iec.signals import MAX_SIGNALS, Leaf, check_signal_count, instances, leaves, retained
+from plc.frontend.iec.signals import (
+    MAX_SIGNALS,
+    Leaf,
+    check_signal_count,
+    instances,
+    leaves,
+    library_instances,
+    retained,
+)
 from plc.frontend.iec.storage import Slot
 from plc.frontend.iec.types import Record, Scalar, Variable
 from plc.model.program import Signal, Tag
@@ -115,6 +123,7 @@ class Publisher:
             else:
                 self._add(leaf)
         self.count_blocks(top.name, variable)
+        self.assembly.instances.update(library_instances(top.name, variable.type, self.compiler.catalog.dialect))
 
     def count_blocks(self, name: str, variable: Variable) -> None:
         for _, record in instances(name, variable.type):
@@ -139,6 +148,7 @@ class Publisher:
         assert variable.site is not None
         owner = variable.site.owner.rpartition(" ")[2]
         name = f"{'global' if variable.section == 'VAR_GLOBAL' else owner}.{variable.name}"
+        self.assembly.instances.update(library_instances(name, variable.type, self.compiler.catalog.dialect))
         for leaf in leaves(name, variable.type, slot.offset, slot.quality_offset, retained(variable, self.retain)):
             if variable.location and leaf.public:
                 self.assembly.add(_tag(leaf, variable, slot, True))

@@ -144,6 +144,8 @@ class Flattener:
         }
         doubtful = block.doubtful_outputs([pin for pin, each in operands.items() if each[1] is not None], constants)
         frame = self.assembly.reserve(block.frame_size, 8) if block.frame_size else 0
+        for inner, kind in block.instances:
+            self.assembly.instances[path + inner] = kind
         signals, places = {}, {}
         for at, port in enumerate((*block.outputs, *block.state)):
             name = f"{path}.{port.name}"

@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple
 from plc import ir
 from plc.model.datatypes import DINT, USINT, DataType, Kind, Value
 from plc.model.diagnostics import PlcError
+from plc.model.program import LibraryBlock
 
 QUALITY = USINT  # the type of a quality byte
 ANY_SIZE = "any"
@@ -127,6 +128,8 @@ class Specialization(ABC):
     # `emit` gets the frame's place under the name "". The library's blocks have none.
     frame_size: int = 0
     diagram_key: str | None = None  # of what is inside it
+    # The library's blocks within an instance, each by what it adds to the instance's name: "" or ".timer".
+    instances: Sequence[tuple[str, LibraryBlock]] = ()
 
     @abstractmethod
     def doubtful_outputs(self, doubtful: Collection[str], constants: Mapping[str, Value]) -> frozenset[str]:

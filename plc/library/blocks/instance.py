@@ -12,6 +12,7 @@ from plc.library.blocks.define import Block
 from plc.library.blocks.step_compiler import Lowering, Numbered
 from plc.library.blocks.symbols import GOOD, Array, Symbol
 from plc.model.datatypes import DINT, Value
+from plc.model.program import LibraryBlock
 
 
 class LoweredBlock(Specialization):
@@ -27,6 +28,7 @@ class LoweredBlock(Specialization):
     ) -> None:
         self.name, self.definition = name, definition
         self.inputs, self.outputs, self.state = inputs, outputs, state
+        self.instances = [("", LibraryBlock(name))]
         self._stored = (*outputs, *state)
         self._groups, self._settings = groups, settings
         self._all_outputs = frozenset(port.name for port in outputs)

@@ -14,7 +14,7 @@ from plc.model.program.interface import (
     UnknownSignal,
     register_count,
 )
-from plc.model.program.program import Header, Program
+from plc.model.program.program import Header, LibraryBlock, Program
 
 __all__ = [
     "Address",
@@ -24,6 +24,7 @@ __all__ = [
     "FieldPoint",
     "Header",
     "Interface",
+    "LibraryBlock",
     "ModbusSettings",
     "Pin",
     "Program",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
 from plc.model.diagnostics import Problem
 from plc.model.program.diagram import Diagram
@@ -21,6 +21,13 @@ class Header:
     SIZE: Final = 32
 
 
+class LibraryBlock(NamedTuple):
+    """Which of the library's blocks an instance is. YAML, and the text that it includes, have no dialect."""
+
+    name: str
+    dialect: str | None = None
+
+
 @dataclass
 class Program:
     interface: Interface
@@ -32,6 +39,8 @@ class Program:
     block_counts: dict[str, int] = field(default_factory=dict)  # by type, after expansion
     feedback: list[str] = field(default_factory=list)  # a line for each feedback wire
     warnings: list[Problem] = field(default_factory=list)
+    # By the name that their signals start with. Migrations find the fields of a block through them.
+    instances: dict[str, LibraryBlock] = field(default_factory=dict)
     # With these three, the loader builds the same program again.
     sources: Sources = field(default_factory=lambda: Sources(""))
     parameters: dict[str, str] = field(default_factory=dict)
