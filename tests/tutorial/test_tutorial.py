@@ -95,10 +95,15 @@ def test_the_last_step_lacks_only_the_second_source_of_numbers(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "parameters", [{}, {"decks": 2, "dealer_stands_on": 17, "max_cards": 4, "allow_stacking": True}], ids=repr
+    "parameters",
+    [{}, {"allow_stacking": True}, {"decks": 2, "dealer_stands_on": 17, "max_cards": 4, "allow_stacking": True}],
+    ids=repr,
 )
 def test_the_last_step_plays_like_the_bundled_game_scan_for_scan(tmp_path, parameters):
-    """The player presses at random, also in the middle of a deal, and bets more than is there."""
+    """The player presses at random, also in the middle of a deal, and bets more than is there.
+
+    A stack repeats its cards, which makes the hands try again several times in a row.
+    """
     outputs = list(yaml.safe_load((BUNDLED / "project.yaml").read_bytes())["outputs"])
     mine, bundled = (Controller.load(project, 5, parameters) for project in (built(tmp_path, LAST), BUNDLED))
     chance, seen = random.Random(1), Counter()
