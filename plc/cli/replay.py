@@ -62,14 +62,18 @@ def replay(
     else:
         again.run()
     cut = "; the file is cut off there" if recording.is_cut else ""
-    counts = f"{again.inputs} inputs, {again.checksums} checksums match"
+    matches = f"{again.checksums} checksums match" if again.checksums else "nothing is verified"
+    counts = f"{again.inputs} inputs, {matches}"
     print(f"{again.program.interface.name}: replayed to scan {again.machine.scans}: {counts}{cut}", file=report)
+    for line in again.verdict.findings(again.machine.scans):
+        print(line, file=report)
     if test:
         text = as_test(recording, project, test.parent)
         with output_file(test) as written:
             written.write(text)
     if against:
         _compare(recording, against, assignments(settings), report)
+    again.verdict.require_verified()
 
 
 def _check_outputs(recording: Path, outputs: dict[str, Path | None]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from plc.client.target import Target
@@ -12,8 +13,9 @@ from plc.core.engine import Engine
 from plc.core.faults import SIGNAL_FAULTS, Fault
 from plc.core.queue import WriteQueue
 from plc.core.recording import file as events
+from plc.core.recording.checksums import Checksums
 from plc.core.requests import Force, Request
-from plc.core.state import Checksum, initial_memory
+from plc.core.state import initial_memory
 from plc.model.datatypes import Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal
@@ -95,6 +97,7 @@ class LocalTarget(Target):
         if not isinstance(snapshot, _Snapshot) or snapshot.program.signals != self.program.signals:
             raise PlcError("this is not a snapshot of this program")
         next_scan = self.scans + 1
+        self._journal.append(self._checksum_event())  # no later one depends on the scans that are undone
         if snapshot.forces:
             self.machine.forcing_code = self.engine.forcing_code
         self.machine.set_state(snapshot.memory, snapshot.forces)
@@ -105,10 +108,17 @@ class LocalTarget(Target):
         self._journal.append(events.restore_event(scan, self.program, self.machine.unforced_memory()))
         self._journal += [events.force_event(self.scans + 1, each, _CLIENT) for each in self.machine.forces.values()]
 
+    @cached_property
+    def _checksums(self) -> Checksums:
+        return Checksums(self.program)
+
+    def _checksum_event(self) -> events.Event:
+        return events.checksum_event(self.scans, self._checksums(self.machine.memory))
+
     def save_recording(self, path: Path) -> None:
         cold = initial_memory(self.program, self.seed)
         logged = (events.input_event(*item) if isinstance(item, tuple) else item for item in self._journal)
-        last = events.checksum_event(self.scans, Checksum(self.program)(self.machine.memory))
+        last = self._checksum_event()
         path.write_text(events.encode_events([events.header(self.program, self.seed, cold, cold), *logged, last]))
 
     def close(self) -> None:

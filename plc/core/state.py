@@ -3,34 +3,34 @@
 from __future__ import annotations
 
 import hashlib
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from plc.model.datatypes import TIME, ULINT, Buffer
-from plc.model.program import Header, Program, Signal
+from plc.core.layout import Layout
+from plc.core.layout import NamedState as NamedState
+from plc.core.layout import stateful as stateful
+from plc.core.migrations import current_revision
+from plc.model.datatypes import Buffer
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program, Signal
 
-_CLOCK = (Signal("$scans", ULINT, Header.SCAN, retain=True), Signal("$time", TIME, Header.TIME, retain=True))
-
-# The type's name and the bytes of each signal, by its name.
-NamedState = dict[str, tuple[str, bytes]]
 Move = tuple[int, int, int]  # from an offset, to an offset, so many bytes
+
+
+class StoredState(NamedTuple):
+    revision: int  # how many migrations the release that stored it had
+    values: NamedState
 
 
 def initial_memory(program: Program, seed: int) -> bytearray:
     memory = bytearray(program.memory)
+    # A seed goes by the name that it had first, so that no renaming changes the numbers that are drawn.
+    first_layout = Layout(program, 0) if program.seeds and current_revision() else None
     for signal in program.seeds:
-        digest = hashlib.sha256(f"{seed}:{signal.name.casefold()}".encode()).digest()
-        memory[signal.offset : signal.offset + 8] = digest[:8]
+        name = first_layout.name_then(signal.name) if first_layout else signal.name
+        memory[signal.offset : signal.offset + 8] = hashlib.sha256(f"{seed}:{name.casefold()}".encode()).digest()[:8]
     return memory
-
-
-def stateful(program: Program) -> list[Signal]:
-    """Each place once, under the first name that it got."""
-    places: dict[int, Signal] = {}
-    for signal in (*_CLOCK, *program.signals.values()):
-        places.setdefault(signal.offset, signal)
-    return list(places.values())
 
 
 def capture(signals: Iterable[Signal], memory: Buffer) -> NamedState:
@@ -71,12 +71,20 @@ def match_programs(old: Program, new: Program) -> Match:
     return found
 
 
-def restore(state: NamedState, signals: Iterable[Signal], memory: bytearray) -> Match:
-    layout, data = [], bytearray()
+def restore(stored: StoredState, program: Program, memory: bytearray, *, only_retained: bool = False) -> Match:
+    """Migrates the state, and puts in memory what fits the program."""
+    state = stored.values
+    if stored.revision < current_revision():
+        state = Layout(program, stored.revision).upgraded(state)
+    signals = [signal for signal in stateful(program) if signal.retain or not only_retained]
+    sizes = {str(signal.type): signal.type.size for signal in signals}
+    places, data = [], bytearray()
     for name, (type_name, value) in state.items():
-        layout.append((name, type_name, len(data)))
+        if len(value) != sizes.get(type_name, len(value)):
+            raise PlcError(f"the stored value of '{name}' is damaged: {len(value)} bytes are no {type_name}")
+        places.append((name, type_name, len(data)))
         data += value
-    found = match(layout, signals)
+    found = match(places, signals)
     carry_over(found.moves, data, memory)
     return found
 
@@ -94,14 +102,3 @@ def _merged(moves: list[Move]) -> list[Move]:
         else:
             merged.append((source, target, size))
     return merged
-
-
-class Checksum:
-    """CRC-32 of every signal's value in the order of their names, so that it does not depend on where they lie."""
-
-    def __init__(self, program: Program) -> None:
-        signals = sorted(stateful(program), key=lambda signal: signal.name.casefold())
-        self._slices = [slice(signal.offset, signal.offset + signal.type.size) for signal in signals]
-
-    def __call__(self, memory: bytes | bytearray) -> int:
-        return zlib.crc32(b"".join(map(memory.__getitem__, self._slices)))

@@ -14,21 +14,22 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from plc.core.migrations import current_revision
 from plc.core.names import request_from_json, request_to_json
 from plc.core.queue import Backlog
 from plc.core.requests import Press
-from plc.core.state import NamedState, stateful
+from plc.core.state import StoredState, stateful
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
 from plc.support.file_lock import lock
 
-FORMAT = 1
+# Format 2 is format 1 with a revision above 0, which a release that knows nothing of revisions must not open.
+FORMAT = 2
 # SQLite takes a damaged log for the end of the log, and silently goes back to an older save. So while there is a log,
 # the witness holds the number of the last save that writes were acknowledged on.
 _FILES = _DATABASE, _LOG, _WITNESS = ("state.db", "state.db-wal", "state.witness")
 _WITNESS_DIGITS = 20
-_SCHEMA = f"""
-PRAGMA user_version = {FORMAT};
+_SCHEMA = """
 CREATE TABLE layout (id INTEGER PRIMARY KEY, signals TEXT NOT NULL);
 CREATE TABLE state (id INTEGER PRIMARY KEY, data BLOB NOT NULL, waiting TEXT NOT NULL, checksum INTEGER NOT NULL);
 """
@@ -60,7 +61,7 @@ class Store:
         except (OSError, sqlite3.Error) as error:
             raise PlcError(f"cannot {verb} the state in {self.folder}: {getattr(error, 'strerror', error)}") from None
 
-    def read(self) -> tuple[NamedState, Backlog] | None:
+    def read(self) -> tuple[StoredState, Backlog] | None:
         """From a copy, because opening a damaged file might change it."""
         if not self._files():
             return None
@@ -73,7 +74,7 @@ class Store:
                 advice = "Restore a backup, or start with --cold, which sets it aside"
                 raise PlcError(f"the state in {self.path} is damaged ({error}). {advice}") from None
 
-    def _read(self, database: sqlite3.Connection) -> tuple[NamedState, Backlog]:
+    def _read(self, database: sqlite3.Connection) -> tuple[StoredState, Backlog]:
         if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
             raise PlcError(f"the state in {self.path} has format {version}, which needs a later kvint-plc")
         if (verdict := database.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
@@ -88,9 +89,11 @@ class Store:
             state[name] = (type_name, data[start : start + size])
             start += size
         queue = json.loads(waiting)
+        if (revision := queue.get("revision", 0)) > current_revision():
+            raise PlcError(f"the state in {self.path} has revision {revision}, which needs a later kvint-plc")
         self._saves = queue.get("save", 0)
         self._check_witness()
-        return state, Backlog(
+        return StoredState(revision, state), Backlog(
             list(map(request_from_json, queue["requests"])), [Press(*each) for each in queue["pulses"]]
         )
 
@@ -164,11 +167,13 @@ class Store:
         data = b"".join(map(memory.__getitem__, self._slices))
         self._saves += 1
         requests = list(map(request_to_json, backlog.requests))
-        queued = json.dumps({"requests": requests, "pulses": backlog.pulses, "save": self._saves})
+        revision = current_revision()
+        queued = json.dumps({"requests": requests, "pulses": backlog.pulses, "save": self._saves, "revision": revision})
         checksum = zlib.crc32(data + queued.encode(), self._layout_checksum)
         with database:
             if is_new:
                 database.execute("REPLACE INTO layout VALUES (1, ?)", (self._layout,))
+                database.execute(f"PRAGMA user_version = {FORMAT if revision else 1}")
             database.execute("REPLACE INTO state VALUES (1, ?, ?, ?)", (data, queued, checksum))
         self._program = program
 

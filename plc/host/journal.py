@@ -11,8 +11,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from plc.core.recording import file as events
+from plc.core.recording.checksums import Checksums
 from plc.core.requests import Force, Mode, Request
-from plc.core.state import Checksum, initial_memory
+from plc.core.state import initial_memory
 from plc.host.console import Console
 from plc.host.options import RunOptions
 from plc.model.diagnostics import PlcError
@@ -72,7 +73,7 @@ def _make_room(path: Path, console: Console) -> None:
 
 class Journal:
     def __init__(self, options: RunOptions, program: Program, memory: bytes, console: Console) -> None:
-        self._program, self._checksum = program, Checksum(program) if options.record else None
+        self._program, self._checksum = program, Checksums(program) if options.record else None
         self._audit = _Output(options.audit, "a", console) if options.audit else None
         self._timing = _Output(options.timing, "w", console) if options.timing else None
         self._recording = None
@@ -101,7 +102,7 @@ class Journal:
     def loaded(self, scan: int, program: Program, client: str) -> None:
         self._program = program
         if self._recording:
-            self._checksum = Checksum(program)
+            self._checksum = Checksums(program)
             self._record(events.load_event(scan, program, client))
         self.audit(scan, client, f"load {program.interface.name}")
 

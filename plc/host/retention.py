@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from plc.core.machine import check_request
 from plc.core.queue import Backlog
 from plc.core.requests import Refused
-from plc.core.state import restore, stateful
+from plc.core.state import restore
 from plc.core.store import Store
 from plc.host.console import Console
 from plc.model.program import Header, Program
@@ -34,7 +34,7 @@ def resume(store: Store, cold: bool, program: Program, memory: bytearray, consol
     if stored is None:
         return Backlog([], [])
     state, backlog = stored
-    dropped = restore(state, (signal for signal in stateful(program) if signal.retain), memory).dropped
+    dropped = restore(state, program, memory, only_retained=True).dropped
     fitting = []
     for request in backlog.requests:
         try:

@@ -202,7 +202,7 @@ def test_the_samples_of_each_format_replay(name, checksums, signal, value):
     [
         ("scan,a\n", "is not a recording"),
         ("", "is not a recording"),
-        ('{"kind":"kvint-plc recording","format":2}', "later"),
+        ('{"kind":"kvint-plc recording","format":99}', "later"),
     ],
 )
 def test_what_is_no_recording_is_named(tmp_path, text, cause):

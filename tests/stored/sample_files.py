@@ -7,7 +7,7 @@ from pathlib import Path
 
 from plc.core.recording.file import Recording
 from plc.core.recording.replay import Replay
-from plc.core.state import initial_memory, restore, stateful
+from plc.core.state import initial_memory, restore
 from plc.core.store import Store
 from tests.stored.make_samples import PROJECTS, RECIPES, SEED
 
@@ -39,4 +39,4 @@ def opened(state, program, scratch):
     """The memory of a warm start, and how the stored signals matched the program's."""
     memory = initial_memory(program, SEED)
     with closing(Store(shutil.copytree(state, scratch / "state"))) as store:
-        return memory, restore(store.read()[0], [each for each in stateful(program) if each.retain], memory)
+        return memory, restore(store.read()[0], program, memory, only_retained=True)

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from plc import __version__
+from plc.core.layout import Layout
+from plc.core.migrations import current_revision
 from plc.core.names import request_to_json, storable
 from plc.core.requests import Force, Request
 from plc.core.state import NamedState, capture, stateful
@@ -21,7 +23,7 @@ from plc.model.diagnostics import PlcError
 from plc.model.program import Program
 from plc.model.sources import Sources, bundled
 
-FORMAT = 1
+FORMAT = 2
 KIND = "kvint-plc recording"
 _LONGEST_LINE = 400_000_000
 
@@ -39,8 +41,13 @@ def project_from_json(data: Event) -> tuple[Sources, dict[str, str], str | None]
     return Sources(str(data["entry"]), None, files), parameters, data["dialect"]
 
 
-def _project(program: Program) -> Event:
-    return project_to_json(program.sources, program.parameters, program.dialect)
+def _program(program: Program) -> Event:
+    """Its sources, and what its checksums cover."""
+    return {
+        "project": project_to_json(program.sources, program.parameters, program.dialect),
+        "layout": Layout(program).fingerprint,
+        "published": {tag.name: str(tag.type) for tag in program.interface.tags},
+    }
 
 
 def _state(program: Program, memory: Buffer, unless: Buffer | None = None) -> Event:
@@ -57,8 +64,15 @@ def state_from_json(data: Event) -> NamedState:
 def header(program: Program, seed: int, memory: Buffer, cold_memory: Buffer) -> Event:
     """The starting state holds what differs from a cold start."""
     about = {"kind": KIND, "format": FORMAT, "version": __version__, "name": program.interface.name, "seed": seed}
-    about["location"] = _location(program.sources)
-    return about | {"project": _project(program), "state": _state(program, memory, cold_memory)}
+    about |= {"revision": current_revision(), "location": _location(program.sources)}
+    return about | _program(program) | {"state": _state(program, memory, cold_memory)}
+
+
+def revision_of(header: Event) -> int:
+    revision = header["revision"] if header["format"] > 1 else 0
+    if not isinstance(revision, int) or revision < 0:
+        raise PlcError(f"the recording is damaged: {revision!r} is not a revision")
+    return revision
 
 
 def _location(sources: Sources) -> str | None:
@@ -83,18 +97,20 @@ def force_event(scan: int, force: Force, source: str) -> Event:
 
 
 def load_event(scan: int, program: Program, source: str) -> Event:
-    return {"scan": scan, "event": "load", "source": source, "project": _project(program)}
+    return {"scan": scan, "event": "load", "source": source, **_program(program)}
 
 
 def restore_event(scan: int, program: Program, memory: Buffer) -> Event:
     """Ends all forces too."""
-    inputs = [tag for tag in program.interface.tags if tag.writable and tag.quality_offset is not None]
-    qualities = {tag.name: memory[tag.quality_offset :][: tag.type.length].hex() for tag in inputs}
+    qualities = {}
+    for signal in program.signals.values():
+        if (at := signal.quality_offset) is not None and any(found := memory[at : at + signal.type.length]):
+            qualities[signal.name] = found.hex()
     return {"scan": scan, "event": "restore", "state": _state(program, memory), "qualities": qualities}
 
 
-def checksum_event(scan: int, checksum: int) -> Event:
-    return {"scan": scan, "event": "checksum", "value": checksum}
+def checksum_event(scan: int, checksums: Mapping[str, int]) -> Event:
+    return {"scan": scan, "event": "checksum", **checksums}
 
 
 def mode_event(scan: int, mode: str, reason: str, source: str) -> Event:
@@ -120,7 +136,7 @@ class Recording:
         first = next(self._lines(), None) if is_recording(path) or not path.is_file() else None
         if first is None or first.get("kind") != KIND:
             raise PlcError(f"{path} is not a recording, or is cut off before its first scan")
-        if first.get("format") != FORMAT:
+        if first.get("format") not in range(1, FORMAT + 1):
             raise PlcError(f"{path} has format {first.get('format')}, which needs a later kvint-plc")
         self.header = first
 

@@ -12,19 +12,16 @@ from typing import NamedTuple
 
 from plc.core.engine import Engine
 from plc.core.machine import check_request
-from plc.core.names import from_stored, request_from_json
-from plc.core.recording.file import Event, project_from_json, state_from_json
-from plc.core.requests import Force, Request
-from plc.core.state import Checksum, carry_over, match_programs, restore, stateful
-from plc.frontend import loader
+from plc.core.names import request_from_json
+from plc.core.recording.file import Event
+from plc.core.recording.recorded_program import RecordedProgram
+from plc.core.recording.verdict import Mismatch, Verdict
+from plc.core.requests import Request
+from plc.core.state import carry_over, match_programs, stateful
 from plc.model.datatypes import Buffer, DataType, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal, Tag, UnknownSignal
 from plc.model.values import format_value
-
-
-class Mismatch(PlcError):
-    """The replay did not give the recorded memory."""
 
 
 @contextmanager
@@ -41,16 +38,24 @@ class Replay:
     """With an `edited` program, that one gets the recorded inputs, and checksums and online changes are passed over."""
 
     def __init__(self, header: Event, events: Iterable[Event], edited: Engine | None = None) -> None:
-        self._events, self._is_edited = events, edited is not None
-        self.checksums = self.inputs = 0
+        self._header, self._events, self._is_edited = header, events, edited is not None
+        self.verdict, self.inputs = Verdict(), 0
         with _well_formed():
             self.seed = header["seed"]
-            self._use(edited or Engine(loader.build(*project_from_json(header["project"]))))
-            restore(state_from_json(header["state"]), stateful(self.program), self.machine.memory)
+            self._use(RecordedProgram(header, header, edited))
+            self._recorded.restore(header, self.machine.memory)
+            self.verdict.restored(0, self.machine.scans)
 
-    def _use(self, engine: Engine) -> None:
-        self.engine, self.program, self.machine = engine, engine.program, engine.machine(self.seed)
-        self._checksum = Checksum(engine.program)
+    def _use(self, recorded: RecordedProgram) -> None:
+        self._recorded, self.engine, self.program = recorded, recorded.engine, recorded.program
+        self.machine = self.engine.machine(self.seed)
+        if not self._is_edited:
+            self.verdict.follow(recorded)
+
+    @property
+    def checksums(self) -> int:
+        """How many have matched so far."""
+        return self.verdict.matched
 
     def run(self) -> None:
         for _ in self.play(each_scan_from=sys.maxsize):
@@ -90,24 +95,20 @@ class Replay:
     def _apply(self, event: Event) -> None:
         machine, kind = self.machine, event["event"]
         if kind == "checksum" and not self._is_edited:
-            if event["scan"] != machine.scans or self._checksum(machine.memory) != event["value"]:
-                raise Mismatch(f"the checksum after scan {event['scan']} does not match ({self.checksums} did before)")
-            self.checksums += 1
+            self.verdict.check(event, machine.scans, machine.memory)
         elif kind == "force":
-            quality = None if event["quality"] is None else Quality(event["quality"])
             machine.forcing_code = self.engine.forcing_code
-            machine.force(Force(self.program.signal(event["signal"]), from_stored(event["value"]), quality))
+            machine.force(self._recorded.force(event))
         elif kind == "restore":
+            scan = machine.scans
             machine.set_state(machine.unforced_memory(), [])
-            restore(state_from_json(event["state"]), stateful(self.program), machine.memory)
-            for name, text in event["qualities"].items():
-                tag = self.program.signal(name)
-                if tag.quality_offset is not None and len(text) == 2 * tag.type.length:
-                    machine.memory[tag.quality_offset : tag.quality_offset + tag.type.length] = bytes.fromhex(text)
+            self._recorded.restore(event, machine.memory)
+            self.verdict.restored(scan, machine.scans)
         elif kind == "load" and not self._is_edited:
-            old = self.program
-            self._use(Engine(loader.build(*project_from_json(event["project"]))))
-            carry_over(match_programs(old, self.program).moves, machine.memory, self.machine.memory)
+            old = self._recorded
+            self._use(RecordedProgram(self._header, event))
+            carry_over(match_programs(old.program, self.program).moves, machine.memory, self.machine.memory)
+            self._recorded.finish_change(old, machine.memory, self.machine.memory)
 
 
 class Difference(NamedTuple):
