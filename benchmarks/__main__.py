@@ -5,7 +5,9 @@ from __future__ import annotations
 import argparse
 import importlib
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.rows import Options, Row
 
@@ -16,6 +18,16 @@ SPEED = (
 ENDURANCE = ("kills", "online_changes", "soak", "limits", "reader_fuzz")
 _GROUPS = {"speed": SPEED, "endurance": ENDURANCE}
 _VERDICTS = {True: "yes", False: "NO", None: ""}
+
+
+class _Benchmark(NamedTuple):
+    summary: str
+    measure: Callable[[Options], Iterable[Row]]
+
+
+def _load(name: str) -> _Benchmark:
+    module = importlib.import_module(f"benchmarks.{name}")
+    return _Benchmark((module.__doc__ or "").partition("\n")[0], module.measure)
 
 
 def _line(row: Row) -> str:
@@ -29,14 +41,19 @@ def main() -> int:
     parser.add_argument("--matiec", metavar="COMMAND", help="runs matiec, such as 'DIR/iec2c -I DIR/lib'")
     parser.add_argument("--quick", action="store_true", help="short runs, which show only that the benchmarks work")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="draw the plots in this folder")
+    parser.add_argument("--list", action="store_true", help="say what each benchmark measures, and run none")
     arguments = parser.parse_args()
+    if arguments.list:
+        for name in (*SPEED, *ENDURANCE):
+            print(f"{name}: {_load(name).summary}")
+        return 0
     if unknown := [name for name in arguments.names if name not in known]:
         parser.error(f"there is no benchmark '{unknown[0]}'; choose from {', '.join(known)}")
     options = Options(arguments.matiec, arguments.quick, arguments.plots)
     print("| What | kvint-plc | Peer | Result | Goal | Met |\n|---|---|---|---|---|---|", flush=True)
     missed = False
     for name in (name for given in arguments.names for name in _GROUPS.get(given, [given])):
-        for row in importlib.import_module(f"benchmarks.{name}").measure(options):
+        for row in _load(name).measure(options):
             print(_line(row), flush=True)
             missed |= row.met is False
     return int(missed and not options.quick)

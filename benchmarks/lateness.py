@@ -17,10 +17,10 @@ from playwright.async_api import async_playwright
 from benchmarks import libmodbus
 from benchmarks.lateness_plot import draw
 from benchmarks.rows import Options, Row, bounded_ratio, figure, percentile, skipped
-from benchmarks.soak import SUBSCRIPTION, NotificationCounter
 from plc import Controller
 from plc.model.sources import bundled
 from plc.testing.process import ServingProcess
+from tests.workloads.crowd import SUBSCRIPTION, NotificationCounter
 
 _PRIORITY = 50
 _TAGS = ("phase", "outcome", "player_cards", "dealer_cards", "player_points", "refused", "$system.scans")

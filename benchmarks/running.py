@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 
 from benchmarks.rows import Options, Row, bounded, bounded_ratio, percentile
-from benchmarks.soak import processes
 from plc import Controller
 from plc.testing.process import ServingProcess
+from tests.workloads.crowd import processes
 
 
 def _answer_row(protocol: str, url: str, commands: int) -> Row:

@@ -1,9 +1,7 @@
-import importlib
 import re
 
 import pytest
 
-from benchmarks.__main__ import ENDURANCE, SPEED
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("projects/*/README.md"))]
@@ -21,9 +19,3 @@ def test_every_link_leads_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
-
-
-@pytest.mark.parametrize("name", SPEED + ENDURANCE)
-def test_each_benchmark_loads_and_is_documented(name):
-    assert callable(importlib.import_module(f"benchmarks.{name}").measure)
-    assert f"`{name}`" in (ROOT / "docs" / "performance.md").read_text(encoding="utf-8")

@@ -4,10 +4,10 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmarks.soak import Usage, soak
 from plc import Controller
 from tests.support import wait_until
 from tests.support.projects import write_project
+from tests.workloads.crowd import Usage, soak
 
 
 def test_a_thousand_presses_from_eight_clients_give_a_thousand_pulses(run_plc, counter):

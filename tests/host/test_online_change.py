@@ -1,10 +1,10 @@
 import pytest
 
-from benchmarks.online_changes import change_under_play
 from plc import Controller
 from plc.client.http_client import WebClient
 from tests.support import plc_command, wait_until
 from tests.support.projects import COUNTER, write_project
+from tests.workloads.online_changes import change_under_play
 
 SUM = COUNTER.replace("product: {type: MUL", "product: {type: ADD")
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from benchmarks.kills import kill_under_play
 from plc import Controller, PlcError
 from plc.client.http_client import WebClient
 from plc.core.store import Store
 from tests.support import plc_command, wait_until
 from tests.support.projects import COUNTER, write_project
+from tests.workloads.kills import kill_under_play
 
 SAMPLE = Path(__file__).parent / "samples" / "state-1"
 OFF = ["--modbus=off", "--opcua=off", "--web=off"]
