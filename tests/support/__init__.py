@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def missing(what):
-    """A user who lacks an outside program gets a skip, and CI a failure."""
+    """A user who lacks an outside program or file gets a skip, and CI a failure."""
     if os.environ.get("CI") == "true":
         pytest.fail(f"CI needs {what}", pytrace=False)
     pytest.skip(f"needs {what}")
@@ -22,6 +22,12 @@ def missing(what):
 def need(*programs):
     """The path of the first of these programs that is installed."""
     return next(filter(None, map(shutil.which, programs)), None) or missing(f"the program {programs[0]}")
+
+
+def shared_folder(name):
+    """A folder of other people's files, which lies beside the clone."""
+    folder = ROOT.parent / "shared" / name
+    return folder if folder.is_dir() else missing(f"other people's files in ../shared/{name}")
 
 
 def wait_until(condition, timeout=30, interval=0.01):

@@ -9,7 +9,7 @@ from plc.model.diagnostics import PlcError
 from plc.views.diagrams import Instance, find_instance, search, svg_document
 from plc.views.diagrams.instances import first_instances
 from tests.protocols.web.support import CONVEYOR, edited_conveyor
-from tests.support import ROOT, plc_command
+from tests.support import plc_command, shared_folder
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -60,9 +60,8 @@ def test_search(program, text, first):
 
 
 def test_real_imported_programs_are_drawn_with_every_box():
-    traces = sorted((ROOT.parent / "shared" / "plcopen").glob("*/expected.csv"))
-    if not traces:
-        pytest.skip("needs the PLCopen samples in ../shared/plcopen")
+    traces = sorted(shared_folder("plcopen").glob("*/expected.csv"))
+    assert traces
     for trace in traces:
         for instance in first_instances(loader.load(trace.parent).program):
             root = ElementTree.fromstring(svg_document(instance))

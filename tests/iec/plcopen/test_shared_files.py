@@ -5,18 +5,15 @@ import io
 
 import pytest
 
-from tests.support import ROOT, plc_command
+from tests.support import plc_command, shared_folder
 
-FOLDER = ROOT.parent / "shared" / "plcopen"
 TRACED = """bending-machine beremiz-bacnet beremiz-modbus blink cylinder dancing-lights roaster seven-segment tc006
 toggle-switch"""
-
-pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason="needs other people's files in ../shared/plcopen")
 
 
 @pytest.mark.parametrize("case", TRACED.split())
 def test_every_scan_matches(case):
-    folder = FOLDER / case
+    folder = shared_folder("plcopen") / case
     header, *expected = csv.reader(io.StringIO((folder / "expected.csv").read_text()))
     watch = ",".join(header[1:])
     done = plc_command("sim", folder / "plc.xml", "--scans", 6000, "--inputs", folder / "inputs.csv", "--watch", watch)
@@ -29,14 +26,14 @@ def test_every_scan_matches(case):
 
 
 def test_sfc_and_il_are_refused_with_their_pous():
-    done = plc_command("check", FOLDER / "five-languages" / "plc.xml")
+    done = plc_command("check", shared_folder("plcopen") / "five-languages" / "plc.xml")
     assert done.returncode == 1
     assert "CounterSFC: a body in SFC is not supported" in done.stderr
     assert "CounterIL: a body in IL is not supported" in done.stderr
 
 
 def test_the_pointers_of_a_codesys_export_are_refused_with_their_pous():
-    done = plc_command("check", FOLDER / "codesys-tools" / "plc.xml")
+    done = plc_command("check", shared_folder("plcopen") / "codesys-tools" / "plc.xml")
     assert done.returncode == 1
     assert "a pointer is not supported (in PROGRAM TestProgram_ST)" in done.stderr
     assert "the application Application2 is not run" in done.stderr
