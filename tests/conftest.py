@@ -3,18 +3,37 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from plc.testing.process import ServingProcess
 from tests.support import missing, need
 from tests.support.projects import write_project
+from tests.support.quick import QuickRun
 
 # Every run tries the same examples, and no result depends on the machine's speed or on an earlier run.
 settings.register_profile(
-    "repeatable", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+    report_multiple_bugs=False,
 )
 settings.load_profile("repeatable")
+# Hypothesis would also try the constants of whichever modules are imported, and so give a test other examples when it
+# runs alone. It has no setting against that.
+providers._get_local_constants = providers.Constants
 
 _QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests that need another process or a browser")
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        config.pluginmanager.register(QuickRun())
 
 
 @pytest.fixture(scope="session", autouse=True)
