@@ -1,7 +1,8 @@
-import random
 import struct
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.model.datatypes import BOOL, DINT, INT, LREAL, REAL, SCALARS, TIME, UINT, ULINT, common_type, widens
 from plc.model.values import BadValue, format_duration, format_value, from_public, parse_duration, parse_endpoint
@@ -42,10 +43,10 @@ def test_a_value_that_does_not_fit_is_refused(value, datatype):
 
 
 @pytest.mark.parametrize("datatype", SCALARS.values(), ids=str)
-def test_any_value_reads_back_from_its_text(datatype):
-    chance = random.Random(1)
-    for _ in range(300):
-        value = datatype.unpack(chance.randbytes(8))
+@settings(max_examples=30)
+@given(memories=st.lists(st.binary(min_size=8, max_size=8), min_size=10))
+def test_any_value_reads_back_from_its_text(datatype, memories):
+    for value in map(datatype.unpack, memories):
         assert repr(from_public(format_value(value, datatype), datatype)) == repr(value)
 
 

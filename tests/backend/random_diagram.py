@@ -2,9 +2,13 @@
 
 import math
 import sys
+from functools import partial
 
-from plc.library.blocks import BlockError, Generic, block_names, find_block
+from hypothesis import strategies as st
+
+from plc.library.blocks import BlockError, Generic, find_block
 from plc.model.datatypes import BOOL, SCALARS, TIME, Kind, widens
+from tests.support.strategies import one_in
 
 SIZES = (2, 3, 35)  # past 32 elements, a block gets a loop
 _REALS = (0.0, -0.0, 0.5, -0.5, 1.5, 2.5, 1e-45, 5e-324, 2.0**31, -(2.0**63), 2.0**64, 3.4e38, sys.float_info.max)
@@ -26,8 +30,8 @@ def random_value(chance, datatype):
 
 
 class RandomDiagram:
-    def __init__(self, chance, block_types):
-        self.chance = chance
+    def __init__(self, draw, block_types):
+        self.draw = draw
         self.inputs = {f"x_{name}": datatype for name, datatype in SCALARS.items()}
         self.macros = {}
         self.earlier = list(self.inputs.items())
@@ -40,8 +44,14 @@ class RandomDiagram:
 
     def project(self):
         inputs = {name: self.declaration(datatype) for name, datatype in self.inputs.items()}
-        outputs = {f"y{number}": wire for number, (wire, _) in enumerate(self.chance.sample(self.earlier, 5))}
+        outputs = {f"y{number}": self.pick(self.earlier)[0] for number in range(5)}
         return {"inputs": inputs, "macros": self.macros, "blocks": self.blocks, "outputs": outputs}
+
+    def pick(self, choices, shift=0):
+        return choices[(self.draw(st.integers(0, len(choices) - 1)) + shift) % len(choices)]
+
+    def one_in(self, times):
+        return self.draw(one_in(times))
 
     def declaration(self, datatype):
         return {"type": datatype.name} | ({"size": datatype.count} if datatype.count else {})
@@ -49,41 +59,43 @@ class RandomDiagram:
     def plan(self, name, block_type):
         """Settles a block's types before anything is wired, so that earlier blocks can read it with `prev`."""
         block = find_block(block_type)
-        while True:
-            given, options = self.random_use(block)
+        for attempt in range(100):
+            given, options = self.random_use(block, attempt)
             try:
                 settled = block.specialize(given, options)
             except BlockError:
                 continue
-            copies = self.chance.choice((None, None, None, None, 2, 3))
+            copies = self.pick((None, None, None, None, 2, 3))
             types = [
                 port.type.element.array(copies * port.type.length) if copies else port.type for port in settled.outputs
             ]
             outputs = [(f"{name}.{port.name}", each) for port, each in zip(settled.outputs, types, strict=True)]
             return name, block_type, settled, options, copies, outputs
+        raise AssertionError(f"{block_type} allows none of 100 uses")
 
-    def random_use(self, block):
-        chance, types, given = self.chance, {}, {}
+    def random_use(self, block, attempt):
+        """`attempt` shifts the choices, so that even the simplest draws come to a use that the block allows."""
+        pick, types, given = partial(self.pick, shift=attempt), {}, {}
         for pin in (*block.outputs, *block.inputs):
             if isinstance(pin.type, Generic):
-                types.setdefault(pin.type, chance.choice([t for t in SCALARS.values() if t.kind in pin.type.kinds]))
-        count = chance.choice((1, 2, 2, 3, 3, 4, 34))
+                types.setdefault(pin.type, pick([t for t in SCALARS.values() if t.kind in pin.type.kinds]))
+        count = pick((1, 2, 2, 3, 3, 4, 34))
         for pin in block.inputs:
             datatype = types.get(pin.type, pin.type)
             names = [pin.numbered(index) for index in range(count)] if pin.variadic else [pin.name]
-            given |= dict.fromkeys(names, datatype.array(chance.choice(SIZES)) if pin.size else datatype)
+            given |= dict.fromkeys(names, datatype.array(pick(SIZES)) if pin.size else datatype)
         choices = {
-            "number": chance.choice(SIZES),
+            "number": pick(SIZES),
             "names": ("one", "two"),
             "type": types and next(iter(types.values())).name,
         }
         return given, {option.name: choices[option.kind] for option in block.options}
 
     def connected(self, name, block_type, settled, options, copies):
-        chance, block = self.chance, find_block(block_type)
+        block = find_block(block_type)
         written = {"type": block_type, "with": options}
-        ports = [port for port in settled.inputs if port.initial is None or chance.random() < 0.8]
-        if chance.random() < 0.2:
+        ports = [port for port in settled.inputs if port.initial is None or not self.one_in(5)]
+        if self.one_in(5):
             self.macros[f"M{name}"] = {
                 "inputs": {port.name: self.declaration(port.type) for port in ports},
                 "blocks": {"inner": written | {port.name: port.name for port in ports}},
@@ -97,31 +109,28 @@ class RandomDiagram:
             )
             written[port.name] = self.wire(port.type, may_widen)
             lefts = [each.name for each in settled.outputs if each.type == port.type and port.type.count is None]
-            if copies and port.type.count is None and chance.random() < 0.5:
-                use_left = lefts and may_widen and chance.random() < 0.5
+            if copies and port.type.count is None and self.one_in(2):
+                use_left = lefts and may_widen and self.one_in(2)
                 written[port.name] = f"left {name}.{lefts[0]}" if use_left else self.new_input(port.type.array(copies))
         return written | ({"each": copies} if copies else {})
 
     def wire(self, datatype, may_widen):
-        chance = self.chance
         if datatype.count:
             whole = [wire for wire, each in self.earlier if each == datatype]
-            if chance.random() < 0.5:
-                return chance.choice(whole) if whole else self.new_input(datatype)
+            if not self.one_in(2):
+                return self.pick(whole) if whole else self.new_input(datatype)
             return [self.wire(datatype.element, False) for _ in range(datatype.count)]
-        if chance.random() < 0.2:
-            value = random_value(chance, datatype)
+        if self.one_in(5):
+            value = random_value(self.draw(st.randoms(use_true_random=False)), datatype)
             return f"T#{max(value, -TIME.maximum)}ns" if datatype == TIME else f"{datatype}#{value!r}"
-        feedback = may_widen and chance.random() < 0.2
+        feedback = may_widen and self.one_in(5)
         pool = self.every if feedback else self.earlier
         fits = [
             (w, each) for w, each in pool if (widens(each.element, datatype) if may_widen else each.element == datatype)
         ]
-        wire, found = chance.choice(fits)
-        wire += f".{chance.randrange(found.count)}" if found.count else ""
-        return (
-            ("not " if found.element == BOOL and chance.random() < 0.3 else "") + ("prev " if feedback else "") + wire
-        )
+        wire, found = self.pick(fits)
+        wire += f".{self.pick(range(found.count))}" if found.count else ""
+        return ("not " if found.element == BOOL and self.one_in(3) else "") + ("prev " if feedback else "") + wire
 
     def new_input(self, datatype):
         name = f"x_{datatype.name}_{datatype.count}"
@@ -129,9 +138,8 @@ class RandomDiagram:
         return name
 
 
-def block_types_for(chance, seed, count):
-    """Consecutive seeds walk through the library, so that a few of them use every block."""
-    names = block_names()
-    chosen = [names[(seed * count + index) % len(names)] for index in range(count)]
-    chance.shuffle(chosen)
-    return chosen
+@st.composite
+def projects(draw, block_types):
+    """Nearly all of these blocks, in any order. It shrinks by leaving blocks out."""
+    kept = [name for name in draw(st.permutations(block_types)) if draw(st.integers(0, 19))]
+    return RandomDiagram(draw, kept).project()

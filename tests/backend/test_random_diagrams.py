@@ -5,6 +5,8 @@ import os
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.core.engine import Engine
 from plc.core.requests import Force, Request, Write
@@ -12,10 +14,10 @@ from plc.frontend import loader
 from plc.library.blocks import block_names
 from plc.model.datatypes import Quality
 from plc.model.sources import Sources
-from tests.backend.random_diagram import RandomDiagram, block_types_for, random_value
+from tests.backend.random_diagram import projects, random_value
 
-DIAGRAMS = int(os.environ.get("PLC_DIAGRAMS", 16))
-BLOCKS = 40
+DIAGRAMS = int(os.environ.get("PLC_DIAGRAMS", 21))
+PARTS = 3  # of the library, each of about 40 blocks
 SCANS = 24
 QUALITIES = (Quality.GOOD,) * 6 + (Quality.UNCERTAIN, Quality.BAD)
 
@@ -44,21 +46,30 @@ def shown(signal, memory):
     return repr(signal.read(memory)), start and bytes(memory[start : start + signal.type.length])
 
 
-def test_the_seeds_use_every_block():
-    used = {name for seed in range(DIAGRAMS) for name in block_types_for(random.Random(seed), seed, BLOCKS)}
-    assert used == set(block_names())
+@pytest.mark.parametrize("part", range(PARTS))
+def test_both_engines_agree_on_every_signal_in_every_scan(part):
+    block_types, used = block_names()[part::PARTS], set()
+
+    # The thousands of values to write are more than Hypothesis can draw, so it draws their seed.
+    @settings(max_examples=DIAGRAMS // PARTS)
+    @given(projects(block_types), st.integers(0, 2**32), st.booleans())
+    def check(project, seed, with_forces):
+        macros = [macro["blocks"]["inner"] for macro in project["macros"].values()]
+        used.update(block["type"] for block in [*project["blocks"].values(), *macros])
+        assert_engines_agree(json.dumps(project, indent=1), seed, with_forces)
+
+    check()
+    assert used >= set(block_types)
 
 
-@pytest.mark.parametrize("seed", range(DIAGRAMS))
-def test_both_engines_agree_on_every_signal_in_every_scan(seed):
+def assert_engines_agree(text, seed, with_forces):
     chance = random.Random(seed)
-    text = json.dumps(RandomDiagram(chance, block_types_for(chance, seed, BLOCKS)).project(), indent=1)
     build = loader.build(Sources("random.yaml", files={"random.yaml": text.encode()}))
     engines = Engine(build), Engine(build, interpreted=True)
     native, interpreted = machines = [engine.machine(seed) for engine in engines]
     signals = list(build.program.signals.values())
     for scan in range(1, SCANS + 1):
-        forcing = seed % 2 and scan > SCANS // 2
+        forcing = with_forces and scan > SCANS // 2
         forces = [random_force(chance, signal) for signal in chance.sample(signals, 3 if forcing else 0)]
         forces += [Force(force.signal) for force in native.forces.values() if chance.random() < 0.1]
         writes = random_writes(chance, build.program)

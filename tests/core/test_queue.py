@@ -1,9 +1,10 @@
-import random
-
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.core.queue import WriteQueue
 from plc.core.requests import Press, Reason, Refused, Request, Write
+from tests.support.strategies import long_lists
 
 
 def press(selector, number, client=""):
@@ -63,13 +64,17 @@ def test_a_pulse_gets_its_idle_scan_across_a_restart():
     assert trace(queue=new) == [[], ["a1"]]
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_each_request_completes_once_and_in_its_clients_order(seed):
-    chance, queue, sent, completed, pulses = random.Random(seed), WriteQueue(), [], [], []
+PRESSES = st.builds(Press, st.sampled_from("ab"), st.integers(1, 2))
+REQUESTS = st.tuples(st.booleans(), st.lists(PRESSES, max_size=1).map(tuple), st.sampled_from("pqr"))
+
+
+@settings(max_examples=50)
+@given(long_lists(st.lists(REQUESTS, max_size=2), 1, 60))
+def test_each_request_completes_once_and_in_its_clients_order(arrivals):
+    queue, sent, completed, pulses = WriteQueue(), [], [], []
     for scan in range(1, 400):
-        for _ in range(chance.randrange(3) if scan < 60 else 0):
-            presses = tuple(Press(chance.choice("ab"), chance.randint(1, 2)) for _ in range(chance.randrange(2)))
-            sent.append(Request((Write("x", (len(sent),)),) * chance.randrange(2), presses, chance.choice("pqr")))
+        for has_write, presses, client in arrivals[scan - 1] if scan <= len(arrivals) else ():
+            sent.append(Request((Write("x", (len(sent),)),) * has_write, presses, client))
             queue.add(sent[-1])
         parts, done = queue.take(scan)
         completed += done

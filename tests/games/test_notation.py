@@ -1,6 +1,6 @@
-import random
-
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from plc.bundled.cards import FACE_DOWN, NotationError, card_code, card_name, card_names, parse_deck, read_deck
 
 from plc.model.diagnostics import PlcError
@@ -70,25 +70,28 @@ def test_the_size_is_the_callers():
         parse_deck("(SA)45", size=44)
 
 
-def random_text(chance, depth):
+def texts(depth):
     """A text and, worked out beside it, what it stands for."""
-    words, cards = [], []
-    for _ in range(chance.randrange(4)):
-        if depth and chance.random() < 0.5:
-            (text, inner), count = random_text(chance, depth - 1), chance.randrange(4)
-            words.append(f"({text}){count}")
-            cards += inner * count
-        else:
-            cards.append(chance.randint(1, 52))
-            words.append(card_name(cards[-1]))
-    return " ".join(words), cards
+    words = st.integers(1, 52).map(lambda card: (card_name(card), [card]))
+    if depth:
+        words |= st.builds(group, texts(depth - 1), st.integers(0, 3))
+    return st.lists(words, max_size=3).map(sequence)
 
 
-def test_random_nested_groups():
-    chance = random.Random(1)
-    for _ in range(300):
-        text, cards = random_text(chance, depth=4)
-        assert parse_deck(text, size=len(cards)) == cards
+def group(inner, count):
+    text, cards = inner
+    return f"({text}){count}", cards * count
+
+
+def sequence(words):
+    return " ".join(text for text, _ in words), [card for _, cards in words for card in cards]
+
+
+@settings(max_examples=300)
+@given(texts(depth=4))
+def test_random_nested_groups(case):
+    text, cards = case
+    assert parse_deck(text, size=len(cards)) == cards
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])

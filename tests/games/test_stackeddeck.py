@@ -1,12 +1,15 @@
 import random
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, cycle, islice
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from plc.bundled.cards import card_name, card_names, parse_deck, read_deck
 
 from plc.model.sources import bundled
 from tests.games.stackeddeck_model import CAPACITY, RANKS, Machine, classify
 from tests.games.table import assert_shows, padded, read
+from tests.support.strategies import long_lists
 
 NOTHING_LOADED, PAUSED, RUNNING, HALTED = range(4)
 TYPES = [None, "five of a kind", "flush", "full house", "straight", "four of a kind", "two pair", "three of a kind"]
@@ -196,13 +199,15 @@ def test_every_command_in_every_phase(game, phase, moves, allowed):
         assert_shows(plc, phase=allowed.get(command, phase), refused=int(command not in allowed))
 
 
-def random_cards(chance, count):
-    """Rich in defined cards, and in suits or ranks that make the rarer hands."""
-    pool = chance.sample(["SK", "DA", "CA", "DK", "CK", "CK", "CK", "HK", "SA"], chance.randint(2, 7))
-    pool += [
-        chance.choice(chance.choice(["SDCH", "C", "D"])) + chance.choice(RANKS) for _ in range(chance.randint(1, 12))
-    ]
-    return chance.choices(pool, k=count)
+@st.composite
+def decks(draw, least, most):
+    """Rich in defined cards, and in suits or ranks that make the rarer hands. A long one repeats after 150 cards."""
+    defined = st.sampled_from(["SK", "DA", "CA", "DK", "CK", "CK", "CK", "HK", "SA"])
+    others = st.sampled_from([suit + rank for suit in "SH" + "CD" * 5 for rank in RANKS])
+    pool = draw(long_lists(defined, 2, 7)) + draw(long_lists(others, 1, 12))
+    size = draw(st.integers(least, most))
+    picks = draw(st.binary(min_size=min(size, 150), max_size=min(size, 150)))
+    return [pool[pick % len(pool)] for pick in islice(cycle(picks), size)]
 
 
 def assert_same(plc, model):
@@ -219,34 +224,46 @@ def assert_same(plc, model):
     assert (pile(plc, "deck").split(), pile(plc, "discard").split()) == (model.deck[:100], model.discard[:100])
 
 
+def step_beside(plc, model, hands):
+    """Gives the types of the hands."""
+    types = set()
+    for _ in range(hands):
+        step(plc)
+        model.step()
+        assert_same(plc, model)
+        types.add(model.hand_type)
+        if model.halted:
+            break
+    return types
+
+
 def test_random_decks_run_as_on_the_model(game):
-    plc, chance, types = game("stackeddeck"), random.Random(2025), set()
-    for _ in range(600):
-        model = Machine(random_cards(chance, chance.randrange(150)))
-        send(plc, " ".join(model.deck))
-        for _ in range(50):
-            step(plc)
-            model.step()
-            assert_same(plc, model)
-            types.add(model.hand_type)
-            if model.halted:
-                break
+    types = set()
+
+    @settings(max_examples=600)
+    @given(decks(0, 149))
+    def check(deck):
+        plc = game("stackeddeck")
+        send(plc, " ".join(deck))
+        types.update(step_beside(plc, Machine(deck), 50))
+
+    check()
     assert types >= set(TYPES[1:])
 
 
 def test_random_decks_overflow_as_on_the_model(game):
-    plc, chance, overflows = game("stackeddeck"), random.Random(4096), 0
-    for _ in range(20):
-        model = Machine(["S2"] * chance.choice([30, 4080]))
+    overflows = []
+
+    @settings(max_examples=20)
+    @given(st.sampled_from([30, 4080]), decks(CAPACITY - 2, CAPACITY))
+    def check(discarded, deck):
+        plc, model = game("stackeddeck"), Machine(["S2"] * discarded)
         send(plc, " ".join(model.deck))
         run_to_the_end(plc)
-        model.deck, model.discard = random_cards(chance, CAPACITY - chance.randrange(3)), model.deck
+        model.deck, model.discard = list(deck), model.deck
         send(plc, " ".join(model.deck), "append")
-        for _ in range(20):
-            step(plc)
-            model.step()
-            assert_same(plc, model)
-            if model.halted:
-                break
-        overflows += model.overflow
-    assert 3 < overflows < 17
+        step_beside(plc, model, 20)
+        overflows.append(model.overflow)
+
+    check()
+    assert 3 < sum(overflows) < 17

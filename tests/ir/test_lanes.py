@@ -1,9 +1,10 @@
 """Alike runs of statements become vector code, and leave memory just as the interpreter does."""
 
 import itertools
-import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc import ir
 from plc.backend.llvm import machine_code
@@ -17,6 +18,7 @@ from plc.ir.lanes import in_lanes
 from plc.model.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, SINT, TIME, UDINT, ULINT
 from plc.model.sources import Sources
 from tests.ir.test_operations import BINARY, UNARY, edges, family
+from tests.support.strategies import one_in
 
 TYPES = [BOOL, SINT, INT, UDINT, LINT, ULINT, TIME, REAL, LREAL]
 LOOP = """
@@ -120,37 +122,61 @@ def test_each_operation_on_edge_values(datatype, always_pays):
     assert_same(built, results, inputs)
 
 
-def random_run(chance, place, constant):
-    """With the same seed, the same statements on other places and constants."""
+def values(depth):
+    """A place's number, None for the lane's constant, or an operation."""
+    if depth == 0:
+        return st.sampled_from([*range(12), *[None] * 5])
+    return st.tuples(st.sampled_from(["add", "sub", "mul", "div", "min"]), values(depth - 1), values(0))
 
-    def value(depth):
-        if depth == 0:
-            return constant() if chance.random() < 0.3 else place(chance.randrange(12))
-        return ir.Op(REAL, chance.choice(["add", "sub", "mul", "div", "min"]), (value(depth - 1), value(0)))
 
-    def statement(depth):
-        if depth and chance.random() < 0.25:
-            arms = ([statement(depth - 1) for _ in range(chance.randrange(3))] for _ in range(2))
-            return ir.If(ir.op("lt", value(0), value(1)), *arms)
-        return ir.Store(place(chance.randrange(10)), value(chance.randrange(3)))
+def statements(depth):
+    """A store as (place, value), or an IF as (left, right, then, otherwise)."""
+    stores = st.tuples(st.integers(0, 9), st.one_of([values(each) for each in range(3)]))
+    if depth == 0:
+        return stores
+    arm = st.lists(statements(depth - 1), max_size=2)
+    choices = st.tuples(values(0), values(1), arm, arm)
+    return one_in(4).flatmap(lambda is_choice: choices if is_choice else stores)
 
-    return [statement(2) for _ in range(chance.randrange(1, 10))]
+
+def in_one_lane(run, places, constant):
+    def value(shape):
+        if isinstance(shape, tuple):
+            return ir.Op(REAL, shape[0], (value(shape[1]), value(shape[2])))
+        return constant if shape is None else places[shape]
+
+    def statement(first, second, *arms):
+        if not arms:
+            return ir.Store(places[first], value(second))
+        return ir.If(ir.op("lt", value(first), value(second)), *(in_one_lane(arm, places, constant) for arm in arms))
+
+    return [statement(*shape) for shape in run]
 
 
 def test_random_runs_that_share_places_or_overlap(always_pays):
-    vectorised = 0
-    for seed in range(60):
-        chance, assembly = random.Random(seed), Assembly("test", 1)
+    vectorised = []
+
+    @settings(max_examples=60)
+    @given(
+        run=st.lists(statements(2), min_size=1, max_size=9),
+        stride=st.sampled_from([12, 0, 1, 7, 12, 13]),
+        shared=st.integers(0, 11),
+        constants=st.lists(st.sampled_from([0.0, -0.0, 2.0, -1.5]), min_size=4, max_size=13),
+        scans=st.lists(st.binary(min_size=200, max_size=200), min_size=1, max_size=3),
+    )
+    def check(run, stride, shared, constants, scans):
+        assembly = Assembly("test", 1)
         places = [ir.Load(REAL, assembly.allocate(REAL)) for _ in range(200)]
-        stride, shared = chance.choice([0, 1, 7, 12, 12, 13]), chance.randrange(12)
-        for lane in range(chance.randrange(4, 14)):
+        for lane, constant in enumerate(constants):
             own = [places[199 if at == shared else lane * stride + at] for at in range(12)]
-            constant = ir.Const(REAL, chance.choice([0.0, -0.0, 2.0, -1.5]))
-            assembly.body += random_run(random.Random(seed), own.__getitem__, lambda same=constant: same)
+            assembly.body += in_one_lane(run, own, ir.Const(REAL, constant))
         built = assembly.finish()
-        vectorised += any(type(step) is dict for step in repeats.side_by_side(built.body))
-        assert_same(built, places, ([(place, chance.randrange(-3, 4)) for place in places] for _ in range(3)))
-    assert 15 < vectorised < 60
+        vectorised.append(any(type(step) is dict for step in repeats.side_by_side(built.body)))
+        inputs = ([(place, byte % 7 - 3) for place, byte in zip(places, scan, strict=True)] for scan in scans)
+        assert_same(built, places, inputs)
+
+    check()
+    assert 15 < sum(vectorised) < 60
 
 
 def test_a_temporary_that_is_read_later_stays(always_pays):

@@ -1,29 +1,33 @@
 """Whatever the diagram, the layout shows each wire truly, and nothing covers anything else."""
 
-import random
 from itertools import combinations, pairwise
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.frontend import loader
 from plc.model.program import Box, Diagram, Pin, Rectangle, Wire
 from plc.model.sources import bundled_projects
 from plc.views.diagrams import authored, automatic
+from tests.support.strategies import long_lists, one_in
 
 
-def random_diagram(seed):
-    chance = random.Random(seed)
+@st.composite
+def diagrams(draw):
+    """Most wires come from one of the last few boxes, and some are feedback."""
     boxes = [Box(f"i{n}", "BOOL", "input", outputs=(Pin("", f"i{n}"),)) for n in range(2)]
-    for n in range(chance.randint(1, 30)):
-        inputs = tuple(Pin(f"in{pin}") for pin in range(chance.randint(0, 4)))
-        outputs = tuple(Pin(f"q{pin}", f"b{n}.q{pin}") for pin in range(chance.randint(1, 3)))
+    pin_counts = draw(long_lists(st.tuples(st.integers(0, 4), st.integers(1, 3)), 1, 30))
+    for n, (input_count, output_count) in enumerate(pin_counts):
+        inputs = tuple(Pin(f"in{pin}") for pin in range(input_count))
+        outputs = tuple(Pin(f"q{pin}", f"b{n}.q{pin}") for pin in range(output_count))
         boxes.append(Box(f"b{n}", "ANY", "block", n + 1, inputs, outputs))
     sources, wires = len(boxes), []
     boxes += [Box(f"o{n}", "BOOL", "output", inputs=(Pin(""),)) for n in range(3)]
     for target, box in enumerate(boxes):
-        for pin in [*range(len(box.inputs)), *([0] if box.inputs and chance.random() < 0.1 else [])]:
-            source = min(sources - 1, max(0, target + chance.randint(-6, 1)))
-            output = chance.randrange(len(boxes[source].outputs))
+        for pin in [*range(len(box.inputs)), *([0] if box.inputs and draw(one_in(10)) else [])]:
+            source = min(sources - 1, max(0, target + draw(st.integers(-6, 1))))
+            output = draw(st.integers(0, len(boxes[source].outputs) - 1))
             wires.append(Wire((source, output), (target, pin), boxes[source].outputs[output].signal, source >= target))
     return Diagram("random", tuple(boxes), tuple(wires))
 
@@ -83,9 +87,10 @@ def inside(line, place):
     return all(line[0][axis] < place[1][axis] and place[0][axis] < line[1][axis] for axis in (0, 1))
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_random_diagrams(seed):
-    check(random_diagram(seed))
+@settings(max_examples=50)
+@given(diagrams())
+def test_random_diagrams(diagram):
+    check(diagram)
 
 
 @pytest.mark.parametrize("project", bundled_projects())

@@ -1,9 +1,9 @@
 import codecs
-import random
 import re
-from contextlib import suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.frontend.iec.plcopen import tree
 from plc.model.diagnostics import PlcError
@@ -22,6 +22,7 @@ from tests.iec.plcopen.sheets import (
     wires,
 )
 from tests.support import plc_command
+from tests.support.strategies import any_of
 
 GREETING = project(pou("текст := 'Привет';", "текст: string"))
 
@@ -133,25 +134,26 @@ def everything():
 ODD_WORDS = ["", "0", "-1", "1e999", "nan", "9" * 5000, "٣", "EN", "ENO", "TON", "Main", "a.b[", "(*", "{", "'", "%IX"]
 
 
-def mutated(xml, chance):
+@st.composite
+def mutations(draw, xml):
     root = tree.read_tree(xml.encode(), "plc.xml")
     elements = list(root.walk())
     words = ODD_WORDS + [word for each in elements for word in (each.text, *each.attributes.values()) if word]
-    for _ in range(chance.randint(1, 4)):
-        element, other = chance.choice(elements), chance.choice(elements)
-        match chance.randrange(6):
+    for _ in range(draw(st.integers(1, 4))):
+        element, other = any_of(draw, elements), any_of(draw, elements)
+        match draw(st.integers(0, 5)):
             case 0 if element.children:
-                element.children.remove(chance.choice(element.children))
+                element.children.remove(any_of(draw, element.children))
             case 1 if element.children:
-                element.children.append(chance.choice(element.children))
+                element.children.append(any_of(draw, element.children))
             case 2:
                 element.tag = other.tag
             case 3:
-                element.passages = [(chance.choice(words), 1, 1)]
+                element.passages = [(any_of(draw, words), 1, 1)]
             case 4:
                 element.attributes |= other.attributes
             case _:
-                element.attributes[chance.choice([*element.attributes, "negated"])] = chance.choice(words)
+                element.attributes[any_of(draw, [*element.attributes, "negated"])] = any_of(draw, words)
     return written(root)
 
 
@@ -159,12 +161,18 @@ def written(element):
     return tag(element.tag, element.text.replace("<", "&lt;"), *map(written, element.children), **element.attributes)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_damaged_file_builds_or_gets_a_message(seed):
-    xml, chance, built = everything(), random.Random(seed), 0
-    build(xml)
-    for _ in range(100):
-        with suppress(PlcError):
-            build(mutated(xml, chance))
-            built += 1
-    assert 0 < built < 100
+def test_a_damaged_file_builds_or_gets_a_message():
+    build(everything())
+    messages = []
+
+    @settings(max_examples=400)
+    @given(mutations(everything()))
+    def check(xml):
+        try:
+            build(xml)
+        except PlcError as error:
+            assert str(error)
+            messages.append(str(error))
+
+    check()
+    assert 0 < len(messages) < 400

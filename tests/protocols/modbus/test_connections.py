@@ -2,18 +2,20 @@
 
 import asyncio
 import ipaddress
-import random
 import socket
 import struct
 from contextlib import ExitStack, suppress
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.protocols.field.plant_device import PlantDevices
 from plc.protocols.modbus import tcp
 from plc.protocols.modbus.tcp import Admission
 from tests.protocols.modbus.wire import BENCH, Client, pdu, refusal, registers, tcp_frame, write_coils, write_registers
 from tests.support import wait_until
+from tests.support.strategies import byte_strings, long_lists, one_in
 
 PATTERN = pdu(4, 9012, 2)
 PATTERN_REPLY = b"\4\4\1\2\3\4"
@@ -109,47 +111,62 @@ def test_an_open_port_with_no_allow_list_gets_a_warning(run_plc, bench):
     assert "warning: Modbus" not in bench.log()
 
 
-def _mutated(generator):
-    seeds = (
-        *(pdu(function, generator.randrange(40), generator.randrange(40)) for function in (1, 2, 3, 4, 6)),
-        pdu(5, generator.randrange(25), 0xFF00),
-        write_coils(generator.randrange(25), [1] * generator.randrange(1, 12)),
-        write_registers(generator.randrange(32), generator.randbytes(2 * generator.randrange(1, 6))),
-        pdu(22, generator.randrange(32), generator.getrandbits(16), generator.getrandbits(16)),
-        pdu(23, generator.randrange(32), 2, generator.randrange(32), 2, data=generator.randbytes(4)),
-        bytes([43, 14, generator.randrange(6), generator.randrange(8)]),
-        generator.randbytes(generator.randrange(1, 254)),
-    )
-    request = bytearray(generator.choice(seeds))
-    for _ in range(generator.randrange(3)):
-        at = generator.randrange(len(request))
-        request[at : at + generator.randrange(2)] = generator.randbytes(generator.randrange(2))
+def _below(limit):
+    return st.integers(0, limit - 1)
+
+
+_WORD_LISTS = st.lists(_below(65536), min_size=1, max_size=5)
+_SOUND_REQUESTS = st.one_of(
+    *(st.builds(pdu, st.just(function), _below(40), _below(40)) for function in (1, 2, 3, 4, 6)),
+    st.builds(pdu, st.just(5), _below(25), st.just(0xFF00)),
+    st.builds(write_coils, _below(25), st.lists(_below(2), min_size=1, max_size=11)),
+    st.builds(write_registers, _below(32), _WORD_LISTS.map(lambda words: registers(*words))),
+    st.builds(pdu, st.just(22), _below(32), _below(65536), _below(65536)),
+    st.builds(pdu, st.just(23), _below(32), st.just(2), _below(32), st.just(2), data=byte_strings(4, 4)),
+    st.tuples(st.just(43), st.just(14), _below(6), _below(8)).map(bytes),
+)
+
+
+@st.composite
+def _requests(draw):
+    request = bytearray(draw(byte_strings(1, 253) if draw(one_in(12)) else _SOUND_REQUESTS))
+    for _ in range(draw(_below(3))):
+        at = draw(_below(len(request)))
+        request[at : at + draw(_below(2))] = draw(byte_strings(0, 1))
         request = request or bytearray(1)
     return bytes(request[:253])
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_every_fuzzed_request_gets_one_well_formed_reply(client, seed):
-    generator = random.Random(seed)
-    for _ in range(10):
-        requests = [_mutated(generator) for _ in range(100)]
+@settings(max_examples=80)
+@given(requests=long_lists(_requests(), 1, 100))
+def test_every_fuzzed_request_gets_one_well_formed_reply(bench, requests):
+    with Client(bench.modbus) as client:
         client.send(*requests)
-        for request, reply in zip(requests, client.replies(100), strict=True):
+        for request, reply in zip(requests, client.replies(len(requests)), strict=True):
             refusals = [refusal(request, code) for code in (1, 2, 3, 4, 6)]
             assert reply in refusals or reply[0] == request[0] < 0x80, (request.hex(), reply.hex())
-    client.write(pdu(6, 30, 1))
+        client.write(pdu(6, 30, 1))
+
+
+@st.composite
+def _broken_streams(draw):
+    stream = bytearray(b"".join(tcp_frame(draw(_requests())) for _ in range(4)))
+    stream[draw(_below(len(stream)))] = draw(_below(256))
+    return bytes(stream[: draw(_below(len(stream) + 1))])
 
 
 def test_fuzzed_streams_and_resets_disturb_nobody(bench, client):
-    generator = random.Random(1)
-    for _ in range(300):
-        stream = bytearray(b"".join(tcp_frame(_mutated(generator)) for _ in range(4)))
-        stream[generator.randrange(len(stream))] = generator.getrandbits(8)
-        with Client(bench.modbus) as rough, suppress(ConnectionError):
-            rough.socket.sendall(stream[: generator.randrange(len(stream) + 1)])
-            if generator.random() < 0.5:
-                rough.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    @settings(max_examples=300)
+    @given(_broken_streams(), st.booleans())
+    def check(stream, resets):
+        with Client(bench.modbus) as rough:
+            with suppress(ConnectionError):
+                rough.socket.sendall(stream)
+                if resets:
+                    rough.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             assert client.is_served()
+
+    check()
     assert "starting it again" not in bench.log()
 
 

@@ -5,12 +5,15 @@ import random
 from contextlib import closing
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.host.options import SerialLine
 from plc.protocols.modbus import serial_bus
 from plc.protocols.modbus.rtu_frames import Deframer
 from tests.protocols.modbus.wire import BENCH, Pty, pdu, refusal, registers, rtu_frame, write_registers
 from tests.support import plc_command, wait_until
+from tests.support.strategies import byte_strings
 
 pytest.importorskip("pty")
 
@@ -161,11 +164,16 @@ def test_a_zero_byte_from_a_released_line_is_no_part_of_the_frame():
     assert deframer.after_silence() == [rtu_frame(PRESS)]
 
 
-def test_seeded_noise_never_hides_the_next_frame():
-    generator, deframer = random.Random(2), Deframer(expects_requests=True)
-    for _ in range(300):
-        for _ in range(generator.randrange(4)):
-            deframer.add(generator.choice([generator.randbytes(generator.randrange(1, 40)), *OTHERS.values()]))
+NOISE = st.sampled_from(list(OTHERS.values())) | byte_strings(1, 39)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(NOISE, max_size=3), min_size=1, max_size=4))
+def test_noise_never_hides_the_next_frame(gaps):
+    deframer = Deframer(expects_requests=True)
+    for gap in gaps:
+        for noise in gap:
+            deframer.add(noise)
             deframer.after_silence()
         deframer.add(rtu_frame(POLL))
         assert deframer.after_silence()[-1] == rtu_frame(POLL)

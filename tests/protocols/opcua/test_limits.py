@@ -1,7 +1,6 @@
 """Wrong bytes, stalled clients and clients that keep reconnecting."""
 
 import asyncio
-import random
 import socket
 import struct
 from contextlib import suppress
@@ -12,9 +11,12 @@ import pytest
 from asyncua import ua
 from asyncua.ua import uaerrors
 from asyncua.ua.ua_binary import struct_to_binary
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc.protocols.opcua import limits
 from tests.protocols.opcua.client import OVERFLOW, RIG, Probe, Type, eventually, item, names, nid, target
+from tests.support.strategies import one_in
 
 HELLO = b"HELF" + struct.pack("<7I", 32, 0, 65535, 65535, 0, 0, 0)
 WIDE = """
@@ -106,14 +108,26 @@ async def test_a_few_bytes_that_announce_a_huge_array_cost_nothing(rig):
         assert await client.value("table") == [0] * 4
 
 
-async def test_damaged_requests_get_answers_and_no_internal_error(rig):
-    chance = random.Random(1)
+@st.composite
+def damaged(draw, data):
+    changed = bytearray(data)
+    for _ in range(draw(st.sampled_from((1, 1, 2, 4)))):
+        new = st.integers(0, 255) if draw(one_in(8)) else st.sampled_from((0, 1, 2, 3, 0x7F, 0x80, 0xFF))
+        changed[draw(st.integers(0, len(data) - 1))] = draw(new)
+    return bytes(changed[: draw(st.integers(0, len(data) - 1))] if draw(one_in(4)) else changed)
 
-    def damage(data):
-        damaged = bytearray(data)
-        for _ in range(chance.choice((1, 1, 2, 4))):
-            damaged[chance.randrange(len(data))] = chance.choice((0, 1, 2, 3, 0x7F, 0x80, 0xFF, chance.randrange(256)))
-        return bytes(damaged[: chance.choice((None, None, None, chance.randrange(len(data))))])
+
+async def test_damaged_requests_get_answers_and_no_internal_error(rig):
+    loop, seen = asyncio.get_running_loop(), set()
+
+    @settings(max_examples=150)
+    @given(data=st.data())
+    def check(client, request, data):
+        """Hypothesis cannot await, so this runs in a thread beside the client's loop."""
+        body = data.draw(damaged(struct_to_binary(request.Parameters)))
+        result = asyncio.run_coroutine_threadsafe(send_raw(client, request, lambda _: body), loop).result()
+        assert result != "BadInternalError", rig.log()
+        seen.add(result)
 
     async with Probe(rig) as client:
         number = (await client.subscribe("table")).id
@@ -133,12 +147,10 @@ async def test_damaged_requests_get_answers_and_no_internal_error(rig):
             "GetEndpoints": ("opc.tcp://[::1]:1", ["en"], ["profile"]),
             "CreateSession": (ua.ApplicationDescription(), "", "opc.tcp://a", "name", bytes(32), None, 1000.0, 0),
         }
-        seen = set()
         for service, fields in parameters.items():
             request = getattr(ua, f"{service}Request")(Parameters=getattr(ua, f"{service}Parameters")(*fields))
-            seen |= {await send_raw(client, request, damage) for _ in range(150)}
+            await asyncio.to_thread(check, client, request)
         assert {"Good", "BadDecodingError"} <= seen
-        assert "BadInternalError" not in seen, rig.log()
         await client.apply(item("table", [5, 6, 7, 8], Type.Int16))
 
 

@@ -2,17 +2,19 @@
 
 import asyncio
 import itertools
-import random
 import socket
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from prometheus_client.parser import text_string_to_metric_families
 
 from plc.protocols.web import messages
 from tests.protocols.web.support import bearer, fetch, refusal
 from tests.support import wait_until
+from tests.support.strategies import one_in
 
 ENGINEERS_ROUTES = [
     *(("GET", name) for name in ("status", "diagram", "box?index=0", "search?text=s", "signals")),
@@ -215,28 +217,36 @@ def test_pages_come_with_a_strict_policy(conveyor):
     assert fetch(conveyor, "GET", "/hmi/client.js").headers["Content-Type"].startswith("text/javascript")
 
 
+ODD = [None, True, -1, 1e400, 10**30, "", "gear", "recipe[9]", "\ud800", "é", [], [[1]], {}, {"gear": {}}, {"": 1}]
+ODD += [{"gear": 1e400}, {"delay": float("nan")}, {"recipe": [[1]]}, {"panel": -1}, {"\ud800": "\ud800"}]
+FIELDS = {
+    "write": ("values", "quality"),
+    "session": ("name", "password"),
+    "engineering/mode": ("mode",),
+    "engineering/clock": ("paused", "other"),
+    "engineering/step": ("scans",),
+    "engineering/force": ("name", "value", "quality"),
+    "engineering/release": ("name",),
+    "engineering/load": ("project", "apply"),
+    "engineering/faults": ("kind", "settings"),
+}
+
+
 def test_bad_bodies_get_an_error_and_no_traceback(conveyor, client):
-    chance = random.Random(1)
-    odd = [None, True, -1, 1e400, 10**30, "", "gear", "recipe[9]", "\ud800", "é", [], [[1]], {}, {"gear": {}}, {"": 1}]
-    odd += [{"gear": 1e400}, {"delay": float("nan")}, {"recipe": [[1]]}, {"panel": -1}, {"\ud800": "\ud800"}]
-    fields = {
-        "write": ("values", "quality"),
-        "session": ("name", "password"),
-        "engineering/mode": ("mode",),
-        "engineering/clock": ("paused", "other"),
-        "engineering/step": ("scans",),
-        "engineering/force": ("name", "value", "quality"),
-        "engineering/release": ("name",),
-        "engineering/load": ("project", "apply"),
-        "engineering/faults": ("kind", "settings"),
-    }
-    for route, keys in fields.items():
-        bodies = [b"{", b"[]", b"\xff\xfe\x00", b"[" * 100_000, b'{"scans":' + b"9" * 5000 + b"}"]
-        bodies.append(b'{"%s": {"gear": %s%s}}' % (keys[0].encode(), b"[" * 900, b"]" * 900))
-        bodies += [{key: chance.choice(odd) for key in keys if chance.random() < 0.8} for _ in range(40)]
-        for body in bodies:
-            answer = fetch(conveyor, "POST", f"/api/{route}", body, **bearer(conveyor.token))
-            assert answer.status == 200 or (answer.status < 500 and answer.json["error"]), (route, body)
+    def post(route, body):
+        answer = fetch(conveyor, "POST", f"/api/{route}", body, **bearer(conveyor.token))
+        assert answer.status == 200 or (answer.status < 500 and answer.json["error"]), (route, body)
+
+    @settings(max_examples=40)
+    @given(data=st.data())
+    def post_odd_fields(route, data):
+        post(route, {key: data.draw(st.sampled_from(ODD), key) for key in FIELDS[route] if not data.draw(one_in(5))})
+
+    for route, keys in FIELDS.items():
+        for body in (b"{", b"[]", b"\xff\xfe\x00", b"[" * 100_000, b'{"scans":' + b"9" * 5000 + b"}"):
+            post(route, body)
+        post(route, b'{"%s": {"gear": %s%s}}' % (keys[0].encode(), b"[" * 900, b"]" * 900))
+        post_odd_fields(route)
     assert fetch(conveyor, "POST", "/api/write", b" " * 1_000_001).status == 413
 
 
