@@ -153,7 +153,7 @@ class Layout:
             if block.name in migration.blocks and block.dialect in (migration.dialects or (block.dialect,)):
                 yield _field_namer(path)
         for name in names if template and not migration.blocks else ():
-            if found := _pattern(template).fullmatch(name):
+            if found := template_pattern(template).fullmatch(name):
                 yield _template_namer(found.groupdict())
 
     def _old_field(self, migration: Migration, named: Namer, new: Field | None) -> Field | None:
@@ -192,7 +192,7 @@ def _template_namer(holes: dict[str, str]) -> Namer:
 
 
 @cache
-def _pattern(template: str) -> re.Pattern[str]:
+def template_pattern(template: str) -> re.Pattern[str]:
     pattern = re.sub(r"\\\{(\w+)\\\}", lambda hole: f"(?P<{hole[1]}>{_HOLES[hole[1]]})", re.escape(template))
     return re.compile(pattern, re.IGNORECASE)
 

@@ -45,8 +45,8 @@ class Migration:
             raise ValueError(f"the migration '{self.why}' names no field")
         if self.old and self.new and (self.old_type or self.backward or self.old == self.new) and not self.forward:
             raise ValueError(f"the migration '{self.why}' changes a value, so it needs 'forward'")
-        if not self.new and self.backward and not self.old_type:
-            raise ValueError(f"the migration '{self.why}' rebuilds a removed field, so it needs 'old_type'")
+        if not self.new and (self.blocks or self.beside) and not self.old_type:
+            raise ValueError(f"the migration '{self.why}' removes a field, so it needs 'old_type'")
 
 
 # Only ever append: stored data counts these.

@@ -5,7 +5,8 @@ from collections import defaultdict
 import pytest
 
 from plc.client.http_client import WebClient
-from plc.core.recording.file import Recording
+from plc.core.layout import Layout
+from plc.core.recording.file import Recording, revision_of
 from plc.core.state import stateful
 from plc.frontend import loader
 from plc.library.blocks import block_names, find_block
@@ -18,18 +19,22 @@ from tests.stored.sample_files import RECORDINGS, SAMPLES, STATES, label, opened
 def test_a_recording_replays_and_every_checksum_matches(path):
     replay = replay_of(path)
     replay.run()
-    assert replay.checksums == sum(event["event"] == "checksum" for event in Recording(path)) > 0
+    recorded = sum(event["event"] == "checksum" for event in Recording(path))
+    assert replay.checksums == replay.verdict.memory == recorded > 0
+    assert replay.verdict.published == (0 if "format-1" in path.parts else recorded)
 
 
 @pytest.mark.parametrize("state", STATES, ids=label)
 def test_a_state_folder_opens_whole(state, tmp_path):
     program = loader.load(project_of(state)).program
     memory, match = opened(state, program, tmp_path)
-    assert (match.dropped, match.added) == ([], [])
-    expected = seen(state)[0]["state"]
-    signals = {name: program.signal(name) for name in expected.keys() - {"$scans", "$time"}}
-    found = {name: [str(each.type), memory[each.offset :][: each.type.size].hex()] for name, each in signals.items()}
-    assert found == {name: expected[name] for name in signals} != {}
+    then = Layout(program, revision_of(Recording(state.with_name("run.jsonl")).header))
+    assert match.dropped == []
+    assert [name for name in match.added if then.name_then(name).casefold() in then.fields] == []
+    found = {name: [type_name, data.hex()] for name, (type_name, data) in then.capture(memory).items()}
+    lost = {field.name for field in then.fields.values() if field.source is None}
+    expected = {name: value for name, value in seen(state)[0]["state"].items() if name not in lost}
+    assert {name: found.get(name) for name in expected} == expected != {}
 
 
 @pytest.mark.parametrize("state", STATES, ids=label)
