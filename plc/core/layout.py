@@ -85,11 +85,14 @@ class Layout:
         names, values = {name.casefold(): name for name in state}, {name.casefold(): state[name] for name in state}
         for migration, steps in self._history:
             made = {step.new.name: self._forward(step, values) for step in steps if step.new}
-            gone = [step.old.name for step in steps if step.old and (not step.new or made[step.new.name])]
+            gone = [(step.old.name, step.new) for step in steps if step.old]
             if migration.old and not migration.new:
-                gone = [named(migration.old) for named in self._places(migration, migration.old, list(values))]
-            for name in gone:
-                values.pop(name.casefold(), None)
+                places = self._places(migration, migration.old, list(values))
+                gone = [(named(migration.old), None) for named in places]
+            for name, new in gone:
+                value = values.pop(name.casefold(), None)
+                if value and new and not made[new.name]:
+                    made[f"{name} (it cannot be migrated)"] = value  # no signal has this name, so it is reported
             for name, value in made.items():
                 if value:
                     names[name.casefold()], values[name.casefold()] = name, value

@@ -27,7 +27,7 @@ class Migration:
     generates, with holes: `{path}` is any text, `{scope}` is nothing or ends in a dot, and `{name}` is one word.
     """
 
-    why: str  # ends the sentence "The memory cannot be compared, because …"
+    why: str  # `plc replay` prints it after "because" where it cannot rebuild a checksum
     blocks: tuple[str, ...] = ()
     dialects: tuple[str | None, ...] = ()  # by default all
     old: str | None = None

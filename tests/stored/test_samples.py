@@ -1,6 +1,7 @@
 import re
 import shutil
 from collections import defaultdict
+from functools import cache
 
 import pytest
 
@@ -15,6 +16,11 @@ from tests.stored.make_samples import SEED, doubtful
 from tests.stored.sample_files import RECORDINGS, SAMPLES, STATES, label, opened, project_of, replay_of, seen
 
 
+@cache
+def program_of(state):
+    return loader.load(project_of(state)).program
+
+
 @pytest.mark.parametrize("path", RECORDINGS, ids=label)
 def test_a_recording_replays_and_every_checksum_matches(path):
     replay = replay_of(path)
@@ -26,7 +32,7 @@ def test_a_recording_replays_and_every_checksum_matches(path):
 
 @pytest.mark.parametrize("state", STATES, ids=label)
 def test_a_state_folder_opens_whole(state, tmp_path):
-    program = loader.load(project_of(state)).program
+    program = program_of(state)
     memory, match = opened(state, program, tmp_path)
     then = Layout(program, revision_of(Recording(state.with_name("run.jsonl")).header))
     assert match.dropped == []
@@ -59,18 +65,23 @@ def test_every_bundled_project_has_a_sample():
 
 
 @pytest.mark.parametrize(
-    ("name", "dialect"), [("blocks", None), ("included", None), ("matiec", "matiec"), ("codesys", "codesys")]
+    ("dialect", "in_text"), [(None, False), (None, True), ("matiec", True), ("codesys", True)], ids=str
 )
-def test_every_block_with_state_is_in_a_sample(name, dialect):
+def test_every_block_with_state_is_in_a_sample(dialect, in_text):
     wanted = {each for each in block_names(dialect) if not find_block(each, dialect).is_function}
-    programs = [loader.load(project_of(state)).program for state in STATES if state.parent.name == name]
-    found = {block.name for program in programs for block in program.instances.values() if block.dialect == dialect}
-    assert wanted - found == (set() if name == "blocks" else {"ARRAY_MEMORY"})  # ST cannot declare that one
+    found = set()
+    for program in map(program_of, STATES):
+        for path, block in program.instances.items():
+            first_input = find_block(*block).inputs[0].name if block.name in wanted else ""
+            # Only an instance that Structured Text declares keeps its inputs.
+            if block.dialect == dialect and (f"{path}.{first_input}".casefold() in program.signals) == in_text:
+                found.add(block.name)
+    assert wanted - found == ({"ARRAY_MEMORY"} if in_text else set())  # text cannot declare that one
 
 
 @pytest.mark.parametrize("state", STATES, ids=label)
 def test_every_hidden_field_belongs_to_a_known_instance(state):
-    program = loader.load(project_of(state)).program
+    program = program_of(state)
     owners = {found[1] for each in stateful(program) if (found := re.fullmatch(r"(.*)\._[a-z]\w*", each.name))}
     assert set() < owners <= program.instances.keys()
 
