@@ -81,7 +81,6 @@ def test_fields_that_are_renamed_retyped_given_another_meaning_and_merged(later)
             "_last": "_was",
             "self._start = now()": "self._start = -now()",
             "now() - self._start": "now() + self._start",
-            # Only TP renames it again, and the sample of the blocks turns a TP into a TOF by an online change.
             "class TP(_Timer):": "class TP(_Timer):\n    _start = None\n    _began = State(TIME)",
         }
     )

@@ -10,6 +10,7 @@ from plc import Controller, PlcError
 from plc.core.layout import Layout
 from plc.core.migrations import MIGRATIONS, Formula, Migration, current_revision
 from plc.core.queue import Backlog
+from plc.core.recording.file import encode_events, header, load_event
 from plc.core.state import StoredState, restore
 from plc.core.store import Store
 from plc.frontend import loader
@@ -135,6 +136,16 @@ def test_a_force_follows_a_renamed_field_and_is_refused_on_a_changed_one(migrate
         replay_of(path).run()
 
 
+def test_an_online_change_to_another_block_keeps_the_field_that_both_had_at_the_time(migrate, source, program):
+    source.write_text("PROGRAM main VAR delay : ALARM; END_VAR END_PROGRAM")
+    path, start = source.with_suffix(".jsonl"), header(program, 0, program.memory, program.memory)
+    path.write_text(encode_events([start, load_event(4, loader.load(source).program, "test")]))
+    migrate(("ALARM",), old="_start", new="_since")
+    replay = replay_of(path)
+    replay.run()
+    assert replay.program.signal("delay._since").read(replay.machine.memory) == program.interface.cycle
+
+
 def test_state_is_migrated_once_and_an_earlier_release_refuses_it_afterwards(migrate, program, tmp_path):
     migrate(("TON",), new="_last")
     with closing(Store(tmp_path)) as store:
@@ -155,8 +166,8 @@ def test_a_recording_of_a_later_revision_is_checked_by_what_it_publishes_unless_
     replay = replay_of(path)
     replay.run()
     assert (replay.verdict.published, replay.verdict.memory) == (1, 0)
-    header = json.loads(path.read_text().partition("\n")[0])
-    path.write_text(json.dumps(header | {"state": {"delay._last": ["BOOL", "01"]}}) + "\n")
+    start = json.loads(path.read_text().partition("\n")[0])
+    path.write_text(json.dumps(start | {"state": {"delay._last": ["BOOL", "01"]}}) + "\n")
     with pytest.raises(PlcError, match="as a later kvint-plc stores it"):
         replay_of(path)
 
