@@ -30,6 +30,7 @@ def sim(
     dialect: Dialect = None,
 ) -> None:
     """Run a project unpaced, with no servers, and print what changes as CSV."""
+    from plc.core.core import Core
     from plc.core.engine import Engine
     from plc.core.recording.inputs import read_inputs
     from plc.core.recording.trace import CsvTrace, watched
@@ -43,13 +44,13 @@ def sim(
         seed = fresh_seed()
         if program.seeds:
             print(f"seed {seed}", file=sys.stderr)
-    machine = Engine(build).machine(seed)
+    core = Core(Engine(build).machine(seed))
     trace = CsvTrace(sys.stdout, columns)
     for scan in range(1, scans + 1):
         while rows and rows[0][0] == scan:
             try:
-                machine.submit(rows.popleft()[1])
+                core.submit(rows.popleft()[1])
             except Refused as refusal:
                 raise PlcError(f"{inputs}: the row for scan {scan} is refused: {refusal}") from None
-        machine.scan()
-        trace.add(scan, 0, machine.memory)
+        core.step(1)
+        trace.add(scan, 0, core.machine.memory)

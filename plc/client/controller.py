@@ -12,7 +12,7 @@ from plc.client.local_target import LocalTarget
 from plc.client.target import Target
 from plc.client.urls import connect
 from plc.core.engine import Engine
-from plc.core.faults import Fault, with_quality
+from plc.core.faults import read_fault, with_quality
 from plc.core.names import request_for, write_to
 from plc.core.plant import Plant, PlantIO
 from plc.core.requests import Force, Reason, Refused, Request, Write
@@ -243,8 +243,7 @@ class Controller:
 
     def inject(self, fault: str, **settings: object) -> None:
         """Starts a fault: late, drop, exception, disconnect, freeze, bad_quality or stall."""
-        Fault.read(fault, settings, self.seed)  # so that a mistake fails on every target, and skips on none
-        self._target.inject(fault, parameter_texts(settings))
+        self._target.inject(read_fault(fault, settings, self.seed), parameter_texts(settings))
 
     def clear_faults(self) -> None:
         self._target.clear_faults()

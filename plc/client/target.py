@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 
+from plc.core.faults import Fault
 from plc.core.requests import Force, Request
 from plc.model.datatypes import Quality, Value
 from plc.model.diagnostics import PlcError
@@ -50,8 +51,9 @@ class Target(ABC):
     def force(self, force: Force) -> None:
         raise self.cannot("force a signal")
 
-    def inject(self, kind: str, settings: Mapping[str, object]) -> None:
-        raise self.cannot(f"inject the fault '{kind}'")
+    def inject(self, fault: Fault, settings: Mapping[str, str]) -> None:
+        """`settings` are those that `fault` was read from, for a target that passes them on."""
+        raise self.cannot(f"inject the fault '{fault.kind.value}'")
 
     def clear_faults(self) -> None:
         raise self.cannot("clear faults")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from plc.client.http_client import WebClient
 from plc.client.target import Target
+from plc.core.faults import Fault
 from plc.core.machine import check_request
 from plc.core.queue import WriteQueue
 from plc.core.requests import Force, Mode, Reason, Refused, Request
@@ -155,8 +156,8 @@ class WireTarget(Target):
             text = None if value is None else format_value(value, signal.type)
             web.force(signal.name, text, None if quality is None else quality.label)
 
-    def inject(self, kind: str, settings: Mapping[str, object]) -> None:
-        self._web(f"inject the fault '{kind}'").inject(kind, **settings)
+    def inject(self, fault: Fault, settings: Mapping[str, str]) -> None:
+        self._web(f"inject the fault '{fault.kind.value}'").inject(fault.kind.value, **settings)
 
     def clear_faults(self) -> None:
         self._web("clear faults").clear_faults()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 from plc.backend.llvm.machine_code import compile_object
@@ -27,4 +28,17 @@ class Engine:
         return self.code if self._interpreted else NativeCode(compile_object(self.build, forcing=True))
 
     def machine(self, seed: int) -> Machine:
-        return Machine(self.program.interface, initial_memory(self.program, seed), self.code, self.program.loops)
+        program = self.program
+        machine = Machine(program.interface, initial_memory(program, seed), self.code, program.loops, program.signals)
+        machine.forcing_code = _ForcingCodeOnDemand(self)
+        return machine
+
+
+class _ForcingCodeOnDemand:
+    """Most runs force nothing, so they should not wait for a second compile."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]:
+        return self._engine.forcing_code.bind(memory, overlay)

@@ -1,11 +1,12 @@
-"""Faults on demand. Each has a generator of its own, so that the same seed hits the same requests."""
+"""Faults on demand: those of a server's replies, those of a signal, and a stall of the scan."""
 
 from __future__ import annotations
 
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from enum import Enum
+from typing import Any, Literal, assert_never
 
 from plc.core.requests import Force
 from plc.model.datatypes import LREAL, TIME, UDINT, ULINT, USINT, Buffer, Quality
@@ -13,53 +14,110 @@ from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.program import Signal
 from plc.model.values import SECOND, from_public
 
-REPLY_FAULTS = ("late", "drop", "exception", "disconnect")
-SIGNAL_FAULTS = ("freeze", "bad_quality")
-_SETTINGS = {
-    **dict.fromkeys(REPLY_FAULTS, ("probability", "count", "seed", "protocol")),
-    "late": ("probability", "count", "seed", "protocol", "delay"),
-    "exception": ("probability", "count", "seed", "protocol", "code"),
-    **dict.fromkeys(SIGNAL_FAULTS, ("signal",)),
-    "stall": ("delay",),
-}
-_PROTOCOLS = ("", "modbus", "opcua")
+
+class FaultKind(Enum):
+    """By the name that users give."""
+
+    LATE = "late"
+    DROP = "drop"
+    EXCEPTION = "exception"
+    DISCONNECT = "disconnect"
+    FREEZE = "freeze"
+    BAD_QUALITY = "bad_quality"
+    STALL = "stall"
 
 
 @dataclass(frozen=True)
-class Fault:
-    kind: str
+class ReplyFault:
+    """A server answers some requests badly."""
+
+    kind: Literal[FaultKind.LATE, FaultKind.DROP, FaultKind.EXCEPTION, FaultKind.DISCONNECT]
+    seed: int
     probability: float = 1.0
     count: int | None = None  # how many requests it hits at most
-    seed: int = 0
-    protocol: str = ""  # both
-    delay: int = SECOND
+    protocol: Literal["", "modbus", "opcua"] = ""  # empty for both
+    delay: int = SECOND  # of a late reply
     code: int = 4  # of a Modbus exception
-    signal: str = ""
 
-    @staticmethod
-    def read(kind: str, settings: Mapping[str, Any], seed: int) -> Fault:
-        if kind not in _SETTINGS:
-            hint = did_you_mean(kind, _SETTINGS, f"The faults are: {', '.join(_SETTINGS)}.")
-            raise PlcError(f"there is no fault '{kind}'. {hint}")
-        if unknown := settings.keys() - _SETTINGS[kind]:
-            raise PlcError(f"the fault '{kind}' has no setting '{min(unknown)}'; it has {', '.join(_SETTINGS[kind])}")
-        types = {"probability": LREAL, "count": UDINT, "seed": ULINT, "delay": TIME, "code": USINT}
-        given: dict[str, Any] = {
-            name: from_public(value, types[name]) if name in types else str(value) for name, value in settings.items()
-        }
-        fault = Fault(kind, **{"seed": seed, **given})
-        if not 0 <= fault.probability <= 1 or not 0 <= fault.delay <= 600 * SECOND or fault.protocol not in _PROTOCOLS:
-            raise PlcError("a fault's probability is 0 to 1, its delay up to 10m, and its protocol modbus or opcua")
-        if kind in SIGNAL_FAULTS and not fault.signal:
-            raise PlcError(f"the fault '{kind}' needs a signal")
-        return fault
 
-    def as_force(self, signal: Signal, memory: Buffer, earlier: Force | None = None) -> Force:
-        """`earlier` is that of another fault on the signal, which goes on."""
+@dataclass(frozen=True)
+class SignalFault:
+    """A signal keeps its value, or turns bad."""
+
+    kind: Literal[FaultKind.FREEZE, FaultKind.BAD_QUALITY]
+    signal: str
+
+    def as_force(self, signal: Signal, memory: Buffer, earlier: Force | None) -> Force:
+        """`earlier` is the force of another fault on the signal, which goes on."""
         force = earlier or Force(signal)
-        if self.kind == "freeze":
-            return force._replace(value=signal.read(memory))
-        return force._replace(signal=with_quality(signal), quality=Quality.BAD)
+        match self.kind:
+            case FaultKind.FREEZE:
+                return force._replace(value=signal.read(memory))
+            case FaultKind.BAD_QUALITY:
+                return force._replace(signal=with_quality(signal), quality=Quality.BAD)
+            case _:
+                assert_never(self.kind)
+
+
+@dataclass(frozen=True)
+class Stall:
+    """The scan process sleeps."""
+
+    kind: Literal[FaultKind.STALL]
+    delay: int = SECOND
+
+
+Fault = ReplyFault | SignalFault | Stall
+
+_OF_REPLIES = ("probability", "count", "seed", "protocol")
+_SETTINGS = {
+    FaultKind.LATE: (*_OF_REPLIES, "delay"),
+    FaultKind.DROP: _OF_REPLIES,
+    FaultKind.EXCEPTION: (*_OF_REPLIES, "code"),
+    FaultKind.DISCONNECT: _OF_REPLIES,
+    FaultKind.FREEZE: ("signal",),
+    FaultKind.BAD_QUALITY: ("signal",),
+    FaultKind.STALL: ("delay",),
+}
+_SETTING_TYPES = {"probability": LREAL, "count": UDINT, "seed": ULINT, "delay": TIME, "code": USINT}  # others are text
+
+
+def read_fault(name: str, settings: Mapping[str, Any], seed: int) -> Fault:
+    """From a user's words. `seed` is the run's, for a fault that names none."""
+    try:
+        kind = FaultKind(name)
+    except ValueError:
+        names = [each.value for each in FaultKind]
+        hint = did_you_mean(name, names, f"The faults are: {', '.join(names)}.")
+        raise PlcError(f"there is no fault '{name}'. {hint}") from None
+    given = _read_settings(kind, settings)
+    match kind:
+        case FaultKind.LATE | FaultKind.DROP | FaultKind.EXCEPTION | FaultKind.DISCONNECT:
+            return ReplyFault(kind, **{"seed": seed, **given})
+        case FaultKind.FREEZE | FaultKind.BAD_QUALITY:
+            if not given.get("signal"):
+                raise PlcError(f"the fault '{name}' needs a signal")
+            return SignalFault(kind, **given)
+        case FaultKind.STALL:
+            return Stall(kind, **given)
+        case _:
+            assert_never(kind)
+
+
+def _read_settings(kind: FaultKind, settings: Mapping[str, Any]) -> dict[str, Any]:
+    if unknown := settings.keys() - _SETTINGS[kind]:
+        raise PlcError(f"the fault '{kind.value}' has no setting '{min(unknown)}'; it has {', '.join(_SETTINGS[kind])}")
+    given: dict[str, Any] = {
+        name: from_public(value, _SETTING_TYPES[name]) if name in _SETTING_TYPES else str(value)
+        for name, value in settings.items()
+    }
+    if not (
+        0 <= given.get("probability", 1) <= 1
+        and 0 <= given.get("delay", 0) <= 600 * SECOND
+        and given.get("protocol", "") in ("", "modbus", "opcua")
+    ):
+        raise PlcError("a fault's probability is 0 to 1, its delay up to 10m, and its protocol modbus or opcua")
+    return given
 
 
 def with_quality(signal: Signal) -> Signal:
@@ -68,17 +126,27 @@ def with_quality(signal: Signal) -> Signal:
     return signal
 
 
+class _ActiveFault:
+    """Each has a generator of its own, so that the same seed hits the same requests."""
+
+    def __init__(self, fault: ReplyFault) -> None:
+        self.fault, self.hits = fault, 0
+        self.generator = random.Random(f"{fault.seed}:{fault.kind.value}")
+
+
 class ReplyFaults:
+    """The faults that are active in one server."""
+
     def __init__(self) -> None:
-        self.active: list[tuple[Fault, random.Random, list[int]]] = []
+        self.active: list[_ActiveFault] = []
 
-    def add(self, fault: Fault) -> None:
-        self.active.append((fault, random.Random(f"{fault.seed}:{fault.kind}"), [0]))
+    def add(self, fault: ReplyFault) -> None:
+        self.active.append(_ActiveFault(fault))
 
-    def draw(self) -> Fault | None:
+    def draw(self) -> ReplyFault | None:
         """The fault that hits the next request, if any."""
-        for fault, generator, hits in self.active:
-            if hits[0] != fault.count and generator.random() < fault.probability:
-                hits[0] += 1
-                return fault
+        for each in self.active:
+            if each.hits != each.fault.count and each.generator.random() < each.fault.probability:
+                each.hits += 1
+                return each.fault
         return None

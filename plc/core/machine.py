@@ -1,4 +1,4 @@
-"""A controller with no clock and no sockets: write, step, read."""
+"""One program in motion: its memory, its code, its write queue and its forces."""
 
 from __future__ import annotations
 
@@ -47,8 +47,17 @@ def _check_write(tag: Tag, write: Write) -> None:
 
 
 class Machine:
-    def __init__(self, interface: Interface, memory: bytes | bytearray, code: Code, loops: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        interface: Interface,
+        memory: bytes | bytearray,
+        code: Code,
+        loops: Sequence[str] = (),
+        layout: object = None,
+    ) -> None:
+        """Machines with equal `layout`s can take each other's memory. One that is given none can take only its own."""
         self.interface, self.loops = interface, loops
+        self.layout = object() if layout is None else layout
         self.memory = bytearray(memory)
         self.queue = WriteQueue()
         self.forces: dict[str, Force] = {}  # by signal name
@@ -85,15 +94,6 @@ class Machine:
             if 0 <= write.start - earlier.start < len(earlier.values):
                 old = earlier.values[write.start - earlier.start]
         return Write(write.tag, (element.wrap(old & write.keep | write.values[0]),), write.start)
-
-    def scan(self) -> tuple[list[Request], list[Request]]:
-        """One scan. Gives what it took from the queue, and the requests that it completed."""
-        if not self.queue.waiting:
-            self.run(1)
-            return [], []
-        parts, completed = self.queue.take(self._words[0] + 1)
-        self.run(1, parts)
-        return parts, completed
 
     def run(self, scans: int, parts: Sequence[Request] = ()) -> None:
         """Applies `parts` and scans. A scan that faults is undone, so that memory holds a whole one."""

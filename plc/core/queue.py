@@ -56,6 +56,9 @@ class WriteQueue:
         for press in item.presses:
             self._presses[press.selector] -= 1
 
+    def clear(self) -> None:
+        self.waiting, self._presses = [], {}
+
     def room(self, selector: str) -> int:
         return MAX_WAITING_PRESSES - self._presses.get(selector, 0)
 

@@ -17,6 +17,14 @@ class Mode(IntEnum):
     FAULT = 2
 
 
+class ModeCommand(Enum):
+    """By the name that users give."""
+
+    RUN = "run"
+    STOP = "stop"
+    RESET = "reset"
+
+
 class FaultCode(IntEnum):
     NONE = 0
     STALLED = 1
@@ -69,6 +77,10 @@ class Request:
     writes: tuple[Write, ...] = ()
     presses: tuple[Press, ...] = ()
     client: str = ""
+
+    def __reduce__(self) -> tuple[type[Request], tuple[object, ...]]:
+        """Every client's write is pickled on its way to the scan, and the default way with slots is slow."""
+        return Request, (self.writes, self.presses, self.client)
 
 
 class Force(NamedTuple):

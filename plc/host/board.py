@@ -1,4 +1,4 @@
-"""What the scan process shows to the others: frames when something changes, and counters in shared memory."""
+"""The scan process's counters in shared memory. They move in every scan, too often to be worth a message."""
 
 from __future__ import annotations
 
@@ -7,23 +7,7 @@ import os
 import secrets
 import sys
 import tempfile
-from typing import Final, NamedTuple
-
-from plc.core.requests import FaultCode, Mode
-
-
-class Frame(NamedTuple):
-    """One whole scan. In STOP and FAULT the image holds the outputs' safe values."""
-
-    serial: int
-    scan: int
-    time: float  # the wall clock, for timestamps alone
-    image: bytes
-    mode: Mode
-    fault: FaultCode
-    reason: str
-    manual: bool
-    forced: tuple[str, ...]
+from typing import Final
 
 
 class Board:

@@ -1,4 +1,8 @@
-"""Messages between the processes of one controller. Sending never blocks."""
+"""A socket between two processes of one controller, which carries messages. Sending never blocks.
+
+On the wire a message is its length, its class's code, and its attributes' values as a pickled tuple. Pickling the
+message itself would take several times as long, because pickle looks a class up by name each time.
+"""
 
 from __future__ import annotations
 
@@ -8,13 +12,15 @@ import secrets
 import socket
 import struct
 import sys
-from typing import Any
+from typing import Generic, TypeVar
 
-Message = tuple[Any, ...]  # its kind, then its arguments
-SocketAddress = bytes | tuple[str, int]
+from plc.host.messages import Answer, Direction, Message, Question, SocketAddress
+
+Incoming = TypeVar("Incoming")
+Outgoing = TypeVar("Outgoing", bound=Message)
 
 TOKEN_SIZE = 32
-_LENGTH = struct.Struct("<I")
+_HEAD = struct.Struct("<IIQ")  # the length of what follows, the class's code, and a question's number or else 0
 _CHUNK = 1 << 18
 if sys.platform == "linux":
     _FAMILY = socket.AF_UNIX
@@ -22,9 +28,12 @@ else:
     _FAMILY = socket.AF_INET
 
 
-def encode(*message: Any) -> bytes:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return _LENGTH.pack(len(data)) + data
+def encode(message: Message) -> bytes:
+    fields, number = (*message.__dict__.values(),), 0
+    if isinstance(message, Question) and (number := message.number):
+        fields = fields[:-1]  # the number was the last to be set
+    data = pickle.dumps(fields, pickle.HIGHEST_PROTOCOL)
+    return _HEAD.pack(len(data), message.code, number) + data
 
 
 def listen() -> socket.socket:
@@ -39,45 +48,51 @@ def listen() -> socket.socket:
     return listener
 
 
-class Channel:
-    """The accepting side unpickles nothing until the other has shown the controller's token."""
+def connect(address: SocketAddress, token: bytes) -> socket.socket:
+    connection = socket.socket(_FAMILY)
+    connection.connect(address)
+    connection.sendall(token)
+    return connection
 
-    def __init__(self, connection: socket.socket, expected_token: bytes = b"") -> None:
+
+class Channel(Generic[Incoming, Outgoing]):
+    """The accepting side unpickles nothing until the other has shown the controller's token.
+
+    A message that is not of the `incoming` direction closes the channel, and `error` then says so.
+    """
+
+    def __init__(self, connection: socket.socket, incoming: Direction[Incoming], expected_token: bytes = b"") -> None:
         connection.setblocking(False)
         if connection.family == socket.AF_INET:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket = connection
-        self.backlog = bytearray()
+        self.unsent = bytearray()
         self.closed = False
-        self._expected = expected_token
+        self.error = ""
+        self._classes = incoming.classes
+        self._expected_token = expected_token
         self._received = bytearray()
-
-    @staticmethod
-    def connect(address: SocketAddress, token: bytes) -> Channel:
-        connection = socket.socket(_FAMILY)
-        connection.connect(address)
-        connection.sendall(token)
-        return Channel(connection)
 
     def fileno(self) -> int:
         return self.socket.fileno()
 
-    def send(self, *message: Any) -> None:
-        self.send_encoded(encode(*message))
+    def send(self, message: Outgoing | Answer) -> None:
+        self.unsent += encode(message)
+        self.flush()
 
     def send_encoded(self, data: bytes) -> None:
-        self.backlog += data
+        self.unsent += data
         self.flush()
 
     def flush(self) -> None:
         try:
-            del self.backlog[: self.socket.send(self.backlog)]
+            del self.unsent[: self.socket.send(self.unsent)]
         except BlockingIOError:
             pass
         except OSError:
-            self.backlog.clear()  # `receive` sees the end
+            self.unsent.clear()  # `receive` sees the end
 
-    def receive(self) -> list[Message]:
+    def receive(self) -> list[Incoming]:
         """The whole messages that have come, from one read."""
         try:
             data = self.socket.recv(_CHUNK)
@@ -85,22 +100,34 @@ class Channel:
             return []
         except OSError:
             data = b""
-        self.closed = not data
+        if not data:
+            self.closed = True
         received = self._received
         received += data
-        if self._expected:
-            if len(received) < TOKEN_SIZE:
-                return []
-            if not hmac.compare_digest(received[:TOKEN_SIZE], self._expected):
-                self.closed = True
-                return []
-            self._expected = b""
-            del received[:TOKEN_SIZE]
-        messages, start = [], 0
-        while len(received) >= start + 4 and len(received) >= (
-            end := start + 4 + _LENGTH.unpack_from(received, start)[0]
-        ):
-            messages.append(pickle.loads(received[start + 4 : end]))
-            start = end
+        if self._expected_token and not self._take_token():
+            return []
+        messages, start, size = [], 0, len(received)
+        while (body := start + _HEAD.size) <= size:
+            length, code, number = _HEAD.unpack_from(received, start)
+            if (kind := self._classes.get(code)) is None:
+                self.closed, self.error = True, f"an unknown message, with the code {code:08x}"
+                break
+            if body + length > size:
+                break
+            start = body + length
+            message = kind(*pickle.loads(received[body:start]))
+            if number:
+                message.number = number
+            messages.append(message)
         del received[:start]
         return messages
+
+    def _take_token(self) -> bool:
+        if len(self._received) < TOKEN_SIZE:
+            return False
+        if not hmac.compare_digest(self._received[:TOKEN_SIZE], self._expected_token):
+            self.closed = True
+            return False
+        self._expected_token = b""
+        del self._received[:TOKEN_SIZE]
+        return True

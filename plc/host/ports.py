@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import errno
+from dataclasses import replace
 
 from plc.host.listener import open_listener
 from plc.host.options import Endpoint, RunOptions
+from plc.host.roles import ProcessRole
 from plc.model.diagnostics import PlcError
 from plc.model.values import format_endpoint
 
-SCHEMES = {"modbus": "", "opcua": "opc.tcp://", "web": "http://"}
+SCHEMES = {ProcessRole.MODBUS: "", ProcessRole.OPCUA: "opc.tcp://", ProcessRole.WEB: "http://"}
 _ADVICE = {
     errno.EADDRINUSE: "Stop the program that has it, or use --{role} HOST:PORT (port 0 picks a free one)",
     errno.EACCES: "Ports below 1024 need privileges",
@@ -17,15 +19,25 @@ _ADVICE = {
 }
 
 
-def endpoints(options: RunOptions) -> dict[str, Endpoint]:
-    return {role: endpoint for role in SCHEMES if (endpoint := getattr(options, role))}
+def endpoints(options: RunOptions) -> dict[ProcessRole, Endpoint]:
+    """Of the servers that are switched on."""
+    given = {ProcessRole.MODBUS: options.modbus, ProcessRole.OPCUA: options.opcua, ProcessRole.WEB: options.web}
+    return {role: endpoint for role, endpoint in given.items() if endpoint}
 
 
-def address(role: str, endpoint: Endpoint | None) -> str:
+def with_port(options: RunOptions, role: ProcessRole, port: int) -> RunOptions:
+    """Puts in the port that a server got, so that one which asked for port 0 comes back on the same after a restart."""
+    at = {each: (host, port if each is role else old) for each, (host, old) in endpoints(options).items()}
+    return replace(
+        options, modbus=at.get(ProcessRole.MODBUS), opcua=at.get(ProcessRole.OPCUA), web=at.get(ProcessRole.WEB)
+    )
+
+
+def address(role: ProcessRole, endpoint: Endpoint | None) -> str:
     return SCHEMES[role] + format_endpoint(*endpoint) if endpoint else "off"
 
 
-def cannot_listen(role: str, endpoint: Endpoint | None, error: Exception) -> PlcError:
+def cannot_listen(role: ProcessRole, endpoint: Endpoint | None, error: Exception) -> PlcError:
     where = f"listen on {format_endpoint(*endpoint)}" if endpoint else "start"
     cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
     advice = _ADVICE.get(getattr(error, "errno", 0), "").format(role=role)

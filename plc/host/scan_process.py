@@ -1,315 +1,266 @@
-"""The scan process: wait for the deadline, take writes, run the program, publish."""
+"""The scan process: it drives one core by the wall clock, and between scans does what the other processes ask."""
 
 from __future__ import annotations
 
 import gc
+import socket
 import time
-from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from typing import assert_never
 
+from plc.backend.llvm.machine_code import llvm
 from plc.backend.llvm.native import NativeCode
-from plc.core.admission import refuse_field_writes, refuse_if_moved
-from plc.core.machine import Machine, check_request
-from plc.core.queue import Backlog
-from plc.core.requests import ControllerFault, FaultCode, Force, Mode, Reason, Refused, Request
-from plc.core.state import Move, carry_over
-from plc.host import deadlines
+from plc.core.core import Core
+from plc.core.machine import Machine
+from plc.core.requests import ControllerFault, FaultCode, Mode, Reason, Refused
+from plc.host import deadlines, messages
+from plc.host.acknowledgements import Acknowledgements
 from plc.host.board import Board
-from plc.host.options import RunOptions
-from plc.host.publisher import Asker, Publisher
-from plc.model.program import Interface
+from plc.host.channel import Channel
+from plc.host.pacer import Pacer
+from plc.host.peers import Peers, ServerChannel, SupervisorChannel
+from plc.host.publisher import Publisher
+from plc.host.scan_reporter import ScanReporter
+from plc.model.diagnostics import PlcError
 from plc.model.values import SECOND
 
-_CHECKSUM_EVERY = 100  # scans
 _STEPPING_BETWEEN_POLLS = SECOND // 500
-_IDLE = SECOND // 20
+_LONGEST_WAIT = SECOND // 20
 
 
-@dataclass
-class Loadable:
-    """A program as the scan process gets it."""
+def run_scan(connection: socket.socket, token: bytes, board: memoryview) -> None:
+    supervisor: SupervisorChannel = Channel(connection, messages.SUPERVISOR_TO_SCAN)
+    llvm()  # loads while the supervisor compiles
+    while not (supervisor.closed or (received := supervisor.receive())):
+        deadlines.wait([supervisor], [], SECOND)
+    if not supervisor.closed:
+        (start,) = received  # the supervisor sends nothing more until this has its answer
+        assert isinstance(start, messages.StartScan)
+        ScanProcess(start, Peers(supervisor, token), board).run(start)
+    if supervisor.error:
+        raise SystemExit(f"error: the supervisor sent the scan process {supervisor.error}")
 
-    generation: int
-    interface: Interface
-    memory: bytes
-    object_file: bytes
-    loops: Sequence[str]
 
-    def machine(self) -> Machine:
-        return Machine(self.interface, self.memory, NativeCode(self.object_file), self.loops)
+def _machine(program: messages.CompiledProgram) -> Machine:
+    return Machine(program.interface, program.memory, NativeCode(program.object_file), program.loops)
 
 
-class ScanLoop:
-    def __init__(self, program: Loadable, options: RunOptions, out: Publisher, board: memoryview) -> None:
-        self.options, self.out, self.board = options, out, board
-        self.machine, self.generation = program.machine(), program.generation
-        self.earlier = program.interface  # of the program before, for which requests may be on their way
-        self.askers: dict[Request, Asker] = {}
-        self.inputs: dict[str, Request] = {}  # each field device's newest
-        self.steps: deque[tuple[Asker, int]] = deque()  # each with the scan that answers it
-        self.parked: list[tuple[Asker, Force, str]] = []  # forces that wait for the forcing code
-        self.timings: list[tuple[int, int, int]] = []
-        self.deadline = 0
-        self.running = True
-        self._handlers = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
-        out.manual = options.manual
+class ScanProcess:
+    def __init__(self, start: messages.StartScan, peers: Peers, board: memoryview) -> None:
+        options = start.options
+        self._peers, self._supervisor, self._board = peers, peers.supervisor, board
+        self._reporter = ScanReporter(peers.supervisor, options)
+        self._core = Core(
+            _machine(start.program),
+            self._reporter.events.append,
+            backlog=start.backlog,
+            paused=options.manual,
+            polls_field=options.field,
+        )
+        self._pacer = Pacer(options, board)
+        self._publisher = Publisher(self._core, peers.servers, board)
+        self._acknowledgements = Acknowledgements(self._core, peers.supervisor, keeps_state=options.state is not None)
+        # What waits for the forcing code:
+        self._parked_forces: list[tuple[ServerChannel, messages.SetForce]] = []
+        self._parked_faults: list[messages.InjectSignalFault] = []
+        self._is_running = True
 
-    def run(self, backlog: Backlog) -> None:
-        self.machine.queue.resume(backlog, self.machine.scans)
-        self.out.announce(self.machine, self.generation)
+    # The loop
+
+    def run(self, start: messages.StartScan) -> None:
+        pacer = self._pacer
+        self._publisher.announce()
         gc.freeze()
-        if self.options.priority:
+        if start.options.priority:
             deadlines.lock_memory()
-        self._restart_clock()
-        if self.deadline:
+        pacer.restart(self._core.runs_freely)
+        if pacer.deadline:
             self._paced_scan()
-        self.out.tell("ready", self.out.listener.getsockname())
-        while self.running:
-            if self.deadline:
-                self._serve(self.deadline - deadlines.WAKE_EARLY - time.perf_counter_ns())
-                self._check_watchdog()  # again, since a server may have refused what waits
-                if self.deadline and time.perf_counter_ns() >= self.deadline - deadlines.WAKE_EARLY:
+        self._supervisor.send(start.answer(self._peers.listener.getsockname()))
+        while self._is_running:
+            if pacer.deadline:
+                self._serve(pacer.time_to_spare())
+                self._check_watchdog()  # again, since a server may meanwhile have refused what it had sent
+                if pacer.deadline and pacer.time_to_spare() <= 0:
                     self._paced_scan()
             else:
-                self._serve(0 if self.steps else _IDLE)
+                self._serve(0 if self._acknowledgements.steps else _LONGEST_WAIT)
                 self._take_steps()
-            self.out.save(self.machine, self.askers, time.perf_counter_ns())
-        self._finish()
+            self._acknowledgements.save_if_due(time.perf_counter_ns())
+        self._acknowledgements.save_last()
+        self._reporter.finish(self._core.machine)
+        self._peers.flush_supervisor(patience=5 * SECOND)
 
     def _serve(self, longest: int) -> None:
-        out = self.out
-        writers = [peer for peer in out.peers if peer.channel.backlog]
-        readable, writable = deadlines.wait([out.listener, *out.peers], writers, min(longest, _IDLE))
+        readable = self._peers.wait(min(longest, _LONGEST_WAIT))
         self._check_watchdog()
-        for peer in writable:
-            out.flush(peer)
-        for peer in readable:
-            if peer is out.listener:
-                out.accept()
-                continue
-            for kind, number, *args in peer.channel.receive():
-                try:
-                    self._handlers[kind]((peer, number), *args)
-                except Refused as refusal:
-                    out.answer((peer, number), refusal)
-            if peer.channel.closed:
-                self.running &= peer is not out.supervisor
-                out.peers.remove(peer)
-                peer.channel.socket.close()
+        for channel in readable:
+            if isinstance(channel, ServerChannel):
+                for request in channel.receive():
+                    self._from_server(channel, request)
+                if channel.closed:
+                    self._peers.drop(channel)
+            else:
+                for order in channel.receive():
+                    self._from_supervisor(order)
+                self._is_running &= not channel.closed
 
     def _check_watchdog(self) -> None:
-        behind = time.perf_counter_ns() - self.deadline
-        if self.deadline and (behind > self.options.watchdog or self.board[Board.STALL_SEEN]):
-            self._enter(Mode.FAULT, FaultCode.STALLED, f"the scan stalled: it fell {behind / SECOND:.1f} s behind")
+        if (behind := self._pacer.stalled_for()) is not None:
+            self._core.enter(Mode.FAULT, FaultCode.STALLED, f"the scan stalled: it fell {behind / SECOND:.1f} s behind")
+            self._mode_changed()
 
     def _paced_scan(self) -> None:
-        board, cycle = self.board, self.machine.interface.cycle
-        started = deadlines.spin_until(self.deadline)
-        lateness = board[Board.LATENESS] = started - self.deadline
-        board[Board.WORST_LATENESS] = max(board[Board.WORST_LATENESS], lateness)
-        board[Board.LATE_SCANS] += lateness >= cycle
-        self.deadline = board[Board.DEADLINE] = self.deadline + cycle
-        self._scan(started, lateness)
+        self._scan(*self._pacer.await_deadline(self._core.machine.interface.cycle))
 
     def _take_steps(self) -> None:
-        pause_at = time.perf_counter_ns() + _STEPPING_BETWEEN_POLLS
-        while True:
-            while self.steps and self.steps[0][1] <= self.machine.scans:
-                self.out.acknowledge(self.steps.popleft()[0], self.machine.scans)
-            if not self.steps or (now := time.perf_counter_ns()) > pause_at:
-                return
-            self._scan(now, 0)
+        core, poll_at = self._core, time.perf_counter_ns() + _STEPPING_BETWEEN_POLLS
+        while self._acknowledgements.steps:
+            for _ in range(self._acknowledgements.steps[0].scan - core.machine.scans):
+                if (now := time.perf_counter_ns()) > poll_at or not self._scan(now, 0):
+                    return
+            self._acknowledgements.stepped_to(core.machine.scans)
 
-    def _scan(self, started: int, lateness: int) -> None:
-        machine, out = self.machine, self.out
-        if self.inputs:
-            self._queue_inputs()
+    def _scan(self, started: int, lateness: int) -> bool:
+        """Says whether the scan ran to its end."""
         try:
-            parts, completed = machine.scan()
-        except ControllerFault as fault:
-            self._enter(Mode.FAULT, FaultCode.LOOP_BUDGET, str(fault))
-            return
-        took = self.board[Board.SCAN_TIME] = time.perf_counter_ns() - started
-        out.publish(machine, batched=out.manual)
-        scan = machine.scans
-        if parts:
-            out.tell("taken", scan, parts)
-        for request in completed:
-            if asker := self.askers.pop(request, None):
-                out.acknowledge(asker, scan)
-        if self.options.record and scan % _CHECKSUM_EVERY == 0:
-            out.tell("checkpoint", scan, bytes(machine.memory))
-        if self.options.timing:
-            self.timings.append((scan, lateness, took))
-            if len(self.timings) * machine.interface.cycle >= SECOND // 4:
-                self._send_timings()
+            completed = self._core.scan()
+        except ControllerFault:
+            self._mode_changed()
+            return False
+        took = self._board[Board.SCAN_TIME] = time.perf_counter_ns() - started
+        self._publisher.publish()
+        self._reporter.scanned(self._core.machine, lateness, took)
+        if completed:
+            self._acknowledgements.completed(completed, self._core.machine.scans)
+        return True
 
-    def _queue_inputs(self) -> None:
-        inputs, self.inputs = self.inputs, {}
-        for request in inputs.values():
-            with suppress(Refused):  # the program has changed, and the next poll mends that
-                if request.writes:
-                    self.machine.submit(request)
+    def _mode_changed(self) -> None:
+        self._pacer.restart(self._core.runs_freely)
+        self._show_change()
+        if self._core.mode is not Mode.RUN:
+            self._acknowledgements.refuse_all(self._core.not_running())
 
-    def _send_timings(self) -> None:
-        self.out.tell("timings", self.timings)
-        self.timings = []
+    def _show_change(self) -> None:
+        self._publisher.publish(urgent=True)
+        self._reporter.send_events()
 
-    def _restart_clock(self) -> None:
-        paced = self.out.mode is Mode.RUN and not self.out.manual
-        if self.options.priority:
-            # A long run of manual steps at real-time priority would starve the clients that wait for it.
-            self.board[Board.PRIORITY] = deadlines.set_priority(self.options.priority if paced else 0)
-        self.deadline = self.board[Board.DEADLINE] = time.perf_counter_ns() if paced else 0
-        self.board[Board.STALL_SEEN] = 0
+    # Messages from the servers
 
-    def _enter(self, mode: Mode, fault: FaultCode = FaultCode.NONE, reason: str = "", client: str = "") -> None:
-        out = self.out
-        out.mode, out.fault, out.reason = mode, fault, reason
-        self._restart_clock()
-        out.publish(self.machine, changed=True)
-        out.tell("mode", self.machine.scans, mode, reason, client)
-        if mode is not Mode.RUN:
-            for item in list(self.machine.queue.waiting):
-                self.machine.queue.remove(item)
-            for asker in (*self.askers.values(), *(asker for asker, _ in self.steps)):
-                out.answer(asker, self._not_running())
-            self.askers.clear()
-            self.steps.clear()
-            out.queue_changed()
+    def _from_server(self, server: ServerChannel, message: messages.ServerToScan) -> None:
+        core = self._core
+        try:
+            match message:
+                case messages.Submit():
+                    core.submit(message.request, message.generation)
+                    self._acknowledgements.await_scan(server, message)
+                    if core.paused:
+                        self._acknowledgements.acknowledge_queued()
+                case messages.FieldInputs():
+                    core.offer_field_inputs(message.readings)
+                case messages.Step():
+                    self._acknowledgements.await_steps(server, message, core.order_steps(message.scans))
+                case messages.GetRoom():
+                    queue, selectors = core.machine.queue, core.machine.interface.selectors
+                    server.answer(message.answer({each.name: queue.room(each.name) for each in selectors}))
+                case messages.Follow():
+                    self._publisher.follow(server)
+                case messages.SetProbes():
+                    self._publisher.set_probes(server, message)
+                case messages.SetPaused():
+                    self._pause(message.paused)
+                    server.answer(message.answer(core.machine.scans))
+                case messages.SetMode():
+                    if core.command(message.command, message.client):
+                        self._mode_changed()
+                    server.answer(message.answer(core.mode))
+                case messages.SetForce():
+                    self._force(server, message)
+                case _:
+                    assert_never(message)
+        except Refused as refusal:
+            assert isinstance(message, messages.Question)
+            server.answer(message.fail(refusal))
 
-    def _not_running(self) -> Refused:
-        why = f": {self.out.reason}" if self.out.reason else ""
-        return Refused(Reason.STATE, f"the controller is in {self.out.mode.name}{why}")
+    def _pause(self, paused: bool) -> None:
+        if paused != self._core.paused:
+            self._core.pause(paused)
+            self._pacer.restart(self._core.runs_freely)
+            self._show_change()
+            self._acknowledgements.acknowledge_queued()
+            self._acknowledgements.refuse_steps(Refused(Reason.STATE, "the real clock cut the steps short"))
 
-    def _finish(self) -> None:
-        if self.timings:
-            self._send_timings()
-        self.out.save(self.machine, self.askers, 0, last=True)
-        self.out.tell("checkpoint", self.machine.scans, bytes(self.machine.memory))
-        channel = self.out.supervisor.channel
-        while channel.backlog and not channel.closed and deadlines.wait([], [channel], 5 * SECOND)[1]:
-            channel.flush()
+    def _force(self, server: ServerChannel, question: messages.SetForce) -> None:
+        if self._can_force(question.generation):
+            self._core.force(question.force, question.client)
+            self._show_change()
+            server.answer(question.answer(self._core.machine.scans))
+        else:
+            self._parked_forces.append((server, question))
 
-    def on_follow(self, asker: Asker) -> None:
-        self.out.follow(asker[0])
+    def _can_force(self, generation: int) -> bool:
+        """A program's first force must wait while the supervisor compiles the forcing code."""
+        self._core.require_generation(generation)
+        if self._core.machine.forcing_code is None:
+            self._supervisor.send(messages.ForcingCodeWanted())
+        return self._core.machine.forcing_code is not None
 
-    def on_probe(self, asker: Asker, generation: int, probes: list[slice]) -> None:
-        asker[0].probes = probes if generation == self.generation else []
-        asker[0].channel.send("probing", generation, asker[0].probes)
-        if asker[0].probes:
-            self.out.probe(asker[0], self.machine)
+    # Messages from the supervisor
 
-    def on_request(self, asker: Asker, request: Request, generation: int) -> None:
-        machine = self.machine
-        if self.out.mode is not Mode.RUN:
-            raise self._not_running()
-        if generation != self.generation:
-            refuse_if_moved(self.earlier, machine.interface, request)
-        if self.options.field:
-            refuse_field_writes(machine.interface, request)
-        machine.submit(request)
-        self.askers[request] = asker
-        if self.out.manual:
-            self._acknowledge_waiting()
+    def _from_supervisor(self, message: messages.SupervisorToScan) -> None:
+        core = self._core
+        try:
+            match message:
+                case messages.StateSaved():
+                    if message.error and core.mode is Mode.RUN:
+                        core.enter(Mode.FAULT, FaultCode.STATE_NOT_SAVED, message.error)
+                        self._mode_changed()
+                    self._acknowledgements.saved(message.error)
+                case messages.SwapProgram():
+                    self._swap_program(message)
+                case messages.ForcingCode():
+                    self._take_forcing_code(message)
+                case messages.FieldLost():
+                    core.lose_field_inputs()
+                case messages.InjectSignalFault():
+                    self._inject(message)
+                case messages.ClearSignalFaults():
+                    if core.clear_faults(message.client):
+                        self._show_change()
+                    self._supervisor.send(message.answer(None))
+                case messages.StallScan():
+                    self._supervisor.send(message.answer(None))
+                    time.sleep(message.nanoseconds / SECOND)
+                case messages.Quit():
+                    self._is_running = False
+                case messages.StartScan():
+                    raise PlcError("the scan has started already")
+                case _:
+                    assert_never(message)
+        except PlcError as error:
+            assert isinstance(message, messages.Question)
+            self._supervisor.send(message.fail(error))
 
-    def _acknowledge_waiting(self) -> None:
-        scans = self.machine.scans
-        due = self.machine.queue.forecast(scans) if any(request.presses for request in self.askers) else {}
-        for request, asker in self.askers.items():
-            self.out.acknowledge(asker, due.get(request, scans + 1))
-        self.askers.clear()
+    def _swap_program(self, question: messages.SwapProgram) -> None:
+        if self._parked_forces or self._parked_faults:
+            raise Refused(Reason.STATE, "a signal is just being forced; release it first")
+        self._acknowledgements.refuse(self._core.load(_machine(question.program), question.moves, question.client))
+        self._reporter.send_events()  # first, since a server that hears of the program asks the supervisor for it
+        self._publisher.announce()
+        self._supervisor.send(question.answer(self._core.machine.scans))
 
-    def on_room(self, asker: Asker) -> None:
-        self.out.answer(
-            asker, {each.name: self.machine.queue.room(each.name) for each in self.machine.interface.selectors}
-        )
+    def _inject(self, question: messages.InjectSignalFault) -> None:
+        if self._can_force(question.generation):
+            self._core.inject(question.fault, question.signal, question.client)
+            self._show_change()
+            self._supervisor.send(question.answer(None))
+        else:
+            self._parked_faults.append(question)
 
-    def on_inputs(self, _: Asker, request: Request) -> None:
-        """They replace those that no scan has taken, and wait through STOP, so that no stale value passes for good."""
-        self.inputs[request.client] = request
-
-    def on_inputs_lost(self, _: Asker, request: Request) -> None:
-        self.inputs = {request.client: request}
-
-    def on_step(self, asker: Asker, scans: int) -> None:
-        if self.out.mode is not Mode.RUN:
-            raise self._not_running()
-        if not self.out.manual:
-            raise Refused(Reason.STATE, "stepping needs the manual clock: pause first, or start with --clock manual")
-        self.steps.append((asker, (self.steps[-1][1] if self.steps else self.machine.scans) + scans))
-
-    def on_clock(self, asker: Asker, manual: bool) -> None:
-        if manual != self.out.manual:
-            self.out.manual = manual
-            self._restart_clock()
-            self.out.publish(self.machine, changed=True)
-            self._acknowledge_waiting()
-            while self.steps:
-                self.out.answer(self.steps.popleft()[0], Refused(Reason.STATE, "the real clock cut the steps short"))
-        self.out.answer(asker, self.machine.scans)
-
-    def on_mode(self, asker: Asker, wanted: str, client: str) -> None:
-        mode = self.out.mode
-        if mode is Mode.FAULT and wanted != "reset":
-            raise Refused(Reason.STATE, f"{self._not_running()}. Only 'reset' leaves FAULT")
-        after = {"run": Mode.RUN, "stop": Mode.STOP, "reset": Mode.STOP if mode is Mode.FAULT else mode}[wanted]
-        if after is not mode:
-            self._enter(after, client=client)
-        self.out.answer(asker, after)
-
-    def on_force(self, asker: Asker, generation: int, force: Force, client: str) -> None:
-        if generation != self.generation:
-            raise Refused(Reason.STATE, "the program has just changed; try again")
-        if self.machine.forcing_code is None:
-            self.out.tell("forcing_wanted")
-            self.parked.append((asker, force, client))
-            return
-        self.machine.force(force)
-        self.out.publish(self.machine, changed=True)
-        self.out.tell("forced", self.machine.scans, force, client)
-        self.out.answer(asker, self.machine.scans)
-
-    def on_forcing_code(self, _: Asker, generation: int, object_file: bytes) -> None:
-        if generation == self.generation and self.machine.forcing_code is None:
-            self.machine.forcing_code = NativeCode(object_file)
-            parked, self.parked = self.parked, []
-            for asker, force, client in parked:
-                self.on_force(asker, generation, force, client)
-
-    def on_memory(self, asker: Asker) -> None:
-        self.out.answer(asker, bytes(self.machine.memory))
-
-    def on_stall(self, asker: Asker, nanoseconds: int) -> None:
-        self.out.answer(asker, self.machine.scans)
-        time.sleep(nanoseconds / SECOND)
-
-    def on_load(self, asker: Asker, program: Loadable, moves: list[Move], new_inputs: Request) -> None:
-        old = self.machine
-        if old.forces or self.parked:
-            raise Refused(Reason.STATE, f"release the forced signals first: {', '.join(old.forces)}")
-        new = self.machine = program.machine()
-        carry_over(moves, old.memory, new.memory)
-        new.queue, self.generation, self.earlier = old.queue, program.generation, old.interface
-        for item in list(new.queue.waiting):
-            try:
-                refuse_if_moved(old.interface, new.interface, item.request)
-                check_request(new.interface, item.request)
-            except Refused as refusal:
-                new.queue.remove(item)
-                if waiting := self.askers.pop(item.request, None):
-                    self.out.answer(waiting, refusal)
-        self.inputs = {new_inputs.client: new_inputs, **self.inputs}
-        self.out.tell("loaded", new.scans, program.generation)
-        self.out.announce(new, program.generation)
-        self.out.answer(asker, new.scans)
-
-    def on_saved(self, _: Asker, error: str) -> None:
-        if error and self.out.mode is Mode.RUN:
-            self._enter(Mode.FAULT, FaultCode.STATE_NOT_SAVED, error)
-        self.out.saved(Refused(Reason.STATE, error) if error else None)
-
-    def on_quit(self, _: Asker) -> None:
-        self.running = False
+    def _take_forcing_code(self, code: messages.ForcingCode) -> None:
+        machine = self._core.machine
+        if code.generation == self._core.generation and machine.forcing_code is None:
+            machine.forcing_code = NativeCode(code.object_file)
+            while self._parked_forces:
+                self._from_server(*self._parked_forces.pop(0))
+            while self._parked_faults:
+                self._from_supervisor(self._parked_faults.pop(0))

@@ -5,29 +5,36 @@ from __future__ import annotations
 import asyncio
 import gc
 import importlib
+import socket
 import sys
-from types import ModuleType
+from collections.abc import Awaitable, Callable
+from typing import assert_never
 
+from plc.host import messages
 from plc.host.caller import Caller
-from plc.host.channel import Channel, Message
-from plc.host.link import Link, leave
-from plc.host.ports import cannot_listen
+from plc.host.channel import connect
+from plc.host.link import Link, SupervisorCaller, leave
+from plc.host.ports import cannot_listen, endpoints
+from plc.host.roles import ProcessRole
 from plc.model.diagnostics import PlcError
 
+Start = Callable[[Link], Awaitable[int]]  # starts a server, and gives its port
+
+# By name, because these packages import this one. Each has a function `start`.
 _PACKAGES = {
-    "modbus": "plc.protocols.modbus.server",
-    "opcua": "plc.protocols.opcua",
-    "web": "plc.protocols.web",
-    "field": "plc.protocols.field",
+    ProcessRole.MODBUS: "plc.protocols.modbus.server",
+    ProcessRole.OPCUA: "plc.protocols.opcua",
+    ProcessRole.WEB: "plc.protocols.web",
+    ProcessRole.FIELD: "plc.protocols.field",
 }
 
 
-def host_server(role: str, supervisor: Channel, token: bytes, board: memoryview) -> None:
+def run_server(role: ProcessRole, connection: socket.socket, token: bytes, board: memoryview) -> None:
     # Importing makes many objects and frees few, so collecting would only slow the start.
     gc.disable()
-    package = importlib.import_module(_PACKAGES[role])
+    start: Start = importlib.import_module(_PACKAGES[role]).start
     with asyncio.Runner(loop_factory=_new_loop) as runner:
-        runner.run(_serve(role, package, supervisor, token, board))
+        runner.run(_serve(role, start, connection, token, board))
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:
@@ -38,28 +45,41 @@ def _new_loop() -> asyncio.AbstractEventLoop:
     return uvloop.new_event_loop()
 
 
-async def _serve(role: str, package: ModuleType, channel: Channel, token: bytes, board: memoryview) -> None:
-    orders: asyncio.Queue[Message] = asyncio.Queue()
-    supervisor = Caller(channel, orders.put_nowait, leave)
-    _, number, scan_address, options = await orders.get()
-    link = Link(role, options, Channel.connect(scan_address, token), supervisor, board)
+async def _serve(role: ProcessRole, start: Start, connection: socket.socket, token: bytes, board: memoryview) -> None:
+    orders: asyncio.Queue[messages.SupervisorToServer] = asyncio.Queue()
+    supervisor: SupervisorCaller = Caller(connection, messages.SUPERVISOR_TO_SERVER, orders.put_nowait, leave)
+    first = await orders.get()
+    assert isinstance(first, messages.StartServer)
+    link = Link(first.options, connect(first.scan_address, token), supervisor, board)
     await link.started.wait()
-    try:
-        result = await package.start(link)
-    except PlcError as error:
-        result = PlcError(str(error))
-    except OSError as error:
-        result = cannot_listen(role, getattr(options, role, None), error)
+    answer = await _start(first, role, start, link)
     gc.collect()
     gc.freeze()
     gc.enable()
-    supervisor.tell("answer", number, result)
+    supervisor.tell(answer)
     while True:
-        kind, number, *args = await orders.get()
-        if kind == "stop":
+        supervisor.tell(await _obey(await orders.get(), link))
+
+
+async def _start(order: messages.StartServer, role: ProcessRole, start: Start, link: Link) -> messages.Answer:
+    try:
+        return order.answer(await start(link))
+    except PlcError as error:
+        return order.fail(PlcError(str(error)))  # the supervisor would have to import the server to unpickle a subclass
+    except OSError as error:
+        return order.fail(cannot_listen(role, endpoints(link.options).get(role), error))
+
+
+async def _obey(order: messages.SupervisorToServer, link: Link) -> messages.Answer:
+    match order:
+        case messages.StopServer():
             await link.on_stop()
-        elif kind == "fault":
-            link.faults.add(*args)
-        else:
+        case messages.InjectReplyFault():
+            link.faults.add(order.fault)
+        case messages.ClearReplyFaults():
             link.faults.active.clear()
-        supervisor.tell("answer", number, None)
+        case messages.StartServer():
+            return order.fail(PlcError("the server has started already"))
+        case _:
+            assert_never(order)
+    return order.answer(None)

@@ -1,47 +1,38 @@
-"""What the servers tell the supervisor about their clients."""
+"""What the servers have told the supervisor about their clients."""
 
 from __future__ import annotations
 
 import time
 from collections import Counter, deque
-from typing import Any
 
-from plc.host.channel import Message
 from plc.host.console import Console
+from plc.host.messages import RefusalNote, RequestsRefused, StatusReport
 from plc.host.ports import SCHEMES
+from plc.host.roles import ProcessRole
 
 _REFUSALS_KEPT = 50
 
 
 class Status:
-    def __init__(self, console: Console, seed: int) -> None:
-        self._console, self._seed = console, seed
-        self._clients: dict[str, list[str]] = {role: [] for role in SCHEMES}
-        self._refusals: deque[dict[str, Any]] = deque(maxlen=_REFUSALS_KEPT)
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._clients: dict[str, list[str]] = {role.value: [] for role in SCHEMES}
+        self._refusals: deque[RefusalNote] = deque(maxlen=_REFUSALS_KEPT)
         self._refused: Counter[str] = Counter()
         self._restarts: Counter[str] = Counter()
 
-    def note(self, role: str, message: Message) -> None:
-        match message:
-            case ("log", text):
-                self._console.say_sparingly(text)
-            case ("clients", clients):
-                self._clients[role] = clients
-            case ("refused", count, examples):
-                self._refused[role] += count
-                for client, reason in examples:
-                    self._refusals.append({"time": time.time(), "client": client, "reason": reason})
-                    self._console.say_sparingly(f"refused {client}: {reason}")
+    def note_clients(self, role: ProcessRole, clients: list[str]) -> None:
+        self._clients[role.value] = clients
 
-    def note_restart(self, role: str) -> None:
-        self._restarts[role] += 1
-        self._clients[role] = []
+    def note_refusals(self, role: ProcessRole, refused: RequestsRefused) -> None:
+        self._refused[role.value] += refused.count
+        for client, reason in refused.examples:
+            self._refusals.append(RefusalNote(time.time(), client, reason))
+            self._console.say_sparingly(f"refused {client}: {reason}")
 
-    def report(self) -> dict[str, Any]:
-        return {
-            "clients": self._clients,
-            "refusals": list(self._refusals),
-            "refused": dict(self._refused),
-            "restarts": dict(self._restarts),
-            "seed": self._seed,
-        }
+    def note_restart(self, role: ProcessRole) -> None:
+        self._restarts[role.value] += 1
+        self._clients[role.value] = []
+
+    def report(self) -> StatusReport:
+        return StatusReport(self._clients, dict(self._refused), dict(self._restarts), list(self._refusals))

@@ -6,20 +6,21 @@ import asyncio
 import gc
 import secrets
 import sys
-from collections.abc import Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, assert_never
 
-from plc.core.faults import REPLY_FAULTS, Fault
-from plc.host import ports
+from plc.core.faults import Fault, ReplyFault, SignalFault, Stall
+from plc.host import messages, ports
 from plc.host.board import Board, new_board, open_board
-from plc.host.channel import TOKEN_SIZE, Message, SocketAddress
+from plc.host.channel import TOKEN_SIZE
 from plc.host.console import Console
+from plc.host.messages import Result
 from plc.host.options import RunOptions
 from plc.host.processes import Child
+from plc.host.roles import ProcessRole
 from plc.host.signals import stopping_with
 from plc.host.status import Status
 from plc.model.diagnostics import PlcError
@@ -28,7 +29,10 @@ from plc.model.values import format_duration
 from plc.support.cache import private_folder
 
 if TYPE_CHECKING:
-    from plc.host.session import Session
+    from plc.host.session import ScanChild, Session
+    from plc.model.program import Program
+
+ServerChild = Child[messages.ServerToSupervisor, messages.SupervisorToServer]
 
 _LONGEST_PAUSE = 5.0  # between two tries to restart a server
 _SIGNAL_SECONDS = 0.25  # on Windows, Ctrl-C is not noticed until the event loop wakes
@@ -46,13 +50,14 @@ def run(sources: Sources, parameters: Mapping[str, str], dialect: str | None, op
 class Supervisor:
     def __init__(self, options: RunOptions) -> None:
         self._options, self._console = options, Console()
-        self._status = Status(self._console, options.seed)
+        self._status = Status(self._console)
         self._token, self._board = secrets.token_bytes(TOKEN_SIZE), new_board()
-        self._children: dict[str, Child] = {}
-        self._serving: dict[str, Child] = {}
+        self._scan: ScanChild | None = None
+        self._servers: dict[ProcessRole, ServerChild] = {}
+        self._serving: dict[ProcessRole, ServerChild] = {}  # those of them that have finished starting
         self._tasks: set[asyncio.Task[None]] = set()
         self._started: Session | None = None
-        self._scan_address: SocketAddress = b""
+        self._scan_address: messages.SocketAddress = b""
         self._token_file: Path | None = None
 
     @property
@@ -65,10 +70,11 @@ class Supervisor:
         self._end: asyncio.Future[None] = loop.create_future()
         try:
             with stopping_with(lambda: loop.call_soon_threadsafe(self._finish)):
-                roles = {*ports.endpoints(self._options), *(["modbus"] if self._options.rtu else [])}
-                self._children = {role: Child(role, self._token, self._board) for role in (*sorted(roles), "scan")}
-                self._spawn(self._watch_scan())
-                self._spawn(self._start(sources, parameters, dialect))
+                roles = {*ports.endpoints(self._options), *([ProcessRole.MODBUS] if self._options.rtu else [])}
+                self._servers = {role: Child(role, self._token, self._board) for role in sorted(roles)}
+                self._scan = Child(ProcessRole.SCAN, self._token, self._board)
+                self._spawn(self._watch_scan(self._scan))
+                self._spawn(self._start(self._scan, sources, parameters, dialect))
                 while not self._end.done():
                     await asyncio.wait([self._end], timeout=_SIGNAL_SECONDS)
             self._end.result()
@@ -90,7 +96,9 @@ class Supervisor:
         if not task.cancelled() and (error := task.exception()):
             self._finish(error)
 
-    async def _start(self, sources: Sources, parameters: Mapping[str, str], dialect: str | None) -> None:
+    async def _start(
+        self, scan: ScanChild, sources: Sources, parameters: Mapping[str, str], dialect: str | None
+    ) -> None:
         # Imported here, so that the children load meanwhile.
         from plc.frontend import loader
         from plc.host.file_watcher import reload_on_save
@@ -101,10 +109,10 @@ class Supervisor:
             self._console.say(line)
         if self._options.devices and not build.program.interface.devices:
             raise PlcError(f"--device names '{self._options.devices[0][0]}', but the project has no devices")
-        self._started = Session(build, self._options, self._children["scan"], self._console)
+        self._started = Session(build, self._options, scan, self._console)
         self._scan_address = await self._session.start()
         self._add_field_process()
-        servers = [role for role in self._children if role != "scan"]
+        servers = list(self._servers)
         await asyncio.gather(*map(self._start_server, servers))
         for role in servers:
             self._spawn(self._keep_running(role))
@@ -115,14 +123,15 @@ class Supervisor:
         gc.collect()
 
     def _add_field_process(self) -> bool:
-        is_needed = self._options.field and self._session.program.interface.devices and "field" not in self._children
-        if is_needed:
-            self._children["field"] = Child("field", self._token, self._board)
-        return bool(is_needed)
+        """Says whether it was needed, and not there yet."""
+        if ProcessRole.FIELD in self._servers or not (self._options.field and self._session.program.interface.devices):
+            return False
+        self._servers[ProcessRole.FIELD] = Child(ProcessRole.FIELD, self._token, self._board)
+        return True
 
     def _program_changed(self) -> None:
         if self._add_field_process():
-            self._spawn(self._keep_running("field"))
+            self._spawn(self._keep_running(ProcessRole.FIELD))
 
     def _announce(self) -> None:
         options, interface = self._options, self._session.program.interface
@@ -133,27 +142,26 @@ class Supervisor:
         self._console.say(f"{interface.name}: a {format_duration(interface.cycle)} cycle {pace}, seed {options.seed}")
         if options.web:
             self._console.say(
-                f"engineering view: {ports.address('web', options.web)}/engineering/#token={options.token}"
+                f"engineering view: {ports.address(ProcessRole.WEB, options.web)}/engineering/#token={options.token}"
             )
             with suppress(OSError):
                 self._token_file = private_folder("tokens") / str(options.web[1])
                 self._token_file.write_text(options.token, encoding="utf-8")
         self._console.flush()
-        print("ready", *(f"{role}={ports.address(role, getattr(options, role))}" for role in ports.SCHEMES), flush=True)
+        endpoints = ports.endpoints(options)
+        print("ready", *(f"{role}={ports.address(role, endpoints.get(role))}" for role in ports.SCHEMES), flush=True)
 
-    async def _start_server(self, role: str) -> None:
-        child = self._children[role]
-        await child.join(partial(self._on_message, child))
-        port = await child.caller.ask("start", self._scan_address, self._options)
+    async def _start_server(self, role: ProcessRole) -> None:
+        child = self._servers[role]
+        await child.join(messages.SERVER_TO_SUPERVISOR, partial(self._on_message, child))
+        port = await child.caller.ask(messages.StartServer(self._scan_address, self._options))
         self._serving[role] = child
-        if endpoint := ports.endpoints(self._options).get(role):
-            same_port: dict[str, Any] = {role: (endpoint[0], port)}
-            self._options = replace(self._options, **same_port)
+        self._options = ports.with_port(self._options, role, port)
 
-    async def _keep_running(self, role: str) -> None:
+    async def _keep_running(self, role: ProcessRole) -> None:
         pause = 0.0
         while True:
-            child = self._children[role]
+            child = self._servers[role]
             try:
                 if role not in self._serving:
                     await self._start_server(role)
@@ -168,73 +176,110 @@ class Supervisor:
             child.kill()
             self._serving.pop(role, None)
             self._status.note_restart(role)
-            if role == "field":
+            if role is ProcessRole.FIELD:
                 self._session.lose_field_inputs()
             await asyncio.sleep(pause)
             pause = min(2 * pause + 0.2, _LONGEST_PAUSE)
-            self._children[role] = Child(role, self._token, self._board)
+            self._servers[role] = Child(role, self._token, self._board)
 
-    async def _watch_scan(self) -> None:
-        scan = self._children["scan"]
+    async def _watch_scan(self, scan: ScanChild) -> None:
         await scan.ended.wait()
         raise PlcError(f"{scan.gone()}, so the controller has stopped")
 
-    def _on_message(self, child: Child, message: Message) -> None:
-        if message[0] in ("log", "clients", "refused"):
-            self._status.note(child.role, message)
-        else:
-            self._spawn(self._answer(child, *message))
+    def _on_message(self, child: ServerChild, message: messages.ServerToSupervisor) -> None:
+        match message:
+            case messages.Log():
+                self._console.say_sparingly(message.text)
+            case messages.ClientsChanged():
+                self._status.note_clients(child.role, message.clients)
+            case messages.RequestsRefused():
+                self._status.note_refusals(child.role, message)
+            case messages.GetProgram():
+                self._spawn(self._answer(child, message, self._program))
+            case messages.GetStatus():
+                self._spawn(self._answer(child, message, self._report))
+            case messages.LoadProject():
+                self._spawn(self._answer(child, message, partial(self._load, message)))
+            case messages.InjectFault():
+                self._spawn(self._answer(child, message, partial(self._inject, message.fault, message.client)))
+            case messages.ClearFaults():
+                self._spawn(self._answer(child, message, partial(self._clear_faults, message.client)))
+            case _:
+                assert_never(message)
 
-    async def _answer(self, child: Child, kind: str, number: int, *args: Any) -> None:
+    async def _answer(
+        self, child: ServerChild, question: messages.Question[Result], work: Callable[[], Awaitable[Result]]
+    ) -> None:
+        """In a task of its own, which starts only after what the scan has sent by now has been read and recorded."""
         try:
-            result = await self._result(kind, *args)
+            answer = question.answer(await work())
         except PlcError as error:
-            result = error
+            answer = question.fail(error)
         except Exception as error:  # such as a compiler's fault, which must leave the old program running
-            result = PlcError(f"internal error in '{kind}': {error!r}")
-            self._console.say(str(result))
-        child.caller.tell("answer", number, result)
+            failure = PlcError(f"internal error in {type(question).__name__}: {error!r}")
+            self._console.say(str(failure))
+            answer = question.fail(failure)
+        child.caller.tell(answer)
 
-    async def _result(self, kind: str, *args: Any) -> Any:
+    async def _program(self) -> tuple[int, Program]:
+        return self._session.generation, self._session.program
+
+    async def _report(self) -> messages.StatusReport:
+        return self._status.report()
+
+    async def _load(self, wanted: messages.LoadProject) -> messages.LoadReport:
         from plc.host.changes import sent_project
 
-        session = self._session
-        if kind == "program":
-            return session.generation, session.program
-        if kind == "status":
-            return self._status.report()
-        if kind == "load":
-            project, apply, move, client = args
-            return await session.load(*sent_project(project), apply=apply, move_addresses=move, client=client)
+        return await self._session.load(
+            *sent_project(wanted.project),
+            apply=wanted.apply,
+            move_addresses=wanted.move_addresses,
+            client=wanted.client,
+        )
+
+    async def _inject(self, fault: Fault, client: str) -> None:
+        self._require_faults()
+        match fault:
+            case ReplyFault():
+                for server in self._replying_servers(fault.protocol):
+                    await server.caller.ask(messages.InjectReplyFault(fault))
+            case SignalFault():
+                await self._session.inject(fault, client)
+            case Stall():
+                await self._session.stall(fault)
+            case _:
+                assert_never(fault)
+        self._console.say_sparingly(f"{client}: inject the fault '{fault.kind.value}'")
+
+    async def _clear_faults(self, client: str) -> None:
+        self._require_faults()
+        for server in self._replying_servers():
+            await server.caller.ask(messages.ClearReplyFaults())
+        await self._session.clear_faults(client)
+
+    def _require_faults(self) -> None:
         if not self._options.faults:
             raise PlcError("faults on demand are off; start the controller with --faults")
-        if kind == "inject":
-            return await self._inject(*args)
-        await self._tell_protocols(None)
-        return await session.clear_faults(*args)
 
-    async def _inject(self, kind: str, settings: Mapping[str, Any], client: str) -> None:
-        fault = Fault.read(kind, settings, self._options.seed)
-        await (self._tell_protocols(fault) if kind in REPLY_FAULTS else self._session.inject(fault, client))
-        self._console.say_sparingly(f"{client}: inject the fault '{kind}'")
-
-    async def _tell_protocols(self, fault: Fault | None) -> None:
-        for role in [fault.protocol] if fault and fault.protocol else ["modbus", "opcua"]:
-            if role in self._serving:
-                await self._serving[role].caller.ask(*(("fault", fault) if fault else ("clear_faults",)))
+    def _replying_servers(self, only: str = "") -> list[ServerChild]:
+        """Those whose replies a fault can spoil."""
+        roles = [ProcessRole(only)] if only else [ProcessRole.MODBUS, ProcessRole.OPCUA]
+        return [self._serving[role] for role in roles if role in self._serving]
 
     async def _shut_down(self) -> None:
         for task in self._tasks:
             task.cancel()
         try:
-            if field := self._serving.get("field"):
+            if field := self._serving.get(ProcessRole.FIELD):
                 with suppress(TimeoutError, PlcError):
-                    await asyncio.wait_for(field.caller.ask("stop"), _SAFE_OUTPUTS_SECONDS)
+                    await asyncio.wait_for(field.caller.ask(messages.StopServer()), _SAFE_OUTPUTS_SECONDS)
             if self._started:
                 await self._started.stop()
         finally:
-            for child in self._children.values():
+            for child in self._servers.values():
                 child.kill()
+            if self._scan:
+                self._scan.kill()
             if self._token_file:
                 with suppress(OSError):
                     self._token_file.unlink()

@@ -1,12 +1,12 @@
 import pytest
 
 from plc import PlcError
-from plc.core.faults import Fault, ReplyFaults
+from plc.core.faults import ReplyFaults, read_fault
 
 
 def hits(seed, **settings):
     faults = ReplyFaults()
-    faults.add(Fault.read("drop", settings, seed))
+    faults.add(read_fault("drop", settings, seed))
     return [request for request in range(200) if faults.draw()]
 
 
@@ -31,4 +31,4 @@ def test_a_count_ends_the_fault():
 )
 def test_mistakes_are_named(kind, settings, cause):
     with pytest.raises(PlcError, match=cause):
-        Fault.read(kind, settings, 0)
+        read_fault(kind, settings, 0)

@@ -9,7 +9,7 @@ from itertools import groupby
 from pymodbus.constants import ExcCodes
 
 from plc.core.requests import Write
-from plc.host.board import Frame
+from plc.host.messages import Frame
 from plc.protocols.field.blocks import Block, read_blocks
 from plc.protocols.field.client import Client, DeviceRefusal
 from plc.protocols.field.points import Point, Reading

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from plc.host.board import Frame
 from plc.host.link import Link
+from plc.host.messages import Frame
 from plc.host.options import SerialLine
 from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.program import Device, Interface

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from plc.core.requests import Request
-from plc.host.board import Frame
 from plc.host.link import Link, leave
+from plc.host.messages import FieldInputs, Frame
 from plc.model.program import Device
 from plc.model.values import SECOND
 from plc.protocols.field.client import Client
@@ -77,7 +77,7 @@ class Poller:
 
     def cancel(self) -> None:
         self._task.cancel()
-        self._link.scan.tell("inputs", 0, Request(client=f"field {self._plan.device.name}"))
+        self._link.scan.tell(FieldInputs(Request(client=f"field {self._plan.device.name}")))
 
     def _make_plan(self, device: Device, line: Line) -> _Plan:
         points = points_of(self._link.interface, device)
@@ -147,7 +147,7 @@ class Poller:
         """The request replaces any that no scan has taken, so an empty one takes back what is no longer true."""
         writes = self._plan.inputs.news(self._frame)
         if writes or self._has_news_waiting:
-            self._link.scan.tell("inputs", 0, Request(writes, client=f"field {self._plan.device.name}"))
+            self._link.scan.tell(FieldInputs(Request(writes, client=f"field {self._plan.device.name}")))
         self._has_news_waiting = bool(writes)
 
 

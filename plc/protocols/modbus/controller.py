@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable
+from typing import assert_never
 
 from pymodbus.constants import ExcCodes
 
 from plc import __version__
-from plc.core.faults import Fault
+from plc.core.faults import FaultKind, ReplyFault
 from plc.core.requests import Mode, Reason, Refused
-from plc.host.board import Board, Frame
+from plc.host.board import Board
 from plc.host.link import Link
+from plc.host.messages import Frame, Step
 from plc.model.datatypes import UINT
 from plc.model.program import Table
 from plc.model.values import SECOND
@@ -78,13 +80,17 @@ class ControllerService(Service):
             return reply
         return self._answer_afresh(unit, pdu, client)
 
-    def _answer_badly(self, fault: Fault, unit: int, pdu: bytes, client: str) -> Answer:
+    def _answer_badly(self, fault: ReplyFault, unit: int, pdu: bytes, client: str) -> Answer:
         """A request with a late or dropped reply still takes effect; the others do not."""
-        if fault.kind == "disconnect":
-            return NoReply.HANG_UP
-        if fault.kind == "exception":
-            return pdus.exception_reply(pdu[0], fault.code)
-        return asyncio.ensure_future(_spoil(self._answer_afresh(unit, pdu, client), fault))
+        match fault.kind:
+            case FaultKind.DISCONNECT:
+                return NoReply.HANG_UP
+            case FaultKind.EXCEPTION:
+                return pdus.exception_reply(pdu[0], fault.code)
+            case FaultKind.LATE | FaultKind.DROP:
+                return asyncio.ensure_future(_spoil(self._answer_afresh(unit, pdu, client), fault))
+            case _:
+                assert_never(fault.kind)
 
     def _answer_afresh(self, unit: int, pdu: bytes, client: str) -> Answer:
         frame = self._link.frame()
@@ -119,7 +125,7 @@ class ControllerService(Service):
         if query.read:
             self._readers[query.read.table].check(query.read)
         if extent == self._step_register:
-            done = link.ask("step", codec.decode(query.data, UINT, self._layout.order))
+            done = link.ask(Step(codec.decode(query.data, UINT, self._layout.order)))
         else:
             request = request_for(self._layout, query, extent, client)
             if not (request.writes or request.presses) and frame.mode is Mode.RUN:
@@ -147,9 +153,9 @@ class ControllerService(Service):
         return {number: text.encode() for number, text in texts.items()}
 
 
-async def _spoil(answer: Answer, fault: Fault) -> Reply:
+async def _spoil(answer: Answer, fault: ReplyFault) -> Reply:
     reply = await answer if isinstance(answer, asyncio.Future) else answer
-    if fault.kind == "drop":
+    if fault.kind is FaultKind.DROP:
         return NoReply.SILENCE
     await asyncio.sleep(fault.delay / SECOND)
     return reply

@@ -10,8 +10,8 @@ from operator import itemgetter
 from pymodbus.constants import ExcCodes
 
 from plc.core.requests import Mode
-from plc.host.board import Frame
 from plc.host.link import System
+from plc.host.messages import Frame
 from plc.model.datatypes import SINT, UDINT, UINT, Kind, Quality
 from plc.model.program import Table, Tag
 from plc.protocols.modbus import codec

@@ -13,8 +13,8 @@ from collections.abc import Callable
 from typing import Protocol
 
 from plc.core.requests import Mode
-from plc.host.board import Frame
 from plc.host.link import Link
+from plc.host.messages import Frame
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits, system
 from plc.protocols.opcua.history import RECORD_HEAD, History, history_depth

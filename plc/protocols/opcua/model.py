@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from asyncua import ua
 
-from plc.core.requests import Press
+from plc.core.requests import ModeCommand, Press
 from plc.model.datatypes import BOOL, UDINT, UINT, ULINT, DataType, Kind
 from plc.model.program import Interface, Selector, Tag
 from plc.model.values import MILLISECOND
@@ -37,6 +37,7 @@ class ProjectNode:
     tag: Tag | None = None  # a variable's type, unit and range; for one `in_image`, also its place
     in_image: bool = False
     press: Press | None = None  # what a write or a call does; number 0 stands for the number written
+    mode_command: ModeCommand | None = None  # what a call does
     constant: Any = None  # a property's value
     data_type: int = 0
     length: int | None = None  # of an array
@@ -208,5 +209,8 @@ def _system() -> Iterator[ProjectNode]:
         InputArguments=("scans", UDINT, "How many; 1 if left out"),
         OutputArguments=("scan", ULINT, "The scan count after them"),
     )
-    for name, doc in system.MODE_METHODS.items():
-        yield _method(f"{owner}.{name}()", f"{name}()", owner, doc, OutputArguments=("mode", UINT, "The new mode"))
+    for command, doc in system.MODE_METHODS.items():
+        name = f"{command.value}()"
+        method = _method(f"{owner}.{name}", name, owner, doc, OutputArguments=("mode", UINT, "The new mode"))
+        method.mode_command = command
+        yield method

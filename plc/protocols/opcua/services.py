@@ -7,14 +7,14 @@ import struct
 import time
 import traceback
 from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from asyncua import ua
 from asyncua.common.utils import Buffer
 from asyncua.ua.object_ids import ObjectIdNames
 from asyncua.ua.ua_binary import from_binary, nodeid_from_binary, struct_from_binary
 
-from plc.core.faults import Fault
+from plc.core.faults import FaultKind, ReplyFault
 from plc.model.values import SECOND
 from plc.protocols.opcua import read_services, session_services, subscription_services, view_services, write_services
 from plc.protocols.opcua.channel import Channel
@@ -101,7 +101,7 @@ async def answer(shared: Shared, channel: Channel, request_id: int, body: Buffer
     except Exception:
         encoding, response, code = _SERVICE_FAULT, b"", Code.BadInternalError
         shared.link.log(f"an error in the OPC UA server: {traceback.format_exc()}")
-    if fault and fault.kind == "drop":
+    if fault and fault.kind is FaultKind.DROP:
         return
     if fault:
         await asyncio.sleep(fault.delay / SECOND)
@@ -124,18 +124,21 @@ def _admitted(context: Context, kind: object, body: Buffer) -> tuple[Service, An
     return service, _decoded(lambda: from_binary(service.parameters, body))
 
 
-def _injected_fault(context: Context, service: Service, request: Any) -> Fault | None:
+def _injected_fault(context: Context, service: Service, request: Any) -> ReplyFault | None:
     """A request with a late or dropped reply still takes effect; the others do not."""
     if not context.link.faults.active:
         return None
     is_read = service.handler is read_services.read and read_services.reads_the_project(request)
-    fault = (
-        context.link.faults.draw()
-        if is_read or service.handler in (write_services.write, write_services.call)
-        else None
-    )
-    if fault and fault.kind == "disconnect":
-        context.channel.close()
-    if fault and fault.kind in ("disconnect", "exception"):
-        raise Bad(Code.BadDeviceFailure)
-    return fault
+    can_be_hit = is_read or service.handler in (write_services.write, write_services.call)
+    if not (can_be_hit and (fault := context.link.faults.draw())):
+        return None
+    match fault.kind:
+        case FaultKind.DISCONNECT:
+            context.channel.close()
+            raise Bad(Code.BadDeviceFailure)
+        case FaultKind.EXCEPTION:
+            raise Bad(Code.BadDeviceFailure)
+        case FaultKind.LATE | FaultKind.DROP:
+            return fault
+        case _:
+            assert_never(fault.kind)

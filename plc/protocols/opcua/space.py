@@ -7,8 +7,8 @@ from typing import Any
 
 from asyncua import ua
 
-from plc.host.board import Frame
 from plc.host.link import Link
+from plc.host.messages import Frame
 from plc.protocols.access import Role
 from plc.protocols.opcua import system
 from plc.protocols.opcua.model import Model, ProjectNode
@@ -24,8 +24,7 @@ _REMEMBERED_SOURCES = 50_000
 
 def role_needed(node: ProjectNode) -> Role:
     """To write the variable or to call the method."""
-    changes_mode = node.parent == system.SYSTEM and node.name.removesuffix("()") in system.MODE_METHODS
-    return Role.ENGINEER if changes_mode else Role.OPERATOR
+    return Role.ENGINEER if node.mode_command else Role.OPERATOR
 
 
 class Space:

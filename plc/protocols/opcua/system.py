@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from plc.core.requests import FaultCode, Mode
-from plc.host.board import Frame
-from plc.host.link import Link
+from plc.core.requests import FaultCode, Mode, ModeCommand
+from plc.host.link import Link, System
+from plc.host.messages import Frame
 from plc.model.datatypes import BOOL, DWORD, REAL, TIME, UDINT, UINT, ULINT, DataType, Value, string
 
 SYSTEM = "$system"
@@ -26,8 +26,8 @@ def _labels(numbers: type[Mode | FaultCode]) -> tuple[tuple[int, str], ...]:
     return tuple((member.value, member.name.lower().replace("_", " ")) for member in numbers)
 
 
-def _counter(name: str) -> Callable[[Link, Frame], int]:
-    return lambda link, frame: min(int(getattr(link.system(frame), name)), UDINT.maximum)
+def _counter(pick: Callable[[System], int]) -> Callable[[Link, Frame], int]:
+    return lambda link, frame: min(pick(link.system(frame)), UDINT.maximum)
 
 
 VALUES = {
@@ -35,9 +35,11 @@ VALUES = {
     "fault_code": SystemValue(UINT, "The kind of fault", lambda _, frame: frame.fault, labels=_labels(FaultCode)),
     "fault_reason": SystemValue(string(1000), "Why the controller is in FAULT", lambda _, frame: frame.reason),
     "scans": SystemValue(ULINT, "The scan count", lambda link, frame: link.system(frame).scans),
-    "late_scans": SystemValue(UDINT, "Scans that began a whole cycle late", _counter("late_scans")),
-    "scan_time_us": SystemValue(UDINT, "How long the last scan took", _counter("scan_time_us"), "µs"),
-    "worst_lateness_us": SystemValue(UDINT, "The latest that a scan began", _counter("worst_lateness_us"), "µs"),
+    "late_scans": SystemValue(UDINT, "Scans that began a whole cycle late", _counter(lambda block: block.late_scans)),
+    "scan_time_us": SystemValue(UDINT, "How long the last scan took", _counter(lambda block: block.scan_time_us), "µs"),
+    "worst_lateness_us": SystemValue(
+        UDINT, "The latest that a scan began", _counter(lambda block: block.worst_lateness_us), "µs"
+    ),
     "cycle": SystemValue(TIME, "The time between scans", lambda link, _: link.interface.cycle),
     "manual_clock": SystemValue(BOOL, "Scans run only when stepped", lambda _, frame: frame.manual),
     "forcing": SystemValue(BOOL, "A signal is forced", lambda _, frame: bool(frame.forced)),
@@ -46,7 +48,7 @@ VALUES = {
 }
 
 MODE_METHODS = {
-    "run": "Goes from STOP to RUN",
-    "stop": "Goes from RUN to STOP",
-    "reset": "Goes from FAULT to STOP",
+    ModeCommand.RUN: "Goes from STOP to RUN",
+    ModeCommand.STOP: "Goes from RUN to STOP",
+    ModeCommand.RESET: "Goes from FAULT to STOP",
 }

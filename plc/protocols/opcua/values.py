@@ -11,7 +11,7 @@ from typing import Any
 from asyncua import ua
 
 from plc.core.requests import Mode
-from plc.host.board import Frame
+from plc.host.messages import Frame
 from plc.model.datatypes import LREAL, TIME, DataType, Kind, Value
 from plc.model.program import Signal
 from plc.model.values import MILLISECOND, BadValue, from_public

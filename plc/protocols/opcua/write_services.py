@@ -12,6 +12,7 @@ from plc.core.machine import check_request
 from plc.core.names import write_to
 from plc.core.queue import selector_busy
 from plc.core.requests import Mode, Reason, Refused, Request
+from plc.host.messages import GetRoom, SetMode, Step
 from plc.model.diagnostics import PlcError
 from plc.model.program import Tag
 from plc.protocols.opcua import limits, system
@@ -107,7 +108,7 @@ async def _without_room(context: Context, parts: dict[int, Request]) -> list[int
     if not presses or len(parts) == 1:
         return []
     try:
-        room, busy = Counter(await context.link.ask("room")), []
+        room, busy = Counter(await context.link.ask(GetRoom())), []
     except Refused:  # the request itself will be told why
         return []
     for place, selector in presses:
@@ -169,10 +170,13 @@ async def _start(context: Context, method: ProjectNode, arguments: list[Any]) ->
     if method.press:
         return _submit(context, Request(presses=(method.press,), client=context.client))
     await context.channel.earlier_writes()
-    if method.key == _STEP:
-        answer = context.link.ask("step", _step_count(arguments))
+    answer: asyncio.Future[Any]
+    if method.mode_command:
+        answer = context.link.ask(SetMode(method.mode_command, context.client))
+    elif method.key == _STEP:
+        answer = context.link.ask(Step(_step_count(arguments)))
     else:
-        answer = context.link.ask("mode", method.name.removesuffix("()"), context.client)
+        raise Bad(Code.BadNotImplemented, f"{method.key} does nothing")
     await asyncio.wait([answer])
     return answer
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from aiohttp import web
 
-from plc.core.faults import with_quality
-from plc.core.requests import Force, Reason, Refused
+from plc.core.faults import read_fault, with_quality
+from plc.core.requests import Force, ModeCommand, Reason, Refused
+from plc.host import messages
 from plc.model.values import BadValue, from_public
 from plc.protocols.access import Role
 from plc.protocols.web.health_routes import timing
@@ -15,7 +16,6 @@ from plc.protocols.web.station import Station, admit
 
 routes = web.RouteTableDef()
 
-_MODES = ("run", "stop", "reset")
 _MOST_STEPS = 100_000_000
 _LARGEST_PROJECT = 200_000_000
 
@@ -23,26 +23,36 @@ _LARGEST_PROJECT = 200_000_000
 @routes.get("/api/engineering/status")
 async def status(request: web.Request) -> web.Response:
     link = admit(request, Role.ENGINEER).link
-    notes: Json = await link.supervisor.ask("status")
+    report = await link.supervisor.ask(messages.GetStatus())
     frame = link.frame()
-    # As text, since a seed has 64 bits.
-    own = {"forced": frame.forced, "timing": timing(link), "seed": str(notes["seed"])}
-    return reply(notes | condition(frame, link.system(frame).scans) | own)
+    notes: Json = {
+        "clients": report.clients,
+        "refusals": [refusal._asdict() for refusal in report.latest_refusals],
+        "refused": report.refused,
+        "restarts": report.restarts,
+        "seed": str(link.options.seed),  # as text, since it has 64 bits
+        "forced": frame.forced,
+        "timing": timing(link),
+    }
+    return reply(notes | condition(frame, link.system(frame).scans))
 
 
 @routes.post("/api/engineering/mode")
 async def mode(request: web.Request) -> web.Response:
     station = admit(request, Role.ENGINEER)
     wanted = (await read_body(request, "mode")).take("mode", str).lower()
-    if wanted not in _MODES:
-        raise ApiError("invalid", "the mode is run, stop or reset")
-    return reply({"mode": (await station.link.ask("mode", wanted, station.client(request))).name})
+    try:
+        command = ModeCommand(wanted)
+    except ValueError:
+        raise ApiError("invalid", "the mode is run, stop or reset") from None
+    return reply({"mode": (await station.link.ask(messages.SetMode(command, station.client(request)))).name})
 
 
 @routes.post("/api/engineering/clock")
 async def clock(request: web.Request) -> web.Response:
     link = admit(request, Role.ENGINEER).link
-    return reply({"scan": await link.ask("clock", (await read_body(request, "paused")).take("paused", bool))})
+    paused = (await read_body(request, "paused")).take("paused", bool)
+    return reply({"scan": await link.ask(messages.SetPaused(paused))})
 
 
 @routes.post("/api/engineering/step")
@@ -51,7 +61,7 @@ async def step(request: web.Request) -> web.Response:
     scans = (await read_body(request, "scans")).take("scans", int, 1)
     if not 0 <= scans <= _MOST_STEPS:
         raise ApiError("range", f"'scans' takes 0 to {_MOST_STEPS}")
-    return reply({"scan": await link.ask("step", scans)})
+    return reply({"scan": await link.ask(messages.Step(scans))})
 
 
 @routes.post("/api/engineering/force")
@@ -83,7 +93,7 @@ async def release(request: web.Request) -> web.Response:
 
 
 async def _send_force(station: Station, wanted: Force, request: web.Request) -> int:
-    return int(await station.link.ask("force", station.link.generation, wanted, station.client(request)))
+    return await station.link.ask(messages.SetForce(station.link.generation, wanted, station.client(request)))
 
 
 @routes.post("/api/engineering/load")
@@ -91,20 +101,21 @@ async def load(request: web.Request) -> web.Response:
     station = admit(request, Role.ENGINEER)
     body = await read_body(request, "project", "apply", "move_addresses", most=_LARGEST_PROJECT)
     given = body.take("project", dict), body.take("apply", bool, True), body.take("move_addresses", bool, False)
-    return reply(await station.link.supervisor.ask("load", *given, station.client(request)))
+    report = await station.link.supervisor.ask(messages.LoadProject(*given, station.client(request)))
+    return reply(report._asdict())
 
 
 @routes.post("/api/engineering/faults")
 async def inject(request: web.Request) -> web.Response:
     station = admit(request, Role.ENGINEER)
     body = await read_body(request, "kind", "settings")
-    kind, settings = body.take("kind", str), body.take("settings", dict, {})
-    await station.link.supervisor.ask("inject", kind, settings, station.client(request))
+    fault = read_fault(body.take("kind", str), body.take("settings", dict, {}), station.link.options.seed)
+    await station.link.supervisor.ask(messages.InjectFault(fault, station.client(request)))
     return reply({})
 
 
 @routes.delete("/api/engineering/faults")
 async def clear_faults(request: web.Request) -> web.Response:
     station = admit(request, Role.ENGINEER)
-    await station.link.supervisor.ask("clear_faults", station.client(request))
+    await station.link.supervisor.ask(messages.ClearFaults(station.client(request)))
     return reply({})

@@ -11,6 +11,7 @@ from plc import __version__
 from plc.core.requests import Mode
 from plc.host.board import Board
 from plc.host.link import Link
+from plc.host.messages import GetStatus, StatusReport
 from plc.model.values import SECOND
 from plc.protocols.access import Role
 from plc.protocols.web.messages import Json, reply
@@ -47,12 +48,12 @@ async def metrics(request: web.Request) -> web.Response:
     from prometheus_client import generate_latest  # here, since most runs are never scraped
 
     link = admit(request, Role.VIEWER).link
-    text = generate_latest(_Collector(link, await link.supervisor.ask("status")))
+    text = generate_latest(_Collector(link, await link.supervisor.ask(GetStatus())))
     return web.Response(body=text, headers={"Content-Type": "text/plain; version=0.0.4; charset=utf-8"})
 
 
 class _Collector:
-    def __init__(self, link: Link, notes: Json) -> None:
+    def __init__(self, link: Link, notes: StatusReport) -> None:
         self._link, self._notes = link, notes
 
     def collect(self) -> Iterator[Metric]:
@@ -72,11 +73,11 @@ class _Collector:
         yield Gauge("plc_scan_time_seconds", "How long the last scan took", board[Board.SCAN_TIME] / SECOND)
         yield Gauge("plc_lateness_seconds", "How late the last scan started", board[Board.LATENESS] / SECOND)
         yield Gauge("plc_worst_lateness_seconds", "The latest start of a scan", board[Board.WORST_LATENESS] / SECOND)
-        clients = {server: len(names) for server, names in notes["clients"].items()}
+        clients = {server: len(names) for server, names in notes.clients.items()}
         for family, counts in (
             (Gauge("plc_clients", "Connected clients", labels=["server"]), clients),
-            (Counter("plc_refused_requests", "Refused requests", labels=["server"]), notes["refused"]),
-            (Counter("plc_server_restarts", "Restarts of a server's process", labels=["server"]), notes["restarts"]),
+            (Counter("plc_refused_requests", "Refused requests", labels=["server"]), notes.refused),
+            (Counter("plc_server_restarts", "Restarts of a server's process", labels=["server"]), notes.restarts),
         ):
             for server, count in counts.items():
                 family.add_metric([server], count)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from aiohttp import web
 
-from plc.host.board import Frame
+from plc.host.messages import Frame
 from plc.model.datatypes import BOOL, Buffer
 from plc.model.program import Program, Signal
 from plc.protocols.access import Role

@@ -9,7 +9,7 @@ from aiohttp import web
 from plc.core.faults import with_quality
 from plc.core.names import request_for, write_to
 from plc.core.requests import Reason, Refused, Write
-from plc.host.board import Frame
+from plc.host.messages import Frame
 from plc.model.datatypes import Quality
 from plc.model.program import Interface
 from plc.protocols.access import Role

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from plc.host.board import Board
-from plc.host.channel import Message
 from plc.host.link import Link
+from plc.host.messages import GetProgram, ProbeSample, ProbesSet, SetProbes
 from plc.model.program import Program, Signal, UnknownSignal
 from plc.protocols.web.messages import ApiError
 
@@ -32,7 +32,7 @@ class Probes:
         self._slices: list[slice] = []
         self._memory = bytearray()
         self._scan = 0
-        link.on_probe = self._receive
+        link.on_probes_set, link.on_probe_sample = self._take_confirmation, self._take_sample
 
     async def program(self) -> Program:
         """The running one: it is safe to use until the caller next awaits."""
@@ -40,7 +40,7 @@ class Probes:
             while self._program is None or self._program[0] != self._link.generation:
                 if self._program is not None:
                     await asyncio.sleep(0.02)  # the supervisor and the scan learn of a change a moment apart
-                self._program = await self._link.supervisor.ask("program")
+                self._program = await self._link.supervisor.ask(GetProgram())
                 self._memory = bytearray(len(self._program[1].memory))
             return self._program[1]
 
@@ -89,15 +89,16 @@ class Probes:
     def _ask(self) -> None:
         self._asked += 1
         spans = sorted(span for spans in self._wanted.values() for span in spans)
-        self._link.scan.tell("probe", 0, self._link.generation, _merged(spans))
+        self._link.scan.tell(SetProbes(self._link.generation, _merged(spans)))
 
-    def _receive(self, message: Message) -> None:
-        if message[0] == "probing":
-            self._asked -= 1
-            self._slices = message[2] if message[1] == self._link.generation else []
-            self._newcomers = {listener: left - 1 for listener, left in self._newcomers.items() if left > 1}
-        elif self._slices:
-            self._scan, data, start = message[1], message[2], 0
+    def _take_confirmation(self, confirmed: ProbesSet) -> None:
+        self._asked -= 1
+        self._slices = confirmed.parts if confirmed.generation == self._link.generation else []
+        self._newcomers = {listener: left - 1 for listener, left in self._newcomers.items() if left > 1}
+
+    def _take_sample(self, sample: ProbeSample) -> None:
+        if self._slices:
+            self._scan, data, start = sample.scan, sample.data, 0
             for part in self._slices:
                 end = start + part.stop - part.start
                 self._memory[part], start = data[start:end], end

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from plc.core.requests import Mode
-from plc.host.board import Frame
 from plc.host.link import Link
+from plc.host.messages import Frame
 from plc.model.datatypes import Buffer, Quality
 from plc.model.program import Interface, Selector, Signal, Tag
 from plc.model.values import MILLISECOND

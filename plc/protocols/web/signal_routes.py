@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
-from plc.host.board import Frame
+from plc.host.messages import Frame
 from plc.model.datatypes import Buffer
 from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag, UnknownSignal

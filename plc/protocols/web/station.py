@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from plc.host.board import Frame
 from plc.host.link import Link
+from plc.host.messages import Frame
 from plc.model.diagnostics import PlcError
 from plc.protocols.access import Role
 from plc.protocols.web.messages import describe_error

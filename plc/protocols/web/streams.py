@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 
 from aiohttp import WSMsgType, web
 
-from plc.host.board import Frame
+from plc.host.messages import Frame
 from plc.model.diagnostics import PlcError
 from plc.protocols.web.messages import MAX_MESSAGE_BYTES, ApiError, Body, Json, describe_error, dumps
 from plc.protocols.web.station import STATION, TOKEN

@@ -1,0 +1,50 @@
+"""What a core tells about its run. With the program and the seed, these are enough to repeat the run.
+
+An event's `scan` is the first scan that it affects: a force that is set after scan 7 has the scan 8.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from plc.core.requests import Force, Mode, Request
+
+
+class Taken(NamedTuple):
+    """A scan took these from the write queue. A request with several presses is taken in parts, over several scans."""
+
+    scan: int
+    parts: list[Request]
+
+
+class Forced(NamedTuple):
+    """A signal was forced or released."""
+
+    scan: int
+    force: Force
+    client: str
+
+
+class ModeChanged(NamedTuple):
+    scan: int
+    mode: Mode
+    reason: str  # of a FAULT
+    client: str  # empty if the controller changed the mode itself
+
+
+class Loaded(NamedTuple):
+    """An online change took effect."""
+
+    scan: int
+    generation: int
+    client: str
+
+
+class Restored(NamedTuple):
+    """The whole memory was replaced, and all forces ended. The scan count is now the one in `memory`."""
+
+    scan: int
+    memory: bytes
+
+
+CoreEvent = Taken | Forced | ModeChanged | Loaded | Restored

@@ -1,0 +1,438 @@
+"""Every message between the processes of one controller.
+
+    server ──ServerToScan──► scan ──ScanToSupervisor──► supervisor ──SupervisorToServer──► server
+    server ◄─ScanToServer─── scan ◄─SupervisorToScan─── supervisor ◄─ServerToSupervisor─── server
+
+Each arrow is a union of types below. To add a message, write its class and put it in a union: mypy then fails until
+the receiver's `match` handles it. A `Question[int]` is a message that is answered with an int, or with an error:
+
+    scan = await link.ask(Step(5))        # in a server; mypy knows that `scan` is an int
+    channel.send(question.answer(12))     # in the scan process; mypy refuses any other type
+
+A `generation` counts the online changes. It names the program for which a message was made.
+"""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, Self, TypeVar, dataclass_transform, get_args
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from plc.core.events import CoreEvent
+    from plc.core.faults import Fault, ReplyFault, SignalFault
+    from plc.core.queue import Backlog
+    from plc.core.requests import FaultCode, Force, Mode, ModeCommand, Request
+    from plc.core.state import Move
+    from plc.host.options import RunOptions
+    from plc.model.diagnostics import PlcError
+    from plc.model.program import Interface, Program, Signal
+
+SocketAddress = bytes | tuple[str, int]
+
+Result = TypeVar("Result")
+Result_contra = TypeVar("Result_contra", contravariant=True)
+Message_co = TypeVar("Message_co", covariant=True)
+
+
+@dataclass_transform(eq_default=False, frozen_default=True)
+class Message:
+    """Its subclasses are dataclasses. Only mypy treats them as frozen, since a frozen one is slow to build."""
+
+    code: int  # stands for the class on the wire
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        dataclass(cls, eq=False, repr=False)
+        # From the names, so that a process from another release finds a changed message unknown, and misreads none.
+        cls.code = zlib.crc32(repr((cls.__name__, *cls.__annotations__)).encode())
+
+
+class Answer(Message):
+    """To the question with this number. An error is raised where the question was asked."""
+
+    number: int
+    result: object
+
+
+class Question(Message, Generic[Result]):
+    """A message that gets exactly one answer, though not always before later questions get theirs."""
+
+    number = 0
+
+    def numbered(self, number: int) -> Self:
+        self.number = number
+        return self
+
+    def answer(self, result: Result) -> Answer:
+        return Answer(self.number, result)
+
+    def fail(self, error: PlcError) -> Answer:
+        return Answer(self.number, error)
+
+
+class Askable(Protocol[Message_co, Result_contra]):
+    """Lets mypy check two things about one argument: that it is in a union of messages, and what answers it."""
+
+    def numbered(self, number: int) -> Message_co: ...
+
+    def answer(self, result: Result_contra) -> Answer: ...
+
+
+class Direction(Generic[Message_co]):
+    """A union of messages at run time: the classes that one end of a channel accepts, by their codes."""
+
+    def __init__(self, union: object) -> None:
+        self.classes: dict[int, Any] = {each.code: each for each in get_args(union)}
+
+    def with_answers(self) -> Direction[Message_co | Answer]:
+        both: Direction[Message_co | Answer] = Direction(None)
+        both.classes = {**self.classes, Answer.code: Answer}
+        return both
+
+
+# What messages carry, beside the core's own types
+
+
+class Orders(NamedTuple):
+    """What a child reads from its standard input, before it has a channel."""
+
+    supervisor: SocketAddress
+    token: bytes
+    board: int | str
+
+
+class CompiledProgram(NamedTuple):
+    """A program as the scan process gets it: with no sources and no names but the published ones."""
+
+    interface: Interface
+    memory: bytes
+    object_file: bytes
+    loops: Sequence[str]
+
+
+class RefusalNote(NamedTuple):
+    time: float
+    client: str
+    reason: str
+
+
+class StatusReport(NamedTuple):
+    """The three dictionaries are by the server's role."""
+
+    clients: dict[str, list[str]]
+    refused: dict[str, int]
+    restarts: dict[str, int]
+    latest_refusals: list[RefusalNote]
+
+
+class LoadReport(NamedTuple):
+    changes: list[str]
+    moved: list[str]  # what would break a client of the running program
+    applied: bool
+    scan: int  # the old program's last, or 0 if the change was not applied
+
+
+# From a server to the scan
+
+
+class Submit(Question[int]):
+    """Answered with the scan that took the request, or on the manual clock with the one that will."""
+
+    request: Request
+    generation: int
+
+
+class FieldInputs(Message):
+    """One device's newest readings. They replace those that no scan has taken yet."""
+
+    readings: Request
+
+
+class Step(Question[int]):
+    """Answered with the scan count, once the scans have run."""
+
+    scans: int
+
+
+class GetRoom(Question[dict[str, int]]):
+    """Answered with how many more presses each selector can hold."""
+
+
+class Follow(Message):
+    """Asks for the present program and frame, and for all later ones."""
+
+
+class SetProbes(Message):
+    """Asks for these parts of memory after every scan, in place of those asked for before."""
+
+    generation: int
+    parts: list[slice]
+
+
+class SetPaused(Question[int]):
+    """Changes to the manual clock, or back. Answered with the scan count."""
+
+    paused: bool
+
+
+class SetMode(Question["Mode"]):
+    """Answered with the mode afterwards."""
+
+    command: ModeCommand
+    client: str
+
+
+class SetForce(Question[int]):
+    """Forces or releases a signal. Answered with the scan count."""
+
+    generation: int
+    force: Force
+    client: str
+
+
+ServerToScan = Submit | FieldInputs | Step | GetRoom | Follow | SetProbes | SetPaused | SetMode | SetForce
+SERVER_TO_SCAN: Direction[ServerToScan] = Direction(ServerToScan)
+
+
+# From the scan to a server
+
+
+class Frame(Message):
+    """One whole scan, sent when something in it changed. In STOP and FAULT the image holds the outputs' safe values."""
+
+    serial: int
+    scan: int
+    time: float  # the wall clock, for timestamps alone
+    image: bytes
+    mode: Mode
+    fault: FaultCode
+    reason: str
+    manual: bool  # the controller is on the manual clock
+    forced: tuple[str, ...]
+
+
+class NewProgram(Message):
+    """It takes effect with the next frame. The interface stays pickled until then, since that takes long to undo."""
+
+    generation: int
+    pickled_interface: bytes
+
+
+class ProbesSet(Message):
+    """Confirms one `SetProbes`, and says what the samples hold from here on: nothing, if the program has changed."""
+
+    generation: int
+    parts: list[slice]
+
+
+class ProbeSample(Message):
+    """The probed parts of memory after a scan, joined."""
+
+    scan: int
+    data: bytes
+
+
+ScanToServer = Frame | NewProgram | ProbesSet | ProbeSample
+SCAN_TO_SERVER: Direction[ScanToServer] = Direction(ScanToServer)
+
+
+# From the supervisor to the scan
+
+
+class StartScan(Question[SocketAddress]):
+    """The first message. Answered with the address at which servers reach the scan."""
+
+    program: CompiledProgram
+    backlog: Backlog
+    options: RunOptions
+
+
+class StateSaved(Message):
+    """Follows each `SaveState`. The error is empty if the state is on disk."""
+
+    error: str
+
+
+class SwapProgram(Question[int]):
+    """Makes an online change. Answered with the old program's last scan."""
+
+    program: CompiledProgram
+    moves: list[Move]
+    client: str
+
+
+class ForcingCode(Message):
+    """Follows `ForcingCodeWanted`."""
+
+    generation: int
+    object_file: bytes
+
+
+class FieldLost(Message):
+    """The field process has ended, so its inputs are bad."""
+
+
+class InjectSignalFault(Question[None]):
+    """Answered once the fault is in force."""
+
+    generation: int
+    fault: SignalFault
+    signal: Signal
+    client: str
+
+
+class ClearSignalFaults(Question[None]):
+    """Answered once the signals are released."""
+
+    client: str
+
+
+class StallScan(Question[None]):
+    """Answered before the scan process goes to sleep."""
+
+    nanoseconds: int
+
+
+class Quit(Message):
+    """The scan process hands over its last state, and ends."""
+
+
+SupervisorToScan = (
+    StartScan
+    | StateSaved
+    | SwapProgram
+    | ForcingCode
+    | FieldLost
+    | InjectSignalFault
+    | ClearSignalFaults
+    | StallScan
+    | Quit
+)
+SUPERVISOR_TO_SCAN: Direction[SupervisorToScan] = Direction(SupervisorToScan)
+
+
+# From the scan to the supervisor
+
+
+class Happened(Message):
+    """An event of the core, for the recording, the audit log and the console."""
+
+    event: CoreEvent
+
+
+class SaveState(Message):
+    """Answers to clients wait for a `durable` save, so it must survive a power cut."""
+
+    memory: bytes
+    backlog: Backlog
+    durable: bool
+
+
+class Checkpoint(Message):
+    """The whole memory after a scan, against which a replay will be checked."""
+
+    scan: int
+    memory: bytes
+
+
+class Timings(Message):
+    """For `--timing`. The rows are plain tuples, since there is one for every scan."""
+
+    rows: list[tuple[int, int, int]]  # the scan, how late it started and how long it took, in nanoseconds
+
+
+class ForcingCodeWanted(Message):
+    """A force is waiting for the second compile of the program, in which each store passes through a mask."""
+
+
+class Log(Message):
+    """A line for the console. Servers send it too."""
+
+    text: str
+
+
+ScanToSupervisor = Happened | SaveState | Checkpoint | Timings | ForcingCodeWanted | Log
+SCAN_TO_SUPERVISOR: Direction[ScanToSupervisor] = Direction(ScanToSupervisor)
+
+
+# From the supervisor to a server
+
+
+class StartServer(Question[int]):
+    """The first message. Answered with the port on which the server listens, or 0 if it has none."""
+
+    scan_address: SocketAddress
+    options: RunOptions
+
+
+class StopServer(Question[None]):
+    """Answered once the server may be killed: for the field process, when the devices have their safe outputs."""
+
+
+class InjectReplyFault(Question[None]):
+    """Answered once the fault is active."""
+
+    fault: ReplyFault
+
+
+class ClearReplyFaults(Question[None]):
+    """Answered once the server replies normally."""
+
+
+SupervisorToServer = StartServer | StopServer | InjectReplyFault | ClearReplyFaults
+SUPERVISOR_TO_SERVER: Direction[SupervisorToServer] = Direction(SupervisorToServer)
+
+
+# From a server to the supervisor
+
+
+class ClientsChanged(Message):
+    """Describes each client that is connected now."""
+
+    clients: list[str]
+
+
+class RequestsRefused(Message):
+    """How many requests the server has refused since the last such message."""
+
+    count: int
+    examples: list[tuple[str, str]]  # the client and the reason, of the first few
+
+
+class GetProgram(Question[tuple[int, "Program"]]):
+    """Answered with the generation, and the whole program with its unpublished signals."""
+
+
+class GetStatus(Question[StatusReport]):
+    """Answered with what all servers have told about their clients."""
+
+
+class LoadProject(Question[LoadReport]):
+    """Compiles a project, and with `apply` makes an online change to it."""
+
+    project: dict[str, Any]  # as `plc load` sends it
+    apply: bool
+    move_addresses: bool
+    client: str
+
+
+class InjectFault(Question[None]):
+    """The supervisor passes the fault on to the processes that it concerns, and answers when they have it."""
+
+    fault: Fault
+    client: str
+
+
+class ClearFaults(Question[None]):
+    """Answered once all faults on demand have ended."""
+
+    client: str
+
+
+ServerToSupervisor = (
+    Log | ClientsChanged | RequestsRefused | GetProgram | GetStatus | LoadProject | InjectFault | ClearFaults
+)
+SERVER_TO_SUPERVISOR: Direction[ServerToSupervisor] = Direction(ServerToSupervisor)

@@ -1,0 +1,46 @@
+"""The scan process's wall clock: when the next scan is due, how late it starts, and whether it has stalled."""
+
+from __future__ import annotations
+
+import time
+
+from plc.host import deadlines
+from plc.host.board import Board
+from plc.host.options import RunOptions
+
+
+class Pacer:
+    """Deadlines are absolute. With a 10 ms cycle, a scan that is due at 50 ms and starts at 73 ms is 23 ms late. The
+    next two are still due at 60 and 70 ms, so they run at once, and logic time catches up with the wall clock."""
+
+    def __init__(self, options: RunOptions, board: memoryview) -> None:
+        self._priority, self._watchdog, self._board = options.priority, options.watchdog, board
+        self.deadline = 0  # of the next scan, or 0 while scans are not paced
+
+    def restart(self, is_paced: bool) -> None:
+        """The first scan is due at once, so that no burst of scans makes up for a stop."""
+        board = self._board
+        if self._priority:
+            # A long run of manual steps at real-time priority would starve the clients that wait for it.
+            board[Board.PRIORITY] = deadlines.set_priority(self._priority if is_paced else 0)
+        self.deadline = board[Board.DEADLINE] = time.perf_counter_ns() if is_paced else 0
+        board[Board.STALL_SEEN] = 0
+
+    def time_to_spare(self) -> int:
+        """Nanoseconds until the process must be awake for the next scan."""
+        return self.deadline - deadlines.WAKE_EARLY - time.perf_counter_ns()
+
+    def stalled_for(self) -> int | None:
+        """How far the scan is behind, if that is past the watchdog or a server has already told clients of a stall."""
+        behind = time.perf_counter_ns() - self.deadline
+        return behind if self.deadline and (behind > self._watchdog or self._board[Board.STALL_SEEN]) else None
+
+    def await_deadline(self, cycle: int) -> tuple[int, int]:
+        """Watches the clock until the deadline, and sets the next. Gives the time and the lateness."""
+        board = self._board
+        now = deadlines.spin_until(self.deadline)
+        lateness = board[Board.LATENESS] = now - self.deadline
+        board[Board.WORST_LATENESS] = max(board[Board.WORST_LATENESS], lateness)
+        board[Board.LATE_SCANS] += lateness >= cycle
+        self.deadline = board[Board.DEADLINE] = self.deadline + cycle
+        return now, lateness

@@ -1,0 +1,83 @@
+"""The scan process's connections: one to the supervisor, and one to each server."""
+
+from __future__ import annotations
+
+import socket
+
+from plc.host import deadlines
+from plc.host.channel import Channel, listen
+from plc.host.messages import (
+    SERVER_TO_SCAN,
+    Answer,
+    Log,
+    ScanToServer,
+    ScanToSupervisor,
+    ServerToScan,
+    SupervisorToScan,
+)
+
+MAX_SERVERS = 32
+
+SupervisorChannel = Channel[SupervisorToScan, ScanToSupervisor]
+
+
+class ServerChannel(Channel[ServerToScan, ScanToServer]):
+    def __init__(self, connection: socket.socket, token: bytes) -> None:
+        super().__init__(connection, SERVER_TO_SCAN, token)
+        self.follows = False  # it gets frames
+        self.missed_frame = b""  # the newest frame, if the server was too far behind to be sent it
+        self.probes: list[slice] = []  # the parts of memory that it gets after each scan
+
+    def answer(self, answer: Answer) -> None:
+        """The frame goes first, so that a client that has its answer can read what it wrote."""
+        if self.missed_frame:
+            self.catch_up()
+        self.send(answer)
+
+    def catch_up(self) -> None:
+        frame, self.missed_frame = self.missed_frame, b""
+        self.send_encoded(frame)
+
+
+class Peers:
+    def __init__(self, supervisor: SupervisorChannel, token: bytes) -> None:
+        self.supervisor, self._token = supervisor, token
+        self.servers: list[ServerChannel] = []
+        self.listener = listen()
+
+    def wait(self, nanoseconds: int) -> list[SupervisorChannel | ServerChannel]:
+        """Sends what can be sent and accepts new servers. Gives the channels that have something to read."""
+        channels: list[SupervisorChannel | ServerChannel] = [self.supervisor, *self.servers]
+        writers = [channel for channel in channels if channel.unsent]
+        readable, writable = deadlines.wait([self.listener, *channels], writers, nanoseconds)
+        for channel in writable:
+            channel.flush()
+            if channel is not self.supervisor and channel.missed_frame and not channel.unsent:
+                channel.catch_up()
+        if self.listener in readable:
+            readable.remove(self.listener)
+            self._accept()
+        return readable
+
+    def _accept(self) -> None:
+        try:
+            connection = self.listener.accept()[0]
+        except OSError:
+            return
+        if len(self.servers) >= MAX_SERVERS:
+            connection.close()
+        else:
+            self.servers.append(ServerChannel(connection, self._token))
+
+    def drop(self, server: ServerChannel) -> None:
+        """A server that still lives ends when it sees this, and the supervisor starts it again."""
+        if server.error:
+            self.supervisor.send(Log(f"error: a server sent the scan process {server.error}"))
+        self.servers.remove(server)
+        server.socket.close()
+
+    def flush_supervisor(self, patience: int) -> None:
+        """Waits for as long as the supervisor takes something within every `patience` nanoseconds."""
+        channel = self.supervisor
+        while channel.unsent and not channel.closed and deadlines.wait([], [channel], patience)[1]:
+            channel.flush()

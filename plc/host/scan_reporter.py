@@ -1,0 +1,50 @@
+"""What the scan process tells the supervisor about the run, for the files that the supervisor writes."""
+
+from __future__ import annotations
+
+from plc.core.events import CoreEvent, Taken
+from plc.core.machine import Machine
+from plc.host.messages import Checkpoint, Happened, Timings
+from plc.host.options import RunOptions
+from plc.host.peers import SupervisorChannel
+from plc.model.values import SECOND
+
+_CHECKPOINT_EVERY = 100  # scans
+_TIMINGS_EVERY = SECOND // 4  # of logic time
+
+
+class ScanReporter:
+    def __init__(self, supervisor: SupervisorChannel, options: RunOptions) -> None:
+        self._supervisor, self._options = supervisor, options
+        self.events: list[CoreEvent] = []  # the core adds to them; they wait so that the frame can go out first
+        self._timings: list[tuple[int, int, int]] = []
+
+    def send_events(self) -> None:
+        wants_inputs = self._options.record or self._options.audit
+        for event in self.events:
+            if wants_inputs or not isinstance(event, Taken):
+                self._supervisor.send(Happened(event))
+        self.events.clear()
+
+    def scanned(self, machine: Machine, lateness: int, took: int) -> None:
+        if self.events:
+            self.send_events()
+        if self._options.record and machine.scans % _CHECKPOINT_EVERY == 0:
+            self._send_checkpoint(machine)
+        if self._options.timing:
+            self._timings.append((machine.scans, lateness, took))
+            if len(self._timings) * machine.interface.cycle >= _TIMINGS_EVERY:
+                self._send_timings()
+
+    def finish(self, machine: Machine) -> None:
+        if self._timings:
+            self._send_timings()
+        if self._options.record:
+            self._send_checkpoint(machine)
+
+    def _send_checkpoint(self, machine: Machine) -> None:
+        self._supervisor.send(Checkpoint(machine.scans, bytes(machine.memory)))
+
+    def _send_timings(self) -> None:
+        self._supervisor.send(Timings(self._timings))
+        self._timings = []
