@@ -46,7 +46,7 @@ class Controller:
     """A running program. Make one with `load`, or take the `plc` fixture. TIME values are milliseconds."""
 
     def __init__(self, target: Target) -> None:
-        self._target = target
+        self._target, self._step_target = target, target.step  # looked up once, since tests step a million times
         self._program = target.program
         self._touched: dict[str, Signal] = {}
         self._plant: Plant | None = None
@@ -170,7 +170,7 @@ class Controller:
         if not (isinstance(scans, int) and 0 <= scans < _MOST_SCANS):
             raise BadValue(f"cannot step {scans!r} scans")
         if self._plant is None:
-            self._target.step(scans)
+            self._step_target(scans)
             return
         last = self.scans + scans
         while (now := self.scans) < last:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import assert_never
 
 from plc.client.target import Target
 from plc.core.core import Core
 from plc.core.engine import Engine
-from plc.core.events import CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
+from plc.core.events import Checkpoint, CoreEvent, Forced, Restored
 from plc.core.faults import Fault, SignalFault
-from plc.core.recording import file as recording
+from plc.core.recording.recorder import Recorder
 from plc.core.requests import Force, Request
-from plc.core.state import Checksum, initial_memory
 from plc.model.datatypes import Quality, Value
 from plc.model.program import Signal
 
@@ -77,27 +75,8 @@ class LocalTarget(Target):
         self._events[:] = [Restored(1, self._machine.unforced_memory()), *forces]
 
     def save_recording(self, path: Path) -> None:
-        cold = initial_memory(self.program, self.seed)
-        last = recording.checksum_event(self.scans, Checksum(self.program)(self._machine.memory))
-        path.write_text(
-            recording.encode_events([recording.header(self.program, self.seed, cold, cold), *self._lines(), last])
-        )
-
-    def _lines(self) -> Iterator[recording.Event]:
-        for event in self._events:
-            match event:
-                case Taken(scan, parts):
-                    yield from (recording.input_event(scan, part) for part in parts)
-                case Forced(scan, force, client):
-                    yield recording.force_event(scan, force, client)
-                case Restored(scan, memory):
-                    yield recording.restore_event(scan, self.program, memory)
-                case ModeChanged(scan, mode, reason, client):
-                    yield recording.mode_event(scan, mode.name, reason, client)
-                case Loaded(scan, _, client):
-                    yield recording.load_event(scan, self.program, client)
-                case _:
-                    assert_never(event)
+        recorder, last = Recorder(self.program), Checkpoint(self.scans, bytes(self._machine.memory))
+        path.write_text(recorder.first_line(self.seed) + "".join(map(recorder.lines, (*self._events, last))))
 
     def close(self) -> None:
         """Nothing is open."""

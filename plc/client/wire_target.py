@@ -11,8 +11,8 @@ from pathlib import Path
 
 from plc.client.http_client import WebClient
 from plc.client.target import Target
+from plc.core.admission import check_request
 from plc.core.faults import Fault
-from plc.core.machine import check_request
 from plc.core.queue import WriteQueue
 from plc.core.requests import Force, Mode, Reason, Refused, Request
 from plc.model.datatypes import Quality, Value

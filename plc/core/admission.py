@@ -1,13 +1,46 @@
-"""Why a running controller refuses a request that its program would take."""
+"""The checks that a request must pass before it is queued. Each raises `Refused`."""
 
 from __future__ import annotations
 
-from plc.core.requests import Reason, Refused, Request
-from plc.model.program import Interface
+import struct
+
+from plc.core.requests import Reason, Refused, Request, Write
+from plc.model.program import Interface, Tag, UnknownSignal
+from plc.model.values import format_value
+
+
+def check_request(interface: Interface, request: Request) -> None:
+    """Its tags and selectors exist, and its values are within their types and limits."""
+    for write in request.writes:
+        try:
+            _check_write(interface.tag(write.tag), write)
+        except UnknownSignal as error:
+            raise Refused(Reason.UNKNOWN, str(error)) from None
+    for name, number in request.presses:
+        selector = interface.selectors_by_name.get(name.casefold())
+        if selector is None or selector.name != name:
+            raise Refused(Reason.UNKNOWN, f"there is no command '{name}'")
+        if not 1 <= number <= len(selector.outputs):
+            raise Refused(Reason.RANGE, f"{number} is out of range: '{name}' takes 1 to {len(selector.outputs)}")
+
+
+def _check_write(tag: Tag, write: Write) -> None:
+    if write.start < 0 or write.start + len(write.values) > tag.type.length:
+        raise Refused(Reason.UNKNOWN, f"'{tag.name}' has only {tag.type.length} elements")
+    element = tag.type.element
+    for value in write.values:
+        try:
+            element.pack(value)
+        except (struct.error, OverflowError):
+            raise Refused(Reason.RANGE, f"{value!r} does not fit '{tag.name}', which is {element}") from None
+        if not tag.allows(value):
+            low, high = ("" if end is None else format_value(end, element) for end in (tag.minimum, tag.maximum))
+            limits = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
+            raise Refused(Reason.RANGE, f"{format_value(value, element)} is out of range: '{tag.name}' takes {limits}")
 
 
 def refuse_field_writes(interface: Interface, request: Request) -> None:
-    """Else a client's value would pass for a measurement."""
+    """A client may not write an input that a device supplies, since its value would pass for a measurement."""
     for write in request.writes:
         if interface.has_tag(write.tag) and (point := interface.tag(write.tag).field):
             advice = "force it, or start with --no-field"
@@ -16,16 +49,18 @@ def refuse_field_writes(interface: Interface, request: Request) -> None:
 
 def refuse_if_moved(old: Interface, new: Interface, request: Request) -> None:
     """For a request that was made for the old program, and would do something else in the new one."""
-    moved = [write.tag for write in request.writes if _input(old, write.tag) != _input(new, write.tag)]
-    moved += [press.selector for press in request.presses if _output(old, *press) != _output(new, *press)]
+    moved = [write.tag for write in request.writes if _input_meaning(old, write.tag) != _input_meaning(new, write.tag)]
+    moved += [
+        press.selector for press in request.presses if _pressed_output(old, *press) != _pressed_output(new, *press)
+    ]
     if moved:
         raise Refused(Reason.STATE, f"'{moved[0]}' has just changed with the program")
 
 
-def _input(interface: Interface, name: str) -> object:
+def _input_meaning(interface: Interface, name: str) -> object:
     tag = interface.tag(name) if interface.has_tag(name) else None
     return tag and (tag.type, tag.writable, tag.field is None)
 
 
-def _output(interface: Interface, name: str, number: int) -> list[tuple[str, ...]]:
+def _pressed_output(interface: Interface, name: str, number: int) -> list[tuple[str, ...]]:
     return [each.outputs[number - 1 : number] for each in interface.selectors if each.name == name]

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import assert_never
 
-from plc.core.admission import refuse_field_writes, refuse_if_moved
-from plc.core.events import CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
+from plc.core.admission import check_request, refuse_field_writes, refuse_if_moved
+from plc.core.events import Checkpoint, CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
 from plc.core.faults import SignalFault
 from plc.core.field_inputs import NOT_POLLED, lost_field_inputs
-from plc.core.machine import Machine, check_request
+from plc.core.machine import Machine
 from plc.core.queue import Backlog, WriteQueue
 from plc.core.requests import ControllerFault, FaultCode, Force, Mode, ModeCommand, Reason, Refused, Request
 from plc.core.state import Move, carry_over
@@ -132,7 +132,11 @@ class Core:
         while scans and (machine.queue.waiting or self._field_inputs):
             self.scan()
             scans -= 1
-        if scans:
+        if not scans:
+            return
+        if not machine.loops:
+            machine.runner(scans)  # only a loop can make a scan fail
+        else:
             try:
                 machine.run(scans)
             except ControllerFault as fault:
@@ -276,6 +280,9 @@ class Core:
         """What a warm start needs. A client that got no answer will try again, so its request is left out."""
         return self.machine.unforced_memory(), self.machine.queue.backlog(self.machine.scans, unless=unanswered)
 
+    def checkpoint(self) -> None:
+        self._on_event(Checkpoint(self.machine.scans, bytes(self.machine.memory)))
+
     def snapshot(self) -> Snapshot:
         machine = self.machine
         return Snapshot(
@@ -295,6 +302,7 @@ class Core:
         machine = self.machine
         if not isinstance(snapshot, Snapshot) or snapshot.layout != machine.layout:
             raise PlcError("this is not a snapshot of this program")
+        self.checkpoint()  # no later one depends on the scans that are undone
         self.replace_memory(snapshot.memory)
         for force in snapshot.forces:
             self.force(force, client)

@@ -47,4 +47,11 @@ class Restored(NamedTuple):
     memory: bytes
 
 
-CoreEvent = Taken | Forced | ModeChanged | Loaded | Restored
+class Checkpoint(NamedTuple):
+    """The whole memory, against which a replay is checked. It affects no scan: `scan` is the one that left it so."""
+
+    scan: int
+    memory: bytes
+
+
+CoreEvent = Taken | Forced | ModeChanged | Loaded | Restored | Checkpoint

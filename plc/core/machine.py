@@ -2,48 +2,18 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from plc.core.admission import check_request
 from plc.core.queue import WriteQueue
-from plc.core.requests import ControllerFault, Force, Reason, Refused, Request, Write
+from plc.core.requests import ControllerFault, Force, Request, Write
 from plc.model.datatypes import Quality
-from plc.model.program import Header, Interface, Tag, UnknownSignal
-from plc.model.values import format_value
+from plc.model.program import Header, Interface
 
 
 class Code(Protocol):
     def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]: ...
-
-
-def check_request(interface: Interface, request: Request) -> None:
-    for write in request.writes:
-        try:
-            _check_write(interface.tag(write.tag), write)
-        except UnknownSignal as error:
-            raise Refused(Reason.UNKNOWN, str(error)) from None
-    for name, number in request.presses:
-        selector = interface.selectors_by_name.get(name.casefold())
-        if selector is None or selector.name != name:
-            raise Refused(Reason.UNKNOWN, f"there is no command '{name}'")
-        if not 1 <= number <= len(selector.outputs):
-            raise Refused(Reason.RANGE, f"{number} is out of range: '{name}' takes 1 to {len(selector.outputs)}")
-
-
-def _check_write(tag: Tag, write: Write) -> None:
-    if write.start < 0 or write.start + len(write.values) > tag.type.length:
-        raise Refused(Reason.UNKNOWN, f"'{tag.name}' has only {tag.type.length} elements")
-    element = tag.type.element
-    for value in write.values:
-        try:
-            element.pack(value)
-        except (struct.error, OverflowError):
-            raise Refused(Reason.RANGE, f"{value!r} does not fit '{tag.name}', which is {element}") from None
-        if not tag.allows(value):
-            low, high = ("" if end is None else format_value(end, element) for end in (tag.minimum, tag.maximum))
-            limits = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
-            raise Refused(Reason.RANGE, f"{format_value(value, element)} is out of range: '{tag.name}' takes {limits}")
 
 
 class Machine:
@@ -64,7 +34,7 @@ class Machine:
         self.forcing_code: Code | None = None  # must be set before the first force
         self._words = memoryview(self.memory)[: Header.SIZE].cast("Q")
         self._mailboxes = {selector.name: selector for selector in interface.selectors}
-        self._plain_run = self._run = code.bind(self.memory)
+        self.runner = self._plain_runner = code.bind(self.memory)  # runs scans, and undoes none that fails
         self._beneath: dict[int, int] = {}  # what forced bytes would hold without the force
 
     @property
@@ -100,7 +70,7 @@ class Machine:
         before = (bytes(self.memory), dict(self._beneath)) if self.loops else None
         for part in parts:
             self.apply(part)
-        if fault := self._run(scans):
+        if fault := self.runner(scans):
             assert before is not None
             failed = self.scans
             self.memory[:], self._beneath = before
@@ -146,7 +116,7 @@ class Machine:
     def set_state(self, unforced_memory: bytes, forces: Sequence[Force]) -> None:
         self.memory[:], self._beneath = unforced_memory, {}
         self.forces = {force.signal.name: force for force in forces}
-        self._run = self._plain_run
+        self.runner = self._plain_runner
         if not forces:
             return
         size = len(self.memory)
@@ -160,4 +130,4 @@ class Machine:
                     self._beneath[at] = unforced_memory[at]
                     overlay[at], overlay[size + at], self.memory[at] = 0xFF, byte, byte
         assert self.forcing_code is not None
-        self._run = self.forcing_code.bind(self.memory, overlay)
+        self.runner = self.forcing_code.bind(self.memory, overlay)

@@ -1,11 +1,8 @@
-"""Turns names and values as users give them into requests, and back."""
+"""Turns names and values as users give them into requests."""
 
 from __future__ import annotations
 
-import math
-import struct
 from collections.abc import Mapping
-from typing import Any
 
 from plc.core.requests import Press, Reason, Refused, Request, Write
 from plc.model.datatypes import BOOL, UINT, Quality, Value
@@ -48,26 +45,3 @@ def _pressed_number(interface: Interface, selector: Selector, name: str, given: 
     if found := interface.commands.get(name.casefold()):
         return found[1] if from_public(given, BOOL) else 0
     raise UnknownSignal(f"there is no command '{name}'; '{selector.name}' has {', '.join(selector.outputs)}")
-
-
-def storable(value: Value) -> Any:
-    """For JSON, which has no infinity and no NaN. Their bits are kept."""
-    if isinstance(value, list | tuple):
-        return [storable(item) for item in value]
-    return {"bits": struct.pack(">d", value).hex()} if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def from_stored(value: Any) -> Value:
-    if isinstance(value, list):
-        return [from_stored(item) for item in value]
-    return struct.unpack(">d", bytes.fromhex(value["bits"]))[0] if isinstance(value, dict) else value
-
-
-def request_to_json(request: Request) -> dict[str, Any]:
-    writes = [[write.tag, write.start, storable(write.values), int(write.quality)] for write in request.writes]
-    return {"source": request.client, "writes": writes, "presses": [list(press) for press in request.presses]}
-
-
-def request_from_json(data: Mapping[str, Any]) -> Request:
-    writes = (Write(tag, tuple(from_stored(values)), start, Quality(q)) for tag, start, values, q in data["writes"])
-    return Request(tuple(writes), tuple(Press(*press) for press in data["presses"]), data["source"])

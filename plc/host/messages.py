@@ -331,13 +331,6 @@ class SaveState(Message):
     durable: bool
 
 
-class Checkpoint(Message):
-    """The whole memory after a scan, against which a replay will be checked."""
-
-    scan: int
-    memory: bytes
-
-
 class Timings(Message):
     """For `--timing`. The rows are plain tuples, since there is one for every scan."""
 
@@ -354,7 +347,7 @@ class Log(Message):
     text: str
 
 
-ScanToSupervisor = Happened | SaveState | Checkpoint | Timings | ForcingCodeWanted | Log
+ScanToSupervisor = Happened | SaveState | Timings | ForcingCodeWanted | Log
 SCAN_TO_SUPERVISOR: Direction[ScanToSupervisor] = Direction(ScanToSupervisor)
 
 

@@ -1,50 +1,50 @@
-"""The warm start: what a run takes from its state folder, and what it tells the user about that."""
+"""A run's retained state: what it takes from the state folder, what it saves there, and what it says about both."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from pathlib import Path
 
-from plc.core.machine import check_request
-from plc.core.queue import Backlog
-from plc.core.requests import Refused
-from plc.core.state import restore
-from plc.core.store import Store
+from plc.core.changes import listed
+from plc.core.warm_start import Start, cold_start, retains, warm_start
 from plc.host.console import Console
-from plc.model.program import Header, Program
-
-_MOST_LISTED = 20
-
-
-def retains(program: Program) -> bool:
-    return any(signal.retain for signal in program.signals.values())
+from plc.host.messages import SaveState, StateSaved
+from plc.host.store import Store
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program
 
 
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-    return ", ".join(names[:_MOST_LISTED]) + more
+class Retention:
+    def __init__(self, folder: Path, console: Console) -> None:
+        self._store, self._console = Store(folder), console
+        self._error = ""  # of the last save
 
+    def start(self, program: Program, seed: int, cold: bool) -> Start:
+        """The state is saved at once, so that a folder which cannot be written is found before the first scan."""
+        if not retains(program):
+            self._console.say("warning: nothing in the project is marked 'retain', so --state keeps only the clock")
+        if cold and (backup := self._store.set_aside(remove=True)):
+            self._console.say(f"cold start: the old state is now in {backup}")
+        if stored := self._store.read():
+            start = warm_start(program, seed, *stored)
+            self._console.say(f"warm start from {self._store.folder}, after scan {start.scans}")
+        else:
+            start = cold_start(program, seed)
+        if start.dropped:
+            self._console.say(f"dropped from the state, since the project has changed: {listed(start.dropped)}")
+            self._console.say(f"the whole old state is kept in {self._store.set_aside(remove=False)}")
+        self._store.save(program, start.memory, start.backlog, durable=True)
+        return start
 
-def resume(store: Store, cold: bool, program: Program, memory: bytearray, console: Console) -> Backlog:
-    """Puts the stored state in `memory`, and gives the acknowledged requests that no scan had taken."""
-    if not retains(program):
-        console.say("warning: nothing in the project is marked 'retain', so --state keeps only the clock")
-    if cold and (backup := store.set_aside(remove=True)):
-        console.say(f"cold start: the old state is now in {backup}")
-    stored = store.read()
-    if stored is None:
-        return Backlog([], [])
-    state, backlog = stored
-    dropped = restore(state, program, memory, only_retained=True).dropped
-    fitting = []
-    for request in backlog.requests:
+    def save(self, program: Program, state: SaveState) -> StateSaved:
+        error = ""
         try:
-            check_request(program.interface, request)
-            fitting.append(request)
-        except Refused as refusal:
-            dropped.append(f"a waiting request ({refusal})")
-    scan = int.from_bytes(memory[Header.SCAN : Header.SCAN + 8], "little")
-    console.say(f"warm start from {store.folder}, after scan {scan}")
-    if dropped:
-        console.say(f"dropped from the state, since the project has changed: {listed(dropped)}")
-        console.say(f"the whole old state is kept in {store.set_aside(remove=False)}")
-    return Backlog(fitting, backlog.pulses)
+            self._store.save(program, state.memory, state.backlog, state.durable)
+        except PlcError as failure:
+            error = str(failure)
+        if error != self._error:
+            self._console.say_sparingly(f"error: {error}" if error else "the state is being saved again")
+        self._error = error
+        return StateSaved(error)
+
+    def close(self) -> None:
+        self._store.close()

@@ -87,7 +87,7 @@ class ScanProcess:
                 self._take_steps()
             self._acknowledgements.save_if_due(time.perf_counter_ns())
         self._acknowledgements.save_last()
-        self._reporter.finish(self._core.machine)
+        self._reporter.finish(self._core)
         self._peers.flush_supervisor(patience=5 * SECOND)
 
     def _serve(self, longest: int) -> None:
@@ -129,7 +129,7 @@ class ScanProcess:
             return False
         took = self._board[Board.SCAN_TIME] = time.perf_counter_ns() - started
         self._publisher.publish()
-        self._reporter.scanned(self._core.machine, lateness, took)
+        self._reporter.scanned(self._core, lateness, took)
         if completed:
             self._acknowledgements.completed(completed, self._core.machine.scans)
         return True

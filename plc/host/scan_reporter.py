@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from plc.core.core import Core
 from plc.core.events import CoreEvent, Taken
-from plc.core.machine import Machine
-from plc.host.messages import Checkpoint, Happened, Timings
+from plc.host.messages import Happened, Timings
 from plc.host.options import RunOptions
 from plc.host.peers import SupervisorChannel
 from plc.model.values import SECOND
@@ -26,24 +26,23 @@ class ScanReporter:
                 self._supervisor.send(Happened(event))
         self.events.clear()
 
-    def scanned(self, machine: Machine, lateness: int, took: int) -> None:
+    def scanned(self, core: Core, lateness: int, took: int) -> None:
+        machine = core.machine
+        if self._options.record and machine.scans % _CHECKPOINT_EVERY == 0:
+            core.checkpoint()
         if self.events:
             self.send_events()
-        if self._options.record and machine.scans % _CHECKPOINT_EVERY == 0:
-            self._send_checkpoint(machine)
         if self._options.timing:
             self._timings.append((machine.scans, lateness, took))
             if len(self._timings) * machine.interface.cycle >= _TIMINGS_EVERY:
                 self._send_timings()
 
-    def finish(self, machine: Machine) -> None:
+    def finish(self, core: Core) -> None:
         if self._timings:
             self._send_timings()
         if self._options.record:
-            self._send_checkpoint(machine)
-
-    def _send_checkpoint(self, machine: Machine) -> None:
-        self._supervisor.send(Checkpoint(machine.scans, bytes(machine.memory)))
+            core.checkpoint()
+            self.send_events()
 
     def _send_timings(self) -> None:
         self._supervisor.send(Timings(self._timings))

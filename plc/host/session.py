@@ -3,60 +3,42 @@
 from __future__ import annotations
 
 import asyncio
-import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
-from typing import Any, TypeVar, assert_never
+from typing import assert_never
 
 from plc.backend.llvm.machine_code import compile_object
 from plc.core import events
+from plc.core.changes import listed, plan_change
 from plc.core.faults import SignalFault, Stall
-from plc.core.queue import Backlog
 from plc.core.requests import Mode
 from plc.core.state import initial_memory
-from plc.core.store import Store
+from plc.core.warm_start import cold_start, retains
 from plc.host import messages
-from plc.host.changes import plan_change
+from plc.host.audit_log import describe_force
+from plc.host.background import in_background
 from plc.host.console import Console
-from plc.host.journal import Journal, describe_force
+from plc.host.journal import Journal
 from plc.host.options import RunOptions
 from plc.host.processes import Child
-from plc.host.retention import listed, resume, retains
+from plc.host.retention import Retention
 from plc.ir.assembly import Build
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
 from plc.model.sources import Sources
 
-Result = TypeVar("Result")
 ScanChild = Child[messages.ScanToSupervisor, messages.SupervisorToScan]
-
-
-def in_background(work: Callable[..., Result], *args: Any) -> asyncio.Future[Result]:
-    """Like `asyncio.to_thread`, but Ctrl-C does not wait for a long compile."""
-    future: Future[Result] = Future()
-
-    def run() -> None:
-        future.set_running_or_notify_cancel()
-        try:
-            future.set_result(work(*args))
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return asyncio.wrap_future(future)
 
 
 class Session:
     def __init__(self, build: Build, options: RunOptions, scan: ScanChild, console: Console) -> None:
         self.build, self.generation = build, 0
         self._options, self._scan, self._console = options, scan, console
-        self._store: Store | None = None
+        self._retention: Retention | None = None
         self._journal: Journal | None = None
         self._is_scanning = False
         self._loading = asyncio.Lock()
         self._next_build: Build | None = None  # on its way to the scan
         self._forcing: dict[int, asyncio.Task[None]] = {}  # the compile of the forcing code, by generation
-        self._save_error = ""
         self.on_loaded: Callable[[], None] = lambda: None
 
     @property
@@ -72,17 +54,17 @@ class Session:
         """Gives the address at which servers reach the scan."""
         options, program = self._options, self.program
         object_file = await in_background(compile_object, self.build)
-        memory, backlog = initial_memory(program, options.seed), Backlog([], [])
         if options.state:
-            self._store = Store(options.state)
-            backlog = resume(self._store, options.cold, program, memory, self._console)
-            self._store.save(program, bytes(memory), backlog, durable=True)
-        elif retains(program):
-            self._console.say("the project retains values, but nothing is kept without --state DIR")
-        self._journal = Journal(options, program, bytes(memory), self._console)
+            self._retention = Retention(options.state, self._console)
+            start = self._retention.start(program, options.seed, options.cold)
+        else:
+            start = cold_start(program, options.seed)
+            if retains(program):
+                self._console.say("the project retains values, but nothing is kept without --state DIR")
+        self._journal = Journal(options, program, start.memory, self._console)
         await self._scan.join(messages.SCAN_TO_SUPERVISOR, self._on_message)
-        compiled = messages.CompiledProgram(program.interface, bytes(memory), object_file, program.loops)
-        address = await self._scan.caller.ask(messages.StartScan(compiled, backlog, options))
+        compiled = messages.CompiledProgram(program.interface, start.memory, object_file, program.loops)
+        address = await self._scan.caller.ask(messages.StartScan(compiled, start.backlog, options))
         self._is_scanning = True
         return address
 
@@ -95,7 +77,7 @@ class Session:
         except TimeoutError:
             self._console.say("the scan did not answer, and is ended by force")
         finally:
-            for opened in (self._journal, self._store):
+            for opened in (self._journal, self._retention):
                 if opened:
                     opened.close()
 
@@ -143,11 +125,10 @@ class Session:
             case messages.Happened():
                 self._on_event(message.event)
             case messages.SaveState():
-                self._save(message.memory, message.backlog, message.durable)
-            case messages.Checkpoint():
-                self.journal.checkpoint(message.scan, message.memory)
+                assert self._retention
+                self._scan.caller.tell(self._retention.save(self.program, message))
             case messages.Timings():
-                self.journal.timings(message.rows)
+                self.journal.note_timings(message.rows)
             case messages.ForcingCodeWanted():
                 if self.generation not in self._forcing:
                     self._forcing = {self.generation: asyncio.create_task(self._send_forcing_code())}
@@ -157,24 +138,22 @@ class Session:
                 assert_never(message)
 
     def _on_event(self, event: events.CoreEvent) -> None:
+        if isinstance(event, events.Loaded):
+            assert self._next_build
+            self.build, self.generation = self._next_build, event.generation
+            self.journal.follow(self.program)
+        self.journal.note(event)  # first, so that whoever sees the console's line finds the event in the files
         match event:
-            case events.Taken(scan, parts):
-                self.journal.taken(scan, parts)
+            case events.Taken() | events.Checkpoint() | events.Restored():
+                pass
             case events.ModeChanged(scan, mode, reason, client):
-                self.journal.mode_changed(scan, mode, reason, client)
                 cause = f"{reason}. 'plc mode reset' leaves FAULT" if mode is Mode.FAULT else f"set by {client}"
                 self._console.say(f"{mode.name} after scan {scan - 1}: {cause}")
-            case events.Forced(scan, force, client):
-                self.journal.forced(scan, force, client)
+            case events.Forced(_, force, client):
                 self._console.say_sparingly(f"{client}: {describe_force(force)}")
-            case events.Loaded(scan, generation, client):
-                assert self._next_build
-                self.build, self.generation = self._next_build, generation
-                self.journal.loaded(scan, self.program, client)
+            case events.Loaded(scan, _, client):
                 self._console.say(f"loaded {self.program.interface.name} after scan {scan - 1}, from {client}")
                 self.on_loaded()
-            case events.Restored():
-                raise AssertionError("no message makes the scan process restore a snapshot")
             case _:
                 assert_never(event)
 
@@ -182,15 +161,3 @@ class Session:
         generation = self.generation
         object_file = await in_background(compile_object, self.build, True)
         self._scan.caller.tell(messages.ForcingCode(generation, object_file))
-
-    def _save(self, memory: bytes, backlog: Backlog, durable: bool) -> None:
-        assert self._store
-        error = ""
-        try:
-            self._store.save(self.program, memory, backlog, durable)
-        except PlcError as failure:
-            error = str(failure)
-        if error != self._save_error:
-            self._console.say_sparingly(f"error: {error}" if error else "the state is being saved again")
-        self._save_error = error
-        self._scan.caller.tell(messages.StateSaved(error))

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, assert_never
 
 from plc.core.faults import Fault, ReplyFault, SignalFault, Stall
 from plc.host import messages, ports
+from plc.host.background import in_background
 from plc.host.board import Board, new_board, open_board
 from plc.host.channel import TOKEN_SIZE
 from plc.host.console import Console
@@ -102,7 +103,7 @@ class Supervisor:
         # Imported here, so that the children load meanwhile.
         from plc.frontend import loader
         from plc.host.file_watcher import reload_on_save
-        from plc.host.session import Session, in_background
+        from plc.host.session import Session
 
         build = await in_background(loader.build, sources, parameters, dialect)
         for line in (line for warning in build.program.warnings for line in str(warning).split("\n")):
@@ -228,7 +229,7 @@ class Supervisor:
         return self._status.report()
 
     async def _load(self, wanted: messages.LoadProject) -> messages.LoadReport:
-        from plc.host.changes import sent_project
+        from plc.host.sent_project import sent_project
 
         return await self._session.load(
             *sent_project(wanted.project),

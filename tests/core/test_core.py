@@ -7,11 +7,13 @@ import pytest
 from plc import PlcError
 from plc.core.core import Core
 from plc.core.engine import Engine
-from plc.core.events import Forced, Loaded, ModeChanged, Restored, Taken
+from plc.core.events import Checkpoint, Forced, Loaded, ModeChanged, Restored, Taken
 from plc.core.faults import read_fault
+from plc.core.migrations import current_revision
 from plc.core.names import request_for
 from plc.core.requests import ControllerFault, FaultCode, Force, Mode, ModeCommand, Reason, Refused, Request, Write
-from plc.core.state import match_programs
+from plc.core.state import StoredState, capture, match_programs, stateful
+from plc.core.warm_start import warm_start
 from plc.frontend import loader
 from plc.model.datatypes import Quality
 from plc.model.sources import Sources
@@ -128,7 +130,7 @@ def test_mode_commands(rig, before, command, after):
 @pytest.mark.parametrize("command", [RUN, STOP])
 def test_only_a_reset_leaves_fault(rig, command):
     rig.core.enter(Mode.FAULT, FaultCode.STALLED, "too slow")
-    with pytest.raises(Refused, match="FAULT: too slow. Only 'reset'"):
+    with pytest.raises(Refused, match=r"FAULT: too slow\. Only 'reset'"):
         rig.core.command(command, "eve")
     rig.core.command(RESET, "eve")
     assert (rig.core.fault, rig.core.reason) == (FaultCode.NONE, "")
@@ -294,7 +296,12 @@ def test_a_snapshot_carries_queue_forces_and_mode_into_another_core(counting, ri
     other.core.step(9)
     other.core.command(STOP, "eve")
     other.core.restore(snapshot, "a")
-    assert [(type(event), event.scan) for event in other.events[1:]] == [(Restored, 10), (Forced, 2), (ModeChanged, 2)]
+    assert [(type(event), event.scan) for event in other.events[1:]] == [
+        (Checkpoint, 9),
+        (Restored, 10),
+        (Forced, 2),
+        (ModeChanged, 2),
+    ]
     for each in (rig, other):
         each.core.step(10)
         assert (each["count"], each["product"]) == (3, 9)
@@ -318,6 +325,23 @@ def test_what_is_retained_has_no_forces_and_no_unanswered_request(counting, rig)
     machine.memory[:] = memory
     Core(machine, backlog=backlog).step(2)
     assert [rig.program.signal(name).read(machine.memory) for name in ("gain", "count", "scratch")] == [7, 2, 0]
+
+
+def test_a_warm_start_takes_what_is_retained_and_names_what_no_longer_fits(rig):
+    rig.send({"gain": 7, "scratch": 5, "panel.up": True})
+    rig.core.step(4)
+    rig.send({"panel.up": True})
+    rig.send({"gain": 90}, "b")
+    memory, backlog = rig.core.retained()
+    state = StoredState(current_revision(), capture((each for each in stateful(rig.program) if each.retain), memory))
+
+    edited = engine(COUNTER.replace("max: 100", "max: 50"))
+    start = warm_start(edited.program, 0, state, backlog)
+    assert (start.scans, start.dropped) == (4, ["a waiting request (90 is out of range: 'gain' takes 0 to 50)"])
+    machine = edited.machine(0)
+    machine.memory[:] = start.memory
+    Core(machine, backlog=start.backlog).step(1)
+    assert [edited.program.signal(name).read(machine.memory) for name in ("gain", "scratch", "count")] == [7, 0, 2]
 
 
 def play(rig, edited, moves):
@@ -372,7 +396,14 @@ def test_cores_in_one_process_give_what_each_gives_alone(counting):
             plays.remove(turn)
     assert [outcome(rig) for rig in rigs] == alone
     assert len({memory for memory, _ in alone[:9]}) == 9
-    assert {type(event) for rig in rigs for event in rig.events} == {Taken, Forced, ModeChanged, Loaded, Restored}
+    assert {type(event) for rig in rigs for event in rig.events} == {
+        Taken,
+        Forced,
+        ModeChanged,
+        Loaded,
+        Restored,
+        Checkpoint,
+    }
 
 
 def test_the_events_alone_repeat_a_run(counting):
@@ -380,8 +411,10 @@ def test_the_events_alone_repeat_a_run(counting):
     list(play(rig, adding, 300))
     again = Rig(counting, seed=4)
     for event in rig.events:
-        again.core.repeat(event.scan - 1 - again.core.machine.scans, [])
+        again.core.repeat(event.scan - (not isinstance(event, Checkpoint)) - again.core.machine.scans, [])
         match event:
+            case Checkpoint():
+                again.core.checkpoint()
             case Taken():
                 again.core.repeat(1, event.parts)
             case Forced():

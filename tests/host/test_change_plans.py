@@ -1,9 +1,10 @@
 import pytest
 
 from plc import PlcError
+from plc.core.changes import plan_change
 from plc.core.recording.file import project_to_json
 from plc.frontend import loader
-from plc.host.changes import plan_change, sent_project
+from plc.host.sent_project import sent_project
 from plc.model.sources import Sources
 from tests.support.projects import COUNTER
 

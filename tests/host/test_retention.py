@@ -9,7 +9,7 @@ import pytest
 
 from plc import Controller, PlcError
 from plc.client.http_client import WebClient
-from plc.core.store import Store
+from plc.host.store import Store
 from tests.support import plc_command, wait_until
 from tests.support.projects import COUNTER, write_project
 from tests.workloads.kills import kill_under_play

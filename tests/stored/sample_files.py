@@ -8,7 +8,7 @@ from pathlib import Path
 from plc.core.recording.file import Recording
 from plc.core.recording.replay import Replay
 from plc.core.state import initial_memory, restore
-from plc.core.store import Store
+from plc.host.store import Store
 from tests.stored.make_samples import PROJECTS, RECIPES, SEED
 
 SAMPLES = Path(__file__).parent / "samples"

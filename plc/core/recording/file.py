@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from plc import __version__
+from plc.core.json_forms import request_to_json, storable
 from plc.core.layout import Layout
 from plc.core.migrations import current_revision
-from plc.core.names import request_to_json, storable
 from plc.core.requests import Force, Request
 from plc.core.state import NamedState, capture, stateful
 from plc.model.datatypes import Buffer

@@ -7,7 +7,7 @@ import io
 import re
 from pathlib import Path
 
-from plc.core.machine import check_request
+from plc.core.admission import check_request
 from plc.core.names import request_for
 from plc.core.requests import Request
 from plc.model.datatypes import Kind

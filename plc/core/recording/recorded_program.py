@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 
 from plc.core.engine import Engine
+from plc.core.json_forms import from_stored
 from plc.core.layout import Layout
 from plc.core.migrations import current_revision
-from plc.core.names import from_stored
 from plc.core.recording.file import Event, project_from_json, revision_of, state_from_json
 from plc.core.requests import Force
 from plc.core.state import StoredState, restore

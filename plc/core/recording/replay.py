@@ -10,14 +10,16 @@ from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import NamedTuple
 
+from plc.core.admission import check_request
+from plc.core.core import Core
 from plc.core.engine import Engine
-from plc.core.machine import check_request
-from plc.core.names import request_from_json
+from plc.core.json_forms import request_from_json
+from plc.core.machine import Machine
 from plc.core.recording.file import Event
 from plc.core.recording.recorded_program import RecordedProgram
 from plc.core.recording.verdict import Mismatch, Verdict
-from plc.core.requests import Request
-from plc.core.state import carry_over, match_programs, stateful
+from plc.core.requests import Mode, Request
+from plc.core.state import match_programs, stateful
 from plc.model.datatypes import Buffer, DataType, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal, Tag, UnknownSignal
@@ -42,15 +44,20 @@ class Replay:
         self.verdict, self.inputs = Verdict(), 0
         with _well_formed():
             self.seed = header["seed"]
-            self._use(RecordedProgram(header, header, edited))
-            self._recorded.restore(header, self.machine.memory)
+            self._follow(RecordedProgram(header, header, edited))
+            machine = self.engine.machine(self.seed)
+            self._recorded.restore(header, machine.memory)
+            self._core = Core(machine)
             self.verdict.restored(0, self.machine.scans)
 
-    def _use(self, recorded: RecordedProgram) -> None:
+    def _follow(self, recorded: RecordedProgram) -> None:
         self._recorded, self.engine, self.program = recorded, recorded.engine, recorded.program
-        self.machine = self.engine.machine(self.seed)
         if not self._is_edited:
             self.verdict.follow(recorded)
+
+    @property
+    def machine(self) -> Machine:
+        return self._core.machine
 
     @property
     def checksums(self) -> int:
@@ -72,7 +79,7 @@ class Replay:
             for event in self._events:
                 done = event["scan"] - (event["event"] != "checksum")
                 while (left := done - self.machine.scans) > 0:
-                    self.machine.run(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
+                    self._core.repeat(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
                     yield parts
                     parts = []
                 if event["event"] == "input":
@@ -80,7 +87,7 @@ class Replay:
                 else:
                     self._apply(event)
         if parts:
-            self.machine.run(1, parts)
+            self._core.repeat(1, parts)
             yield parts
 
     def _input(self, event: Event) -> Request:
@@ -93,22 +100,23 @@ class Replay:
         return request
 
     def _apply(self, event: Event) -> None:
-        machine, kind = self.machine, event["event"]
+        core, machine, kind, client = self._core, self.machine, event["event"], event.get("source", "")
         if kind == "checksum" and not self._is_edited:
             self.verdict.check(event, machine.scans, machine.memory)
         elif kind == "force":
-            machine.forcing_code = self.engine.forcing_code
-            machine.force(self._recorded.force(event))
+            core.force(self._recorded.force(event), client)
+        elif kind == "mode":
+            core.enter(Mode[event["mode"]], reason=event["reason"], client=client)
         elif kind == "restore":
-            scan = machine.scans
-            machine.set_state(machine.unforced_memory(), [])
-            self._recorded.restore(event, machine.memory)
+            scan, memory = machine.scans, bytearray(machine.unforced_memory())
+            self._recorded.restore(event, memory)
+            core.replace_memory(bytes(memory))
             self.verdict.restored(scan, machine.scans)
         elif kind == "load" and not self._is_edited:
             old = self._recorded
-            self._use(RecordedProgram(self._header, event))
-            carry_over(match_programs(old.program, self.program).moves, machine.memory, self.machine.memory)
-            self._recorded.finish_change(old, machine.memory, self.machine.memory)
+            self._follow(RecordedProgram(self._header, event))
+            core.load(self.engine.machine(self.seed), match_programs(old.program, self.program).moves, client)
+            self._recorded.finish_change(old, machine.memory, core.machine.memory)
 
 
 class Difference(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 
 from asyncua import ua
 
-from plc.core.machine import check_request
+from plc.core.admission import check_request
 from plc.core.names import write_to
 from plc.core.queue import selector_busy
 from plc.core.requests import Mode, Reason, Refused, Request

@@ -2,47 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
-from plc.core.recording.file import project_from_json
 from plc.core.state import Move, match_programs
 from plc.frontend.successor import build_successor
-from plc.host.retention import listed
 from plc.ir.assembly import Build
-from plc.model.diagnostics import PlcError
 from plc.model.program import Interface, Program
 from plc.model.sources import Sources
 from plc.model.values import format_duration
+
+_MOST_LISTED = 20
 
 
 @dataclass
 class Plan:
     build: Build
-    moves: list[Move]
+    moves: list[Move]  # the bytes that carry over
     changes: list[str]
     moved: list[str]  # what would break a client of the running program
-
-
-class _SentSources(Sources):
-    """Its folder says only where the screen is: a client cannot have the controller read and quote other files."""
-
-    def data(self, name: str) -> bytes:
-        if name not in self.files:
-            raise PlcError(f"{name} is not among the project's files")
-        return self.files[name]
-
-
-def sent_project(project: Any) -> tuple[Sources, dict[str, str], str | None]:
-    try:
-        sources, parameters, dialect = project_from_json(project)
-        folder = Path(project["folder"]) if project.get("folder") else None
-        folder = folder if folder and folder.is_dir() else None
-    except (KeyError, TypeError, ValueError, AttributeError, OSError) as error:
-        raise PlcError(f"this is not a project as 'plc load' sends it: {error!r}") from None
-    return _SentSources(sources.entry, folder, sources.files), parameters, dialect
 
 
 def plan_change(old: Program, sources: Sources, parameters: Mapping[str, str], dialect: str | None) -> Plan:
@@ -53,6 +31,11 @@ def plan_change(old: Program, sources: Sources, parameters: Mapping[str, str], d
         if names:
             changes.append(f"signals that {heading}: {listed(names)}")
     return Plan(build, match.moves, changes, list(_moved(old.interface, build.program.interface)))
+
+
+def listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+    return ", ".join(names[:_MOST_LISTED]) + more
 
 
 def _changes(old: Program, new: Program) -> Iterator[str]:

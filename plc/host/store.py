@@ -14,8 +14,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from plc.core.json_forms import request_from_json, request_to_json
 from plc.core.migrations import current_revision
-from plc.core.names import request_from_json, request_to_json
 from plc.core.queue import Backlog
 from plc.core.requests import Press
 from plc.core.state import StoredState, stateful
