@@ -1,1 +1,1 @@
-"""The scan: its memory, its write queue, its clock and the images it publishes."""
+"""The controller with no socket, process or wall clock. Start with `core.py`."""

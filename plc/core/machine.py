@@ -32,14 +32,14 @@ class Machine:
         self.queue = WriteQueue()
         self.forces: dict[str, Force] = {}  # by signal name
         self.forcing_code: Code | None = None  # must be set before the first force
-        self._words = memoryview(self.memory)[: Header.SIZE].cast("Q")
+        self._header = memoryview(self.memory)[: Header.SIZE].cast("Q")
         self._mailboxes = {selector.name: selector for selector in interface.selectors}
         self.runner = self._plain_runner = code.bind(self.memory)  # runs scans, and undoes none that fails
-        self._beneath: dict[int, int] = {}  # what forced bytes would hold without the force
+        self._unforced_bytes: dict[int, int] = {}  # by offset: what forced bytes would hold without the force
 
     @property
     def scans(self) -> int:
-        return self._words[0]
+        return self._header[0]
 
     def image(self) -> bytes:
         return bytes(self.memory[: self.interface.image_size])
@@ -54,7 +54,11 @@ class Machine:
         self.queue.add(request)
 
     def _unmasked(self, write: Write) -> Write:
-        """Fills in the bits that stay from the value that the write will find, so that no update is lost."""
+        """Turns a write of some bits into one of the whole value, so that two clients cannot undo each other's bits.
+
+        If memory holds 0b0001 and a write of 0b0011 is waiting, then a write that sets bit 2 and keeps the others
+        becomes a write of 0b0111.
+        """
         if not write.keep or not self.interface.has_tag(write.tag):
             return write
         tag = self.interface.tag(write.tag)
@@ -67,13 +71,13 @@ class Machine:
 
     def run(self, scans: int, parts: Sequence[Request] = ()) -> None:
         """Applies `parts` and scans. A scan that faults is undone, so that memory holds a whole one."""
-        before = (bytes(self.memory), dict(self._beneath)) if self.loops else None
+        before = (bytes(self.memory), dict(self._unforced_bytes)) if self.loops else None
         for part in parts:
             self.apply(part)
         if fault := self.runner(scans):
             assert before is not None
             failed = self.scans
-            self.memory[:], self._beneath = before
+            self.memory[:], self._unforced_bytes = before
             if failed - 1 > self.scans:
                 self.run(failed - 1 - self.scans, parts)
             raise ControllerFault(f"{self.loops[fault - 1]} spent the loop budget in scan {failed}")
@@ -92,11 +96,11 @@ class Machine:
             memory[mailbox : mailbox + 2] = number.to_bytes(2, "little")
 
     def _store(self, offset: int, data: bytes) -> None:
-        if not self._beneath:
+        if not self._unforced_bytes:
             self.memory[offset : offset + len(data)] = data
             return
         for at, byte in enumerate(data, offset):
-            (self._beneath if at in self._beneath else self.memory)[at] = byte
+            (self._unforced_bytes if at in self._unforced_bytes else self.memory)[at] = byte
 
     def force(self, force: Force) -> None:
         """A released signal goes back to its value from before the force, or to what was written meanwhile."""
@@ -106,15 +110,17 @@ class Machine:
         self.set_state(self.unforced_memory(), list(self.forces.values()))
 
     def unforced_memory(self) -> bytes:
-        if not self._beneath:
+        if not self._unforced_bytes:
             return bytes(self.memory)
         memory = bytearray(self.memory)
-        for at, byte in self._beneath.items():
+        for at, byte in self._unforced_bytes.items():
             memory[at] = byte
         return bytes(memory)
 
     def set_state(self, unforced_memory: bytes, forces: Sequence[Force]) -> None:
-        self.memory[:], self._beneath = unforced_memory, {}
+        """Replaces the memory and the forces. The forcing code passes each store through an overlay of twice the
+        memory's size: its first half has FF at each forced byte, and its second half has the forced values."""
+        self.memory[:], self._unforced_bytes = unforced_memory, {}
         self.forces = {force.signal.name: force for force in forces}
         self.runner = self._plain_runner
         if not forces:
@@ -127,7 +133,7 @@ class Machine:
                 pinned.append((signal.quality_offset, bytes([quality or Quality.GOOD]) * signal.type.length))
             for offset, data in pinned:
                 for at, byte in enumerate(data, offset):
-                    self._beneath[at] = unforced_memory[at]
+                    self._unforced_bytes[at] = unforced_memory[at]
                     overlay[at], overlay[size + at], self.memory[at] = 0xFF, byte, byte
         assert self.forcing_code is not None
         self.runner = self.forcing_code.bind(self.memory, overlay)

@@ -1,1 +1,1 @@
-"""The processes of `plc run`: the supervisor, the scan process, and the messages between them and the servers."""
+"""The processes of `plc run`: the supervisor, the scan process, and the servers' links. Start with `messages.py`."""

@@ -211,7 +211,7 @@ class Supervisor:
     async def _answer(
         self, child: ServerChild, question: messages.Question[Result], work: Callable[[], Awaitable[Result]]
     ) -> None:
-        """In a task of its own, which starts only after what the scan has sent by now has been read and recorded."""
+        """Runs as a task, so that a long compile holds up no other message."""
         try:
             answer = question.answer(await work())
         except PlcError as error:
@@ -229,7 +229,7 @@ class Supervisor:
         return self._status.report()
 
     async def _load(self, wanted: messages.LoadProject) -> messages.LoadReport:
-        from plc.host.sent_project import sent_project
+        from plc.host.sent_project import sent_project  # here, so that the start does not wait for it
 
         return await self._session.load(
             *sent_project(wanted.project),

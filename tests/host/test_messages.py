@@ -4,15 +4,21 @@ import asyncio
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 
 import pytest
 
+from plc.backend.llvm.machine_code import compile_object
+from plc.core.queue import Backlog
 from plc.core.requests import Reason, Refused
+from plc.frontend import loader
 from plc.host import messages
 from plc.host.caller import Caller
-from plc.host.channel import Channel, encode
-from tests.support import ROOT
+from plc.host.channel import TOKEN_SIZE, Channel, connect, encode
+from plc.host.options import RunOptions
+from plc.host.scan_process import run_scan
+from tests.support import ROOT, wait_until
 
 DIRECTIONS = [each for each in vars(messages).values() if isinstance(each, messages.Direction)]
 CLASSES = [
@@ -72,6 +78,30 @@ def test_answers_find_their_questions_in_any_order_and_an_unknown_message_is_rep
 
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(converse())
+
+
+def test_the_scan_drops_a_server_that_sends_what_it_must_not_and_serves_the_others(ends, counter, monkeypatch):
+    monkeypatch.setattr("gc.freeze", lambda: None)  # the scan loop runs in a thread of this process
+    build, token = loader.load(counter), bytes(range(TOKEN_SIZE))
+    program = messages.CompiledProgram(build.program.interface, build.program.memory, compile_object(build), [])
+    supervisor = Channel(ends[0], messages.SCAN_TO_SUPERVISOR.with_answers())
+    with ThreadPoolExecutor() as pool:
+        scan = pool.submit(run_scan, ends[1], token, memoryview(bytearray(128)).cast("q"))
+        try:
+            options = RunOptions(seed=0, token="", manual=True, priority=0)
+            supervisor.send(messages.StartScan(program, Backlog([], []), options).numbered(1))
+            address = wait_until(supervisor.receive)[0].result
+            with connect(address, token) as one, connect(address, token) as other:
+                wrong, right = (Channel(each, messages.SCAN_TO_SERVER.with_answers()) for each in (one, other))
+                wrong.send(messages.Quit())
+                assert "a server sent the scan process an unknown message" in wait_until(supervisor.receive)[0].text
+                wait_until(lambda: wrong.receive() or wrong.closed)
+                right.send(messages.Step(3).numbered(7))
+                assert [vars(each) for each in wait_until(right.receive)] == [{"number": 7, "result": 3}]
+        finally:
+            supervisor.send(messages.Follow())  # no order of the supervisor's, so the scan ends with an error
+        with pytest.raises(SystemExit, match="the supervisor sent the scan process an unknown message"):
+            scan.result(timeout=30)
 
 
 MISTAKES = """\

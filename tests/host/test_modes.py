@@ -94,3 +94,19 @@ def test_faults_on_demand_are_off_unless_enabled(run_plc, counter):
     run = run_plc(counter, servers="web")
     with WebClient(run.web, run.token) as web, pytest.raises(PlcError, match="--faults"):
         web.inject("stall", delay="5s")
+
+
+def test_an_unknown_fault_or_mode_is_refused_and_changes_nothing(run_plc, counter):
+    run = run_plc(counter, "--faults", "--clock", "manual", servers="web")
+    with WebClient(run.web, run.token) as web:
+        web.inject("freeze", signal="gain")
+        for kind in ("freez", "clear_faults", ""):
+            with pytest.raises(PlcError, match="there is no fault"):
+                web.inject(kind)
+        with pytest.raises(PlcError, match="always good"):
+            web.inject("bad_quality", signal="ticks.out")
+        with pytest.raises(PlcError, match="run, stop or reset"):
+            web.mode("quit")
+        assert (web.status()["forced"], web.status()["mode"]) == (["gain"], "RUN")
+        web.clear_faults()
+        assert web.status()["forced"] == []

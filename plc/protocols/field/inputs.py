@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -14,7 +14,10 @@ from plc.protocols.field.blocks import Block, read_blocks
 from plc.protocols.field.client import Client, DeviceRefusal
 from plc.protocols.field.points import Point, Reading
 
-_LASTING = (ExcCodes.ILLEGAL_ADDRESS, ExcCodes.ILLEGAL_VALUE)  # such as a gap, or more than the device reads at once
+_LASTING_REFUSALS = (
+    ExcCodes.ILLEGAL_ADDRESS,
+    ExcCodes.ILLEGAL_VALUE,
+)  # such as a gap, or more than the device reads at once
 
 
 class Inputs:
@@ -27,8 +30,8 @@ class Inputs:
 
     def take_over(self, old: Inputs) -> None:
         """An online change must not turn an unchanged input bad."""
-        known = {_meaning(point): reading for point, reading in old._readings.items()}
-        self._readings = {point: known.get(_meaning(point), lost) for point, lost in self._readings.items()}
+        known = {_identity(point): reading for point, reading in old._readings.items()}
+        self._readings = {point: known.get(_identity(point), lost) for point, lost in self._readings.items()}
 
     def lose(self) -> None:
         self._readings = {point: point.lost() for point in self._readings}
@@ -40,13 +43,17 @@ class Inputs:
         self._readings |= readings
 
     async def _read(self, client: Client, block: Block, readings: dict[Point, Reading]) -> list[Block]:
-        """Narrows a refusal down to the points that cause it. Gives the blocks to read next time."""
+        """Narrows a refusal down to the points that cause it, by halves. Gives the blocks to read next time.
+
+        If a device refuses one read of A, B, C and D because it lacks C, this reads AB, CD, C and D. Only C turns bad,
+        and later polls read AB, C and D.
+        """
         try:
             data = await client.read(block.extent)
         except DeviceRefusal as refusal:
-            if len(block.points) > 1 and refusal.code in (*_LASTING, ExcCodes.DEVICE_FAILURE):
+            if len(block.points) > 1 and refusal.code in (*_LASTING_REFUSALS, ExcCodes.DEVICE_FAILURE):
                 parts = [part for half in block.halves() for part in await self._read(client, half, readings)]
-                return parts if refusal.code in _LASTING else [block]
+                return parts if refusal.code in _LASTING_REFUSALS else [block]
             if not self._refused.issuperset(block.points):
                 self._log(f"refuses a read of {block.extent} ({refusal}), so '{block.points[0].tag.name}' is bad")
             self._refused.update(block.points)
@@ -56,8 +63,12 @@ class Inputs:
             readings.update({point: point.read(part) for point, part in block.slices(data)})
         return [block]
 
-    def news(self, frame: Frame) -> tuple[Write, ...]:
-        """What the frame does not show, and what has changed since the last call, which a scan may just have taken."""
+    def unseen_readings(self, frame: Frame) -> tuple[Write, ...]:
+        """The readings that the frame does not show, and those that have changed since the last call.
+
+        The second kind closes a race. Say that the frame shows 5, the last call sent 6, and the device reads 5 again.
+        A scan may just have taken the 6, with its frame still on the way, so the 5 must be sent all the same.
+        """
         writes = [
             _write(point, reading, frame)
             for point, reading in self._readings.items()
@@ -67,7 +78,8 @@ class Inputs:
         return tuple(_joined(writes))
 
 
-def _meaning(point: Point) -> tuple[object, ...]:
+def _identity(point: Point) -> Hashable:
+    """Equal for a point of the old program and one of the new, if a reading of one is valid for the other."""
     tag, field, device = point.tag, point.field, replace(point.device, poll=0, timeout=0)
     return (
         tag.name.casefold(),

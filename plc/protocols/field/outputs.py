@@ -12,7 +12,7 @@ from plc.protocols.field.blocks import Block, write_blocks
 from plc.protocols.field.client import Client, DeviceRefusal
 from plc.protocols.field.points import Point
 
-_LASTING = (ExcCodes.ILLEGAL_FUNCTION, ExcCodes.ILLEGAL_ADDRESS)
+_LASTING_REFUSALS = (ExcCodes.ILLEGAL_FUNCTION, ExcCodes.ILLEGAL_ADDRESS)
 
 
 class Outputs:
@@ -40,9 +40,9 @@ class Outputs:
         try:
             await client.write(block.extent, b"".join(data[point] for point in block.points))
         except DeviceRefusal as refusal:
-            if len(block.points) > 1 and refusal.code in (*_LASTING, ExcCodes.ILLEGAL_VALUE):
+            if len(block.points) > 1 and refusal.code in (*_LASTING_REFUSALS, ExcCodes.ILLEGAL_VALUE):
                 parts = [part for half in block.halves() for part in await self._write(client, half, data)]
-                return parts if refusal.code in _LASTING else [block]
+                return parts if refusal.code in _LASTING_REFUSALS else [block]
             if not self._refused.issuperset(block.points):
                 self._log(f"refuses a write of '{block.points[0].tag.name}' to {block.extent} ({refusal})")
             self._refused.update(block.points)

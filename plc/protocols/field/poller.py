@@ -19,7 +19,8 @@ from plc.protocols.field.lines import Line, LinkLost
 from plc.protocols.field.outputs import Outputs
 from plc.protocols.field.points import points_of
 
-_MOST_CHANGES = 4  # that wait to be written; outputs that switch faster than the line lose the oldest
+# How many switchings of outputs may wait to be written. If outputs switch faster than the line, the oldest are lost.
+_MOST_CHANGES = 4
 _SOONEST_RETRY, _LATEST_RETRY = 0.1, 1.0
 
 
@@ -43,7 +44,7 @@ class Poller:
         self._changes: deque[bytes] = deque(maxlen=_MOST_CHANGES)  # images in which a BOOL output switched
         self._woken = asyncio.Event()
         self._problem = ""  # why the link is lost
-        self._has_news_waiting = self._is_finishing = False
+        self._has_sent_readings = self._is_finishing = False
         self._plan = self._make_plan(device, line)
         self._begin(frame)
         self._task = asyncio.create_task(self._run())
@@ -145,10 +146,10 @@ class Poller:
 
     def _send_inputs(self) -> None:
         """The request replaces any that no scan has taken, so an empty one takes back what is no longer true."""
-        writes = self._plan.inputs.news(self._frame)
-        if writes or self._has_news_waiting:
+        writes = self._plan.inputs.unseen_readings(self._frame)
+        if writes or self._has_sent_readings:
             self._link.scan.tell(FieldInputs(Request(writes, client=f"field {self._plan.device.name}")))
-        self._has_news_waiting = bool(writes)
+        self._has_sent_readings = bool(writes)
 
 
 def _end_process_on_error(task: asyncio.Task[None]) -> None:

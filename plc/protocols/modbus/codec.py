@@ -15,7 +15,10 @@ _Item = TypeVar("_Item")
 
 
 def arrange(big_endian: Sequence[_Item], order: Order) -> list[_Item]:
-    """The bytes of one number as they are sent. Arranging them again restores them."""
+    """Puts the bytes of one number in the order in which they are sent. Arranging them again restores them.
+
+    01 02 03 04 becomes 03 04 01 02 with the low word first, and 02 01 04 03 with the low byte first.
+    """
     words = [big_endian[at : at + 2] for at in range(0, len(big_endian), 2)]
     if order.low_word_first:
         words.reverse()

@@ -27,7 +27,12 @@ _LARGEST = UDINT.maximum
 
 
 class TableReader:
-    """Most bytes on the wire are bytes of the image, picked in one call. The few others are computed."""
+    """Most bytes on the wire are bytes of the image, picked in one call. The few others are computed.
+
+    `_positions` says, for each byte of the table, where in the image it lies. Take an INT at register 0 that lies at
+    offset 40, and nothing at register 1. Memory has the low byte first and Modbus the high one, so the positions are
+    [41, 40, _ZERO, _ZERO]. What is no plain copy (a TIME, a string, a status, the system block) is in `_computed`.
+    """
 
     def __init__(self, layout: Layout, table: Table, system: Callable[[Frame], System]) -> None:
         self._layout, self._table, self._system = layout, table, system

@@ -2,6 +2,10 @@
 
 Silence ends a frame, but a computer sees it badly: USB adapters cut a frame into pieces, and a busy one reads several
 frames at once. So a silence only marks where a frame may start, and lengths and CRCs decide.
+
+Say that two bytes of noise come, then a silence, the first 5 bytes of an 8-byte request, a silence, and its last 3.
+A frame may then start at byte 0, 2 or 7. Only from byte 2 does the length that the function asks for end in a right
+CRC, so that is the frame, and the noise before it is dropped.
 """
 
 from __future__ import annotations
@@ -45,7 +49,7 @@ class Deframer:
         return frames
 
     def after_long_silence(self) -> list[bytes]:
-        """Gives up on what is left, but for a frame at its very end: the silence before it may have gone unseen."""
+        """Drops what is left, except a whole frame at its very end: the silence before that may have gone unseen."""
         data, self._data, self._starts = self._data[-_LONGEST:], b"", [0]
         tails = (data[start:] for start in range(len(data)))
         return [tail for tail in tails if len(tail) in self._sizes(tail) and _is_frame(tail)][:1]
@@ -55,7 +59,8 @@ class Deframer:
         self._starts = [0, *(start - count for start in self._starts if start > count)]
 
     def _size_at(self, start: int) -> int:
-        """The last resort, all that has come, finds unknown functions and requests of the wrong length."""
+        """The length of the frame that starts there, or 0. After the lengths that its function allows, all the data is
+        tried as one frame, so that an unknown function or a request of the wrong length still gets its exception."""
         data = self._data[start:]
         sizes = (*self._sizes(data), len(data))
         return next((size for size in sizes if size <= len(data) and _is_frame(data[:size])), 0)

@@ -37,7 +37,8 @@ class SerialBus:
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
         self._sent, self._echo_due = b"", 0.0
-        # Unknown at first. A master expects a copy of its request as the reply, and so cannot go by time.
+        # Whether the adapter echoes; None until a server has found out. A master assumes that it does not, because
+        # a prompt copy of its request is just what a device replies.
         self._echoes: bool | None = None if is_server and not _is_pseudo_terminal(line.port) else False
         self._port = _open(line)
         self._closing = threading.Event()
@@ -99,9 +100,15 @@ class SerialBus:
                 self._on_frame(frame[0], frame[1:-2])
 
     def _is_echo(self, frame: bytes) -> bool:
-        """Some two-wire adapters hear themselves. That shows on a frame which nobody else would repeat.
+        """Some two-wire adapters receive what they send. A server must not take its own reply for a request.
 
-        Until it is known, a prompt copy counts as an echo: a master can try again, but an echoed press would not end.
+        That is hard for a single write, whose reply is a copy of the request. Were an echoed reply to "press coil 3"
+        taken for a request, it would be answered and echoed again, and the presses would never end.
+
+        1. If the reply to a read comes back, the adapter echoes, since no master would send those bytes.
+        2. If the next frame after any reply is a different one, the adapter does not echo.
+        3. Until one of these has happened, a copy counts as an echo if it comes at once. At worst the master's
+           repeated request is lost, and it tries again.
         """
         sent, self._sent = self._sent, b""
         if frame != sent:

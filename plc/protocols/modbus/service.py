@@ -29,7 +29,7 @@ class Service(ABC):
     def log(self, text: str) -> None: ...
 
     def can_overlap(self, pdu: bytes) -> bool:
-        """Whether the request keeps its place among others like it, when it is begun before they are answered."""
+        """Whether it may begin while earlier requests of its kind are unanswered, and still take effect in order."""
         return False
 
     def note_refusal(self, client: str, reason: str) -> None:

@@ -20,7 +20,7 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 MBAP = struct.Struct(">HHHB")  # transaction, protocol, length from the unit on, unit
 LENGTHS = range(2, 255)
 _LENGTH_END = 6
-_SHORT_REQUEST = struct.Struct(">H4sB5s")  # as every read is
+_SHORT_REQUEST = struct.Struct(">H4sB5s")  # a header and a 5-byte PDU, which is the form of every read
 _SHORT_MARK = b"\0\0\0\6"
 _MOST_BUFFERED = 16_384  # bytes each way, past which a client is not read from
 _MOST_WAITING = 64  # requests of one connection
@@ -30,7 +30,7 @@ _PARTIAL_FRAME_SECONDS = 5
 
 @dataclass(frozen=True)
 class Admission:
-    networks: tuple[Network, ...] = ()  # none lets in everybody
+    networks: tuple[Network, ...] = ()  # with none, everybody may connect
     connections: int = 128
     idle: int = 600 * SECOND
 

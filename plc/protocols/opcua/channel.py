@@ -33,7 +33,7 @@ class Channel:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, security: Security) -> None:
         self._reader, self._writer, self._security = reader, writer, security
         self.peer, self.address = (_address(writer, end) for end in ("peername", "sockname"))
-        self.idle_since = time.monotonic()  # with no session
+        self.idle_since = time.monotonic()  # since when it has had no session
         self.failed_sign_ins = 0
         self.response_bytes = limits.RESPONSE_BYTES
         self.turn = asyncio.Lock()  # keeps the requests that touch the controller in order
@@ -85,7 +85,7 @@ class Channel:
             await asyncio.sleep(0)
 
     async def earlier_writes(self) -> None:
-        """Waits for them, and for the client to have read the answers so far."""
+        """Waits until the earlier writes have had their scans, and the client has read the answers so far."""
         if self.writes:
             await asyncio.wait(self.writes)
         await self._writer.drain()

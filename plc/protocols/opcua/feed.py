@@ -20,14 +20,29 @@ from plc.protocols.opcua import limits, system
 from plc.protocols.opcua.history import RECORD_HEAD, History, history_depth
 from plc.protocols.opcua.space import Space
 from plc.protocols.opcua.values import Computed, Constant, InImage, Source, encoder, status
-from plc.protocols.opcua.wire import GOOD, NULL_VARIANT, Attribute, Bad, Key, Reading, int64, ticks, uint32, value_of
+from plc.protocols.opcua.wire import (
+    GOOD,
+    NULL_VARIANT,
+    Attribute,
+    Bad,
+    EncodedValue,
+    NodeKey,
+    int64,
+    ticks,
+    uint32,
+    value_of,
+)
 
-Sample = tuple[int, bytes, bytes, bytes]  # its place in time, then an encoded variant, status and timestamp
-Subject = tuple[Key, int, Role]  # a node, one of its attributes, and who asks
+# A change: the count of the image that showed it, then its encoded variant, status and timestamp. The count puts the
+# changes of different items in order. A plain tuple, since one is made for each change of each tag.
+Sample = tuple[int, bytes, bytes, bytes]
+Subject = tuple[NodeKey, int, Role]  # a node, one of its attributes, and who asks
 
-_GROUP = 32  # neighbours in memory, which one comparison can pass over
+# Watched tags are compared in groups of neighbours in memory. If one of 3,200 tags has changed, finding it takes 100
+# comparisons of groups and 32 of tags, in place of 3,200.
+_TAGS_IN_A_GROUP = 32
 _SLICE_SECONDS = 0.005
-_FRAME_OVERHEAD = 400
+_FRAME_OVERHEAD = 400  # bytes of Python objects around a waiting image
 _SCAN_COUNT = system.VALUES["scans"].type
 
 
@@ -50,14 +65,14 @@ class Watch:
         self.quality = frame.image[source.quality_span] if isinstance(source, InImage) else b""
 
 
-Group = tuple[slice, list[tuple[Watch, InImage]]]
+Group = tuple[slice, list[tuple[Watch, InImage]]]  # the part of the image that holds some watched tags, and those tags
 
 
 class Feed:
     def __init__(self, link: Link, space: Space, after_frame: Callable[[], None]) -> None:
         self._link, self._after_frame = link, after_frame
         self._loop = asyncio.get_running_loop()
-        self.space, self._frame = space, link.frame()  # as far as the feed has come
+        self.space, self._frame = space, link.frame()  # the last that the feed has compared
         self._watches: dict[Subject, Watch] = {}
         self._groups: list[Group] | None = None
         self._computed: list[Watch] = []
@@ -158,8 +173,8 @@ class Feed:
         placed = [(watch, watch.source) for watch in watches if isinstance(watch.source, InImage)]
         placed.sort(key=lambda pair: pair[1].span.start)
         self._groups = []
-        for start in range(0, len(placed), _GROUP):
-            members = placed[start : start + _GROUP]
+        for start in range(0, len(placed), _TAGS_IN_A_GROUP):
+            members = placed[start : start + _TAGS_IN_A_GROUP]
             spans = [span for _, source in members for span in (source.span, source.quality_span) if span.stop]
             self._groups.append((slice(min(s.start for s in spans), max(s.stop for s in spans)), members))
         return self._groups
@@ -221,7 +236,7 @@ class Feed:
         for scan in range(first, scans + 1):
             self._report(watch, (encoder(_SCAN_COUNT)(_SCAN_COUNT.pack(scan)), GOOD), when - (scans - scan) * cycle)
 
-    def _report(self, watch: Watch, reading: Reading, when: float) -> None:
+    def _report(self, watch: Watch, reading: EncodedValue, when: float) -> None:
         if reading != watch.reading:
             watch.reading = reading
             for listener in watch.listeners:

@@ -13,11 +13,11 @@ from asyncua import ua
 from plc.model.program import Tag
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.values import InImage, status
-from plc.protocols.opcua.wire import Reading
+from plc.protocols.opcua.wire import EncodedValue
 
 RECORD_HEAD = struct.Struct("<q?")  # the time, and whether the controller was in FAULT
 _END_OF_TIME = 2**63
-Change = tuple[int, Reading]  # with its time
+Change = tuple[int, EncodedValue]  # its time in OPC UA's ticks, and the new value
 
 
 def _record_size(tag: Tag) -> int:
@@ -41,9 +41,11 @@ class History:
         self.records: bytearray = earlier.records[-self.capacity :] if earlier and carries_on else bytearray()
 
     def changes(self, part: Tag, details: ua.ReadRawModifiedDetails, resume: int | None) -> Iterator[Change]:
-        """Of the tag or of one element, from the start time up to but not including the end time.
+        """The changes of the tag or of one element, from the start time up to but not including the end time.
 
-        With no start time, or one after the end time, the newest comes first.
+        With no start time, or one after the end time, the newest comes first. Say that a tag changed at the times 10,
+        20, 30 and 40. Reading from 15 to 40 gives 20 and 30, and reading from 40 to 15 gives 40, 30 and 20. With
+        `ReturnBounds`, the first read also gives 10 and 40: the changes that enclose the period.
         """
         start, end, sign = _period(details)
         places = range(len(self.records) // self.record_size)[::sign]
@@ -70,7 +72,7 @@ class History:
         quality = None if tag.quality_offset is None else RECORD_HEAD.size + tag.type.size + position
         source = InImage(replace(part, offset=RECORD_HEAD.size + position * tag.type.width, quality_offset=quality))
 
-        def reading(place: int) -> Reading:
+        def reading(place: int) -> EncodedValue:
             record = bytes(self.records[place * size : (place + 1) * size])
             return source.encode(record[source.span]), status(record[source.quality_span], self._head(place)[1])
 

@@ -18,7 +18,7 @@ from plc.model.values import MILLISECOND
 from plc.protocols.opcua import system
 from plc.protocols.opcua.units import engineering_units
 from plc.protocols.opcua.values import data_type
-from plc.protocols.opcua.wire import Id, Key, node_id
+from plc.protocols.opcua.wire import Id, NodeKey, node_id
 
 PROJECT = "$project"
 VALUE_AS_TEXT = "ValueAsText"
@@ -31,7 +31,7 @@ class ProjectNode:
     key: str
     name: str
     kind: ua.NodeClass
-    parent: Key
+    parent: NodeKey
     type_definition: int = 0
     doc: str = ""
     tag: Tag | None = None  # a variable's type, unit and range; for one `in_image`, also its place
@@ -57,7 +57,7 @@ class ProjectNode:
 
     @property
     def reference_type(self) -> int:
-        """From its parent."""
+        """The type of the reference that leads from its parent to it."""
         if self.parent == Id.ObjectsFolder:
             return Id.Organizes
         return Id.HasProperty if self.is_property else Id.HasComponent

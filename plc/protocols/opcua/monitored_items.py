@@ -20,7 +20,7 @@ _SAMPLE_OVERHEAD = 150  # bytes of Python objects
 
 
 @dataclass(slots=True, eq=False)
-class Backlog:
+class QueuedSamples:
     """What the items of one subscription have queued. Past its allowance, every queue counts as full."""
 
     allowance: int = limits.QUEUED_BYTES_A_SUBSCRIPTION
@@ -83,10 +83,21 @@ def _deadband(given: DataChangeFilter, node: Node) -> float:
 
 
 class Item:
-    __slots__ = ("backlog", "filter", "head", "keeps_newest", "mode", "part", "queue", "size", "stamps", "watch")
+    __slots__ = (
+        "backlog",
+        "filter",
+        "head",
+        "keeps_newest",
+        "mode",
+        "part",
+        "queue",
+        "size",
+        "timestamp_count",
+        "watch",
+    )
     watch: Watch
 
-    def __init__(self, backlog: Backlog, part: slice | None) -> None:
+    def __init__(self, backlog: QueuedSamples, part: slice | None) -> None:
         self.backlog, self.part = backlog, part
         self.mode = ua.MonitoringMode.Disabled
         self.queue: list[Sample] = []
@@ -96,7 +107,7 @@ class Item:
     ) -> None:
         mask, source, server = value_mask(timestamps, attribute == Attribute.Value)
         self.filter = make_filter(wanted.Filter, node, attribute, self.part)
-        self.head, self.stamps = uint32(wanted.ClientHandle) + mask, source + server
+        self.head, self.timestamp_count = uint32(wanted.ClientHandle) + mask, source + server
         self.size = min(wanted.QueueSize or limits.DEFAULT_QUEUE_SIZE, limits.QUEUE_SIZE)
         self.keeps_newest = bool(wanted.DiscardOldest)
         for sample in self.take():

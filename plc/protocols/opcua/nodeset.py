@@ -12,7 +12,7 @@ from asyncua import ua
 from plc.model.program import Interface
 from plc.protocols.opcua.model import Model, ProjectNode, namespace_uri
 from plc.protocols.opcua.space import access_level
-from plc.protocols.opcua.wire import Id, Key
+from plc.protocols.opcua.wire import Id, NodeKey
 
 _NAMESPACES = {
     "xmlns": "http://opcfoundation.org/UA/2011/03/UANodeSet.xsd",
@@ -38,7 +38,7 @@ def nodeset(interface: Interface) -> str:
     return '<?xml version="1.0" encoding="utf-8"?>\n' + _NOT_IN_XML.sub("\ufffd", tostring(root, "unicode")) + "\n"
 
 
-def _id(key: Key) -> str:
+def _id(key: NodeKey) -> str:
     return f"ns=1;s={key}" if isinstance(key, str) else f"i={key}"
 
 

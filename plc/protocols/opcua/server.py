@@ -43,7 +43,7 @@ class Server:
         def change_program() -> None:
             shared.space = Space(link, standard, values)
 
-        registry.feed = Feed(link, shared.space, registry.relieve)
+        registry.feed = Feed(link, shared.space, registry.publish_the_fullest)
         link.on_program, link.on_frame = change_program, lambda frame: registry.feed.push(frame, shared.space)
 
     async def listen(self) -> int:

@@ -10,7 +10,7 @@ from plc.host.link import Link
 from plc.protocols.access import Account
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.channel import Channel
-from plc.protocols.opcua.subscription import Publisher, Registry, Subscription
+from plc.protocols.opcua.subscription import PublishQueue, Registry, Subscription
 from plc.protocols.opcua.wire import Bad, Code
 
 NONCE_BYTES = 32
@@ -25,7 +25,7 @@ class Session:
         self.last_used = time.monotonic()
         self.is_active = False
         self.account: Account | None = None
-        self.publisher = Publisher()
+        self.publisher = PublishQueue()
 
     @property
     def client(self) -> str:
@@ -76,7 +76,7 @@ class Sessions:
         self._link.note_client(session, session.client)
 
     def detach(self, session: Session) -> None:
-        """It waits for its client to come back. The oldest of those that wait make room."""
+        """The session waits for its client to come back. If too many wait, the oldest are closed."""
         session.channel = None
         session.publisher.refuse_requests(Code.BadSessionClosed)
         self._link.note_client(session, None)

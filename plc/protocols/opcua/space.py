@@ -14,7 +14,7 @@ from plc.protocols.opcua import system
 from plc.protocols.opcua.model import Model, ProjectNode
 from plc.protocols.opcua.standard import StandardNode, StandardNodes
 from plc.protocols.opcua.values import Computed, Constant, InImage, Source, Type, encoder
-from plc.protocols.opcua.wire import Attribute, Bad, Code, Id, Key, node_id, variant
+from plc.protocols.opcua.wire import Attribute, Bad, Code, Id, NodeKey, node_id, variant
 
 Node = StandardNode | ProjectNode
 
@@ -31,9 +31,9 @@ class Space:
     def __init__(self, link: Link, standard: StandardNodes, server_values: Mapping[int, Source]) -> None:
         self.model, self.standard = Model(link.interface), standard
         self._link, self._server_values = link, server_values
-        self._values: dict[Key, Source] = {}
+        self._values: dict[NodeKey, Source] = {}
 
-    def find(self, key: Key) -> Node:
+    def find(self, key: NodeKey) -> Node:
         node = self.model.find(key) if isinstance(key, str) else self.standard.find(key)
         if node is None:
             raise Bad(Code.BadNodeIdUnknown)
@@ -51,7 +51,7 @@ class Space:
             children = self.model.children(node)
         yield from ((child.reference_type, True, child) for child in children)
 
-    def source(self, key: Key, attribute: int, role: Role) -> Source:
+    def source(self, key: NodeKey, attribute: int, role: Role) -> Source:
         if attribute != Attribute.Value:
             return Constant(self._attribute(self.find(key), attribute, role))
         if (source := self._values.get(key)) is None:

@@ -45,7 +45,7 @@ class StandardNodes:
         return StandardNode(key, *marshal.loads(packed)) if packed else None
 
     def _subtypes(self, key: int) -> frozenset[int]:
-        """Itself too."""
+        """The type itself is among them."""
         node = self.find(key)
         references = node.references if node else []
         below = (target for kind, forward, target in references if forward and kind == Id.HasSubtype)

@@ -12,7 +12,7 @@ from asyncua import ua
 
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.feed import Feed, Sample
-from plc.protocols.opcua.monitored_items import Backlog, Item
+from plc.protocols.opcua.monitored_items import Item, QueuedSamples
 from plc.protocols.opcua.wire import NO_ITEMS, Bad, Code, Id, array, extension_object, int64, ticks, uint32
 
 _LAST_SEQUENCE_NUMBER = 0xFFFFFFFF
@@ -25,7 +25,7 @@ def _message(sequence_number: int, notifications: list[bytes]) -> bytes:
     return uint32(sequence_number) + int64(ticks(time.time())) + array(notifications)
 
 
-class Publisher:
+class PublishQueue:
     """One session's subscriptions and waiting Publish requests."""
 
     def __init__(self) -> None:
@@ -34,18 +34,18 @@ class Publisher:
         self.response_bytes = limits.RESPONSE_BYTES
         self.is_congested: Callable[[], bool] = lambda: False
         self.turns = 0
-        self._farewells: deque[bytes] = deque(maxlen=limits.SUBSCRIPTIONS_A_SESSION)
+        self._last_messages: deque[bytes] = deque(maxlen=limits.SUBSCRIPTIONS_A_SESSION)
 
     def wait(self) -> asyncio.Future[bytes]:
-        """Gives a Publish response, up to its results of acknowledgements."""
-        if not self.subscriptions and not self._farewells:
+        """Takes a Publish request. The future gets its encoded response, less the results of the acknowledgements."""
+        if not self.subscriptions and not self._last_messages:
             raise Bad(Code.BadNoSubscription)
         self.requests = deque(request for request in self.requests if not request.done())
         if len(self.requests) >= limits.PUBLISH_REQUESTS:
             self.requests.popleft().set_exception(Bad(Code.BadTooManyPublishRequests))
         self.requests.append(request := asyncio.get_running_loop().create_future())
         for subscription in self.subscriptions.values():
-            subscription.unattended = 0
+            subscription.cycles_unattended = 0
         # Answered at once, it could overtake the answers that earlier requests have yet to send.
         request.get_loop().call_soon(self.deliver)
         return request
@@ -60,42 +60,44 @@ class Publisher:
 
     def deliver(self) -> None:
         while self.can_send():
-            if self._farewells:
-                self.requests.popleft().set_result(self._farewells.popleft())
+            if self._last_messages:
+                self.requests.popleft().set_result(self._last_messages.popleft())
             elif due := [each for each in self.subscriptions.values() if each.is_due]:
                 chosen = min(due, key=lambda each: (-each.priority, each.turn))
                 chosen.turn = self.turns = self.turns + 1
                 self.requests.popleft().set_result(chosen.next_response())
             else:
                 break
-        if not self.subscriptions and not self._farewells:
+        if not self.subscriptions and not self._last_messages:
             self.refuse_requests(Code.BadNoSubscription)
 
     def refuse_requests(self, code: int) -> None:
         while self._has_request():
             self.requests.popleft().set_exception(Bad(code))
 
-    def remove(self, subscription: Subscription, farewell: int | None = None) -> None:
-        """A `farewell` status tells the client why."""
+    def remove(self, subscription: Subscription, last_status: int | None = None) -> None:
+        """With a `last_status`, the client gets one more message, which tells it why the subscription has ended."""
         del self.subscriptions[subscription.id]
-        if farewell is not None:
-            change = extension_object(_STATUS_CHANGE, uint32(farewell) + b"\0")
+        if last_status is not None:
+            change = extension_object(_STATUS_CHANGE, uint32(last_status) + b"\0")
             message = _message(subscription.sequence_number, [change])
-            self._farewells.append(uint32(subscription.id) + NO_ITEMS + b"\0" + message)
+            self._last_messages.append(uint32(subscription.id) + NO_ITEMS + b"\0" + message)
         self.deliver()
 
 
 class Subscription:
-    def __init__(self, number: int, publisher: Publisher, registry: Registry) -> None:
+    def __init__(self, number: int, publisher: PublishQueue, registry: Registry) -> None:
         self.id, self.publisher, self._registry = number, publisher, registry
         self.items: dict[int, Item] = {}
-        self.backlog = Backlog()
+        self.backlog = QueuedSamples()
         self.is_enabled, self.is_due = True, False
         self.sequence_number = 1
-        self.unattended = self.turn = self.priority = 0
+        self.cycles_unattended = 0  # in a row, in which no Publish request was there to answer
+        self.priority = 0
+        self.turn = 0  # when it last published; of those with one priority, the one that has waited longest goes next
         self.unacknowledged: dict[int, bytes] = {}
         self._outgoing: list[tuple[Sample, Item]] = []  # newest first
-        self._quiet = math.inf  # cycles since the last message; the first cycle always sends one
+        self._quiet_cycles = math.inf  # cycles since the last message; the first cycle always sends one
         self._timer: asyncio.TimerHandle | None = None
 
     def configure(self, wanted: ua.CreateSubscriptionParameters | ua.ModifySubscriptionParameters) -> None:
@@ -116,16 +118,16 @@ class Subscription:
 
     def _cycle(self) -> None:
         self._timer = asyncio.get_running_loop().call_later(self.interval / 1000, self._cycle)
-        self._quiet += 1
-        self.unattended = 0 if self.publisher.can_send() else self.unattended + 1
-        if self.unattended >= self.lifetime:
+        self._quiet_cycles += 1
+        self.cycles_unattended = 0 if self.publisher.can_send() else self.cycles_unattended + 1
+        if self.cycles_unattended >= self.lifetime:
             self._registry.delete(self, Code.BadTimeout)
-        elif self._quiet >= self.keep_alive or (self.is_enabled and (self.backlog.ready or self._outgoing)):
+        elif self._quiet_cycles >= self.keep_alive or (self.is_enabled and (self.backlog.ready or self._outgoing)):
             self.is_due = True
             self.publisher.deliver()
 
-    def hurry(self) -> None:
-        """Publishes before the cycle ends, rather than lose changes for want of memory."""
+    def publish_early(self) -> None:
+        """Publishes before the cycle ends, because the queues would otherwise run out of memory and lose changes."""
         if self.is_enabled and self.backlog.ready:
             self.is_due = True
             self.publisher.deliver()
@@ -137,7 +139,7 @@ class Subscription:
             self._keep(message)
         else:
             message = _message(self.sequence_number, [])
-        self._quiet, self.is_due = 0, bool(changes and self._outgoing)
+        self._quiet_cycles, self.is_due = 0, bool(changes and self._outgoing)
         return uint32(self.id) + self.available() + bytes([self.is_due]) + message
 
     def available(self) -> bytes:
@@ -153,7 +155,7 @@ class Subscription:
         room = min(limits.NOTIFICATION_BYTES, self.publisher.response_bytes // 2)
         for _ in range(min(len(outgoing), self.most_notifications)):
             (_, value, status, stamp), item = outgoing.pop()
-            changes.append(item.head + value + status + stamp * item.stamps)
+            changes.append(item.head + value + status + stamp * item.timestamp_count)
             room -= len(value) + _NOTIFICATION_OVERHEAD
             if room < 0:
                 break
@@ -182,7 +184,7 @@ class Registry:
         self._last_number = self._last_number % _LAST_SEQUENCE_NUMBER + 1
         return self._last_number
 
-    def create(self, publisher: Publisher) -> Subscription:
+    def create(self, publisher: PublishQueue) -> Subscription:
         is_full = len(self.subscriptions) >= limits.SUBSCRIPTIONS
         if is_full or len(publisher.subscriptions) >= limits.SUBSCRIPTIONS_A_SESSION:
             raise Bad(Code.BadTooManySubscriptions, "there are too many subscriptions")
@@ -191,12 +193,12 @@ class Registry:
         self._share_memory()
         return made
 
-    def delete(self, subscription: Subscription, farewell: int | None = None) -> None:
+    def delete(self, subscription: Subscription, last_status: int | None = None) -> None:
         subscription.stop()
         for number in list(subscription.items):
             self.delete_item(subscription, number)
         del self.subscriptions[subscription.id]
-        subscription.publisher.remove(subscription, farewell)
+        subscription.publisher.remove(subscription, last_status)
         self._share_memory()
 
     def delete_item(self, subscription: Subscription, number: int) -> None:
@@ -205,10 +207,10 @@ class Registry:
         self.feed.forget(item.watch, item)
         self.item_count -= 1
 
-    def relieve(self) -> None:
+    def publish_the_fullest(self) -> None:
         for subscription in self.subscriptions.values():
             if 2 * subscription.backlog.size > subscription.backlog.allowance:
-                subscription.hurry()
+                subscription.publish_early()
 
     def _share_memory(self) -> None:
         share = min(limits.QUEUED_BYTES // max(1, len(self.subscriptions)), limits.QUEUED_BYTES_A_SUBSCRIPTION)

@@ -37,7 +37,7 @@ _REVISED_ITEM = struct.Struct("<dI3x")  # the sampling interval, the queue's siz
 def _subscription(context: Context, number: int) -> Subscription:
     if (subscription := context.session.publisher.subscriptions.get(number)) is None:
         raise Bad(Code.BadSubscriptionIdInvalid)
-    subscription.unattended = 0
+    subscription.cycles_unattended = 0
     return subscription
 
 
@@ -103,7 +103,7 @@ async def transfer_subscriptions(context: Context, request: ua.TransferSubscript
                 return uint32(Code.BadTooManySubscriptions) + NO_ITEMS
             subscription.publisher.remove(subscription, Code.GoodSubscriptionTransferred)
             subscription.publisher, taker.subscriptions[number] = taker, subscription
-        subscription.unattended = 0
+        subscription.cycles_unattended = 0
         for item in subscription.items.values() if request.SendInitialValues else ():
             if not item.queue:
                 item.offer_again(context.registry.feed.latest(item.watch))
@@ -154,7 +154,10 @@ async def create_items(context: Context, request: ua.CreateMonitoredItemsParamet
 
 
 def _new_item(
-    context: Context, subscription: Subscription, wanted: ua.MonitoredItemCreateRequest, stamps: ua.TimestampsToReturn
+    context: Context,
+    subscription: Subscription,
+    wanted: ua.MonitoredItemCreateRequest,
+    timestamp_count: ua.TimestampsToReturn,
 ) -> Item:
     registry, target = context.registry, wanted.ItemToMonitor
     if registry.item_count >= limits.MONITORED_ITEMS:
@@ -165,7 +168,7 @@ def _new_item(
     if target.AttributeId == Attribute.EventNotifier:
         raise Bad(Code.BadNotSupported, "the server has no events")
     item = Item(subscription.backlog, index_range(target.IndexRange))
-    item.configure(wanted.RequestedParameters, stamps, node, target.AttributeId)
+    item.configure(wanted.RequestedParameters, timestamp_count, node, target.AttributeId)
     item.watch = registry.feed.listen(subject, item)
     item.set_mode(wanted.MonitoringMode, registry.feed.latest(item.watch))
     registry.item_count += 1

@@ -15,7 +15,7 @@ from plc.host.messages import Frame
 from plc.model.datatypes import LREAL, TIME, DataType, Kind, Value
 from plc.model.program import Signal
 from plc.model.values import MILLISECOND, BadValue, from_public
-from plc.protocols.opcua.wire import GOOD, Bad, Code, Id, Reading, uint32, variant
+from plc.protocols.opcua.wire import GOOD, Bad, Code, EncodedValue, Id, uint32, variant
 
 Type = ua.VariantType
 
@@ -51,7 +51,7 @@ def encoder(datatype: DataType) -> Callable[[bytes], bytes]:
 
 
 def status(quality: bytes, in_fault: bool) -> bytes:
-    """That of the worst element."""
+    """An array has the status of its worst element."""
     if in_fault:
         return _IN_FAULT
     return GOOD if quality == b"\0" or not quality else _BY_QUALITY[max(quality)]
@@ -70,7 +70,7 @@ class InImage:
         if labels is not None:
             self.encode = lambda raw: variant(ua.LocalizedText(labels.get(signal.type.unpack(raw), "")))
 
-    def read(self, frame: Frame) -> Reading:
+    def read(self, frame: Frame) -> EncodedValue:
         return self.encode(frame.image[self.span]), status(frame.image[self.quality_span], frame.mode is Mode.FAULT)
 
 
@@ -80,7 +80,7 @@ class Computed:
 
     compute: Callable[[Frame], bytes]
 
-    def read(self, frame: Frame) -> Reading:
+    def read(self, frame: Frame) -> EncodedValue:
         return self.compute(frame), GOOD
 
 
@@ -89,7 +89,7 @@ class Constant:
     variant: bytes
     status: bytes = GOOD
 
-    def read(self, frame: Frame) -> Reading:
+    def read(self, frame: Frame) -> EncodedValue:
         return self.variant, self.status
 
 

@@ -18,8 +18,9 @@ from plc.protocols.opcua import limits
 Attribute = AttributeIds
 Code = StatusCodes
 Id = ObjectIds
-Key = int | str  # of a node: a number in namespace 0, or a name in the project's namespace
-Reading = tuple[bytes, bytes]  # an encoded variant and an encoded status
+# A node's id in short. The standard node `i=85` has the key 85, and the project's `ns=2;s=level` has the key "level".
+NodeKey = int | str
+EncodedValue = tuple[bytes, bytes]  # a variant and its status, each as it goes on the wire
 
 NAMESPACE = 2
 NULL_VARIANT = b"\0"
@@ -40,7 +41,7 @@ class Bad(Exception):
         self.code, self.reason = code, reason
 
 
-def key_of(node_id: ua.NodeId) -> Key:
+def key_of(node_id: ua.NodeId) -> NodeKey:
     """An id that no node can have gives the null key, 0."""
     name = node_id.Identifier
     if node_id.NamespaceIndex == NAMESPACE:
@@ -48,7 +49,7 @@ def key_of(node_id: ua.NodeId) -> Key:
     return name if node_id.NamespaceIndex == 0 and isinstance(name, int) else 0
 
 
-def node_id(key: Key) -> ua.NodeId:
+def node_id(key: NodeKey) -> ua.NodeId:
     identifier: Any = key
     return ua.NodeId(identifier, ua.Int16(NAMESPACE if isinstance(key, str) else 0))
 
@@ -127,7 +128,7 @@ def index_range(text: str | None) -> slice | None:
     return slice(int(ends[0]), int(ends[-1]) + 1)
 
 
-def part_of(reading: Reading, part: slice) -> Reading:
+def part_of(reading: EncodedValue, part: slice) -> EncodedValue:
     if reading[0] == NULL_VARIANT:
         return reading
     whole = ua_binary.variant_from_binary(Buffer(reading[0]))

@@ -40,7 +40,7 @@ class Guard:
             raise ApiError("forbidden", f"a page from {origin[:100]} may not use this controller")
 
     def _is_ours(self, host: str) -> bool:
-        """Any address will do: to pass for this server, a foreign page needs a name that its author controls."""
+        """Any IP address is accepted, because a foreign page can pass for this server only under a name of its own."""
         name = _split(f"//{host}")[1]
         try:
             ipaddress.ip_address(name)

@@ -21,7 +21,11 @@ _MOST_POINTS = 20_000  # that wait for one client
 
 
 class Pulses:
-    """The Booleans that changed and changed back between two updates. A scan costs it no loop in Python."""
+    """The Booleans that changed and changed back between two updates, which the view would otherwise never show.
+
+    All the Booleans are packed in one integer, so that a scan costs no loop in Python. Say that a and b are 0 0 at one
+    update, then 1 1, and 0 1 at the next. Both have moved, but only a ends where it began, so a has pulsed.
+    """
 
     def __init__(self, signals: dict[str, Signal]) -> None:
         booleans = {name: signal.offset for name, signal in signals.items() if signal.type == BOOL}

@@ -22,6 +22,9 @@ _PATIENCE = 5
 
 
 class Probes:
+    """All listeners share one set of probes. When a listener joins, samples of the old set may still be on their way,
+    and they lack its signals. So it is a newcomer, and hears nothing, until the scan has confirmed the new set."""
+
     def __init__(self, link: Link) -> None:
         self._link = link
         self._program: tuple[int, Program] | None = None

@@ -15,7 +15,7 @@ from plc.model.values import format_endpoint
 from plc.protocols.access import Account, Role, Users, anonymous_role
 from plc.protocols.web.messages import ApiError, Json
 
-_MOST_SESSIONS = 32  # a user; the oldest goes first
+_MOST_SESSIONS = 32  # for each user; a further one ends the oldest
 _MOST_WAITING_PASSWORDS = 4
 
 
