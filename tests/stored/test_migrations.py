@@ -12,8 +12,8 @@ from plc.core.migrations import MIGRATIONS, Formula, Migration, current_revision
 from plc.core.queue import Backlog
 from plc.core.recording.file import encode_events, header, load_event
 from plc.core.state import StoredState, restore
-from plc.core.store import Store
 from plc.frontend import loader
+from plc.host.store import Store
 from plc.model.datatypes import BOOL, DINT, LREAL, REAL, TIME
 from tests.stored.make_samples import PROJECTS
 from tests.stored.sample_files import replay_of
