@@ -39,6 +39,7 @@ def cached(name: str, make: Callable[[], bytes]) -> bytes:
         with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
             file.write(hashlib.sha256(data).digest() + data)
         os.replace(file.name, folder / name)
-        for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
-            old.unlink()
+        if len(os.listdir(folder)) > _MOST_FILES:
+            for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
+                old.unlink()
     return data
