@@ -1,4 +1,6 @@
+import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,7 @@ from hypothesis.internal.conjecture import providers
 from plc.testing.process import ServingProcess
 from tests.support import missing, need
 from tests.support.projects import write_project
-from tests.support.quick import QuickRun
+from tests.support.quick import QuickRun, lasting_cache, trials
 
 # Every run tries the same examples, and no result depends on the machine's speed or on an earlier run.
 settings.register_profile(
@@ -34,13 +36,27 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if config.getoption("quick"):
         config.pluginmanager.register(QuickRun())
+        settings.register_profile("quick", settings.get_profile("repeatable"), max_examples=trials(100))
+        settings.load_profile("quick")
+        if config.getoption("dist") == "loadfile":  # with no server to share, a file need not stay with one worker
+            config.option.dist = "worksteal"
+
+
+def pytest_collection_finish():
+    """Searching the imported modules for garbage again and again would take a tenth of a quick run."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_cache(tmp_path_factory):
+def _own_cache(pytestconfig, tmp_path_factory):
     """Keeps the tests' compiled code, tokens and certificates out of the user's folders."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PLC_CACHE_DIR", os.environ.get("PLC_CACHE_DIR") or str(tmp_path_factory.mktemp("cache")))
+        folder = tmp_path_factory.mktemp("cache")
+        if QuickRun.is_on and hasattr(pytestconfig, "cache"):
+            folder = lasting_cache(pytestconfig)
+            patch.setattr("plc.support.cache._MOST_FILES", sys.maxsize)
+        patch.setenv("PLC_CACHE_DIR", os.environ.get("PLC_CACHE_DIR") or str(folder))
         yield
 
 

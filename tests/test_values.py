@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from plc.model.datatypes import BOOL, DINT, INT, LREAL, REAL, SCALARS, TIME, UINT, ULINT, common_type, widens
 from plc.model.values import BadValue, format_duration, format_value, from_public, parse_duration, parse_endpoint
+from tests.support.quick import trials
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_a_value_that_does_not_fit_is_refused(value, datatype):
 
 
 @pytest.mark.parametrize("datatype", SCALARS.values(), ids=str)
-@settings(max_examples=30)
+@settings(max_examples=trials(30))
 @given(memories=st.lists(st.binary(min_size=8, max_size=8), min_size=10))
 def test_any_value_reads_back_from_its_text(datatype, memories):
     for value in map(datatype.unpack, memories):

@@ -140,6 +140,6 @@ class RandomDiagram:
 
 @st.composite
 def projects(draw, block_types):
-    """Nearly all of these blocks, in any order. It shrinks by leaving blocks out."""
-    kept = [name for name in draw(st.permutations(block_types)) if draw(st.integers(0, 19))]
+    """These blocks in any order. Two zero bytes leave a block out, which is rare except in shrinking."""
+    kept = [name for name in draw(st.permutations(block_types)) if any(draw(st.binary(min_size=2, max_size=2)))]
     return RandomDiagram(draw, kept).project()

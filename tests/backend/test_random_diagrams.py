@@ -15,6 +15,7 @@ from plc.library.blocks import block_names
 from plc.model.datatypes import Quality
 from plc.model.sources import Sources
 from tests.backend.random_diagram import projects, random_value
+from tests.support.quick import trials
 
 DIAGRAMS = int(os.environ.get("PLC_DIAGRAMS", 21))
 PARTS = 3  # of the library, each of about 40 blocks
@@ -51,7 +52,7 @@ def test_both_engines_agree_on_every_signal_in_every_scan(part):
     block_types, used = block_names()[part::PARTS], set()
 
     # The thousands of values to write are more than Hypothesis can draw, so it draws their seed.
-    @settings(max_examples=DIAGRAMS // PARTS)
+    @settings(max_examples=trials(DIAGRAMS // PARTS))
     @given(projects(block_types), st.integers(0, 2**32), st.booleans())
     def check(project, seed, with_forces):
         macros = [macro["blocks"]["inner"] for macro in project["macros"].values()]

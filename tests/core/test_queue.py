@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from plc.core.queue import WriteQueue
 from plc.core.requests import Press, Reason, Refused, Request, Write
+from tests.support.quick import trials
 from tests.support.strategies import long_lists
 
 
@@ -68,7 +69,7 @@ PRESSES = st.builds(Press, st.sampled_from("ab"), st.integers(1, 2))
 REQUESTS = st.tuples(st.booleans(), st.lists(PRESSES, max_size=1).map(tuple), st.sampled_from("pqr"))
 
 
-@settings(max_examples=50)
+@settings(max_examples=trials(50))
 @given(long_lists(st.lists(REQUESTS, max_size=2), 1, 60))
 def test_each_request_completes_once_and_in_its_clients_order(arrivals):
     queue, sent, completed, pulses = WriteQueue(), [], [], []

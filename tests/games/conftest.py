@@ -3,6 +3,10 @@ from functools import cache
 import pytest
 
 from plc import Controller
+from plc.client.controller import parameter_texts
+from plc.client.local_target import LocalTarget
+from plc.core.engine import Engine
+from plc.frontend import loader
 
 pytest.register_assert_rewrite("tests.games.table")
 
@@ -13,13 +17,11 @@ def game():
 
     @cache
     def compiled(project, **parameters):
-        plc = Controller.load(project, seed=1, parameters=parameters)
-        plc.step()
-        return plc, plc.snapshot()
+        return Engine(loader.load(project, parameter_texts(parameters)))
 
     def at_power_up(project, **parameters):
-        plc, first_scan = compiled(project, **parameters)
-        plc.restore(first_scan)
+        plc = Controller(LocalTarget(compiled(project, **parameters), 1))
+        plc.step()
         return plc
 
     return at_power_up

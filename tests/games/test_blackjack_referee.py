@@ -20,6 +20,7 @@ from tests.games.blackjack_referee import (
     points,
 )
 from tests.games.table import chi_square, play, read, settle
+from tests.support.quick import trials
 
 
 class Match:
@@ -72,7 +73,7 @@ def assert_share(count, total, chance):
     ],
 )
 def test_the_referee_agrees_and_the_odds_are_the_exact_ones(dealer_stands_on, rounds, odds):
-    match = Match(seed=2015, dealer_stands_on=dealer_stands_on)
+    match, rounds = Match(seed=2015, dealer_stands_on=dealer_stands_on), trials(rounds, quick=1000)
     match.hit_below_17(rounds)
     assert match.outcomes.total() == rounds
     for outcome, chance in odds.items():
@@ -82,9 +83,9 @@ def test_the_referee_agrees_and_the_odds_are_the_exact_ones(dealer_stands_on, ro
 
 def test_two_decks_have_the_odds_of_a_real_shoe():
     """The second card repeats the first once in 103 deals. Drawing with replacement would make it once in 52."""
-    match = Match(seed=3, decks=2)
-    match.hit_below_17(6000)
-    assert_share(match.twins, 6000, 1 / 103)
+    match, rounds = Match(seed=3, decks=2), trials(6000)
+    match.hit_below_17(rounds)
+    assert_share(match.twins, rounds, 1 / 103)
     assert chi_square(match.first_cards, range(1, 53)) < 4
 
 
@@ -107,7 +108,7 @@ def test_the_counter_generator_deals_every_card_about_evenly():
 )
 def test_the_referee_agrees_on_random_commands_and_bets(parameters):
     match, chance, phases = Match(seed=5, **parameters), random.Random(5), set()
-    for _ in range(3000):
+    for _ in range(trials(3000)):
         poorer = min(match.referee.player_chips, match.referee.dealer_chips)
         bet = chance.choice([None, None, 0, 1, poorer, poorer + 1, chance.randint(1, 300), 2000])
         match.play(chance.choices(COMMANDS, weights=[4, 1, 10, 10, 6, 10])[0], bet)

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from plc.bundled.cards import FACE_DOWN, NotationError, card_code, card_name, card_names, parse_deck, read_deck
 
 from plc.model.diagnostics import PlcError
+from tests.support.quick import trials
 
 
 def test_codes_are_those_of_the_blackjack_registers():
@@ -87,7 +88,7 @@ def sequence(words):
     return " ".join(text for text, _ in words), [card for _, cards in words for card in cards]
 
 
-@settings(max_examples=300)
+@settings(max_examples=trials(300))
 @given(texts(depth=4))
 def test_random_nested_groups(case):
     text, cards = case

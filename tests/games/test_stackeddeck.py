@@ -9,7 +9,8 @@ from plc.bundled.cards import card_name, card_names, parse_deck, read_deck
 from plc.model.sources import bundled
 from tests.games.stackeddeck_model import CAPACITY, RANKS, Machine, classify
 from tests.games.table import assert_shows, padded, read
-from tests.support.strategies import long_lists
+from tests.support.quick import trials
+from tests.support.strategies import long_lists, one_in
 
 NOTHING_LOADED, PAUSED, RUNNING, HALTED = range(4)
 TYPES = [None, "five of a kind", "flush", "full house", "straight", "four of a kind", "two pair", "three of a kind"]
@@ -205,6 +206,9 @@ def decks(draw, least, most):
     defined = st.sampled_from(["SK", "DA", "CA", "DK", "CK", "CK", "CK", "HK", "SA"])
     others = st.sampled_from([suit + rank for suit in "SH" + "CD" * 5 for rank in RANKS])
     pool = draw(long_lists(defined, 2, 7)) + draw(long_lists(others, 1, 12))
+    if draw(one_in(5)):
+        lowest = draw(st.integers(0, len(RANKS) - 5))
+        pool[1:] = [suit + rank for suit, rank in zip("SHDCS", RANKS[lowest:], strict=False)]
     size = draw(st.integers(least, most))
     picks = draw(st.binary(min_size=min(size, 150), max_size=min(size, 150)))
     return [pool[pick % len(pool)] for pick in islice(cycle(picks), size)]
@@ -240,7 +244,7 @@ def step_beside(plc, model, hands):
 def test_random_decks_run_as_on_the_model(game):
     types = set()
 
-    @settings(max_examples=600)
+    @settings(max_examples=trials(600, quick=200))
     @given(decks(0, 149))
     def check(deck):
         plc = game("stackeddeck")
@@ -254,7 +258,7 @@ def test_random_decks_run_as_on_the_model(game):
 def test_random_decks_overflow_as_on_the_model(game):
     overflows = []
 
-    @settings(max_examples=20)
+    @settings(max_examples=40)
     @given(st.sampled_from([30, 4080]), decks(CAPACITY - 2, CAPACITY))
     def check(discarded, deck):
         plc, model = game("stackeddeck"), Machine(["S2"] * discarded)
@@ -266,4 +270,4 @@ def test_random_decks_overflow_as_on_the_model(game):
         overflows.append(model.overflow)
 
     check()
-    assert 3 < sum(overflows) < 17
+    assert min(overflows.count(True), overflows.count(False)) > 3

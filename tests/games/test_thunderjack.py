@@ -18,6 +18,7 @@ from tests.games.thunderjack_referee import (
     Referee,
     Result,
 )
+from tests.support.quick import trials
 
 POWER_UP = Referee(next_card=None).signals()
 
@@ -44,7 +45,8 @@ def test_the_referee_agrees_on_50_000_rounds_of_legal_and_illegal_moves():
     plc, chance = Controller.load("thunderjack", seed=7), random.Random(7)
     referee = Referee(lambda owner, slot: card_at(plc, owner, slot))
     results, seen, up_cards = Counter(), Counter(), Counter()
-    while up_cards.total() < 50_000:
+    rounds = trials(50_000, quick=5000)
+    while up_cards.total() < rounds:
         values, before = {}, referee.phase
         if before == BETTING or chance.random() < 0.02:
             values["bets"] = referee.bets = random_bets(chance, referee.purse)
@@ -62,7 +64,8 @@ def test_the_referee_agrees_on_50_000_rounds_of_legal_and_illegal_moves():
     assert {(phase, move) for phase, move, _ in seen} == {
         (phase, move) for phase in (BETTING, PLAYING, ROUND_OVER, GAME_OVER) for move in MOVES
     }
-    assert min(seen[PLAYING, move, legal] for move in ("double", "split", "surrender") for legal in (True, False)) > 100
+    rare = [seen[PLAYING, move, legal] for move in ("double", "split", "surrender") for legal in (True, False)]
+    assert min(rare) > rounds // 500
     assert chi_square(up_cards, range(1, 53)) < 4
 
 

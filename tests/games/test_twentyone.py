@@ -8,6 +8,7 @@ import pytest
 from plc import Controller
 from tests.games.table import assert_shows, chi_square, padded, play, read, stack
 from tests.games.twentyone_odds import NARROW, WIDE, best_cards
+from tests.support.quick import trials
 
 READY, DRAWING, PLAYERS_TURN, DEALERS_TURN, ROUND_OVER, GAME_OVER = range(1, 7)
 WIN, LOSS, TIE = 1, 2, 3
@@ -82,7 +83,7 @@ def judge(plc):
 def test_random_rounds_keep_the_rules_and_all_cards_are_uniform():
     plc, chance = Controller.load("twentyone", seed=21), random.Random(21)
     pots, drawn, credits, outcomes = Counter(), {1: Counter(), 2: Counter()}, 10, Counter()
-    for _ in range(8000):
+    for _ in range(trials(8000)):
         play(plc, "deal")
         assert plc["credits"] == credits - 1
         while plc["phase"] == PLAYERS_TURN:

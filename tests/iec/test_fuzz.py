@@ -11,6 +11,7 @@ from plc.core.requests import ControllerFault
 from plc.model.diagnostics import ProjectError
 from tests.iec import test_configurations, test_declarations, test_projects
 from tests.iec.running import Plc, build, program
+from tests.support.quick import trials
 from tests.support.strategies import any_of, long_lists, one_in
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
@@ -81,7 +82,7 @@ def compiled(text, **options):
     return Plc("\n".join("" if at in wrong else line for at, line in enumerate(text.split("\n"), 1)), **options)
 
 
-@settings(max_examples=30 * ROUNDS)
+@settings(max_examples=trials(30) * ROUNDS)
 @given(programs(25), DIALECTS, long_lists(INPUTS, 3, 9))
 def test_random_programs_run_the_same_on_both_engines_and_never_fault(text, dialect, scans):
     plc = compiled(text, dialect=dialect)
@@ -90,7 +91,7 @@ def test_random_programs_run_the_same_on_both_engines_and_never_fault(text, dial
     assert [machine.scans for machine in plc.machines] == [len(scans)] * 2
 
 
-@settings(max_examples=8 * ROUNDS)
+@settings(max_examples=trials(10) * ROUNDS)
 @given(st.lists(statements().filter(lambda text: "RETURN" not in text), max_size=4), INPUTS)
 def test_an_endless_loop_faults_on_both_engines_and_its_scan_is_undone(lines, inputs):
     text = program(f"{VARIABLES} stuck : BOOL;", "\n".join([*lines, "WHILE stuck DO k := k + 1; END_WHILE;"]), BEFORE)
@@ -128,7 +129,7 @@ def damaged_files(draw):
 def test_a_damaged_file_compiles_or_gets_errors_with_positions():
     refused = []
 
-    @settings(max_examples=240 * ROUNDS)
+    @settings(max_examples=trials(240) * ROUNDS)
     @given(damaged_files())
     def check(case):
         text, project = case

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from plc.model import sources
 from plc.model.diagnostics import PlcError
 from tests.project.building import build, controller, problems
+from tests.support.quick import trials
 from tests.workloads.damaged_projects import damaged, survives
 from tests.workloads.huge_projects import HOSTILE, OTHER_FILE, chain, nested
 
@@ -52,7 +53,7 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
 def test_damaged_projects_get_errors_and_never_a_traceback(as_bytes, examples):
     compiled = []
 
-    @settings(max_examples=examples)
+    @settings(max_examples=trials(examples))
     @given(st.builds(damaged, st.randoms(use_true_random=False), st.just(as_bytes)))
     def check(files):
         compiled.append(survives(files))

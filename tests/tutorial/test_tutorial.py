@@ -13,6 +13,7 @@ import yaml
 
 from plc import Controller
 from tests.support import ROOT, plc_command
+from tests.support.quick import trials
 from tests.tutorial.page import steps
 
 STEPS = steps()
@@ -108,12 +109,14 @@ def test_the_last_step_plays_like_the_bundled_game_scan_for_scan(tmp_path, param
     mine, bundled = (Controller.load(project, 5, parameters) for project in (built(tmp_path, LAST), BUNDLED))
     chance, seen = random.Random(1), Counter()
     presses = {"start": 10, "reset": 1, "deal": 20, "hit": 10, "stand": 10, "clear": 20, None: 100}
-    for press in chance.choices(list(presses), list(presses.values()), k=10_000):
+    rare = [("outcome", 3), ("player_bust", True), ("dealer_bust", True), ("game_won", True), ("game_lost", True)]
+    for number, press in enumerate(chance.choices(list(presses), list(presses.values()), k=10_000)):
         values = {"bet": chance.choice([0, 250, 500, 1000]), "stack": chance.choices([0, 4, 12, 13, 26, 39], k=6)}
         for game in (mine, bundled):
             game.write(values | ({f"command.{press}": True} if press else {}))
         shown = {name: bundled[name] for name in outputs}
         assert {name: mine[name] for name in outputs} == shown
         seen.update((name, value) for name, value in shown.items() if not isinstance(value, list))
-    rare = [("outcome", 3), ("player_bust", True), ("dealer_bust", True), ("game_won", True), ("game_lost", True)]
+        if number >= trials(10_000) and all(seen[each] for each in rare):
+            break
     assert [each for each in rare if not seen[each]] == []

@@ -10,6 +10,7 @@ from plc.frontend import loader
 from plc.model.program import Box, Diagram, Pin, Rectangle, Wire
 from plc.model.sources import bundled_projects
 from plc.views.diagrams import authored, automatic
+from tests.support.quick import trials
 from tests.support.strategies import long_lists, one_in
 
 
@@ -87,7 +88,7 @@ def inside(line, place):
     return all(line[0][axis] < place[1][axis] and place[0][axis] < line[1][axis] for axis in (0, 1))
 
 
-@settings(max_examples=50)
+@settings(max_examples=trials(50))
 @given(diagrams())
 def test_random_diagrams(diagram):
     check(diagram)

@@ -22,6 +22,7 @@ from tests.iec.plcopen.sheets import (
     wires,
 )
 from tests.support import plc_command
+from tests.support.quick import trials
 from tests.support.strategies import any_of
 
 GREETING = project(pou("текст := 'Привет';", "текст: string"))
@@ -165,7 +166,7 @@ def test_a_damaged_file_builds_or_gets_a_message():
     build(everything())
     messages = []
 
-    @settings(max_examples=400)
+    @settings(max_examples=trials(400))
     @given(mutations(everything()))
     def check(xml):
         try:
@@ -175,4 +176,4 @@ def test_a_damaged_file_builds_or_gets_a_message():
             messages.append(str(error))
 
     check()
-    assert 0 < len(messages) < 400
+    assert 0 < len(messages) < trials(400)

@@ -13,6 +13,7 @@ from plc.protocols.modbus import serial_bus
 from plc.protocols.modbus.rtu_frames import Deframer
 from tests.protocols.modbus.wire import BENCH, Pty, pdu, refusal, registers, rtu_frame, write_registers
 from tests.support import plc_command, wait_until
+from tests.support.quick import trials
 from tests.support.strategies import byte_strings
 
 pytest.importorskip("pty")
@@ -167,7 +168,7 @@ def test_a_zero_byte_from_a_released_line_is_no_part_of_the_frame():
 NOISE = st.sampled_from(list(OTHERS.values())) | byte_strings(1, 39)
 
 
-@settings(max_examples=150)
+@settings(max_examples=trials(150))
 @given(st.lists(st.lists(NOISE, max_size=3), min_size=1, max_size=4))
 def test_noise_never_hides_the_next_frame(gaps):
     deframer = Deframer(expects_requests=True)
