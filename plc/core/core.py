@@ -204,17 +204,13 @@ class Core:
             self._last_ordered_scan = 0
 
     def order_steps(self, scans: int) -> int:
-        """Adds to `steps_left`, which the driver runs at its own pace. Gives the number of the last of these scans."""
+        """Gives the scan up to which the driver is to run, at its own pace. Orders that are not yet run add up."""
         if self.mode is not Mode.RUN:
             raise self.not_running()
         if not self.paused:
             raise Refused(Reason.STATE, "stepping needs the manual clock: pause first, or start with --clock manual")
-        self._last_ordered_scan = self.machine.scans + self.steps_left + scans
+        self._last_ordered_scan = max(self._last_ordered_scan, self.machine.scans) + scans
         return self._last_ordered_scan
-
-    @property
-    def steps_left(self) -> int:
-        return max(0, self._last_ordered_scan - self.machine.scans)
 
     # Forces
 

@@ -13,7 +13,14 @@ from typing import Generic
 
 from plc.host.caller import Caller
 from plc.host.channel import TOKEN_SIZE, Incoming, Outgoing, listen
-from plc.host.messages import Direction, Orders
+from plc.host.messages import (
+    Direction,
+    Orders,
+    ScanToSupervisor,
+    ServerToSupervisor,
+    SupervisorToScan,
+    SupervisorToServer,
+)
 from plc.host.roles import ProcessRole
 from plc.host.signals import shielding_children
 from plc.model.diagnostics import PlcError
@@ -83,3 +90,7 @@ class Child(Generic[Incoming, Outgoing]):
         self.process.kill()
         self.process.wait()
         self._listener.close()
+
+
+ScanChild = Child[ScanToSupervisor, SupervisorToScan]
+ServerChild = Child[ServerToSupervisor, SupervisorToServer]

@@ -19,14 +19,12 @@ from plc.host.background import in_background
 from plc.host.console import Console
 from plc.host.journal import Journal
 from plc.host.options import RunOptions
-from plc.host.processes import Child
+from plc.host.processes import ScanChild
 from plc.host.retention import Retention
 from plc.ir.assembly import Build
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
 from plc.model.sources import Sources
-
-ScanChild = Child[messages.ScanToSupervisor, messages.SupervisorToScan]
 
 
 class Session:

@@ -6,21 +6,19 @@ import asyncio
 import gc
 import secrets
 import sys
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, assert_never
+from typing import TYPE_CHECKING, Any
 
-from plc.core.faults import Fault, ReplyFault, SignalFault, Stall
 from plc.host import messages, ports
 from plc.host.background import in_background
 from plc.host.board import Board, new_board, open_board
 from plc.host.channel import TOKEN_SIZE
 from plc.host.console import Console
-from plc.host.messages import Result
 from plc.host.options import RunOptions
-from plc.host.processes import Child
+from plc.host.processes import Child, ScanChild, ServerChild
 from plc.host.roles import ProcessRole
 from plc.host.signals import stopping_with
 from plc.host.status import Status
@@ -30,10 +28,8 @@ from plc.model.values import format_duration
 from plc.support.cache import private_folder
 
 if TYPE_CHECKING:
-    from plc.host.session import ScanChild, Session
-    from plc.model.program import Program
+    from plc.host.session import Session
 
-ServerChild = Child[messages.ServerToSupervisor, messages.SupervisorToServer]
 
 _LONGEST_PAUSE = 5.0  # between two tries to restart a server
 _SIGNAL_SECONDS = 0.25  # on Windows, Ctrl-C is not noticed until the event loop wakes
@@ -103,6 +99,7 @@ class Supervisor:
         # Imported here, so that the children load meanwhile.
         from plc.frontend import loader
         from plc.host.file_watcher import reload_on_save
+        from plc.host.server_requests import ServerRequests
         from plc.host.session import Session
 
         build = await in_background(loader.build, sources, parameters, dialect)
@@ -111,6 +108,9 @@ class Supervisor:
         if self._options.devices and not build.program.interface.devices:
             raise PlcError(f"--device names '{self._options.devices[0][0]}', but the project has no devices")
         self._started = Session(build, self._options, scan, self._console)
+        self._requests = ServerRequests(
+            self._session, self._status, self._console, self._serving, self._spawn, self._options.faults
+        )
         self._scan_address = await self._session.start()
         self._add_field_process()
         servers = list(self._servers)
@@ -154,7 +154,7 @@ class Supervisor:
 
     async def _start_server(self, role: ProcessRole) -> None:
         child = self._servers[role]
-        await child.join(messages.SERVER_TO_SUPERVISOR, partial(self._on_message, child))
+        await child.join(messages.SERVER_TO_SUPERVISOR, partial(self._requests.on_message, child))
         port = await child.caller.ask(messages.StartServer(self._scan_address, self._options))
         self._serving[role] = child
         self._options = ports.with_port(self._options, role, port)
@@ -186,86 +186,6 @@ class Supervisor:
     async def _watch_scan(self, scan: ScanChild) -> None:
         await scan.ended.wait()
         raise PlcError(f"{scan.gone()}, so the controller has stopped")
-
-    def _on_message(self, child: ServerChild, message: messages.ServerToSupervisor) -> None:
-        match message:
-            case messages.Log():
-                self._console.say_sparingly(message.text)
-            case messages.ClientsChanged():
-                self._status.note_clients(child.role, message.clients)
-            case messages.RequestsRefused():
-                self._status.note_refusals(child.role, message)
-            case messages.GetProgram():
-                self._spawn(self._answer(child, message, self._program))
-            case messages.GetStatus():
-                self._spawn(self._answer(child, message, self._report))
-            case messages.LoadProject():
-                self._spawn(self._answer(child, message, partial(self._load, message)))
-            case messages.InjectFault():
-                self._spawn(self._answer(child, message, partial(self._inject, message.fault, message.client)))
-            case messages.ClearFaults():
-                self._spawn(self._answer(child, message, partial(self._clear_faults, message.client)))
-            case _:
-                assert_never(message)
-
-    async def _answer(
-        self, child: ServerChild, question: messages.Question[Result], work: Callable[[], Awaitable[Result]]
-    ) -> None:
-        """Runs as a task, so that a long compile holds up no other message."""
-        try:
-            answer = question.answer(await work())
-        except PlcError as error:
-            answer = question.fail(error)
-        except Exception as error:  # such as a compiler's fault, which must leave the old program running
-            failure = PlcError(f"internal error in {type(question).__name__}: {error!r}")
-            self._console.say(str(failure))
-            answer = question.fail(failure)
-        child.caller.tell(answer)
-
-    async def _program(self) -> tuple[int, Program]:
-        return self._session.generation, self._session.program
-
-    async def _report(self) -> messages.StatusReport:
-        return self._status.report()
-
-    async def _load(self, wanted: messages.LoadProject) -> messages.LoadReport:
-        from plc.host.sent_project import sent_project  # here, so that the start does not wait for it
-
-        return await self._session.load(
-            *sent_project(wanted.project),
-            apply=wanted.apply,
-            move_addresses=wanted.move_addresses,
-            client=wanted.client,
-        )
-
-    async def _inject(self, fault: Fault, client: str) -> None:
-        self._require_faults()
-        match fault:
-            case ReplyFault():
-                for server in self._replying_servers(fault.protocol):
-                    await server.caller.ask(messages.InjectReplyFault(fault))
-            case SignalFault():
-                await self._session.inject(fault, client)
-            case Stall():
-                await self._session.stall(fault)
-            case _:
-                assert_never(fault)
-        self._console.say_sparingly(f"{client}: inject the fault '{fault.kind.value}'")
-
-    async def _clear_faults(self, client: str) -> None:
-        self._require_faults()
-        for server in self._replying_servers():
-            await server.caller.ask(messages.ClearReplyFaults())
-        await self._session.clear_faults(client)
-
-    def _require_faults(self) -> None:
-        if not self._options.faults:
-            raise PlcError("faults on demand are off; start the controller with --faults")
-
-    def _replying_servers(self, only: str = "") -> list[ServerChild]:
-        """Those whose replies a fault can spoil."""
-        roles = [ProcessRole(only)] if only else [ProcessRole.MODBUS, ProcessRole.OPCUA]
-        return [self._serving[role] for role in roles if role in self._serving]
 
     async def _shut_down(self) -> None:
         for task in self._tasks:

@@ -45,8 +45,10 @@ class ApiError(PlcError):
 def describe_error(error: PlcError) -> Json:
     if isinstance(error, Refused):
         reason = error.reason.value
+    elif isinstance(error, ApiError):
+        reason = error.reason
     else:
-        reason = "unknown" if isinstance(error, UnknownSignal) else getattr(error, "reason", "invalid")
+        reason = "unknown" if isinstance(error, UnknownSignal) else "invalid"
     return {"error": str(error), "reason": reason}
 
 

@@ -1,0 +1,112 @@
+"""The supervisor's side of the servers: it keeps their notes, and answers what the scan process cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from functools import partial
+from typing import Any, assert_never
+
+from plc.core.faults import Fault, ReplyFault, SignalFault, Stall
+from plc.host import messages
+from plc.host.console import Console
+from plc.host.messages import Result
+from plc.host.processes import ServerChild
+from plc.host.roles import ProcessRole
+from plc.host.sent_project import sent_project
+from plc.host.session import Session
+from plc.host.status import Status
+from plc.model.diagnostics import PlcError
+from plc.model.program import Program
+
+
+class ServerRequests:
+    def __init__(
+        self,
+        session: Session,
+        status: Status,
+        console: Console,
+        serving: Mapping[ProcessRole, ServerChild],
+        spawn: Callable[[Coroutine[Any, Any, None]], None],
+        allows_faults: bool,
+    ) -> None:
+        """The supervisor keeps `serving` up to date as servers end and start again."""
+        self._session, self._status, self._console = session, status, console
+        self._serving, self._spawn, self._allows_faults = serving, spawn, allows_faults
+
+    def on_message(self, child: ServerChild, message: messages.ServerToSupervisor) -> None:
+        match message:
+            case messages.Log():
+                self._console.say_sparingly(message.text)
+            case messages.ClientsChanged():
+                self._status.note_clients(child.role, message.clients)
+            case messages.RequestsRefused():
+                self._status.note_refusals(child.role, message)
+            case messages.GetProgram():
+                self._spawn(self._answer(child, message, self._program))
+            case messages.GetStatus():
+                self._spawn(self._answer(child, message, self._report))
+            case messages.LoadProject():
+                self._spawn(self._answer(child, message, partial(self._load, message)))
+            case messages.InjectFault():
+                self._spawn(self._answer(child, message, partial(self._inject, message.fault, message.client)))
+            case messages.ClearFaults():
+                self._spawn(self._answer(child, message, partial(self._clear_faults, message.client)))
+            case _:
+                assert_never(message)
+
+    async def _answer(
+        self, child: ServerChild, question: messages.Question[Result], work: Callable[[], Awaitable[Result]]
+    ) -> None:
+        """Runs as a task, so that a long compile holds up no other message."""
+        try:
+            answer = question.answer(await work())
+        except PlcError as error:
+            answer = question.fail(error)
+        except Exception as error:  # such as a compiler's fault, which must leave the old program running
+            failure = PlcError(f"internal error in {type(question).__name__}: {error!r}")
+            self._console.say(str(failure))
+            answer = question.fail(failure)
+        child.caller.tell(answer)
+
+    async def _program(self) -> tuple[int, Program]:
+        return self._session.generation, self._session.program
+
+    async def _report(self) -> messages.StatusReport:
+        return self._status.report()
+
+    async def _load(self, wanted: messages.LoadProject) -> messages.LoadReport:
+        return await self._session.load(
+            *sent_project(wanted.project),
+            apply=wanted.apply,
+            move_addresses=wanted.move_addresses,
+            client=wanted.client,
+        )
+
+    async def _inject(self, fault: Fault, client: str) -> None:
+        self._require_faults()
+        match fault:
+            case ReplyFault():
+                for server in self._replying_servers(fault.protocol):
+                    await server.caller.ask(messages.InjectReplyFault(fault))
+            case SignalFault():
+                await self._session.inject(fault, client)
+            case Stall():
+                await self._session.stall(fault)
+            case _:
+                assert_never(fault)
+        self._console.say_sparingly(f"{client}: inject the fault '{fault.kind.value}'")
+
+    async def _clear_faults(self, client: str) -> None:
+        self._require_faults()
+        for server in self._replying_servers():
+            await server.caller.ask(messages.ClearReplyFaults())
+        await self._session.clear_faults(client)
+
+    def _require_faults(self) -> None:
+        if not self._allows_faults:
+            raise PlcError("faults on demand are off; start the controller with --faults")
+
+    def _replying_servers(self, only: str = "") -> list[ServerChild]:
+        """Those whose replies a fault can spoil."""
+        roles = [ProcessRole(only)] if only else [ProcessRole.MODBUS, ProcessRole.OPCUA]
+        return [self._serving[role] for role in roles if role in self._serving]
