@@ -3,6 +3,8 @@
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from plc import PlcError
 from plc.core.core import Core
@@ -18,6 +20,8 @@ from plc.frontend import loader
 from plc.model.datatypes import Quality
 from plc.model.sources import Sources
 from tests.support.projects import COUNTER
+from tests.support.quick import trials
+from tests.support.strategies import long_lists
 
 SUM = COUNTER.replace("product: {type: MUL", "product: {type: ADD")
 SWAPPED = COUNTER.replace("[up, other]", "[other, up]")
@@ -345,32 +349,37 @@ def test_a_warm_start_takes_what_is_retained_and_names_what_no_longer_fits(rig):
 
 
 def play(rig, edited, moves):
-    """Yields after each of a seeded run of moves that uses all that a core can do."""
-    chance, core, snapshot = random.Random(rig.seed), rig.core, None
-    for move in range(moves):
-        interface, roll = rig.program.interface, chance.random()
-        output = chance.choice(rig.program.outputs())
-        if move == moves // 2:
+    """Yields after each move, which is two numbers below 100. Together the moves use all that a core can do."""
+    core, snapshot = rig.core, None
+    for move, (roll, pick) in enumerate(moves):
+        commands, outputs = list(rig.program.interface.commands), rig.program.outputs()
+        output = outputs[pick % len(outputs)]
+        if move == len(moves) // 2:
             for force in list(core.machine.forces.values()):
                 rig.force(force.signal.name)
             rig.load(edited)
             snapshot = None
-        elif roll < 0.4:
-            rig.send({chance.choice(list(interface.commands)): True})
+        elif roll < 40:
+            rig.send({commands[pick % len(commands)]: True})
             core.scan()
-        elif roll < 0.45:
+        elif roll < 45:
             rig.force(output.name, None if output.name in core.machine.forces else rig[output.name])
-        elif roll < 0.5:
+        elif roll < 50:
             core.command(STOP, "eve")
             yield
             core.command(RUN, "eve")
-        elif roll < 0.55:
+        elif roll < 55:
             snapshot = core.snapshot()
-        elif roll < 0.58 and snapshot:
+        elif roll < 58 and snapshot:
             core.restore(snapshot, "a")
         else:
-            core.step(chance.randrange(1, 30))
+            core.step(1 + pick % 29)
         yield
+
+
+def seeded_moves(seed):
+    chance = random.Random(seed)
+    return [(chance.randrange(100), chance.randrange(100)) for _ in range(200)]
 
 
 def outcome(rig):
@@ -385,11 +394,11 @@ def test_cores_in_one_process_give_what_each_gives_alone(counting):
     alone = []
     for first, edited, seed in members:
         rig = Rig(first, seed)
-        list(play(rig, edited, 200))
+        list(play(rig, edited, seeded_moves(rig.seed)))
         alone.append(outcome(rig))
 
     rigs = [Rig(first, seed) for first, _, seed in members]
-    plays = [play(rig, edited, 200) for rig, (_, edited, _) in zip(rigs, members, strict=True)]
+    plays = [play(rig, edited, seeded_moves(rig.seed)) for rig, (_, edited, _) in zip(rigs, members, strict=True)]
     turns = random.Random(0)
     while plays:
         if next(turn := turns.choice(plays), "over") == "over":
@@ -407,8 +416,21 @@ def test_cores_in_one_process_give_what_each_gives_alone(counting):
 
 
 def test_the_events_alone_repeat_a_run(counting):
-    adding, rig = engine(SUM), Rig(counting, seed=4)
-    list(play(rig, adding, 300))
+    adding, counts = engine(SUM), []
+
+    @settings(max_examples=trials(25))
+    @given(long_lists(st.tuples(st.integers(0, 99), st.integers(0, 99)), 1, 300))
+    def check(moves):
+        rig = Rig(counting, seed=4)
+        list(play(rig, adding, moves))
+        assert_events_repeat(rig, counting, adding)
+        counts.append(rig["count"])
+
+    check()
+    assert max(counts) > 0
+
+
+def assert_events_repeat(rig, counting, adding):
     again = Rig(counting, seed=4)
     for event in rig.events:
         again.core.repeat(event.scan - (not isinstance(event, Checkpoint)) - again.core.machine.scans, [])
@@ -427,4 +449,3 @@ def test_the_events_alone_repeat_a_run(counting):
                 again.load(adding)
     again.core.repeat(rig.core.machine.scans - again.core.machine.scans, [])
     assert outcome(again) == outcome(rig)
-    assert rig["count"] > 0
