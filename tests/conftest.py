@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis.internal.conjecture import engine, providers
 
 from plc.testing.process import ServingProcess
 from tests.support import missing, need
@@ -20,8 +20,10 @@ settings.register_profile(
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow],
     report_multiple_bugs=False,
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],
 )
 settings.load_profile("repeatable")
+engine.MAX_SHRINKING_SECONDS = 60  # so that a failure shows its example before the test's timeout
 # Hypothesis would also try the constants of whichever modules are imported, and so give a test other examples when it
 # runs alone. It has no setting against that.
 providers._get_local_constants = providers.Constants
