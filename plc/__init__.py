@@ -1,4 +1,4 @@
-"""kvint-plc: a deterministic soft PLC. The names in `__all__` are its whole Python API."""
+"""kvint-plc: a deterministic soft PLC. The names in `__all__` are its Python API, with the helpers in `plc.bundled`."""
 
 import os
 from typing import TYPE_CHECKING, Any
@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from plc.client import Controller, Unsupported
     from plc.model.diagnostics import PlcError
-    from plc.model.sources import read_text
 
 __version__ = "0.1.0"
-__all__ = ["Controller", "PlcError", "Unsupported", "read_text"]
+__all__ = ["Controller", "PlcError", "Unsupported"]
 
 _HOMES = {
     "Controller": "plc.client",
     "PlcError": "plc.model.diagnostics",
     "Unsupported": "plc.client",
-    "read_text": "plc.model.sources",
 }
 
 # `import plc.loader` finds released/loader.py, and likewise the other modules that have moved since a release.

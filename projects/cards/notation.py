@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from plc import PlcError, read_text
+from plc import PlcError
+from plc.bundled import read_text
 
 from .codes import CODES, EMPTY
 
