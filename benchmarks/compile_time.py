@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,11 +40,16 @@ def measure(options: Options) -> list[Row]:
 
 def compile_cost(sample: st_programs.Sample, tries: int = _TRIES) -> Cost:
     """From the file to code that is ready to run, in a new process with an empty cache. The least of a few tries."""
+    return _cost(sample.text, tries)
+
+
+@cache  # two benchmarks show the same compile, and must show the same figure
+def _cost(text: str, tries: int) -> Cost:
     costs = []
     for _ in range(tries):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "sample.st")
-            path.write_text(sample.text)
+            path.write_text(text)
             command = [sys.executable, "-m", __name__, str(path)]
             environment = os.environ | {"PLC_CACHE_DIR": folder}
             printed = subprocess.check_output(command, env=environment, cwd=Path(__file__).parents[1], text=True)
