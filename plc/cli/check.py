@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Annotated
+
 import typer
 
 from plc.cli.arguments import Dialect, Project, Settings, load_project
@@ -12,9 +14,20 @@ commands = typer.Typer()
 
 
 @commands.command()
-def check(project: Project, settings: Settings = None, dialect: Dialect = None) -> None:
+def check(
+    project: Project,
+    settings: Settings = None,
+    dialect: Dialect = None,
+    show_ir: Annotated[bool, typer.Option("--ir", help="Print the compiled program in place of the summary.")] = False,
+) -> None:
     """Show a project's errors, or its feedback wires, block counts and memory."""
-    program = load_project(project, settings, dialect).program
+    build = load_project(project, settings, dialect)
+    program = build.program
+    if show_ir:
+        from plc.ir.printer import printed
+
+        print(printed(build.body, program))
+        return
     interface = program.interface
     counts = sorted(program.block_counts.items(), key=lambda item: (-item[1], item[0]))
     places = {signal.offset: signal for signal in program.signals.values() if signal.retain}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import struct
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from plc.core.layout import Layout
 from plc.core.layout import NamedState as NamedState
 from plc.core.layout import stateful as stateful
 from plc.core.migrations import current_revision
-from plc.model.datatypes import Buffer
+from plc.model.datatypes import SCALARS, Buffer, DataType, Kind, string
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal
 
@@ -78,8 +80,11 @@ def restore(stored: StoredState, program: Program, memory: bytearray, *, only_re
         state = Layout(program, stored.revision).upgraded(state)
     signals = [signal for signal in stateful(program) if signal.retain or not only_retained]
     sizes = {str(signal.type): signal.type.size for signal in signals}
+    wires = {signal.name.casefold(): signal.type for signal in signals if _is_wire_of_drawing(signal.name)}
     places, data = [], bytearray()
     for name, (type_name, value) in state.items():
+        if (today := wires.get(name.casefold())) and type_name != str(today):
+            type_name, value = _retyped(type_name, value, today)
         if len(value) != sizes.get(type_name, len(value)):
             raise PlcError(f"the stored value of '{name}' is damaged: {len(value)} bytes are no {type_name}")
         places.append((name, type_name, len(data)))
@@ -87,6 +92,24 @@ def restore(stored: StoredState, program: Program, memory: bytearray, *, only_re
     found = match(places, signals)
     carry_over(found.moves, data, memory)
     return found
+
+
+def _is_wire_of_drawing(name: str) -> bool:
+    return name.rpartition(".")[2].startswith("__")
+
+
+def _retyped(type_name: str, value: bytes, today: DataType) -> tuple[str, bytes]:
+    """The compiler chooses a wire's type, and may now choose another. A value that fits the new one carries over."""
+    is_text = type_name == f"STRING({len(value) - 1})" and today.kind is Kind.STRING
+    before = string(len(value) - 1) if is_text else SCALARS.get(type_name)
+    is_number = before is not None and all(each.is_integer or each.kind is Kind.REAL for each in (before, today))
+    if before is not None and (is_text or is_number) and before.size == len(value) and today.count is None:
+        held = before.unpack(value)
+        with suppress(struct.error, OverflowError, ValueError):
+            packed = today.pack(int(held) if today.is_integer else held)
+            if today.unpack(packed) == held:
+                return str(today), packed
+    return type_name, value
 
 
 def carry_over(moves: Iterable[Move], old: Buffer, new: bytearray) -> None:

@@ -15,9 +15,10 @@ from plc.frontend.yaml.constants import project_parameters
 from plc.frontend.yaml.layout import lay_out
 from plc.frontend.yaml.model import ProjectSpec
 from plc.frontend.yaml.nodes import Mapping as Settings
-from plc.frontend.yaml.reader import DIALECTS, TEXT_SUFFIXES, read_project
+from plc.frontend.yaml.reader import TEXT_SUFFIXES, read_project
 from plc.frontend.yaml.tags import TAG_KEYS, AddressBook
 from plc.ir.assembly import DEFAULT_LOOP_BUDGET, Assembly, Build, OutOfMemory
+from plc.library.dialects import DIALECTS, NATIVE, Dialect, edition
 from plc.model.diagnostics import PlcError, Position, Problem, ProjectError, did_you_mean
 from plc.model.program import Tag
 from plc.model.report import Mistake, Report
@@ -33,14 +34,16 @@ def load(project: str | Path, parameters: Mapping[str, str] | None = None, diale
     return build(Sources.locate(project), parameters, dialect)
 
 
-def build(sources: Sources, parameters: Mapping[str, str] | None = None, dialect: str | None = None) -> Build:
-    """Raises `ProjectError` with all that is wrong."""
+def build(
+    sources: Sources, parameters: Mapping[str, str] | None = None, dialect: str | None = None, *, corrected: bool = True
+) -> Build:
+    """Raises `ProjectError` with all that is wrong. Only a recording of format 1 is built without `corrected`."""
     if dialect not in (None, *DIALECTS):
         raise PlcError(f"unknown dialect '{dialect}'; the dialects are {' and '.join(DIALECTS)}")
     given = dict(parameters or {})
     try:
         with deep_stack(), _collector_paused():
-            built = _build(sources, given, dialect)
+            built = _build(sources, given, DIALECTS.get(dialect or ""), corrected)
     except OutOfMemory as error:
         where = Position(str(sources.path(sources.entry)))
         raise ProjectError([Problem("E105", str(error), where, "Use smaller arrays.")]) from None
@@ -64,21 +67,26 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _build(sources: Sources, given: dict[str, str], dialect: str | None) -> Build:
+def _build(sources: Sources, given: dict[str, str], dialect: Dialect | None, corrected: bool) -> Build:
     if PurePosixPath(sources.entry).suffix.lower() in (*TEXT_SUFFIXES, ".xml"):
         from plc.frontend import iec
 
         if given:
             raise PlcError(f"{sources.entry} has no parameters to set; only a YAML project has")
-        return iec.compile_file(sources, sources.entry, dialect).finish()
+        return iec.compile_file(sources, sources.entry, dialect, corrected).finish()
     report = Report()
     with report:
-        return _build_yaml(sources, read_project(sources, report), given, dialect, report)
+        return _build_yaml(sources, read_project(sources, report), given, dialect, corrected, report)
     raise ProjectError(report.problems)
 
 
 def _build_yaml(
-    sources: Sources, project: ProjectSpec, given: dict[str, str], dialect: str | None, report: Report
+    sources: Sources,
+    project: ProjectSpec,
+    given: dict[str, str],
+    dialect: Dialect | None,
+    corrected: bool,
+    report: Report,
 ) -> Build:
     root, parameters = project.settings, project_parameters(project, given, report)
     book = AddressBook(root, parameters, report)
@@ -91,10 +99,13 @@ def _build_yaml(
     with report:
         screen = _screen(sources, root)
     if root.get("program"):
-        assembly = _wrap(sources, project, book, dialect, cycle if root.get("cycle") else None, retain, report)
+        assembly = _wrap(
+            sources, project, book, dialect, corrected, cycle if root.get("cycle") else None, retain, report
+        )
     else:
         assembly = Assembly(root.text("name") or _default_name(sources), cycle)
-        top = Checker(project, parameters, _inserts(sources, project, assembly, report), report).check()
+        native = edition(NATIVE, corrected)
+        top = Checker(project, parameters, _inserts(sources, project, assembly, native, report), native, report).check()
         lay_out(top, assembly, book, retain, report)
     report.raise_errors()
     assembly.loop_budget = budget
@@ -126,13 +137,15 @@ def _screen(sources: Sources, root: Settings) -> Path | None:
     return folder
 
 
-def _inserts(sources: Sources, project: ProjectSpec, assembly: Assembly, report: Report) -> dict[str, BlockType]:
+def _inserts(
+    sources: Sources, project: ProjectSpec, assembly: Assembly, dialect: Dialect, report: Report
+) -> dict[str, BlockType]:
     if not project.inserts:
         return {}
     from plc.frontend import iec
 
     try:
-        return iec.insert_blocks(sources, [name for name, _ in project.inserts], assembly)
+        return iec.insert_blocks(sources, [name for name, _ in project.inserts], assembly, dialect)
     except ProjectError as error:
         raise ProjectError([*report.problems, *error.problems]) from None
 
@@ -141,7 +154,8 @@ def _wrap(
     sources: Sources,
     project: ProjectSpec,
     book: AddressBook,
-    dialect: str | None,
+    dialect: Dialect | None,
+    corrected: bool,
     cycle: int | None,
     retain: bool,
     report: Report,
@@ -158,9 +172,11 @@ def _wrap(
         sources.data(name)
     except PlcError as error:
         raise Mistake("E106", str(error), root.need("program", ""), "A path starts from this file's folder.") from None
-    dialect = dialect or (fields.read_choice(root, "dialect", DIALECTS) if root.get("dialect") else None)
+    dialect = dialect or (
+        DIALECTS[fields.read_choice(root, "dialect", tuple(DIALECTS))] if root.get("dialect") else None
+    )
     polled = frozenset(key for key, (_, settings) in top.inputs.items() if settings.get("field"))
-    assembly = iec.compile_file(sources, name, dialect, iec.Wrapping(polled, cycle, retain))
+    assembly = iec.compile_file(sources, name, dialect, corrected, iec.Wrapping(polled, cycle, retain))
     positions = {tag.name.casefold(): position for position, tag in enumerate(assembly.tags)}
     written = top.inputs | top.outputs
     for tag in assembly.tags:

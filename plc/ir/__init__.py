@@ -20,6 +20,7 @@ from plc.ir.nodes import (
     Statement,
     Store,
     Var,
+    note_source,
 )
 from plc.ir.tidy import without_dead_code
 
@@ -54,6 +55,7 @@ __all__ = [
     "fill",
     "for_each",
     "let",
+    "note_source",
     "op",
     "or_of_bytes",
     "select",

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from plc import ir
 from plc.model.datatypes import LINT, TIME, ULINT, DataType, Value
-from plc.model.diagnostics import PlcError, Problem
+from plc.model.diagnostics import PlcError, Problem, Span
 from plc.model.program import Diagram, Header, Interface, LibraryBlock, Program, Selector, Signal, Tag
 
 MAX_MEMORY = 32_000_000
@@ -51,10 +53,6 @@ class Assembly:
         self.instances: dict[str, LibraryBlock] = {}
         self._loops: dict[str, int] = {}
 
-    def set_cycle(self, cycle: int) -> None:
-        self.cycle = cycle
-        self.memory[Header.CYCLE : Header.SIZE] = TIME.pack(cycle)
-
     def reserve(self, size: int, alignment: int = 1) -> int:
         """Returns the offset of `size` zero bytes."""
         offset = -(-len(self.memory) // alignment) * alignment
@@ -74,6 +72,13 @@ class Assembly:
         self.signals[signal.name.casefold()] = signal
         if isinstance(signal, Tag):
             self.tags.append(signal)
+
+    @contextmanager
+    def made_for(self, source: Span) -> Iterator[None]:
+        """The statements that are added in here come from that place in the project."""
+        start = len(self.body)
+        yield
+        ir.note_source(self.body[start:], source)
 
     def loop_fault(self, where: str) -> int:
         """The fault number for a budgeted loop; `where` is like "the WHILE at main.st:12:5"."""

@@ -20,12 +20,12 @@ def branch(condition: Expr, then: Sequence[Statement], otherwise: Sequence[State
     if any(type(store.target.base) not in (type(None), Var) for store in stores):
         return [If(condition, then, otherwise)]
     if len(then) == len(otherwise) == 1 and _same_place(stores[0].target, stores[1].target):
-        return [Store(stores[0].target, select(condition, stores[0].value, stores[1].value))]
+        return [Store(stores[0].target, select(condition, stores[0].value, stores[1].value), source=stores[0].source)]
     code: list[Statement] = []
     condition = let(code, condition)
     for position, store in enumerate(stores):
         arms = (store.value, store.target) if position < len(then) else (store.target, store.value)
-        code.append(Store(store.target, select(condition, *arms)))
+        code.append(Store(store.target, select(condition, *arms), source=store.source))
     return code
 
 

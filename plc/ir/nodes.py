@@ -8,9 +8,10 @@ so a long chain is broken up with `Assign`.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from plc.model.datatypes import DataType, Value
+from plc.model.diagnostics import Span
 
 
 @dataclass(slots=True, eq=False)
@@ -49,13 +50,23 @@ Expr = Const | Var | Load | Op
 
 
 @dataclass(slots=True, eq=False)
-class Assign:
+class _Sourced:
+    """A statement knows which line or block of the project it was made for. An expression belongs to its statement.
+
+    The routine of a library block serves many instances, so there it is the `Call` that knows.
+    """
+
+    source: Span | None = field(default=None, kw_only=True)
+
+
+@dataclass(slots=True, eq=False)
+class Assign(_Sourced):
     target: Var
     value: Expr
 
 
 @dataclass(slots=True, eq=False)
-class Store:
+class Store(_Sourced):
     """Writes to the place that `target` would read."""
 
     target: Load
@@ -63,16 +74,16 @@ class Store:
 
 
 @dataclass(slots=True, eq=False)
-class Copy:
+class Copy(_Sourced):
     """Copies `size` bytes between two DINT addresses. The two ranges are the same or apart."""
 
     target: Expr
-    source: Expr
+    origin: Expr
     size: int
 
 
 @dataclass(slots=True, eq=False)
-class If:
+class If(_Sourced):
     condition: Expr
     then: Sequence[Statement]
     otherwise: Sequence[Statement] = ()
@@ -84,20 +95,20 @@ class Label:
 
 
 @dataclass(slots=True, eq=False)
-class Scope:
+class Scope(_Sourced):
     label: Label
     body: Sequence[Statement]
 
 
 @dataclass(slots=True, eq=False)
-class Exit:
+class Exit(_Sourced):
     """Goes on after the enclosing `Scope` with this label, in the same routine."""
 
     label: Label
 
 
 @dataclass(slots=True, eq=False)
-class Loop:
+class Loop(_Sourced):
     """Repeats until an `Exit` leaves it.
 
     With a `fault` number (from `Assembly.loop_fault`) each pass spends `cost` of the scan's budget, and the scan ends
@@ -121,9 +132,20 @@ class Routine:
 
 
 @dataclass(slots=True, eq=False)
-class Call:
+class Call(_Sourced):
     routine: Routine
     args: Sequence[Expr]
 
 
 Statement = Assign | Store | Copy | If | Scope | Exit | Loop | Call
+
+
+def note_source(code: Sequence[Statement], source: Span) -> None:
+    """Gives it to the statements that have none yet, however deep they are nested."""
+    for statement in code:
+        if statement.source is None:
+            statement.source = source
+            if type(statement) is If:
+                note_source((*statement.then, *statement.otherwise), source)
+            elif type(statement) is Scope or type(statement) is Loop:
+                note_source(statement.body, source)

@@ -30,6 +30,17 @@ class Position:
 
 
 @dataclass(frozen=True, slots=True)
+class Span:
+    """From `start` up to `end`, which it does not include. For an element of a drawing, both are where it starts."""
+
+    start: Position
+    end: Position
+
+    def __contains__(self, position: Position) -> bool:
+        return position == self.start or self.start < position < self.end
+
+
+@dataclass(frozen=True, slots=True)
 class Problem:
     """One finding in a source file. Its code is stable: `E` and a number for an error, `W` for a warning."""
 

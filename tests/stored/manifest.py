@@ -12,6 +12,7 @@ from plc.core.layout import Layout, template_pattern
 from plc.core.migrations import MIGRATIONS, current_revision
 from plc.frontend import loader
 from plc.library.blocks import Generic, block_names, find_block
+from plc.library.dialects import dialect_named
 from plc.model.sources import Sources
 from tests.stored.make_samples import PROJECTS, RECIPES
 
@@ -44,7 +45,7 @@ def _yaml_program():
 
 
 def _text_program(dialect):
-    blocks = [find_block(name, dialect) for name in block_names(dialect)]
+    blocks = [find_block(name, dialect_named(dialect)) for name in block_names(dialect_named(dialect))]
     names = [each.name for each in blocks if not each.is_function and not any(pin.size for pin in each.outputs)]
     declared = "".join(f"the_{name} : {name};\n" for name in names)
     calls = "".join(f"the_{name}(EN := TRUE);\n" for name in names)

@@ -11,6 +11,7 @@ from plc.core.recording.file import Recording, revision_of
 from plc.core.state import stateful
 from plc.frontend import loader
 from plc.library.blocks import block_names, find_block
+from plc.library.dialects import dialect_named
 from plc.model.sources import bundled_projects
 from tests.stored.make_samples import SEED, doubtful
 from tests.stored.sample_files import RECORDINGS, SAMPLES, STATES, label, opened, project_of, replay_of, seen
@@ -68,11 +69,13 @@ def test_every_bundled_project_has_a_sample():
     ("dialect", "in_text"), [(None, False), (None, True), ("matiec", True), ("codesys", True)], ids=str
 )
 def test_every_block_with_state_is_in_a_sample(dialect, in_text):
-    wanted = {each for each in block_names(dialect) if not find_block(each, dialect).is_function}
+    wanted = {
+        each for each in block_names(dialect_named(dialect)) if not find_block(each, dialect_named(dialect)).is_function
+    }
     found = set()
     for program in map(program_of, STATES):
         for path, block in program.instances.items():
-            first_input = find_block(*block).inputs[0].name if block.name in wanted else ""
+            first_input = find_block(block.name, dialect_named(dialect)).inputs[0].name if block.name in wanted else ""
             # Only an instance that Structured Text declares keeps its inputs.
             if block.dialect == dialect and (f"{path}.{first_input}".casefold() in program.signals) == in_text:
                 found.add(block.name)

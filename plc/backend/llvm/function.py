@@ -165,7 +165,7 @@ class Function(Instructions):
         self.lines.append(f"store {kind} {stored}, ptr {self._pointer(address)}, align 1")
 
     def _copy(self, copy: ir.Copy, variables: _Variables) -> None:
-        ends = [self._address(end, variables) for end in (copy.target, copy.source)]
+        ends = [self._address(end, variables) for end in (copy.target, copy.origin)]
         self.known = {}
         if self.module.forced_size:
             target, source = map(self._number, ends)

@@ -28,7 +28,7 @@ class RecordedProgram:
 
     def _build(self) -> Build:
         """The one place where a recording's project is compiled."""
-        return loader.build(*project_from_json(self.event["project"]))
+        return loader.build(*project_from_json(self.event["project"]), corrected=self.format > 1)
 
     @cached_property
     def layout(self) -> Layout:

@@ -5,47 +5,39 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from plc import ir
-from plc.frontend.iec import diagrams, types
-from plc.frontend.iec.files import read_file
-from plc.frontend.iec.index import Index
-from plc.frontend.iec.lowering.compiler import Compiler, new_catalog
-from plc.frontend.iec.lowering.values import Lowered
-from plc.frontend.iec.signals import check_signal_count, leaves, library_instances, retained, shown_members
-from plc.frontend.iec.sites import Findings
-from plc.frontend.iec.tags import Publisher
-from plc.frontend.iec.types import Array, Record, Scalar, Variable
+from plc.frontend.iec.check.passes import check_library
+from plc.frontend.iec.compiler import read_file
+from plc.frontend.iec.lower import diagrams
+from plc.frontend.iec.lower.emitter import Lowered
+from plc.frontend.iec.lower.routines import ProgramRoutines
+from plc.frontend.iec.lower.signals import check_signal_count, leaves, library_instances, retained, shown_members
+from plc.frontend.iec.lower.storage import Storage
+from plc.frontend.iec.lower.tags import Publisher
+from plc.frontend.iec.typed.records import Record, Variable
 from plc.ir.assembly import Assembly
-from plc.library import blocks
+from plc.library import blocks, types
 from plc.library.blocks import QUALITY, BlockType, Operand, OptionValue, Pin, Port, Specialization, Untyped
+from plc.library.dialects import Dialect
+from plc.library.types import Array, Scalar
 from plc.model.datatypes import DINT, DataType, Value
 from plc.model.sources import Sources
 
 
-def insert_blocks(sources: Sources, names: Sequence[str], assembly: Assembly) -> dict[str, BlockType]:
+def insert_blocks(sources: Sources, names: Sequence[str], assembly: Assembly, dialect: Dialect) -> dict[str, BlockType]:
     """By name in capitals. Raises `ProjectError` with all that is wrong in them."""
-    documents, report = [read_file(sources, name, None) for name in names], Findings()
-    index = Index(unit for document in documents for unit in document.units)
-    for problem in (*(each for document in documents for each in document.problems), *index.problems):
-        report.record(problem)
-    catalog = new_catalog(index, None)
-    # The check has memory of its own, so that the project's tags still come first in the real one.
-    trial, publisher = (
-        Compiler(catalog, Assembly("", 1), report),
-        Publisher(Compiler(catalog, assembly, Findings()), False),
-    )
-    records = []
-    for entry in index.pous.values():
+    environment, records = check_library([read_file(sources, name, None) for name in names], dialect)
+    program, report = environment.program, environment.report
+    declared = [(record, record.site, record.pou) for record in records]
+    for datatype, site, node in (
+        *declared,
+        *((each.type, each.site, each.declaration) for each in program.globals.values()),
+    ):
         with report:
-            records.append(trial.check(entry))
-            check_signal_count(records[-1].signals, entry.site, entry.node.at)
-    for declared in index.types.values():
-        with report:
-            catalog.named_type(declared.node.name, declared.site, declared.node.at)
-    for declared in index.all_globals.values():
-        with report:
-            variable = catalog.global_variable(declared, declared.site, declared.node.at)
-            check_signal_count(variable.type.signals, declared.site, declared.node.at)
+            assert site is not None and node is not None
+            check_signal_count(datatype.signals, site, node.at)
     report.raise_errors()
+    # Nothing gets a place until a block is used, so the project's tags still come first in memory.
+    publisher = Publisher(ProgramRoutines(program, Storage(assembly, program.spots)), False)
     return {record.name.upper(): _Insert(publisher, record) for record in records}
 
 
@@ -102,7 +94,9 @@ class _Step(Specialization):
         self.outputs = [port for member in results for port in self._ports(member, _pin_name(member))]
         self.state = [port for member in members if member not in results for port in self._ports(member, member.name)]
         self.instances = [
-            each for member in members for each in library_instances(f".{member.name}", member.type, None)
+            each
+            for member in members
+            for each in library_instances(f".{member.name}", member.type, publisher.routines.program.dialect)
         ]
 
     def _ports(self, member: Variable, name: str) -> list[Port]:
@@ -115,12 +109,11 @@ class _Step(Specialization):
         return ports
 
     def _lowered(self, doubtful: Collection[str]) -> Lowered:
-        compiler, record = self._publisher.compiler, self._record
+        routines, record = self._publisher.routines, self._record
         assert record.site is not None and record.pou is not None
         names = frozenset(self._pins[pin].name for pin in doubtful)
-        lowered = compiler.lower(record, names, None, record.site, record.pou.at)
-        compiler.report.raise_errors()
-        diagrams.draw_all(compiler, record)
+        lowered = routines.routine(record, names, None, record.site, record.pou.at)
+        diagrams.draw_all(routines, record)
         self._publisher.name_statics()
         return lowered
 

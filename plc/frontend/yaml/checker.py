@@ -18,6 +18,7 @@ from plc.frontend.yaml.tags import TAG_KEYS
 from plc.frontend.yaml.wires import Wiring
 from plc.library.blocks import BlockType, Port, block_names, find_block
 from plc.library.blocks.api import unconnected
+from plc.library.dialects import Dialect
 from plc.model.datatypes import DataType, Value
 from plc.model.report import Mistake, Report, Skip
 
@@ -35,9 +36,15 @@ COMMAND_KEYS = ("select", "modbus", "coils", "doc")
 
 class Checker:
     def __init__(
-        self, project: ProjectSpec, parameters: Parameters, inserts: Mapping[str, BlockType], report: Report
+        self,
+        project: ProjectSpec,
+        parameters: Parameters,
+        inserts: Mapping[str, BlockType],
+        dialect: Dialect,
+        report: Report,
     ) -> None:
         self.project, self.parameters, self.inserts, self.report = project, parameters, inserts, report
+        self._dialect = dialect
         self.variants: dict[object, CheckedMacro] = {}
         self._open: list[MacroSpec] = []
         self._used: dict[str, int] = {}
@@ -147,7 +154,7 @@ class Checker:
     def _find_type(self, name: str, spec: BlockSpec, inference: Inference) -> None:
         written = spec.type.text.strip()
         callee = self.project.macros.get(written.casefold())
-        block = self.inserts.get(written.upper()) or find_block(written)
+        block = self.inserts.get(written.upper()) or find_block(written, self._dialect)
         if callee and not (block and callee is inference.macro.spec):
             inference.callees[name] = self._variant(callee, spec.options, inference.macro.parameters, spec.type)
             inference.connections[name] = spec.pins

@@ -69,18 +69,22 @@ class Flattener:
 
     def expand(self, instance: Instance, tags: Outputs | None = None) -> Outputs:
         """Runs a macro's blocks and gives its outputs. The project's outputs are copied to `tags`."""
+        made_for = self.assembly.made_for
         for name, block in instance.macro.blocks.items():
-            self._block(instance, name, block)
+            with made_for(block.spec.key.span):
+                self._block(instance, name, block)
         outputs = {}
         for name, feed in instance.macro.results.items():
-            pieces = self._pieces(instance, feed)
-            if tags is None:
-                outputs[name.casefold()] = self._named(instance.prefix + name, pieces, feed.type, instance.retain)
-            else:
-                self._copy(tags[name.casefold()], pieces)
+            with made_for(instance.macro.spec.outputs[name.casefold()][0].span):
+                pieces = self._pieces(instance, feed)
+                if tags is None:
+                    outputs[name.casefold()] = self._named(instance.prefix + name, pieces, feed.type, instance.retain)
+                else:
+                    self._copy(tags[name.casefold()], pieces)
         for source, copy in instance.previous.values():
-            signal = self._whole(instance, source)
-            self._copy(copy, [_Piece(signal)])
+            with made_for(source.term.node.span):
+                signal = self._whole(instance, source)
+                self._copy(copy, [_Piece(signal)])
             self.assembly.add(replace(copy, retain=copy.retain or signal.retain))
         return outputs
 

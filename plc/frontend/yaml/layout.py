@@ -45,7 +45,8 @@ def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bo
     report.raise_errors()
     flattener = Flattener(assembly)
     for selector in assembly.selectors:
-        _take_press(selector, instance, flattener)
+        with assembly.made_for(top.spec.commands[selector.name.casefold()][0].span):
+            _take_press(selector, instance, flattener)
     flattener.expand(instance, outputs)
     _draw_all(top, assembly)
 

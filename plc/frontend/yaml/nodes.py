@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from plc.model.diagnostics import Position
+from plc.model.diagnostics import Position, Span
 from plc.model.report import Mistake
 
 
@@ -22,6 +22,11 @@ class Node:
 @dataclass(slots=True, eq=False)
 class Scalar(Node):
     text: str
+
+    @property
+    def span(self) -> Span:
+        """Of a name. Other text may be quoted, or run over several lines."""
+        return Span(self.position, Position(self.file, self.line, self.column + len(self.text)))
 
 
 @dataclass(slots=True, eq=False)

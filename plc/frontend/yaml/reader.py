@@ -15,7 +15,6 @@ from plc.model.report import Mistake, Report, Skip
 from plc.model.sources import Sources
 
 FORMAT = 1
-DIALECTS = ("matiec", "codesys")
 MAX_FILES = 1000
 MAX_INCLUDE_DEPTH = 64
 PROJECT_KEYS = (

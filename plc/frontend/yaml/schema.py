@@ -11,6 +11,7 @@ from typing import Any
 from plc.frontend.yaml import addresses, checker, constants, devices, reader
 from plc.frontend.yaml.pins import listed_inputs
 from plc.library.blocks import BlockType, Pin, block_names, find_block
+from plc.library.dialects import DIALECTS
 from plc.model.datatypes import SCALARS
 
 Schema = dict[str, Any]
@@ -54,7 +55,7 @@ _KEYS: dict[str, tuple[Schema, str]] = {
     "devices": (_named(_ref("device")), "Modbus devices that the controller polls"),
     "screen": (_TEXT, "A folder with an index.html"),
     "program": (_TEXT, "A Structured Text or PLCopen XML file to run"),
-    "dialect": ({"enum": list(reader.DIALECTS)}, "Whose standard blocks the program expects"),
+    "dialect": ({"enum": list(DIALECTS)}, "Whose standard blocks the program expects"),
     "loop_budget": (_NUMBER, "Passes of Structured Text loops in one scan"),
     "type": (_TYPE, "A data type"),
     "size": (_NUMBER, "Makes it an array of this many elements"),

@@ -1,7 +1,6 @@
 """The block library, one family a file. `plc.library.blocks.api` says how a front end uses a block."""
 
 from plc.library.blocks.api import (
-    QUALITY,
     BlockError,
     BlockType,
     Generic,
@@ -14,7 +13,9 @@ from plc.library.blocks.api import (
     Specialization,
     Untyped,
 )
-from plc.library.blocks.library import block_names, find_block
+from plc.library.blocks.library import block_names, find_block, find_function, function_names
+from plc.library.blocks.standard_function import StandardFunction
+from plc.library.values import QUALITY
 
 __all__ = [
     "QUALITY",
@@ -28,7 +29,10 @@ __all__ = [
     "Place",
     "Port",
     "Specialization",
+    "StandardFunction",
     "Untyped",
     "block_names",
     "find_block",
+    "find_function",
+    "function_names",
 ]

@@ -13,11 +13,10 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from plc import ir
-from plc.model.datatypes import DINT, USINT, DataType, Kind, Value
+from plc.model.datatypes import DINT, DataType, Kind, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import LibraryBlock
 
-QUALITY = USINT  # the type of a quality byte
 ANY_SIZE = "any"
 _NUMBERED = re.compile(r"(.*?)(0|[1-9][0-9]{0,5})")
 
@@ -130,6 +129,7 @@ class Specialization(ABC):
     diagram_key: str | None = None  # of what is inside it
     # The library's blocks within an instance, each by what it adds to the instance's name: "" or ".timer".
     instances: Sequence[tuple[str, LibraryBlock]] = ()
+    mode_pin: str | None = None  # a BOOL input that is worth a branch around the whole step
 
     @abstractmethod
     def doubtful_outputs(self, doubtful: Collection[str], constants: Mapping[str, Value]) -> frozenset[str]:

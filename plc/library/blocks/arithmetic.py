@@ -1,90 +1,80 @@
 """Arithmetic. An integer result that does not fit its type wraps around. Integer division drops the fraction."""
 
-from typing import Any
+from functools import reduce
 
+from plc import ir
+from plc.library import operators, types
 from plc.library.blocks.define import (
     ANY_MAGNITUDE,
     ANY_NUM,
     ANY_REAL,
-    BAD,
     GOOD,
     Block,
     Function,
     Input,
     Output,
     State,
-    convert,
-    operate,
     quality,
     set_quality,
 )
-from plc.model.datatypes import BOOL, LREAL, TIME
+from plc.library.blocks.standard_function import OperatorFunction, StandardFunction
+from plc.library.type_rules import common, need_number
+from plc.library.types import Type
+from plc.library.values import Typed, Value, converted, worst, wrapped
+from plc.library.workspace import Workspace
+from plc.model.datatypes import BOOL, TIME
 
 
-def _division_quality(dividend: Any, divisor: Any) -> Any:
-    return quality(dividend) | quality(divisor) | (BAD if divisor == 0 else GOOD)
-
-
-class ADD(Function):
+class ADD(OperatorFunction):
     """Adds its inputs."""
 
+    operator = "+"
     in_ = Input(ANY_MAGNITUDE, "Any number of terms", first=1)
     out = Output(ANY_MAGNITUDE, "The sum")
 
-    def step(self) -> None:
-        self.out = self.in_[0]
-        for index in range(1, len(self.in_)):
-            self.out += self.in_[index]
 
-
-class SUB(Function):
+class SUB(OperatorFunction):
     """Subtracts `in2` from `in1`."""
 
+    operator = "-"
     in1 = Input(ANY_MAGNITUDE, "The value to subtract from")
     in2 = Input(ANY_MAGNITUDE, "The value to subtract")
     out = Output(ANY_MAGNITUDE, "`in1` - `in2`")
 
-    def step(self) -> None:
-        self.out = self.in1 - self.in2
 
+class MUL_TIME(OperatorFunction):
+    """Multiplies a time by a number. With a real factor, the result is rounded to the nearest nanosecond."""
 
-class MUL_TIME(Function):
-    """Multiplies a time by a number. The result is rounded to the nearest nanosecond."""
-
+    operator = "*"
     in1 = Input(TIME, "The time")
     in2 = Input(ANY_NUM, "The factor")
     out = Output(TIME, "The product")
 
-    def step(self) -> None:
-        self.out = convert(self.in1, LREAL) * convert(self.in2, LREAL)
 
+class DIV_TIME(OperatorFunction):
+    """Divides a time by a number. An integer divisor drops the fraction of a nanosecond, as in any integer division.
+    With a real divisor, the result is rounded to the nearest nanosecond."""
 
-class DIV_TIME(Function):
-    """Divides a time by a number. The result is rounded to the nearest nanosecond."""
-
+    operator = "/"
     in1 = Input(TIME, "The time")
     in2 = Input(ANY_NUM, "The divisor. Dividing by 0 gives 0 with bad quality")
     out = Output(TIME, "The quotient")
 
-    def step(self) -> None:
-        self.out = convert(self.in1, LREAL) / convert(self.in2, LREAL)
-        set_quality(self.out, _division_quality(self.in1, self.in2))
+    @classmethod
+    def fails(cls, *values: Value) -> ir.Expr:
+        return operators.is_zero(values[1])
 
 
-class MUL(Function):
+class MUL(OperatorFunction):
     """Multiplies its inputs. Given a TIME and a number, in that order, it works as `MUL_TIME`."""
 
     for_time = MUL_TIME
+    operator, decided_early = "*", True
     in_ = Input(ANY_NUM, "Any number of factors", first=1)
     out = Output(ANY_NUM, "The product")
 
-    def step(self) -> None:
-        self.out = 1
-        for factor in self.in_:
-            self.out *= factor
 
-
-class _Division(Function):
+class _Division(OperatorFunction):
     in1 = Input(ANY_NUM, "The dividend")
     in2 = Input(ANY_NUM, "The divisor. Dividing by 0 gives 0 with bad quality")
 
@@ -94,45 +84,48 @@ class DIV(_Division):
     zero. Given a TIME and a number, it works as `DIV_TIME`."""
 
     for_time = DIV_TIME
+    operator = "/"
     out = Output(ANY_NUM, "The quotient")
     rem = Output(ANY_NUM, "The remainder, with the dividend's sign")
 
-    def step(self) -> None:
-        self.out = self.in1 / self.in2
-        self.rem = self.in1 % self.in2
-        set_quality(self.out, _division_quality(self.in1, self.in2))
-        set_quality(self.rem, _division_quality(self.in1, self.in2))
+    @classmethod
+    def fails(cls, *values: Value) -> ir.Expr:
+        return operators.is_zero(values[1])
+
+    @classmethod
+    def for_output(cls, name: str) -> type[StandardFunction]:
+        return MOD if name == "rem" else cls
 
 
 class MOD(_Division):
     """Gives the remainder of dividing `in1` by `in2`."""
 
+    operator = "MOD"
     out = Output(ANY_NUM, "The remainder, with the dividend's sign")
 
-    def step(self) -> None:
-        self.out = self.in1 % self.in2
-        set_quality(self.out, _division_quality(self.in1, self.in2))
 
-
-class EXPT(Function):
+class EXPT(OperatorFunction):
     """Raises `in1` to the power `in2`."""
 
+    operator = "**"
     in1 = Input(ANY_REAL, "The base")
     in2 = Input(ANY_REAL, "The exponent")
     out = Output(ANY_REAL, "The power")
 
-    def step(self) -> None:
-        self.out = operate("pow", self.in1, self.in2)
 
-
-class ABS(Function):
+class ABS(StandardFunction):
     """Gives the absolute value of its input."""
 
     in_ = Input(ANY_MAGNITUDE, "The input")
     out = Output(ANY_MAGNITUDE, "The input without its sign")
 
-    def step(self) -> None:
-        self.out = abs(self.in_)
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        return types.TIME if operands[0].type is types.TIME else need_number(cls.__name__, operands[0])
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        return wrapped(Value(cls.result_type(*values), ir.op("abs", values[0].expr), values[0].quality))
 
 
 class NEG(Function):
@@ -168,13 +161,36 @@ class ACCUMULATOR(Block):
         set_quality(self.out, quality(self.add) | quality(self.reset) | used)
 
 
-class _RealFunction(Function):
+class _OnReals(StandardFunction):
+    """Integers are worked out in double precision, and give a number that suits both REAL and LREAL."""
+
     operation: str
+
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        numbers = [need_number(cls.__name__, each) for each in operands]
+        return common(operands, cls.__name__) if any(each.is_real for each in numbers) else types.ANY_REAL
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        result = cls.result_type(*values)
+        work.steps += 20
+        expr = ir.op(cls.operation, *(converted(value, result).expr for value in values))
+        return Value(result, expr, reduce(worst, (value.quality for value in values)))
+
+
+class _RealFunction(_OnReals):
     in_ = Input(ANY_REAL, "The argument")
     out = Output(ANY_REAL, "The result")
 
-    def step(self) -> None:
-        self.out = operate(self.operation, self.in_)
+
+class ATAN2(_OnReals):
+    """Gives the angle of the point (`x`, `y`), in radians."""
+
+    operation, in_yaml = "atan2", False
+    y = Input(ANY_REAL, "The ordinate")
+    x = Input(ANY_REAL, "The abscissa")
+    out = Output(ANY_REAL, "The angle")
 
 
 GENERATED = [

@@ -1,5 +1,7 @@
 """Bit packing and shifts."""
 
+from plc import ir
+from plc.library import types
 from plc.library.blocks.api import BlockError
 from plc.library.blocks.define import (
     ANY_INDEX,
@@ -10,9 +12,13 @@ from plc.library.blocks.define import (
     Setting,
     Shape,
     convert,
-    operate,
     type_of,
 )
+from plc.library.blocks.standard_function import StandardFunction
+from plc.library.type_rules import need_integer
+from plc.library.types import Type
+from plc.library.values import Typed, Value, converted, worst
+from plc.library.workspace import Workspace
 from plc.model.datatypes import BOOL
 
 
@@ -50,18 +56,27 @@ class UNPACK(Function):
             self.out[position] = (self.in_ >> position) & 1
 
 
-class _Shift(Function):
+class _Shift(StandardFunction):
     operation: str
     in_ = Input(ANY_WORD, "The word")
     n = Input(ANY_INDEX, "The number of bit positions to move by")
     out = Output(ANY_WORD, "The result")
 
-    def step(self) -> None:
-        self.out = operate(self.operation, self.in_, self.n)
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        need_integer(cls.__name__, operands[1])
+        word = need_integer(cls.__name__, operands[0])
+        return types.DWORD if word is types.ANY_INT and cls.operation in ("rol", "ror") else word
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        (word, count), result = values, cls.result_type(*values)
+        expr = ir.op(cls.operation, converted(word, result).expr, count.expr)
+        return Value(result, expr, worst(word.quality, count.quality))
 
 
 GENERATED = [
-    type(name, (_Shift,), {"operation": name.lower(), "__doc__": doc})
+    type(name, (_Shift,), {"operation": name.lower(), "takes_width": name != "SHL", "__doc__": doc})
     for name, doc in (
         ("SHL", "Shifts a word left. The result is 0 if `n` is negative or exceeds the word's width."),
         ("SHR", "Shifts a word right, filling with zeros. The result is 0 if `n` is negative or exceeds the width."),

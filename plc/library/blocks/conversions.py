@@ -1,49 +1,214 @@
 """Conversions."""
 
-from plc.library.blocks.define import ANY, ANY_INT, ANY_REAL, Function, Input, Output, convert, operate, type_of
-from plc.model.datatypes import LINT, LREAL, SCALARS, TIME, DataType, Kind
-from plc.model.values import MILLISECOND
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from plc import ir
+from plc.library import text_routines, types
+from plc.library.blocks.define import ANY, ANY_INT, ANY_REAL, Input, Output
+from plc.library.blocks.standard_function import StandardFunction
+from plc.library.dialects import Dialect, Overflow
+from plc.library.type_rules import Mismatch, check_fits, need_integer, need_number
+from plc.library.types import CHAR, DATE, DT, TIME, TOD, Scalar, Text, Type
+from plc.library.values import Typed, Value, cast, converted, stand_in
+from plc.library.workspace import Workspace
+from plc.model import datatypes
+from plc.model.datatypes import SCALARS, Kind
+from plc.model.values import SECOND
+
+_NAME = re.compile(r"(?:(\w+?)_)??(BCD_TO|TO_BCD|TO|TRUNC)(?:_(\w+))?")
+_IN_NANOSECONDS = re.compile(r"(^|_)L(TIME|DATE|TOD|DT)")
+_DAY = 86_400 * SECOND
+_TYPES: dict[str, Scalar | Text] = {
+    **types.ELEMENTARY,
+    "STRING": types.text(80),
+    "WSTRING": types.text(80),
+    "CHAR": CHAR,
+}
+_BCD_HOLDERS = {"USINT": types.BYTE, "UDINT": types.DWORD, "ULINT": types.LWORD}  # and else a WORD
+# The longest texts that the functions in helpers.st write. That of an integer has 20 bytes.
+_TEXT_LENGTHS = {
+    types.BOOL: 5,
+    TIME: 40,
+    DATE: 12,
+    TOD: 24,
+    DT: 34,
+    types.REAL: 32,
+    types.LREAL: 32,
+    types.ANY_REAL: 32,
+}
 
 
-class _Conversion(Function):
+class _Conversion(StandardFunction):
     """Converts a value to another type. There is one such block for each type: `TO_INT`, `TO_REAL` and so on. The name
     may also give the source type, as in `REAL_TO_INT`.
 
     An integer that does not fit the new type wraps around. A real is rounded to the nearest integer, with halves going
     to the even one, and stops at the new type's limits. A TIME converts to and from a number of milliseconds."""
 
-    in_ = Input(ANY, "The value")
-    out = Output(ANY, "The value in the new type")
+    how: str  # TO, TRUNC, BCD_TO or TO_BCD
+    source: Scalar | Text | None  # if the name gives one
+    target: Scalar | Text
 
-    def step(self) -> None:
-        source = type_of(self.in_)
-        target = type_of(self.out)
-        if source == TIME and target != TIME and target.kind != Kind.BOOL:
-            self.out = convert(self.in_, LREAL if target.kind == Kind.REAL else LINT) / MILLISECOND
-        elif target == TIME and source != TIME:
-            self.out = convert(self.in_, LREAL if source.kind == Kind.REAL else LINT) * MILLISECOND
-        else:
-            self.out = self.in_
+    @classmethod
+    def _reads_as_source(cls, datatype: Type) -> bool:
+        """INT_TO_REAL(a * b) reads the product as an INT, whatever integer it is."""
+        return all(isinstance(each, Scalar) and each.is_integer for each in (cls.source, datatype))
+
+    @classmethod
+    def _takes_character(cls, datatype: Type) -> bool:
+        to_integer = isinstance(cls.target, Scalar) and cls.target.is_integer
+        return ((cls.source or datatype) is CHAR and to_integer) or (cls.target is CHAR and isinstance(datatype, Text))
+
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        given = operands[0].type
+        if cls.source is not None and not cls._reads_as_source(given):
+            check_fits(operands[0], cls.source)
+        given = cls.source if isinstance(cls.source, Scalar) else given
+        if not isinstance(given, Scalar | Text):
+            raise Mismatch(f"{cls.__name__} cannot take {given.name}")
+        given = types.BYTE if cls._takes_character(given) else given
+        if cls.target is CHAR and isinstance(given, Scalar) and given.is_integer:
+            return CHAR
+        if isinstance(cls.target, Text):
+            return given if isinstance(given, Text) else types.text(_TEXT_LENGTHS.get(given, 20))
+        if cls.how != "TO":
+            (need_number if cls.how == "TRUNC" else need_integer)(cls.__name__, stand_in(given))
+        return cls.target
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        value, target = converted(values[0], cls.source) if cls.source else values[0], cls.target
+        if cls._takes_character(value.type):
+            first = text_routines.byte(value.expr, text_routines.ZERO)
+            value = Value(types.BYTE, ir.convert(first, types.BYTE.data), value.quality)
+        if target is CHAR and isinstance(value.type, Scalar) and value.type.is_integer:
+            return _character(work, value)
+        if isinstance(target, Text):
+            return _to_text(work, value)
+        if cls.how == "TRUNC":
+            return _truncated(work, value, target)
+        if cls.how != "TO":
+            digits = Value(types.ULINT, ir.convert(value.expr, datatypes.ULINT), value.quality)
+            value = work.helper("FROM_BCD" if cls.how == "BCD_TO" else "INTO_BCD", digits)
+        elif isinstance(value.type, Text):
+            value = _from_text(work, value, target, cls._unit(TIME, work.dialect))
+        return Value(target, cls._scalar(work, value, target), value.quality)
+
+    @classmethod
+    def _unit(cls, moment: Scalar, dialect: Dialect) -> int:
+        """The nanoseconds that 1 stands for."""
+        return 1 if _IN_NANOSECONDS.search(cls.__name__) else SECOND if moment in (DATE, DT) else dialect.time_unit
+
+    @classmethod
+    def _scalar(cls, work: Workspace, value: Value, target: Scalar) -> ir.Expr:
+        source, expr, overflow = value.type, value.expr, work.dialect.real_overflow
+        assert isinstance(source, Scalar)
+        if source.is_time and target.is_time:
+            return _part_of_date(work, expr, target) if source is DT and target in (DATE, TOD) else expr
+        if source.is_time and target is not types.BOOL:
+            wide = datatypes.LREAL if target.is_real else datatypes.LINT
+            expr = ir.op("div", ir.convert(expr, wide), ir.const(wide, cls._unit(source, work.dialect)))
+        elif target.is_time:
+            wide = datatypes.LREAL if source.is_real else datatypes.LINT
+            expr = ir.op("mul", ir.convert(expr, wide), ir.const(wide, cls._unit(target, work.dialect)))
+        elif source.is_real and target.is_integer and target.size < 8 and overflow is not Overflow.STOPS:
+            from_zero = overflow is Overflow.WRAPS_FROM_ZERO and not target.data.is_signed
+            expr = ir.convert(expr, datatypes.ULINT if from_zero else datatypes.LINT)
+        return cast(expr, target.data)
 
 
-class TRUNC(Function):
+class TRUNC(StandardFunction):
     """Drops the fraction of a real."""
 
     in_ = Input(ANY_REAL, "The value")
     out = Output(ANY_INT, "The whole part. It is a DINT unless `with: {type: …}` names another type")
 
-    def step(self) -> None:
-        self.out = operate("trunc", self.in_)
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        need_number(cls.__name__, operands[0])
+        return types.ANY_INT
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        return _truncated(work, values[0], types.ANY_INT)
+
+    @classmethod
+    def for_target(cls, target: Type, dialect: Dialect) -> type[StandardFunction]:
+        """Storing the whole number would wrap it, where TRUNC_INT and its like stop at the type's limits."""
+        stops = dialect.real_overflow is Overflow.STOPS and dialect.corrected
+        if stops and isinstance(target, Scalar) and target.is_integer:
+            return conversion(f"TRUNC_{target.data.name}") or cls
+        return cls
 
 
-def conversion(name: str) -> type[Function] | None:
-    """The block called `TO_B` or `A_TO_B`."""
-    source, found, target = name.partition("TO_")
-    if not found or target not in SCALARS or (source and (source[-1] != "_" or source[:-1] not in SCALARS)):
+@lru_cache(maxsize=1024)
+def conversion(name: str) -> type[StandardFunction] | None:
+    """The function called A_TO_B or TO_B, or one of their like with TRUNC or BCD in its name."""
+    if name in ("TO_BCD", "BCD_TO"):
         return None
-    return _convert_to(SCALARS[target], SCALARS.get(source[:-1]))
+    for match in (_NAME.fullmatch(name), re.fullmatch(r"(\w+)_(TO)_(\w+)", name)):
+        if match and (match[1] is None or match[1] in (*_TYPES, "ANY")):
+            source, how, target = match[1] or "", match[2], match[3] or ""
+            result = types.ANY_INT if (how, target) == ("TO_BCD", "") else _TYPES.get(target)
+            if result is not None and (how == "TO" or (isinstance(result, Scalar) and result.is_integer)):
+                settings = {
+                    "how": how,
+                    "source": _TYPES.get(source),
+                    "target": result,
+                    "in_yaml": how == "TO" and target in SCALARS and source in ("", *SCALARS),
+                    "wire_type": None if target else _BCD_HOLDERS.get(source, types.WORD),
+                    "in_": Input(SCALARS.get(source, ANY), "The value"),
+                    "out": Output(result.data, "The value in the new type"),
+                    "__doc__": _Conversion.__doc__,
+                }
+                return type(name, (_Conversion,), settings)
+    return None
 
 
-def _convert_to(target: DataType, source: DataType | None) -> type[Function]:
-    pins = {"in_": Input(source or ANY, "The value"), "out": Output(target, "The value in the new type")}
-    return type("Conversion", (_Conversion,), {**pins, "__doc__": _Conversion.__doc__})
+def _truncated(work: Workspace, value: Value, result: Scalar) -> Value:
+    work.steps += 20
+    real = value.type if isinstance(value.type, Scalar) and value.type.is_real else types.LREAL
+    return Value(result, ir.convert(ir.op("trunc", converted(value, real).expr), result.data), value.quality)
+
+
+def _part_of_date(work: Workspace, moment: ir.Expr, part: Scalar) -> ir.Expr:
+    moment, day = work.let(moment), ir.Const(datatypes.TIME, _DAY)
+    clock = ir.op("mod", ir.op("add", ir.op("mod", moment, day), day), day)
+    return clock if part is TOD else ir.op("sub", moment, clock)
+
+
+def _character(work: Workspace, number: Value) -> Value:
+    offset = work.reserve(CHAR)
+    work.code.append(ir.Store(ir.Load(datatypes.USINT, offset), ir.convert(number.expr, datatypes.USINT)))
+    return Value(CHAR, ir.address(offset), number.quality)
+
+
+def _to_text(work: Workspace, value: Value) -> Value:
+    source, like_c = value.type, work.dialect.formats_like_c
+    if not isinstance(source, Scalar):
+        return value
+    style = Value(types.BOOL, ir.const(datatypes.BOOL, like_c))
+    if source is types.BOOL:
+        return work.helper("BOOL_TEXT", value)
+    if source.is_time:
+        return work.helper(f"{source.name}_TEXT", value, style)
+    if source.is_real:
+        digits = 10 if like_c else 7 if source is types.REAL else 15
+        return work.helper("REAL_TEXT", value, Value(types.INT, ir.Const(datatypes.INT, digits)), style)
+    wide = types.LINT if source.data.is_signed else types.ULINT
+    number = Value(wide, ir.convert(cast(value.expr, source.data), wide.data), value.quality)
+    if like_c and source.data.kind is Kind.BITS:
+        return work.helper("HEX_TEXT", number)
+    return work.helper("SIGNED_TEXT" if source.data.is_signed else "UNSIGNED_TEXT", number)
+
+
+def _from_text(work: Workspace, text: Value, target: Scalar, time_unit: int) -> Value:
+    if target is TIME:
+        return work.helper("READ_TIME", text, Value(TIME, ir.Const(datatypes.TIME, time_unit)))
+    if target.is_time:
+        return work.helper("READ_TOD" if target is TOD else "READ_DT", text)
+    return work.helper("READ_BOOL" if target is types.BOOL else "READ_REAL" if target.is_real else "READ_INTEGER", text)

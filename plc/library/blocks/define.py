@@ -3,11 +3,14 @@
 A block is a class: its docstring, its pins and state as attributes, and a `step` in a small subset of Python.
 `step` is never called. `step_compiler` reads its source and turns it into IR, and gives the functions at the end
 of this file their meaning. A trailing underscore is dropped from a pin's name, so `in_` is the pin `in`.
+
+The functions of the IEC standard declare their pins in the same way, but have the methods of a `StandardFunction` in
+place of a `step`.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from plc.library.blocks.api import Generic, Option, OptionValue, Pin
@@ -21,6 +24,7 @@ ANY_WORD = Generic("ANY_INT", _INTEGERS, WORD)
 ANY_COUNT = Generic("ANY_INT", _INTEGERS, INT)
 ANY_INDEX = Generic("ANY_INT", _INTEGERS)
 ANY_NUM = Generic("ANY_NUM", _INTEGERS | {Kind.REAL})
+ANY_STRING = Generic("ANY_STRING", frozenset({Kind.STRING}))
 ANY_REAL = Generic("ANY_REAL", frozenset({Kind.REAL}), REAL)
 ANY_MAGNITUDE = Generic("ANY_MAGNITUDE", _INTEGERS | {Kind.REAL, Kind.TIME})
 
@@ -46,6 +50,7 @@ class Block:
     """Unless `step` sets it, an output's quality is the worst of all the inputs'."""
 
     for_time: type[Block] | None = None  # stands in when `in1` is a TIME
+    mode_pin: str | None = None  # it seldom changes, so a branch between two plain steps beats one step that does both
 
     @staticmethod
     def fit(shape: Shape) -> None:
@@ -57,6 +62,15 @@ class Block:
 
 class Function(Block):
     """A block that remembers nothing from one scan to the next."""
+
+
+def attributes_of(definition: type[Block]) -> dict[str, Any]:
+    return {key.rstrip("_"): value for base in definition.__mro__[::-1] for key, value in vars(base).items()}
+
+
+def declared_pins(definition: type[Block], role: str) -> list[Pin]:
+    declared = ((key, value) for key, value in attributes_of(definition).items() if isinstance(value, Declared))
+    return [replace(value.pin, name=key) for key, value in declared if value.role == role]
 
 
 def Input(

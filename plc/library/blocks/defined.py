@@ -18,8 +18,11 @@ from plc.library.blocks.api import (
     Untyped,
     unconnected,
 )
-from plc.library.blocks.define import Block, Declared, Function, Shape
+from plc.library.blocks.define import Block, Declared, Function, Shape, attributes_of, declared_pins
+from plc.library.blocks.function_as_block import FunctionAsBlock
 from plc.library.blocks.instance import LoweredBlock
+from plc.library.blocks.standard_function import StandardFunction
+from plc.library.dialects import Dialect
 from plc.model.datatypes import LREAL, REAL, SCALARS, TIME, DataType, Kind, common_type, widens
 
 MAX_NUMBERED_PINS = 256
@@ -28,18 +31,16 @@ _TYPE_OPTION = Option("type", "type", "The type to work in, where the inputs do 
 
 
 class DefinedBlock(BlockType):
-    def __init__(self, name: str, definition: type[Block]) -> None:
-        self.name, self.definition = name, definition
+    def __init__(self, name: str, definition: type[Block], dialect: Dialect) -> None:
+        self.name, self.definition, self._dialect = name, definition, dialect
         self.doc = inspect.getdoc(definition) or ""
         self.is_function = issubclass(definition, Function)
-        attributes = {key.rstrip("_"): value for base in definition.__mro__[::-1] for key, value in vars(base).items()}
-        declared = [(key, value) for key, value in attributes.items() if isinstance(value, Declared)]
-        self.inputs = [replace(value.pin, name=key) for key, value in declared if value.role == "input"]
-        self.outputs = [replace(value.pin, name=key) for key, value in declared if value.role == "output"]
+        attributes = attributes_of(definition)
+        self.inputs, self.outputs = declared_pins(definition, "input"), declared_pins(definition, "output")
         self._state = [
             (replace(value.pin, name=key), value.role == "seed")
-            for key, value in declared
-            if value.role in ("state", "seed")
+            for key, value in attributes.items()
+            if isinstance(value, Declared) and value.role in ("state", "seed")
         ]
         # The option `type` sets the class of the result, or of the first generic input.
         generics = [pin.type for pin in (*self.outputs, *self.inputs) if isinstance(pin.type, Generic)]
@@ -64,7 +65,7 @@ class DefinedBlock(BlockType):
         self, given: Mapping[str, DataType | Untyped], options: Mapping[str, OptionValue], wanted: DataType | None
     ) -> Specialization:
         if self.definition.for_time and given.get("in1") == TIME and given.keys() == {"in1", "in2"}:
-            return DefinedBlock(self.name, self.definition.for_time).specialize(given)
+            return DefinedBlock(self.name, self.definition.for_time, self._dialect).specialize(given)
         settings = {option.name: self._setting(option, options) for option in self.options if option.kind != "type"}
         groups = {pin.name: self._input_names(pin, given) for pin in self.inputs if pin.variadic}
         pins = {name: pin for pin in self.inputs for name in groups.get(pin.name, [pin.name])}
@@ -89,6 +90,8 @@ class DefinedBlock(BlockType):
             outputs += [port(name, pin) for name in groups.get(pin.name, [pin.name])]
         inputs = [port(name, pin) for name, pin in pins.items()]
         state = [port(pin.name, pin, seed) for pin, seed in self._state]
+        if issubclass(self.definition, StandardFunction):
+            return FunctionAsBlock(self.name, self.definition, inputs, outputs, self._dialect)
         return LoweredBlock(self.name, self.definition, inputs, outputs, state, groups, settings)
 
     def _pin_types(

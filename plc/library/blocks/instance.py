@@ -7,10 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from plc import ir
-from plc.library.blocks.api import QUALITY, Operand, OptionValue, Place, Port, Specialization
+from plc.library.blocks.api import Operand, OptionValue, Place, Port, Specialization
 from plc.library.blocks.define import Block
 from plc.library.blocks.step_compiler import Lowering, Numbered
-from plc.library.blocks.symbols import GOOD, Array, Symbol
+from plc.library.blocks.symbols import Array, Symbol
+from plc.library.values import GOOD, QUALITY
 from plc.model.datatypes import DINT, Value
 from plc.model.program import LibraryBlock
 
@@ -26,7 +27,7 @@ class LoweredBlock(Specialization):
         groups: Mapping[str, list[str]],
         settings: Mapping[str, OptionValue],
     ) -> None:
-        self.name, self.definition = name, definition
+        self.name, self.definition, self.mode_pin = name, definition, definition.mode_pin
         self.inputs, self.outputs, self.state = inputs, outputs, state
         self.instances = [("", LibraryBlock(name))]
         self._stored = (*outputs, *state)

@@ -1,10 +1,11 @@
-"""Finds blocks by name."""
+"""Finds blocks and standard functions by name."""
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from types import ModuleType
 
+from plc.library import types
 from plc.library.blocks import (
     arithmetic,
     arrays,
@@ -13,17 +14,22 @@ from plc.library.blocks import (
     comparison,
     conversions,
     counters,
-    dialects,
+    dates,
+    declared_sizes,
     logic,
     pid,
     process,
     selection,
     signal_quality,
+    strings,
     timers,
+    vendor_blocks,
 )
 from plc.library.blocks.api import BlockType
 from plc.library.blocks.define import Block
 from plc.library.blocks.defined import DefinedBlock
+from plc.library.blocks.standard_function import StandardFunction
+from plc.library.dialects import NATIVE, Dialect
 from plc.model.datatypes import SCALARS
 
 FAMILIES = (
@@ -43,26 +49,62 @@ FAMILIES = (
 )
 
 
-def family_blocks(family: ModuleType) -> dict[str, type[Block]]:
+_IEC_ONLY = (dates, strings, declared_sizes)
+_OTHER_SPELLINGS = {"MULTIME": "MUL_TIME", "DIVTIME": "DIV_TIME"}
+
+
+def _definitions(family: ModuleType) -> dict[str, type[Block]]:
     written = [item for item in vars(family).values() if isinstance(item, type) and item.__module__ == family.__name__]
     return {item.__name__: item for item in (*written, *getattr(family, "GENERATED", ())) if item.__name__[0] != "_"}
 
 
-_DEFINITIONS = {name: definition for family in FAMILIES for name, definition in family_blocks(family).items()}
+def _is_block(definition: type[Block]) -> bool:
+    return not issubclass(definition, StandardFunction) or definition.in_yaml
 
 
-def find_block(name: str, dialect: str | None = None) -> BlockType | None:
-    """In any letter case. The dialect is None for YAML projects, "matiec" or "codesys"."""
+def family_blocks(family: ModuleType) -> dict[str, type[Block]]:
+    return {name: definition for name, definition in _definitions(family).items() if _is_block(definition)}
+
+
+_BLOCKS = {name: definition for family in FAMILIES for name, definition in family_blocks(family).items()}
+_FUNCTIONS = {
+    name: definition
+    for family in (*FAMILIES, *_IEC_ONLY)
+    for name, definition in _definitions(family).items()
+    if issubclass(definition, StandardFunction)
+}
+
+
+def find_block(name: str, dialect: Dialect = NATIVE) -> BlockType | None:
+    """In any letter case."""
     name = name.upper()
-    known = name in _DEFINITIONS or name in dialects.BLOCKS[dialect] or ("TO_" in name and len(name) < 16)
+    known = name in _BLOCKS or name in vendor_blocks.blocks_of(dialect) or ("TO_" in name and len(name) < 16)
     return _block_type(name, dialect) if known else None
 
 
 @cache
-def _block_type(name: str, dialect: str | None) -> BlockType | None:
-    definition = dialects.BLOCKS[dialect].get(name) or _DEFINITIONS.get(name) or conversions.conversion(name)
-    return DefinedBlock(name, definition) if definition else None
+def _block_type(name: str, dialect: Dialect) -> BlockType | None:
+    definition = vendor_blocks.blocks_of(dialect).get(name) or _BLOCKS.get(name) or conversions.conversion(name)
+    return DefinedBlock(name, definition, dialect) if definition and _is_block(definition) else None
 
 
-def block_names(dialect: str | None = None) -> list[str]:
-    return [*{**_DEFINITIONS, **dialects.BLOCKS[dialect]}, *(f"TO_{name}" for name in SCALARS)]
+def block_names(dialect: Dialect = NATIVE) -> list[str]:
+    return [*{**_BLOCKS, **vendor_blocks.blocks_of(dialect)}, *(f"TO_{name}" for name in SCALARS)]
+
+
+@lru_cache(maxsize=1024)
+def find_function(name: str) -> type[StandardFunction] | None:
+    """`name` is in capitals. It may carry types, as matiec's ADD_INT and GT__BOOL__REAL do."""
+    if found := _FUNCTIONS.get(_OTHER_SPELLINGS.get(name, name)) or conversions.conversion(name):
+        return found
+    stem, *suffixes = name.split("_")
+    function = _FUNCTIONS.get(_OTHER_SPELLINGS.get(stem, stem))
+    if function is None or not all(suffix in ("", "STRING") or suffix in types.ELEMENTARY for suffix in suffixes):
+        return None
+    named = name.partition("_")[2]
+    return type(name, (function,), {"wire_type": types.ELEMENTARY[named]}) if named in SCALARS else function
+
+
+def function_names() -> list[str]:
+    """Without the conversions."""
+    return [*_FUNCTIONS, *_OTHER_SPELLINGS]

@@ -1,46 +1,52 @@
 """Logic, latches and edges."""
 
-from plc.library.blocks.define import ANY_BIT, Block, Function, Input, Output, State, operate
+from plc.library import operators
+from plc.library.blocks.define import ANY_BIT, Block, Input, Output, State
+from plc.library.blocks.standard_function import OperatorFunction, StandardFunction
+from plc.library.types import Type
+from plc.library.values import Typed, Value
+from plc.library.workspace import Workspace
 from plc.model.datatypes import BOOL
 
 
-class _Gate(Function):
-    operation: str
+class _Gate(OperatorFunction):
+    decided_early = True
     in_ = Input(ANY_BIT, "Any number of inputs", first=1)
     out = Output(ANY_BIT, "The result")
-
-    def step(self) -> None:
-        self.out = self.in_[0]
-        for index in range(1, len(self.in_)):
-            self.out = operate(self.operation, self.out, self.in_[index])
 
 
 class AND(_Gate):
     """The output is true when all inputs are true. On integers, the block works bit by bit."""
 
-    operation = "and"
+    operator = "AND"
 
 
 class OR(_Gate):
     """The output is true when any input is true. On integers, the block works bit by bit."""
 
-    operation = "or"
+    operator = "OR"
 
 
 class XOR(_Gate):
     """The output is true when an odd number of inputs are true. On integers, the block works bit by bit."""
 
-    operation = "xor"
+    operator = "XOR"
 
 
-class NOT(Function):
+class NOT(StandardFunction):
     """Inverts its input. On a BOOL wire, writing `not x` does the same without a block."""
 
+    takes_width = True
     in_ = Input(ANY_BIT, "The input")
     out = Output(ANY_BIT, "The inverted input")
 
-    def step(self) -> None:
-        self.out = ~self.in_
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        return operators.unary_type("NOT", operands[0])
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        return operators.unary("NOT", values[0])
 
 
 class RS(Block):

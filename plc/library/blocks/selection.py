@@ -1,10 +1,13 @@
 """Selection and memory."""
 
+from collections.abc import Sequence
+
+from plc import ir
+from plc.library import operators, types
 from plc.library.blocks.api import BlockError
 from plc.library.blocks.define import (
     ANY,
     ANY_INDEX,
-    BAD,
     Block,
     Function,
     Input,
@@ -12,49 +15,123 @@ from plc.library.blocks.define import (
     Setting,
     Shape,
     State,
-    convert,
     quality,
     set_quality,
 )
-from plc.model.datatypes import BOOL, LINT, UINT
+from plc.library.blocks.standard_function import StandardFunction
+from plc.library.type_rules import carrier, check_fits, common, need_integer
+from plc.library.types import Scalar, Text, Type
+from plc.library.values import Typed, Value, bad_if, cast, converted, number_of, worst, wrapped
+from plc.library.workspace import Workspace
+from plc.model.datatypes import BOOL, UINT, ULINT
 
 
-class MOVE(Function):
+def _type_of_all(function: str, operands: Sequence[Typed]) -> Type:
+    first = operands[0].type
+    if all(isinstance(each.type, Text) for each in operands):
+        return max((each.type for each in operands), key=lambda each: each.size)
+    if isinstance(first, Scalar):
+        return common(operands, function)
+    for operand in operands:
+        check_fits(operand, first)
+    return first
+
+
+def _alike(values: Sequence[Value]) -> list[Value]:
+    """The values in one type, so that `ir.select` can choose between them. A string ends at its own zero byte."""
+    result = _type_of_all("", values)
+    if not isinstance(result, Scalar):
+        return [value._replace(type=result) for value in values]
+    wide = carrier(values, result)
+    return [Value(result, cast(value.expr, wide), value.quality) for value in values]
+
+
+def _either(condition: ir.Expr, if_true: Value, if_false: Value) -> Value:
+    expr = ir.select(condition, if_true.expr, if_false.expr)
+    parts_have_quality = if_true.parts_have_quality or if_false.parts_have_quality
+    return Value(if_true.type, expr, ir.select(condition, if_true.quality, if_false.quality), parts_have_quality)
+
+
+def _ordered_type(function: str, operands: Sequence[Typed]) -> Type:
+    result = _type_of_all(function, operands)
+    operators.binary_type("<", operands[0], operands[0])  # arrays and structures have no order
+    return result
+
+
+def _extreme(work: Workspace, operation: str, *values: Value) -> Value:
+    best, *others = _alike(values)
+    for other in others:
+        if isinstance(best.type, Scalar):
+            expr = ir.op(operation, best.expr, other.expr)
+        else:
+            wins = operators.binary(work, "<" if operation == "min" else ">", other, best)
+            expr = ir.select(wins.expr, other.expr, best.expr)
+        best = work.fixed(Value(best.type, expr, worst(best.quality, other.quality)))
+    return best
+
+
+class MOVE(StandardFunction):
     """Passes its input on unchanged. Use it to give a name to a wire or a constant."""
 
     in_ = Input(ANY, "The value")
     out = Output(ANY, "The same value")
 
-    def step(self) -> None:
-        self.out = self.in_
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        return operands[0].type
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        return wrapped(values[0])
 
 
-class SEL(Function):
+class SEL(StandardFunction):
     """Chooses one of two inputs. The input that is not chosen has no effect on the output's quality."""
 
+    decided_early = True
     g = Input(BOOL, "Selects the input")
     in0 = Input(ANY, "Chosen while `g` is false")
     in1 = Input(ANY, "Chosen while `g` is true")
     out = Output(ANY, "The chosen input")
 
-    def step(self) -> None:
-        chosen = self.in1 if self.g else self.in0
-        self.out = chosen
-        set_quality(self.out, quality(self.g) | quality(chosen))
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        result = _type_of_all(cls.__name__, operands[1:])
+        check_fits(operands[0], types.BOOL)
+        return result
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        if_false, if_true = _alike(values[1:])
+        return _either(work.let(converted(values[0], types.BOOL).expr), if_true, if_false).worsened(values[0].quality)
 
 
-class MUX(Function):
+class MUX(StandardFunction):
     """Chooses one of many inputs. The inputs that are not chosen have no effect on the output's quality."""
 
+    decided_early = True
     k = Input(ANY_INDEX, "The number of the input, from 0. A number out of range gives 0 with bad quality")
     in_ = Input(ANY, "Any number of inputs", first=0)
     out = Output(ANY, "The chosen input")
 
-    def step(self) -> None:
-        chosen = self.in_[self.k]
-        self.out = chosen
-        in_range = 0 <= convert(self.k, LINT) < len(self.in_)
-        set_quality(self.out, quality(self.k) | quality(chosen) if in_range else BAD)
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        need_integer(cls.__name__, operands[0])
+        return _type_of_all(cls.__name__, operands[1:])
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        index, choices = work.let(ir.convert(values[0].expr, ULINT)), _alike(values[1:])
+        datatype = choices[0].type
+        zero = ir.const(choices[0].expr.type, 0) if isinstance(datatype, Scalar) else work.nothing(datatype)
+        chosen = Value(datatype, zero, bad_if(ir.TRUE))
+        for position, choice in enumerate(choices):
+            chosen = work.fixed(_either(ir.op("eq", index, ir.Const(ULINT, position)), choice, chosen))
+        return chosen.worsened(values[0].quality)
+
+    @classmethod
+    def fails(cls, *values: Value) -> ir.Expr:
+        return ir.op("ge", ir.convert(values[0].expr, ULINT), ir.Const(ULINT, len(values) - 1))
 
 
 class CHOOSE(Function):
@@ -96,7 +173,7 @@ class PRIORITY(Function):
             self.out = number if self.in_[number - 1] else self.out
 
 
-class LIMIT(Function):
+class LIMIT(StandardFunction):
     """Keeps a value between two limits."""
 
     mn = Input(ANY, "The lower limit")
@@ -104,32 +181,49 @@ class LIMIT(Function):
     mx = Input(ANY, "The upper limit. If it is below `mn`, the output is `mx`")
     out = Output(ANY, "The limited value")
 
-    def step(self) -> None:
-        self.out = min(max(self.in_, self.mn), self.mx)
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        low, value, high = operands
+        return _ordered_type(cls.__name__, (value, low, high))
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        low, value, high = values
+        lowest, highest = number_of(low), number_of(high)
+        if not work.dialect.limit_prefers_lower or (lowest is not None and highest is not None and lowest <= highest):
+            return _extreme(work, "min", _extreme(work, "max", value, low), high)
+        low, value, high = _alike([work.fixed(each) for each in values])
+        limited, is_above = _extreme(work, "min", value, high), operators.binary(work, ">", value, low).expr
+        expr = ir.select(is_above, cast(limited.expr, low.expr.type), low.expr)
+        return Value(low.type, expr, worst(limited.quality, low.quality))
 
 
-class MIN(Function):
+class _Extreme(StandardFunction):
+    operation: str
+
+    @classmethod
+    def result_type(cls, *operands: Typed) -> Type:
+        return _ordered_type(cls.__name__, operands)
+
+    @classmethod
+    def code(cls, work: Workspace, *values: Value) -> Value:
+        return _extreme(work, cls.operation, *values)
+
+
+class MIN(_Extreme):
     """Gives the smallest of its inputs."""
 
+    operation = "min"
     in_ = Input(ANY, "Any number of values", first=1)
     out = Output(ANY, "The smallest value")
 
-    def step(self) -> None:
-        self.out = self.in_[0]
-        for value in self.in_:
-            self.out = min(self.out, value)
 
-
-class MAX(Function):
+class MAX(_Extreme):
     """Gives the largest of its inputs."""
 
+    operation = "max"
     in_ = Input(ANY, "Any number of values", first=1)
     out = Output(ANY, "The largest value")
-
-    def step(self) -> None:
-        self.out = self.in_[0]
-        for value in self.in_:
-            self.out = max(self.out, value)
 
 
 class MEMORY(Block):

@@ -13,9 +13,9 @@ from typing import Any
 
 from plc import ir
 from plc.ir.operations import SHIFTS
-from plc.library.blocks.api import QUALITY
 from plc.library.blocks.define import Intrinsic
-from plc.library.blocks.symbols import GOOD, Array, Symbol, as_type, choose, quality_of, unify, within
+from plc.library.blocks.symbols import Array, Symbol, as_type, choose, quality_of, unify, within
+from plc.library.values import GOOD, QUALITY
 from plc.model.datatypes import BOOL, DINT, DataType
 
 _LONGEST_UNROLLED = 32

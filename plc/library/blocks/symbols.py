@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from plc import ir
-from plc.library.blocks.api import QUALITY
+from plc.library.values import GOOD, QUALITY
 from plc.model.datatypes import BOOL, DINT, LINT, LREAL, DataType, Kind, common_type
-
-GOOD = ir.Const(QUALITY, 0)
 
 
 class Symbol(NamedTuple):

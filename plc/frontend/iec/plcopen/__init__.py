@@ -1,4 +1,4 @@
-"""PLCopen TC6 XML to Structured Text whose positions point back into the XML, with a `Diagram` of each drawing."""
+"""Reads PLCopen TC6 XML into syntax trees whose positions point into the XML, with a `Diagram` of each drawing."""
 
 from plc.frontend.iec.plcopen.project import read_document
 

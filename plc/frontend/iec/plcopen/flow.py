@@ -1,4 +1,4 @@
-"""Writes the statements that carry values along the wires, through contacts and coils, to an element's inputs."""
+"""Builds the statements that carry values along the wires, through contacts and coils, to an element's inputs."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from plc.frontend.iec.plcopen import codes
-from plc.frontend.iec.plcopen.inference import WireTypes
+from plc.frontend.iec.plcopen.body import DrawnBody
 from plc.frontend.iec.plcopen.network import Kind, Link, Modifiers, Node, Port
-from plc.frontend.iec.plcopen.tree import Element
 from plc.frontend.iec.plcopen.wires import Wires
-from plc.frontend.iec.plcopen.writer import NAME, PLACEHOLDER, Code, Writer, code, joined, plain, verbatim
+from plc.frontend.iec.plcopen.writer import PLACEHOLDER, Code, verbatim
+from plc.frontend.iec.syntax import tree as ast
 
 CARRIERS = (Kind.CONTACT, Kind.COIL)
 
@@ -21,37 +21,23 @@ class Reading:
 
     carriers: list[Node] = field(default_factory=list)  # contacts and coils, each after those that feed it
     seen: set[Node] = field(default_factory=set)
-    edges: dict[Node | Port, Code] = field(default_factory=dict)  # the outputs of its edge detectors
+    edges: dict[Node | Port, ast.Expression] = field(default_factory=dict)  # the outputs of its edge detectors
 
 
 class Flow:
-    def __init__(self, wires: Wires, types: WireTypes, writer: Writer, contacts_once: bool) -> None:
-        self.links = wires.into
-        self.types = types
-        self.writer = writer
-        self.budget = wires.budget
-        # Beremiz reads a contact again for each coil, so a later coil sees what an earlier one wrote. CODESYS does not.
+    def __init__(self, wires: Wires, body: DrawnBody, contacts_once: bool) -> None:
+        self.links, self.budget = wires.into, wires.budget
+        self.body, self.writer = body, body.writer
+        # Unless contacts are read once, each coil reads them again, and so sees what an earlier coil wrote.
         self.shared = Reading() if contacts_once else None
-        self.statements: Code = []
-        self.variables: dict[str, Code] = {}
         self.signals: dict[Port, str] = {}  # where the value of an output can be watched
-        self.results: dict[Port, str] = {}  # where a block leaves an output
+        self.results: dict[Port, ast.Variable] = {}  # where a block leaves an output
         self._edges: dict[Node, int] = {}
+        self._operands: dict[Node, ast.Expression] = {}
 
-    def emit(self, origin: Element, *parts: str | Code) -> None:
-        self.statements += code(origin, *parts, "\n")
-
-    def variable(self, node: Node, suffix: str, datatype: str) -> str:
-        stem = node.type_name if NAME.fullmatch(node.type_name) else node.kind.name.lower()
-        name = f"__{stem}_{node.key}{suffix}"
-        self.budget.spend(node.element, len(datatype) // 100)
-        self.variables.setdefault(name, code(node.element, f"  {name} : {datatype};\n"))
-        return name
-
-    def expression(self, node: Node) -> Code:
-        pieces = verbatim(node.expression) if node.expression else []
-        self.budget.spend(node.element, len(node.label) // 20)
-        return self.writer.fragment(node.element, pieces, "variable")
+    def text(self, node: Node) -> Code:
+        """What is written on a contact, a coil or a variable."""
+        return self.writer.fragment(node.element, verbatim(node.expression) if node.expression else [], "variable")
 
     def reading(self) -> Reading:
         return self.shared or Reading()
@@ -88,7 +74,7 @@ class Flow:
     def _detect_at_output(self, port: Port, reading: Reading) -> None:
         if port.modifiers.edge and port not in reading.edges:
             reading.edges[port] = self.modified(port.node, self._raw(port), port.modifiers)
-            self.signals[port] = plain(reading.edges[port])
+            self.signals[port] = f"{self._detector(port.node)}.Q"
 
     def conduct(self, reading: Reading) -> None:
         """Works out the power that leaves each contact and coil that has been traced."""
@@ -97,50 +83,46 @@ class Flow:
             if not power and node.kind is Kind.CONTACT:
                 message = f"{node} has no wire on its left, so it passes no power"
                 self.writer.complain(codes.UNCONNECTED, node.element, message, "Connect it or remove it.")
-            power = power or code(node.element, "FALSE")
+            power = power or self.body.truth(node.element, False)
             if node.kind is Kind.CONTACT:
                 closed = reading.edges.get(node) or self.modified(node, self._operand(node), node.modifiers)
-                power = closed if plain(power) == "TRUE" else code(node.element, power, " AND ", closed)
+                is_live = isinstance(power, ast.Literal) and (power.value, power.type_name) == (1, "BOOL")
+                power = closed if is_live else self.body.joined(node.element, "AND", [power, closed])
             self.carry(node, power)
         if self.shared:
             reading.carriers.clear()
 
-    def carry(self, node: Node, power: Code) -> Code:
-        name = self.signals[node.outputs[0]] = self.variable(node, "", "BOOL")
-        self.emit(node.element, name, " := ", power, ";")
-        return code(node.element, name)
+    def carry(self, node: Node, power: ast.Expression) -> ast.Variable:
+        name = self.signals[node.outputs[0]] = self.body.variable(node, "", "BOOL")
+        return self.body.assign(node.element, name, power)
 
-    def value(self, port: Port, reading: Reading) -> Code:
-        """What arrives at a pin, or nothing if it is open. Several wires are ORed."""
+    def value(self, port: Port, reading: Reading) -> ast.Expression | None:
+        """What arrives at a pin, or None if it is open. Several wires are ORed."""
         values = [self._output(link.source, reading) for link in self.links(port)]
-        either = joined(port.element, " OR ", values)
-        return code(port.element, "(", either, ")") if len(values) > 1 else either
+        return self.body.joined(port.element, "OR", values) if values else None
 
-    def _output(self, port: Port, reading: Reading) -> Code:
+    def _output(self, port: Port, reading: Reading) -> ast.Expression:
         if port.modifiers.edge and port in reading.edges:
             return reading.edges[port]
         if not port.modifiers.negated:
             return self._raw(port)
-        name = self.signals[port] = self.variable(
-            port.node, f"_not{port.node.outputs.index(port)}", self.types.of(port)
-        )
-        self.emit(port.element, name, " := NOT ", self._raw(port), ";")
-        return code(port.element, name)
+        name = self.signals[port] = self.body.variable(port.node, f"_not{port.node.outputs.index(port)}")
+        return self.body.assign(port.element, name, self.body.negated(port.element, self._raw(port)))
 
-    def _raw(self, port: Port) -> Code:
+    def _raw(self, port: Port) -> ast.Expression:
         """An output before its modifiers."""
         passed = set()
         while port not in passed:
             passed.add(port)
             node = port.node
             if node.kind is Kind.LEFT_RAIL:
-                return code(node.element, "TRUE")
+                return self.body.truth(node.element, True)
             if node.kind in CARRIERS:
-                return code(node.element, self.variable(node, "", "BOOL"))
+                return self.body.name(node.element, self.body.variable(node, "", "BOOL"))
             if node.kind is not Kind.BLOCK:
                 return self._operand(node)
             if port in self.results:
-                return code(port.element, self.results[port])
+                return self.results[port]
             # An in-out pin passes on the variable that it was given.
             given = node.input(port.name)
             if given is None or len(self.links(given)) != 1:
@@ -148,19 +130,28 @@ class Flow:
             self.budget.spend(node.element)
             port = self.links(given)[0].source
         self.writer.complain(codes.BAD_WIRING, port.element, f"the pin {port.name} of {port.node} needs one variable")
-        return code(port.element, PLACEHOLDER)
+        return self.body.name(port.element, PLACEHOLDER)
 
-    def _operand(self, node: Node) -> Code:
-        text = self.expression(node)
-        return text if NAME.fullmatch(node.label) else code(node.element, "(", text, ")")
+    def _operand(self, node: Node) -> ast.Expression:
+        self.budget.spend(node.element, len(node.label) // 20)
+        if node not in self._operands:
+            self._operands[node] = self.body.expression(self.text(node))
+        return self._operands[node]
 
-    def modified(self, node: Node, value: Code, modifiers: Modifiers) -> Code:
+    def modified(self, node: Node, value: ast.Expression, modifiers: Modifiers) -> ast.Expression:
         """Negates a value and detects its edge, as the modifiers ask."""
+        body, element = self.body, node.element
         if modifiers.negated:
-            value = code(node.element, "NOT ", value)
+            value = body.negated(element, value)
         if modifiers.edge:
-            self._edges[node] = number = self._edges.get(node, 0) + 1
-            detector = self.variable(node, f"_edge{number}", "R_TRIG" if modifiers.edge == "rising" else "F_TRIG")
-            self.emit(node.element, detector, "(CLK := ", value, ");")
-            value = code(node.element, f"{detector}.Q")
+            self._edges[node] = self._edges.get(node, 0) + 1
+            detector = body.name(element, self._detector(node, "R_TRIG" if modifiers.edge == "rising" else "F_TRIG"))
+            body.statements.append(
+                body.node(ast.Call, element, detector, [body.node(ast.Argument, element, "CLK", value)])
+            )
+            value = body.member(element, detector, "Q")
         return value
+
+    def _detector(self, node: Node, kind: str | None = None) -> str:
+        """The element's latest edge detector."""
+        return self.body.variable(node, f"_edge{self._edges[node]}", kind)

@@ -1,23 +1,24 @@
-"""Writes one POU: its interface, and its body in whatever language."""
+"""Reads one POU: its interface, and its body in whatever language."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 
 from plc.frontend.iec.plcopen import codes
+from plc.frontend.iec.plcopen.body import DrawnBody
 from plc.frontend.iec.plcopen.calls import Calls, identify
 from plc.frontend.iec.plcopen.declarations import ANNOTATIONS, SECTIONS, Declarations, content
-from plc.frontend.iec.plcopen.drawing import draw
+from plc.frontend.iec.plcopen.diagram import draw
 from plc.frontend.iec.plcopen.flow import Flow
-from plc.frontend.iec.plcopen.inference import WireTypes
+from plc.frontend.iec.plcopen.names import Names
 from plc.frontend.iec.plcopen.network import Kind
-from plc.frontend.iec.plcopen.scope import Names
+from plc.frontend.iec.plcopen.network_reader import read_network
 from plc.frontend.iec.plcopen.translation import Translation
 from plc.frontend.iec.plcopen.tree import Element
 from plc.frontend.iec.plcopen.wires import Budget, Wires
-from plc.frontend.iec.plcopen.wiring import read_network
 from plc.frontend.iec.plcopen.writer import NAME, Code, Writer, code, verbatim
-from plc.frontend.iec.units import Unit
+from plc.frontend.iec.syntax.units import Unit
+from plc.library.dialects import Dialect
 from plc.model.diagnostics import Problem
 from plc.model.program import Diagram
 
@@ -31,6 +32,7 @@ class Context:
     """What the units of one file share."""
 
     names: Names
+    dialect: Dialect
     by_codesys: bool
     warnings: list[Problem] = field(default_factory=list)
     budget: Budget = field(default_factory=Budget)
@@ -39,17 +41,23 @@ class Context:
         return Declarations(Writer(subject, self.warnings), self.names.data_types)
 
 
-def write_pou(pou: Element, context: Context) -> Unit:
+def read_pou(pou: Element, context: Context) -> Unit:
     keyword = _KEYWORDS.get(pou.get("pouType"), "PROGRAM")
     declarations = context.declarations(f"{keyword.lower().replace('_', ' ')} {pou.get('name')[:60]}")
     writer = declarations.writer
     if pou.get("pouType") not in _KEYWORDS:
         writer.complain(codes.BAD_ELEMENT, pou, "the pouType is not program, functionBlock or function")
     heading = code(pou, f"{keyword} {writer.name(pou)}", _interface(pou, declarations))
-    body, diagram = _body(pou, writer, context)
-    if writer.problems:
-        body, diagram = [], None
-    return writer.unit(code(pou, heading, body, "\n", *_extras(pou), f"END_{keyword}\n"), diagram)
+    body = _body(pou, writer)
+    text = verbatim(body) if body and body.tag == "ST" and not writer.problems else []
+    unit = writer.unit(code(pou, heading, text, "\n", *_extras(pou), f"END_{keyword}\n"))
+    if body and body.tag in _DRAWN:
+        drawn, diagram = _drawn_body(pou, body, writer, context)
+        for parsed in unit.library.pous[:1] if not writer.problems else ():
+            parsed.declarations += drawn.variables.values()
+            parsed.faults += drawn.faults
+            parsed.body, unit.diagram = drawn.statements, diagram
+    return unit
 
 
 def _interface(pou: Element, declarations: Declarations) -> Code:
@@ -66,20 +74,16 @@ def _interface(pou: Element, declarations: Declarations) -> Code:
     return code(interface, *parts)
 
 
-def _body(pou: Element, writer: Writer, context: Context) -> tuple[Code, Diagram | None]:
+def _body(pou: Element, writer: Writer) -> Element | None:
     bodies = pou.all("body")
     if len(bodies) > 1:
         writer.refuse(bodies[1], "a second body", "Join the worksheets into one.")
     body = _language(bodies[0]) if bodies else None
     if body is None:
         writer.refuse(pou, "a POU without a body", "Export it with its implementation.")
-    elif body.tag == "ST":
-        return verbatim(body), None
-    elif body.tag in _DRAWN:
-        return _drawn_body(pou, body, writer, context)
-    else:
+    elif body.tag not in ("ST", *_DRAWN):
         writer.refuse(body, f"a body in {body.tag}", _REWRITE)
-    return [], None
+    return body
 
 
 def _language(body: Element) -> Element | None:
@@ -91,18 +95,16 @@ def _language(body: Element) -> Element | None:
     return written
 
 
-def _drawn_body(pou: Element, body: Element, writer: Writer, context: Context) -> tuple[Code, Diagram | None]:
+def _drawn_body(pou: Element, body: Element, writer: Writer, context: Context) -> tuple[DrawnBody, Diagram]:
     network, names, wires = read_network(body, writer), context.names, Wires(context.budget)
     context.budget.allow(len(network.nodes))
     for node in network.nodes:
         if node.kind is Kind.BLOCK:
-            identify(node, names, writer)
-    types = WireTypes(network, wires, names, pou.get("name"))
-    flow = Flow(wires, types, writer, contacts_once=names.dialect == "codesys")
-    translation = Translation(network, Calls(flow, names, context.by_codesys))
+            identify(node, names, context.dialect, writer)
+    flow = Flow(wires, DrawnBody(writer), context.dialect.reads_contacts_once)
+    translation = Translation(network, Calls(flow, names, context.dialect, context.by_codesys))
     translation.run()
-    diagram = draw(translation, pou.get("name"), pou.text_at("documentation"))
-    return code(body, "VAR\n", *flow.variables.values(), "END_VAR\n", flow.statements), diagram
+    return flow.body, draw(translation, pou.get("name"), pou.text_at("documentation"))
 
 
 def _extras(pou: Element) -> list[Code]:

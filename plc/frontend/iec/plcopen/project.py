@@ -6,11 +6,12 @@ from pathlib import PurePath
 
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.iec.plcopen.configuration import instances, write_configuration
-from plc.frontend.iec.plcopen.pous import Context, write_pou
-from plc.frontend.iec.plcopen.scope import Names, by_name
+from plc.frontend.iec.plcopen.names import Names, by_name
+from plc.frontend.iec.plcopen.pous import Context, read_pou
 from plc.frontend.iec.plcopen.tree import Element, read_tree
 from plc.frontend.iec.plcopen.writer import code
-from plc.frontend.iec.units import Document, Unit
+from plc.frontend.iec.syntax.units import Document, Unit
+from plc.library.dialects import CODESYS, MATIEC, Dialect
 from plc.model.diagnostics import Problem, ProjectError
 
 _TYPE_TAGS = ("dataType", "union", "Interface")
@@ -22,7 +23,7 @@ _OTHER_FORMATS = {
 }
 
 
-def read_document(data: bytes, file: str, dialect: str | None) -> Document:
+def read_document(data: bytes, file: str, dialect: Dialect | None) -> Document:
     """Raises `ProjectError` if the file as a whole cannot be read. What is wrong with one POU stays in its unit."""
     root = read_tree(data, file)
     if root.tag != "project" or not (root.first("types") or root.first("fileHeader")):
@@ -35,12 +36,12 @@ def read_document(data: bytes, file: str, dialect: str | None) -> Document:
     pous = _declared(root.all("types/pous/pou"), scopes, ("pou",))
     data_types = _declared(root.all("types/dataTypes/dataType"), scopes, _TYPE_TAGS)
     lists = {each: scope for scope in scopes for each in scope.all("globalVars") + scope.extras("globalVars")}
-    names = Names(pous, data_types, list(lists), dialect or ("codesys" if by_codesys else "matiec"))
-    context = Context(names, by_codesys, warnings)
+    names = Names(pous, data_types, list(lists))
+    context = Context(names, dialect or (CODESYS if by_codesys else MATIEC), by_codesys, warnings)
     units = [_type_unit(each, context) for each in data_types]
     units += [_globals_unit(each, scope, context) for each, scope in lists.items()]
     units += [_supplied_unit(each, context) for each in _without_global(pous, names)]
-    units += [write_pou(pou, context) for pou in pous]
+    units += [read_pou(pou, context) for pou in pous]
     if any(map(instances, resources)):
         declarations = context.declarations(f"configuration {configuration.get('name')[:60]}")
         units.append(declarations.writer.unit(write_configuration(configuration, resources, declarations)))
@@ -48,7 +49,7 @@ def read_document(data: bytes, file: str, dialect: str | None) -> Document:
         warnings.append(
             Problem(codes.NOT_RUN, "access paths are left out; every variable is in OPC UA", access.position)
         )
-    return Document(_name(root, file), units, "codesys" if by_codesys else None, list(dict.fromkeys(warnings)))
+    return Document(_name(root, file), units, context.dialect, list(dict.fromkeys(warnings)))
 
 
 def _is_by_codesys(root: Element) -> bool:

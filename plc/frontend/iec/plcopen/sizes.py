@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from plc.frontend.iec.plcopen.network import Kind, Network, Node
-from plc.frontend.iec.plcopen.wiring import number
+from plc.frontend.iec.plcopen.network_reader import number
 from plc.model.program import Box
 from plc.model.program.diagram import Rectangle
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from plc.frontend.iec.plcopen import codes
-from plc.frontend.iec.plcopen.calls import Calls
+from plc.frontend.iec.plcopen.calls import Calls, Values
 from plc.frontend.iec.plcopen.flow import Reading
 from plc.frontend.iec.plcopen.network import Kind, Link, Network, Node, Port
 from plc.frontend.iec.plcopen.order import is_numbered, turns
-from plc.frontend.iec.plcopen.writer import Code, code
+from plc.frontend.iec.syntax import tree as ast
 
 
 class Translation:
-    """Leaves its statements and variables in `flow`."""
+    """Leaves its statements and variables in the body of `flow`."""
 
     def __init__(self, network: Network, calls: Calls) -> None:
         self.network = network
@@ -74,47 +74,49 @@ class Translation:
         if block not in self.numbers:
             self.feedback.add((link.source, reader))
 
-    def _value(self, port: Port, reading: Reading) -> Code:
-        return self.flow.modified(port.node, self.flow.value(port, reading), port.modifiers)
+    def _value(self, port: Port, reading: Reading) -> ast.Expression:
+        value = self.flow.value(port, reading)
+        assert value is not None
+        return self.flow.modified(port.node, value, port.modifiers)
 
-    def _act(self, node: Node, values: dict[Port, Code]) -> None:
-        value = next(iter(values.values()), [])
+    def _act(self, node: Node, values: Values) -> None:
+        body, value = self.flow.body, next(iter(values.values()), None)
         if node.kind is Kind.BLOCK:
             self.calls.write(node, values)
             self.numbers[node] = len(self.numbers) + 1
         elif node.kind is Kind.LABEL:
-            self.flow.emit(node.element, self.flow.writer.name(node.element, "label"), ":")
+            body.statements.append(body.node(ast.Label, node.element, body.writer.name(node.element, "label")))
         elif node.kind in (Kind.JUMP, Kind.RETURN):
             self._leave(node, value)
-        elif node.kind is Kind.COIL:
+        elif value and node.kind is Kind.COIL:
             self._store(node, self.flow.carry(node, value), None)
         elif value:
             self._store(node, value, self._guard(node))
 
-    def _leave(self, node: Node, condition: Code) -> None:
-        leave = "RETURN;" if node.kind is Kind.RETURN else f"JMP {self.flow.writer.name(node.element, 'label')};"
+    def _leave(self, node: Node, condition: ast.Expression | None) -> None:
+        body, element = self.flow.body, node.element
+        leave: ast.Statement = body.node(ast.Leave, element, "RETURN")
+        if node.kind is Kind.JUMP:
+            leave = body.node(ast.Jump, element, body.writer.name(element, "label"))
         if condition:
-            self.flow.emit(
-                node.element, "IF ", self.flow.modified(node, condition, node.modifiers), f" THEN {leave} END_IF;"
-            )
-        else:
-            self.flow.emit(node.element, leave)
+            leave = body.only_if(element, self.flow.modified(node, condition, node.modifiers), [leave])
+        body.statements.append(leave)
 
-    def _guard(self, variable: Node) -> str | None:
+    def _guard(self, variable: Node) -> ast.Variable | None:
         """A variable that is wired straight to a block is written only when that block is enabled."""
         links = variable.inputs[0].links
         source = links[0].source
         if len(links) > 1 or source.node.kind is not Kind.BLOCK:
             return None
-        # Beremiz guards even ENO itself, so such a variable is never reset.
-        is_exempt = source.name.upper() == "ENO" and self.calls.names.dialect == "codesys"
-        return None if is_exempt else self.calls.enabled(source.node)
+        is_exempt = source.name.upper() == "ENO" and self.calls.dialect.eno_resets_variable
+        return None if is_exempt else self.calls.enabled(source.node, variable.element)
 
-    def _store(self, node: Node, value: Code, guard: str | None) -> None:
-        value, target = self.flow.modified(node, value, node.modifiers), self.flow.expression(node)
+    def _store(self, node: Node, value: ast.Expression, guard: ast.Variable | None) -> None:
+        body, element = self.flow.body, node.element
+        value, target = self.flow.modified(node, value, node.modifiers), body.path(self.flow.text(node))
+        statement: ast.Statement = body.assignment(element, target, value)
         if storage := node.modifiers.storage:
-            stored = "TRUE" if storage == "set" else "FALSE"
-            statement = code(node.element, "IF ", value, " THEN ", target, f" := {stored}; END_IF;")
-        else:
-            statement = code(node.element, target, " := ", value, ";")
-        self.flow.emit(node.element, *((f"IF {guard} THEN ", statement, " END_IF;") if guard else (statement,)))
+            statement = body.only_if(
+                element, value, [body.assignment(element, target, body.truth(element, storage == "set"))]
+            )
+        body.statements.append(body.only_if(element, guard, [statement]) if guard else statement)

@@ -1,20 +1,19 @@
-"""Builds Structured Text and remembers where in the XML each piece of it came from."""
+"""Puts the declarations of one unit together as text, and remembers where in the XML each piece came from."""
 
 from __future__ import annotations
 
 import bisect
-import itertools
 import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc.frontend.iec.codes import UNSUPPORTED
-from plc.frontend.iec.lexer import KEYWORDS, tokenize
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.iec.plcopen.tree import Element
-from plc.frontend.iec.units import Unit
+from plc.frontend.iec.syntax.lexer import KEYWORDS, tokenize
+from plc.frontend.iec.syntax.parser import parse
+from plc.frontend.iec.syntax.units import Unit
 from plc.model.diagnostics import Position, Problem
-from plc.model.program import Diagram
 
 MAX_NAME = 255
 NAME = re.compile(rf"[^\W\d]\w{{0,{MAX_NAME - 1}}}")
@@ -64,6 +63,9 @@ class Writer:
 
     def __post_init__(self) -> None:
         self.problems: list[Problem] = []
+        self._pieces: Code = []
+        self._starts: list[int] = []
+        self._end = 0
 
     def complain(self, problem_code: str, element: Element, message: str, suggestion: str = "") -> None:
         problem = Problem(problem_code, f"in {self.subject}: {message}", element.position, suggestion)
@@ -94,15 +96,27 @@ class Writer:
         self.complain(codes.BAD_ELEMENT, element, f"this <{element.tag}> {wrong}")
         return code(element, PLACEHOLDER)
 
-    def unit(self, pieces: Code, diagram: Diagram | None = None) -> Unit:
-        starts = list(itertools.accumulate((len(piece.text) for piece in pieces[:-1]), initial=0))
+    def place(self, pieces: Code) -> int:
+        """Gives the pieces offsets of their own in the unit, and returns the first."""
+        first = self._end
+        for piece in pieces:
+            self._pieces.append(piece)
+            self._starts.append(self._end)
+            self._end += len(piece.text)
+        self._end += 1
+        return first
 
-        def locate(offset: int) -> Position:
-            index = bisect.bisect_right(starts, offset) - 1
-            _, start, is_verbatim = pieces[index]
-            return Position(start.file, start.line, start.column + offset - starts[index]) if is_verbatim else start
+    def _locate(self, offset: int) -> Position:
+        index = bisect.bisect_right(self._starts, offset) - 1
+        _, start, is_verbatim = self._pieces[index]
+        return Position(start.file, start.line, start.column + offset - self._starts[index]) if is_verbatim else start
 
-        return Unit(plain(pieces), locate, list(dict.fromkeys(self.problems)), diagram)
+    def unit(self, pieces: Code) -> Unit:
+        """Parses the unit's text. That is placed first, so a drawing comes after this."""
+        assert not self._pieces
+        self.place(pieces)
+        text = plain(pieces)
+        return Unit(parse(text), text, self._locate, self.problems)
 
 
 def _is_one_fragment(text: str) -> bool:

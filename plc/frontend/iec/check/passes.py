@@ -1,0 +1,133 @@
+"""The passes that check a program, in their order. Each takes what the ones before it have found.
+
+    index          every declaration, by name
+    wire types     the type of each wire in a drawing
+    globals        their types and initial values
+    schedule       which program instances run, and when
+    locations      the Modbus addresses of the top-level variables
+    bodies         a typed tree for each POU that can run
+    access paths   the lines of VAR_ACCESS
+    unused POUs    a warning for each that could not run
+
+Types and variables are worked out on demand, by the catalog, so only what the program needs can be an error.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from plc.frontend.iec.check import tasks
+from plc.frontend.iec.check.access_paths import check_access_paths
+from plc.frontend.iec.check.bodies import Bodies
+from plc.frontend.iec.check.catalog import Catalog
+from plc.frontend.iec.check.constants import Constants
+from plc.frontend.iec.check.expressions import ExpressionChecker
+from plc.frontend.iec.check.index import Index
+from plc.frontend.iec.check.pou_calls import instance_call
+from plc.frontend.iec.check.scope import Environment
+from plc.frontend.iec.check.wire_types import wire_types
+from plc.frontend.iec.syntax import tree as ast
+from plc.frontend.iec.syntax.sites import Findings, not_run, problems_of
+from plc.frontend.iec.syntax.units import Document
+from plc.frontend.iec.typed import tree
+from plc.frontend.iec.typed.program import Run
+from plc.frontend.iec.typed.records import Record
+from plc.library import types
+from plc.library.dialects import Dialect
+from plc.model.diagnostics import Problem, ProjectError
+from plc.model.report import Skip
+
+
+def declare(documents: Sequence[Document], dialect: Dialect) -> Environment:
+    """The first two passes, which any use of the documents needs."""
+    index = Index([unit for document in documents for unit in document.units], dialect)
+    environment = Environment(Catalog(index, Constants, wire_types(index)))
+    for problem in (*(each for document in documents for each in document.problems), *index.problems):
+        environment.report.record(problem)
+    return environment
+
+
+def check_program(document: Document, file: str, cycle: int | None = None) -> tuple[Environment, list[Problem]]:
+    """Gives the program, and a warning for each global that it goes without. Raises `ProjectError` with all errors."""
+    environment = declare([document], document.dialect)
+    program, bodies = environment.program, Bodies(environment)
+    unusable = _check_globals(environment)
+    schedule = tasks.plan(environment, file)
+    program.cycle = tasks.cycle_for(schedule, cycle, environment)
+    _claim_locations(environment)
+    program.runs = [run for each in schedule if (run := _check_run(bodies, each))]
+    program.access_paths = check_access_paths(bodies)
+    _claim_locations(environment)  # of the programs that bodies have called by name
+    environment.report.raise_errors()
+    return environment, unusable
+
+
+def check_library(documents: Sequence[Document], dialect: Dialect) -> tuple[Environment, list[Record]]:
+    """Checks all that the documents declare, since a diagram may use any of it. The errors stay in the report."""
+    environment = declare(documents, dialect)
+    catalog, report, bodies, records = environment.catalog, environment.report, Bodies(environment), []
+    for entry in catalog.index.pous.values():
+        with report:
+            records.append(bodies.check_declared(entry))
+    for declared in catalog.index.types.values():
+        with report:
+            catalog.named_type(declared.node.name, declared.site, declared.node.at)
+    for name, declared in catalog.index.all_globals.items():
+        with report:
+            environment.program.globals[name] = catalog.global_variable(declared, declared.site, declared.node.at)
+    return environment, records
+
+
+def _check_globals(environment: Environment) -> list[Problem]:
+    """A global with a mistake is left out with a warning. Using it makes that an error."""
+    warnings = []
+    for name, entry in environment.catalog.index.all_globals.items():
+        try:
+            variable = environment.catalog.global_variable(entry, entry.site, entry.node.at)
+        except Skip as error:
+            warnings += [not_run(f"the global {name}", problem) for problem in problems_of(error)[:1]]
+            continue
+        if isinstance(inner := types.innermost(variable.type), Record) and inner.problems:
+            warnings.append(not_run(f"the global {name}", inner.problems[0]))
+        else:
+            environment.program.globals[name] = variable
+    return warnings
+
+
+def _claim_locations(environment: Environment) -> None:
+    program = environment.program
+    for variable in (
+        *program.globals.values(),
+        *(each for top in program.instances for each in program.variables_of(top)),
+    ):
+        environment.locations.claim(variable)
+
+
+def _check_run(bodies: Bodies, scheduled: tasks.Scheduled) -> Run | None:
+    scope, instance, trigger = bodies.scope(scheduled.site), scheduled.instance, None
+    checker, name = ExpressionChecker(scope), ast.Variable(scheduled.at, instance.name)
+    with scope.report:
+        trigger = checker.condition(scheduled.trigger) if scheduled.trigger else None
+    with scope.report:
+        path = tree.Path(name, instance.type, None, instance, False)
+        call = instance_call(checker, ast.Call(scheduled.at, name, scheduled.arguments), path)
+        return Run(call, scheduled.site, scheduled.interval, trigger)
+    return None
+
+
+def unused_pous(environment: Environment) -> list[Problem]:
+    """Run it after lowering: what these POUs mention must not change which variables the program shows."""
+    catalog, checked = environment.catalog, dict(environment.program.bodies)
+    running, warnings = {record.name.casefold() for record in checked}, []
+    for name, entry in catalog.index.pous.items():
+        if name not in running:
+            trial = Environment(catalog, Findings())
+            trial.program.bodies = checked
+            with suppress(ProjectError), trial.report:
+                Bodies(trial).check_declared(entry)
+            problems = entry.problems or [problem for problem in trial.report.problems if problem.is_error]
+            warnings += [not_run(entry.site.owner, problem) for problem in problems[:1]]
+    for declared in catalog.index.types.values():
+        warnings += [not_run(declared.site.owner, problem) for problem in declared.problems[:1]]
+    return warnings

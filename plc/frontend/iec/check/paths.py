@@ -1,0 +1,107 @@
+"""Follows a name through its members, indices and bits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from plc import ir
+from plc.frontend.iec import codes
+from plc.frontend.iec.check.scope import Scope
+from plc.frontend.iec.syntax import tree as ast
+from plc.frontend.iec.typed import tree
+from plc.library import types
+from plc.library.types import Array, Scalar, Text, Type
+from plc.library.values import number_of
+
+
+@dataclass
+class PathChecker:
+    scope: Scope
+    expression: Callable[[ast.Expression], tree.Expression]
+    reads_initial_values: bool = False  # a variable counts as known, by its initial value
+
+    def path(self, node: ast.Variable) -> tree.Path:
+        if (found := self.find(node)) is None:
+            raise self.scope.unknown(node)
+        return found
+
+    def writable(self, node: ast.Expression) -> tree.Path:
+        scope = self.scope
+        if not isinstance(node, ast.Variable):
+            raise scope.mistake(codes.READ_ONLY, "this must be a variable", node.at, "Assign it to one first.")
+        path = self.path(node)
+        if path.constant or (scope.record and node.name.casefold() in scope.record.read_only):
+            raise scope.mistake(codes.READ_ONLY, f"'{node.name}' is a constant", node.at, "Declare it under VAR.")
+        return path
+
+    def find(self, node: ast.Variable) -> tree.Path | None:
+        scope, steps = self.scope, node.steps
+        root, is_own = scope.find(node.name, node.at) or (None, False)
+        if root is None and node.name.casefold() in scope.index.lists and steps and isinstance(steps[0], ast.Member):
+            root, steps = scope.find_global(f"{node.name}.{steps[0].name}".casefold(), node.at), steps[1:]
+        if root is None:
+            return None
+        path = tree.Path(node, root.type, None, root, is_own, (), root.constant)
+        for step in steps:
+            if isinstance(step, ast.Member):
+                self._member(path, step)
+            elif isinstance(step, ast.Bit):
+                self._bit(path, step)
+            else:
+                for index in step.indices:
+                    self._element(path, index)
+        if (path.constant or self.reads_initial_values) and isinstance(path.type, Scalar):
+            data = initial_bytes(path)
+            path.known = None if data is None else ir.Const(path.type.data, path.type.data.unpack(data))
+        return path
+
+    def _member(self, path: tree.Path, step: ast.Member) -> None:
+        member = self.scope.member(path.type, step.name, step.at)
+        if member.offset < 0:  # it does not lie in its instance
+            self.scope.touch(member)
+            path.constant = member.constant
+        path.steps, path.type = (*path.steps, tree.Member(step, member)), member.type
+
+    def _element(self, path: tree.Path, node: ast.Expression) -> None:
+        mistake = self.scope.mistake
+        # CODESYS gives the bytes of a string, from 0.
+        array = Array(0, path.type.length, types.BYTE) if isinstance(path.type, Text) else path.type
+        if not isinstance(array, Array):
+            raise mistake(codes.MISMATCH, f"{array.name} is not an array", node.at, "Remove this index.")
+        index = self.expression(node)
+        if not (isinstance(index.type, Scalar) and index.type.is_integer):
+            message = f"an index is a whole number, not {index.type.name}"
+            raise mistake(codes.MISMATCH, message, node.at, "Convert it with TO_INT.")
+        if (number := number_of(index)) is not None and not array.low <= number <= array.high:
+            message = f"the index {number} is outside {array.low}..{array.high}"
+            raise mistake(codes.OUT_OF_RANGE, message, node.at, "Use an index within the array.")
+        path.steps, path.type = (*path.steps, tree.Element(node, array, index)), array.element
+
+    def _bit(self, path: tree.Path, step: ast.Bit) -> None:
+        word, mistake = path.type, self.scope.mistake
+        if not (isinstance(word, Scalar) and word.is_integer):
+            raise mistake(codes.MISMATCH, "only an integer has numbered bits", step.at, "Remove the number.")
+        if step.number >= word.data.bits:
+            message = f"{word.name} has the bits 0 to {word.data.bits - 1}"
+            raise mistake(codes.OUT_OF_RANGE, message, step.at, "Use a wider type.")
+        path.steps, path.type = (*path.steps, tree.Bit(step, step.number)), types.BOOL
+
+
+def initial_bytes(path: tree.Path) -> bytes | None:
+    """What the path holds before the first scan, if all its indices are known."""
+    image, offset = path.root.initial or b"", 0
+    datatype: Type = path.root.type
+    for step in path.steps:
+        if isinstance(step, tree.Bit):
+            return bytes([int.from_bytes(image[offset : offset + datatype.size], "little") >> step.number & 1])
+        if isinstance(step, tree.Element):
+            if (number := number_of(step.index)) is None:
+                return None
+            datatype = step.array.element
+            offset += (int(number) - step.array.low) * datatype.size
+        elif (member := step.variable).offset < 0:
+            image, offset, datatype = member.initial or b"", 0, member.type
+        else:
+            offset, datatype = offset + member.offset, member.type
+    return image[offset : offset + datatype.size].ljust(datatype.size, b"\0")

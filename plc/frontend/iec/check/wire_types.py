@@ -1,0 +1,72 @@
+"""The pass that gives a type to each variable that carries a wire of a drawing.
+
+Records cannot be laid out until those types are known. So the pass has a catalog of its own, which
+leaves the wires out.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from plc.frontend.iec.check.catalog import Catalog, SettledWire
+from plc.frontend.iec.check.constants import Constants
+from plc.frontend.iec.check.expressions import ExpressionChecker
+from plc.frontend.iec.check.format1_wires import Format1Wires
+from plc.frontend.iec.check.index import Index
+from plc.frontend.iec.check.scope import Environment, Scope
+from plc.frontend.iec.check.wire_inference import UNKNOWN, Facts, WireInference
+from plc.frontend.iec.syntax import tree as ast
+from plc.frontend.iec.syntax.sites import Entry, Findings
+from plc.library import types
+from plc.library.types import Array, Scalar, Text, Type
+from plc.model.diagnostics import Problem
+from plc.model.report import Skip
+
+
+class _Unheard(Findings):
+    def record(self, problem: Problem) -> None:
+        """It is found again, and reported, when the body is checked."""
+
+
+def wire_types(index: Index) -> dict[ast.WireType, SettledWire]:
+    catalog, settled = Catalog(index, Constants, None), {}
+    for entry in index.pous.values():
+        specs = {each.name: each.spec for each in entry.node.declarations if isinstance(each.spec, ast.WireType)}
+        found = _inferred(catalog, entry, list(specs)) if specs else {}
+        for name, spec in specs.items():
+            facts = found.get(name.casefold(), UNKNOWN)
+            reads_as = facts.type if isinstance(facts.type, Scalar) and facts.type is not facts.stored else None
+            settled[spec] = SettledWire(_spelling(facts.stored or types.DINT, spec.at, index), reads_as)
+    return settled
+
+
+def _inferred(catalog: Catalog, entry: Entry[ast.Pou], names: list[str]) -> dict[str, Facts]:
+    with suppress(Skip):
+        record = catalog.record(entry, entry.site, entry.node.at)
+        scope = Scope(Environment(catalog, _Unheard()), entry.site, record, check_body=lambda *_: None)
+        inference = WireInference if catalog.dialect.corrected else Format1Wires
+        return inference(ExpressionChecker(scope), names, entry.node.body).run()
+    return {}
+
+
+def _spelling(datatype: Type, at: int, index: Index) -> ast.TypeSpec:
+    """The type as it would be declared, which means the same in any catalog."""
+
+    def number(value: int) -> ast.Literal:
+        return ast.Literal(at, value, None)
+
+    if isinstance(datatype, Array):
+        return ast.ArrayOf(at, [(number(datatype.low), number(datatype.high))], _spelling(datatype.element, at, index))
+    if isinstance(datatype, Text):
+        return (
+            ast.NamedType(at, "CHAR")
+            if datatype is types.CHAR
+            else ast.NamedType(at, "STRING", number(datatype.length))
+        )
+    if isinstance(datatype, Scalar) and datatype.name.casefold() not in index.types:
+        if datatype.labels:
+            return ast.EnumOf(
+                at, [(at, label, number(value)) for label, value in datatype.labels.items()], datatype.data.name
+            )
+        datatype = types.plain(datatype)
+    return ast.NamedType(at, datatype.name)

@@ -1,0 +1,76 @@
+"""Compiles a .st or PLCopen XML file that runs by itself: reads it, checks it and lowers it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from plc.frontend.iec.check.passes import check_program, unused_pous
+from plc.frontend.iec.lower import diagrams
+from plc.frontend.iec.lower.routines import ProgramRoutines
+from plc.frontend.iec.lower.runs import lower_run
+from plc.frontend.iec.lower.storage import Storage
+from plc.frontend.iec.lower.tags import Publisher, TopLevel, top_level
+from plc.frontend.iec.syntax.units import Document, text_unit
+from plc.frontend.iec.typed.symbols import SymbolTable
+from plc.ir.assembly import Assembly
+from plc.library.dialects import CODESYS, MATIEC, Dialect, edition
+from plc.model.sources import Sources
+
+# CODESYS marks the text files that it exports with these.
+_CODESYS_EXPORT = re.compile(r"\(\*\s*@(?:NESTEDCOMMENTS|PATH|OBJECTFLAGS|END_DECLARATION)\s*:=")
+
+
+@dataclass(frozen=True)
+class Wrapping:
+    """What a project.yaml says about the file that it runs."""
+
+    polled: frozenset[str] = frozenset()  # the case-folded names of the inputs that come from field devices
+    cycle: int | None = None
+    retain: bool = False
+
+
+def read_file(sources: Sources, name: str, dialect: Dialect | None, corrected: bool = True) -> Document:
+    """Without a `dialect`, the file gets that of the tool which wrote it."""
+    file = str(sources.path(name))
+    if PurePosixPath(name).suffix.lower() == ".xml":
+        from plc.frontend.iec.plcopen import read_document
+
+        document = read_document(sources.data(name), file, dialect)
+    else:
+        text = sources.text(name)
+        dialect = dialect or (CODESYS if _CODESYS_EXPORT.search(text) else MATIEC)
+        document = Document(PurePosixPath(name).stem, [text_unit(text, file)], dialect)
+    document.dialect = edition(document.dialect, corrected)
+    return document
+
+
+def symbol_table(sources: Sources, name: str, dialect: Dialect | None = None) -> SymbolTable:
+    """Checks the file without lowering it. Raises `ProjectError`."""
+    return SymbolTable(check_program(read_file(sources, name, dialect), str(sources.path(name)))[0].program)
+
+
+def compile_file(
+    sources: Sources, name: str, dialect: Dialect | None, corrected: bool, wrapping: Wrapping | None = None
+) -> Assembly:
+    """Raises `ProjectError` with all that is wrong in what runs. What is wrong elsewhere becomes a warning."""
+    document, wrapping = read_file(sources, name, dialect, corrected), wrapping or Wrapping()
+    environment, unusable = check_program(document, str(sources.path(name)), wrapping.cycle)
+    program, report = environment.program, environment.report
+    assembly = Assembly(document.name, program.cycle)
+    routines = ProgramRoutines(program, Storage(assembly, program.spots))
+    variables = top_level(routines)  # first, since memory is published from its start
+    _doubt_field_inputs(routines, variables, wrapping.polled)
+    assembly.body += [lower_run(routines, run) for run in program.runs]
+    with report:
+        Publisher(routines, wrapping.retain).publish(variables)
+    report.raise_errors()
+    diagrams.draw_program(routines, variables)
+    assembly.warnings = [*report.problems, *unusable, *unused_pous(environment)]
+    return assembly
+
+
+def _doubt_field_inputs(routines: ProgramRoutines, variables: list[TopLevel], polled: frozenset[str]) -> None:
+    roots = {name[: end.start()] for name in polled for end in re.finditer(r"[.\[]|$", name)}
+    routines.fixed_doubts.update(each.group for each in variables if each.name.casefold() in roots)

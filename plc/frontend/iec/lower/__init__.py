@@ -1,0 +1,1 @@
+"""From the typed tree to the IR. The program has been checked, so only its size can still be refused here."""

@@ -1,0 +1,48 @@
+"""What all calls do with their arguments."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from plc import ir
+from plc.frontend.iec.lower.emitter import Emitter
+from plc.frontend.iec.lower.places import Place
+from plc.frontend.iec.lower.variables import Variables
+from plc.frontend.iec.typed import tree
+from plc.library import types
+from plc.library.values import Value, converted
+
+
+class Expressions(Protocol):
+    """What a call needs to lower its arguments."""
+
+    emitter: Emitter
+    variables: Variables
+
+    def value(self, node: tree.Expression) -> Value: ...
+
+
+def deliver(expressions: Expressions, delivery: tree.Delivery, value: Value) -> None:
+    """Lowers `output => variable`."""
+    if delivery.negated:
+        value = Value(types.BOOL, ir.op("not", converted(value, types.BOOL).expr), value.quality)
+    expressions.emitter.write(expressions.variables.place(delivery.target), value)
+
+
+def address_to_share(emitter: Emitter, place: Place) -> ir.Expr:
+    """For a VAR_IN_OUT. Where an index is out of range, the callee works on a blank of its own."""
+    if place.valid is ir.TRUE:
+        return place.address
+    blank = emitter.scratch(place.type)
+    with emitter.only_if(ir.op("not", place.valid)):
+        emitter.write(blank, Value(place.type, emitter.nothing(place.type)))
+    return ir.select(place.valid, place.address, blank.address)
+
+
+def has_call(node: tree.Expression) -> bool:
+    """Then it may change a variable that was read before it."""
+    if type(node) is tree.Chain:
+        return has_call(node.first) or any(has_call(link.operand) for link in node.links)
+    if isinstance(node, tree.Unary | tree.Conversion):
+        return has_call(node.operand)
+    return isinstance(node, tree.FunctionCall)

@@ -1,0 +1,87 @@
+"""What the live view shows for a POU: its drawing if it has one, and else its text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from plc.frontend.iec.lower.emitter import Routines
+from plc.frontend.iec.lower.signals import leaves, shown_members
+from plc.frontend.iec.lower.tags import TopLevel
+from plc.frontend.iec.typed.records import Record, Variable
+from plc.library.types import Array, innermost
+from plc.model.program import Box, Diagram, Pin
+
+_MOST_LISTED = 200  # signals of one variable
+
+
+def draw_program(routines: Routines, variables: list[TopLevel]) -> None:
+    assembly, programs = routines.storage.assembly, routines.program.instances
+    for datatype in dict.fromkeys(innermost(each.type) for each in (*programs, *(top.variable for top in variables))):
+        if isinstance(datatype, Record):
+            draw_all(routines, datatype)
+    if len(programs) == 1 and all(each.name == each.variable.name for each in variables):
+        assembly.diagrams[""] = assembly.diagrams[programs[0].type.name]
+    else:
+        assembly.diagrams[""] = _overview(assembly.name, programs)
+
+
+def draw_all(routines: Routines, record: Record) -> None:
+    """Adds this POU's diagram, and those of the instances within it."""
+    diagrams, waiting = routines.storage.assembly.diagrams, [record]
+    while waiting:
+        record = waiting.pop()
+        if record.pou is not None and record.name not in diagrams:
+            diagrams[record.name] = _draw(routines, record)
+            waiting += [inner for member in _variables(routines, record) for _, inner in _bodies(member)]
+
+
+def _overview(name: str, instances: list[Variable]) -> Diagram:
+    """The top diagram where several programs run."""
+    return Diagram(
+        name,
+        tuple(
+            _box(each.name, each.type, number)
+            for number, each in enumerate(instances, 1)
+            if isinstance(each.type, Record)
+        ),
+    )
+
+
+def _draw(routines: Routines, record: Record) -> Diagram:
+    assert record.pou is not None and record.site is not None
+    if record.site.unit.diagram is not None:
+        return record.site.unit.diagram
+    members = _variables(routines, record)
+    names = [
+        leaf.name
+        for member in members
+        if member.type.signals <= _MOST_LISTED and not member.constant and "$" not in member.name
+        for leaf in leaves(member.name, member.type, 0, 0, False)
+        if leaf.public
+    ]
+    boxes = tuple(_box(name, inner, None) for member in members for name, inner in _bodies(member))
+    text = record.site.unit.text[record.pou.start : record.pou.end]
+    start = record.site.unit.locate(record.pou.start)
+    first_line = 1 if start.file.lower().endswith(".xml") else start.line  # text from XML is put together
+    return Diagram(record.name, boxes, text=text, variables=tuple(names), first_line=first_line)
+
+
+def _variables(routines: Routines, record: Record) -> list[Variable]:
+    outside = [member for member in record.members.values() if member.offset < 0]
+    body = routines.program.bodies.get(record)
+    return list(dict.fromkeys([*shown_members(record), *outside, *(body.globals_used if body else ())]))
+
+
+def _bodies(member: Variable) -> Iterator[tuple[str, Record]]:
+    """The instances that a user can look into."""
+    datatype = member.type
+    if isinstance(datatype, Record) and datatype.pou is not None:
+        yield member.name, datatype
+    elif isinstance(datatype, Array) and isinstance(datatype.element, Record) and datatype.element.pou is not None:
+        for position in range(min(datatype.count, _MOST_LISTED)):
+            yield f"{member.name}[{datatype.low + position}]", datatype.element
+
+
+def _box(name: str, record: Record, number: int | None) -> Box:
+    outputs = tuple(Pin(member.name, f"{name}.{member.name}") for member in record.outputs)
+    return Box(name, record.name, number=number, outputs=outputs, diagram=record.name)

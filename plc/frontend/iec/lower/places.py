@@ -1,0 +1,52 @@
+"""Where a variable is, and which of its parts share one answer to "can this be not good?"."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from plc import ir
+from plc.frontend.iec.lower.storage import Slot
+from plc.library.types import Type
+from plc.library.values import GOOD, QUALITY
+
+
+class QualityGroup(NamedTuple):
+    """A variable, or a pin of an instance, whose quality is tracked as one while compiling.
+
+    All elements of `levels` are one group, and so are all members of a structure. `timer.IN` and `timer.Q` are two:
+    `(None, ("timer", "IN"))` in a function block, or with the variable's slot where its address is fixed.
+    """
+
+    slot: Slot | None
+    members: tuple[str, ...] = ()
+
+    def member(self, name: str) -> QualityGroup:
+        return QualityGroup(self.slot, (*self.members, name))
+
+
+UNTRACKED = QualityGroup(None)  # scratch space, and a frame as a whole
+
+
+@dataclass(slots=True)
+class Place:
+    """At `offset`, plus `base` if there is one. The address is always inside the variable, even where not `valid`."""
+
+    type: Type
+    offset: int
+    base: ir.Expr | None = None
+    quality: ir.Load | None = None
+    group: QualityGroup = UNTRACKED
+    root: Place | None = None  # the whole variable that this is a part of
+    valid: ir.Expr = ir.TRUE  # the indices are in range
+    index_quality: ir.Expr = GOOD
+    bit: int | None = None  # of the integer `type`
+
+    @property
+    def address(self) -> ir.Expr:
+        return ir.address(self.offset, self.base)
+
+    def part(self, datatype: Type, offset: int, quality_offset: int, group: QualityGroup) -> Place:
+        quality = None if quality_offset < 0 else ir.Load(QUALITY, self.offset + quality_offset, self.base)
+        where = (datatype, self.offset + offset, self.base, quality)
+        return Place(*where, group, self.root or self, self.valid, self.index_quality)

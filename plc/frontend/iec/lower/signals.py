@@ -1,0 +1,86 @@
+"""Gives every scalar, string and array within a variable a name of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plc.frontend.iec import codes
+from plc.frontend.iec.syntax.sites import Site
+from plc.frontend.iec.typed.records import Record, Variable
+from plc.library.dialects import Dialect
+from plc.library.types import Array, Scalar, Text, Type
+from plc.model.datatypes import DataType
+from plc.model.program import LibraryBlock
+
+MAX_SIGNALS = 1_000_000
+_PUBLIC = ("STRUCT", "VAR_INPUT", "VAR_OUTPUT", "VAR_IN_OUT")
+
+
+class Leaf(NamedTuple):
+    name: str
+    element: Scalar | Text
+    type: DataType
+    offset: int
+    quality_offset: int
+    first_index: int
+    retain: bool
+    public: bool  # reached only through structures and the pins of instances
+    is_seed: bool = False
+
+
+def check_signal_count(count: int, site: Site, at: int) -> None:
+    if count > MAX_SIGNALS:
+        hint = "A structure of arrays has far fewer than an array of structures."
+        raise site.mistake(codes.TOO_LARGE, f"this makes more than the limit of {MAX_SIGNALS:,} signals", at, hint)
+
+
+def retained(variable: Variable, otherwise: bool) -> bool:
+    declared = variable.declaration.retain if variable.declaration else None
+    return (otherwise if declared is None else declared) and variable.section != "VAR_TEMP"
+
+
+def shown_members(record: Record) -> list[Variable]:
+    hidden = () if record.uses_enable else ("EN", "ENO")
+    return [member for member in record.stored if not member.by_reference and member.section not in hidden]
+
+
+def leaves(
+    name: str, datatype: Type, offset: int, quality_offset: int, retain: bool, public: bool = True
+) -> Iterator[Leaf]:
+    if isinstance(datatype, Scalar | Text):
+        yield Leaf(name, datatype, datatype.data, offset, quality_offset, 0, retain, public)
+    elif isinstance(datatype, Record):
+        for member in shown_members(datatype):
+            where = (offset + member.offset, offset + member.quality_offset)
+            is_public = public and member.section in _PUBLIC and member.name[:2] != "__"
+            for leaf in leaves(f"{name}.{member.name}", member.type, *where, retained(member, retain), is_public):
+                yield leaf._replace(is_seed=True) if member.is_seed else leaf
+    elif not isinstance(datatype, Array):
+        raise TypeError(f"{datatype.name} has no members")
+    elif isinstance(element := datatype.element, Scalar | Text):
+        whole = element.data.array(datatype.count)
+        yield Leaf(name, element, whole, offset, offset + datatype.quality_offset, datatype.low, retain, public)
+    else:
+        for position in range(datatype.count):
+            label = f"{name}[{datatype.low + position}]"
+            yield from leaves(label, element, offset + position * element.size, -1, retain, public)
+
+
+def library_instances(name: str, datatype: Type, dialect: Dialect) -> list[tuple[str, LibraryBlock]]:
+    return [
+        (path, LibraryBlock(record.name, dialect.name)) for path, record in instances(name, datatype) if record.block
+    ]
+
+
+def instances(name: str, datatype: Type) -> Iterator[tuple[str, Record]]:
+    """Every function block instance within a variable, however deep."""
+    if isinstance(datatype, Record):
+        if datatype.kind != "STRUCT":
+            yield name, datatype
+        for member in datatype.stored if datatype.block is None else ():
+            if not member.by_reference:
+                yield from instances(f"{name}.{member.name}", member.type)
+    elif isinstance(datatype, Array) and not datatype.is_flat:
+        for position in range(datatype.count):
+            yield from instances(f"{name}[{datatype.low + position}]", datatype.element)

@@ -1,0 +1,217 @@
+"""Names a program's variables: the top-level ones become tags, and all others signals."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+from plc import ir
+from plc.frontend.iec.lower.emitter import Emitter, Routines
+from plc.frontend.iec.lower.expressions import ExpressionLowering
+from plc.frontend.iec.lower.places import QualityGroup
+from plc.frontend.iec.lower.signals import (
+    MAX_SIGNALS,
+    Leaf,
+    check_signal_count,
+    instances,
+    leaves,
+    library_instances,
+    retained,
+)
+from plc.frontend.iec.lower.storage import Slot
+from plc.frontend.iec.typed.program import AccessPath
+from plc.frontend.iec.typed.records import Record, Variable
+from plc.library import types
+from plc.library.types import Scalar
+from plc.model.program import Signal, Tag
+
+_NO_TAG = ("VAR_TEMP", "EN", "ENO")
+
+
+@dataclass(slots=True)
+class TopLevel:
+    """A global, or a variable of a program instance."""
+
+    name: str
+    variable: Variable
+    slot: Slot
+    group: QualityGroup
+    owner: Variable | None = None
+
+
+def top_level(routines: Routines) -> list[TopLevel]:
+    """A global keeps its name. A program's variable gets its instance's name too if another has the same."""
+    found = [_static(routines, name, variable, None) for name, variable in routines.program.globals.items()]
+    external = set(routines.program.globals.values())
+    for instance in routines.program.instances:
+        frame, record = routines.storage.slot(instance), instance.type
+        assert isinstance(record, Record)
+        for member in record.members.values():
+            moved = routines.program.relocated.get((instance, member), member)
+            if member in external:
+                continue
+            if moved.offset < 0:
+                found.append(_static(routines, member.name, moved, instance))
+            elif not member.by_reference and (record.uses_enable or member.section not in ("EN", "ENO")):
+                slot = Slot(frame.offset + member.offset, frame.offset + member.quality_offset)
+                found.append(TopLevel(member.name, member, slot, QualityGroup(frame, (member.name,)), instance))
+    found += [_static(routines, variable.name, variable, None) for variable in routines.program.undeclared]
+    found += [_access_path(routines, line) for line in routines.program.access_paths]
+    # Programs that declare one name at one location mean one variable.
+    distinct = {(each.name.casefold(), each.slot.offset) for each in found}
+    uses = Counter(name for name, _ in distinct)
+    for each in found:
+        if each.owner is not None and uses[each.name.casefold()] > 1:
+            each.name = f"{each.owner.name}.{each.name}"
+    return found
+
+
+def _static(routines: Routines, name: str, variable: Variable, owner: Variable | None) -> TopLevel:
+    slot = routines.storage.slot(variable)
+    return TopLevel(name, variable, slot, QualityGroup(slot), owner)
+
+
+def _access_path(routines: Routines, line: AccessPath) -> TopLevel:
+    emitter = Emitter(routines, line.site)
+    frame = ExpressionLowering(emitter, None).variables.static(line.owner) if line.owner else None
+    place, declared = ExpressionLowering(emitter, frame).variables.place(line.path), line.declaration
+    variable = Variable(
+        declared.name,
+        place.type,
+        "VAR_ACCESS",
+        None,
+        declared,
+        line.site,
+        line.path.constant,
+        read_only=not line.writable,
+    )
+    slot = Slot(place.offset, place.quality.offset if place.quality else -1)
+    return TopLevel(declared.name, variable, slot, place.group, line.owner)
+
+
+class Publisher:
+    def __init__(self, routines: Routines, retain: bool) -> None:
+        self.routines, self.assembly, self.retain = routines, routines.storage.assembly, retain
+        self._count = 0
+        self._outside: dict[Record, list[Variable]] = {}
+        self._named: set[Variable] = set()
+
+    def publish(self, variables: list[TopLevel]) -> None:
+        shown = self._shown_constants([each for each in variables if each.variable.constant])
+        for each in variables:
+            self._admit(each.variable)
+        for each in variables:
+            if each.name.casefold() not in self.assembly.signals:
+                self._top(each, shown.get(each.name, each.slot))
+        self.name_statics()
+        for each in variables:
+            if each.owner is not None and each.variable.name == each.name:
+                self._alias(f"{each.owner.name}.{each.name}", each.variable, shown.get(each.name, each.slot))
+            self._outside_variables(each.name, each.variable.type)
+        for instance in self.routines.program.instances:
+            self._outside_variables(instance.name, instance.type)
+
+    def _admit(self, variable: Variable) -> None:
+        self._named.add(variable)
+        self._count += variable.type.signals
+        if variable.site and variable.declaration:
+            check_signal_count(self._count, variable.site, variable.declaration.at)
+
+    def _shown_constants(self, constants: list[TopLevel]) -> dict[str, Slot]:
+        """Copies that each scan renews, since state that is carried over by name must not change the originals."""
+        storage, image, offsets = self.routines.storage, bytearray(), {}
+        for each in constants:
+            offsets[each.name] = len(image)
+            size = each.variable.type.size
+            image += storage.read(each.slot.offset, size).ljust(types.aligned(size, 8), b"\0")
+        if not image:
+            return {}
+        start = self.assembly.reserve(len(image), 8)
+        storage.write(start, bytes(image))
+        self.assembly.body.append(ir.Copy(ir.address(start), ir.address(storage.constant(bytes(image))), len(image)))
+        return {name: Slot(start + offset, -1) for name, offset in offsets.items()}
+
+    def _top(self, top: TopLevel, slot: Slot) -> None:
+        variable = top.variable
+        retain = retained(variable, retained(top.owner, self.retain) if top.owner else self.retain)
+        retain &= not variable.constant and not (variable.location or "").startswith("%I")
+        public = variable.section not in _NO_TAG and variable.name[:2] != "__" and "$" not in variable.name
+        doubtful = top.group in self.routines.fixed_doubts or isinstance(types.innermost(variable.type), Record)
+        for leaf in leaves(top.name, variable.type, slot.offset, slot.quality_offset, retain, public):
+            if leaf.public:
+                self.assembly.add(_tag(leaf, variable, slot, doubtful and not variable.constant))
+            else:
+                self._add(leaf)
+        self.count_blocks(top.name, variable)
+        self.assembly.instances.update(library_instances(top.name, variable.type, self.routines.program.dialect))
+
+    def count_blocks(self, name: str, variable: Variable) -> None:
+        for _, record in instances(name, variable.type):
+            self.assembly.block_counts[record.name] += 1
+
+    def _add(self, leaf: Leaf) -> None:
+        quality_offset = leaf.quality_offset if leaf.quality_offset >= 0 else None
+        signal = Signal(leaf.name, leaf.type, leaf.offset, quality_offset, leaf.retain, leaf.first_index)
+        self.assembly.add(signal)
+        if leaf.is_seed:
+            self.assembly.seeds.append(signal)
+
+    def name_statics(self) -> None:
+        """Names what has been given a place since the last call, and has no name yet, so that it counts as state."""
+        for variable, slot in list(self.routines.storage.slots.items()):
+            if variable not in self._named and not variable.constant and variable.section != "PROGRAM":
+                self._admit(variable)
+                self._name_static(variable, slot)
+
+    def _name_static(self, variable: Variable, slot: Slot) -> None:
+        """One that is declared inside a function block, with a location or as VAR_STAT, is shared by its instances."""
+        assert variable.site is not None
+        owner = variable.site.owner.rpartition(" ")[2]
+        name = f"{'global' if variable.section == 'VAR_GLOBAL' else owner}.{variable.name}"
+        self.assembly.instances.update(library_instances(name, variable.type, self.routines.program.dialect))
+        for leaf in leaves(name, variable.type, slot.offset, slot.quality_offset, retained(variable, self.retain)):
+            if variable.location and leaf.public:
+                self.assembly.add(_tag(leaf, variable, slot, True))
+            else:
+                self._add(leaf)
+
+    def _alias(self, name: str, variable: Variable, slot: Slot) -> None:
+        self._count += variable.type.signals
+        for leaf in (
+            leaves(name, variable.type, slot.offset, slot.quality_offset, False)
+            if self._count < 2 * MAX_SIGNALS
+            else ()
+        ):
+            if leaf.name.casefold() not in self.assembly.signals:
+                self._add(leaf._replace(is_seed=False, retain=False))
+
+    def _outside_variables(self, name: str, datatype: types.Type) -> None:
+        """Inside an instance, the globals and located variables that it declares go by its name too."""
+        outside = self._outside
+        for path, record in instances(name, datatype):
+            if record not in outside:
+                outside[record] = [each for each in record.members.values() if each.offset < 0 and not each.constant]
+            for member in outside[record]:
+                if member in self.routines.storage.slots and member.type.signals < 100:
+                    self._alias(f"{path}.{member.name}", member, self.routines.storage.slots[member])
+
+
+def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool) -> Tag:
+    element, location = leaf.element, variable.location or ""
+    limits = element.limits if isinstance(element, Scalar) else None
+    labels = element.labels if isinstance(element, Scalar) else {}
+    return Tag(
+        leaf.name,
+        leaf.type,
+        leaf.offset,
+        leaf.quality_offset if doubtful else None,
+        leaf.retain,
+        leaf.first_index,
+        writable=not (variable.constant or variable.read_only),
+        is_output=location.startswith("%Q") or variable.section == "VAR_OUTPUT",
+        doc=variable.declaration.doc if variable.declaration else "",
+        minimum=limits and limits[0],
+        maximum=limits and limits[1],
+        labels=tuple((number, label) for label, number in labels.items()),
+        modbus=slot.modbus,
+    )

@@ -1,1 +1,0 @@
-"""Checks Structured Text and lowers it to the IR, in one pass."""

@@ -1,0 +1,28 @@
+"""What one file declares, as far as reading its drawings needs that."""
+
+from __future__ import annotations
+
+from plc.frontend.iec.plcopen.tree import Element
+
+
+class Names:
+    """By name in capitals."""
+
+    def __init__(self, pous: list[Element], data_types: list[Element], lists: list[Element]) -> None:
+        self.pous, self.data_types = by_name(pous), by_name(data_types)
+        self.globals = by_name([variable for each in lists for variable in each.all("variable")])
+        self._pins: dict[str, set[str]] = {}
+
+    def has_pin(self, pou: str, pin: str) -> bool:
+        if pou.upper() not in self._pins:
+            declared = self.pous[pou.upper()].first("interface")
+            variables = [
+                variable for each in (declared.children if declared else ()) for variable in each.all("variable")
+            ]
+            result = [pou.upper()] if declared and declared.first("returnType") else []
+            self._pins[pou.upper()] = {"EN", "ENO", *result, *by_name(variables)}
+        return pin.upper() in self._pins[pou.upper()]
+
+
+def by_name(elements: list[Element]) -> dict[str, Element]:
+    return {element.get("name").upper(): element for element in elements}

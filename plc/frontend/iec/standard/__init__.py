@@ -1,1 +1,0 @@
-"""The standard functions of IEC 61131-3."""

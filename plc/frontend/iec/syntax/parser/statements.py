@@ -1,0 +1,192 @@
+"""Parses statements. After a mistake it goes on with the next one, so that all are reported."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from plc.frontend.iec import codes
+from plc.frontend.iec.syntax import tree as ast
+from plc.frontend.iec.syntax.parser.cursor import UNIT_EDGES, ParseError
+from plc.frontend.iec.syntax.parser.expressions import ExpressionParser
+
+_OPENERS = frozenset({"IF", "CASE", "FOR", "WHILE", "REPEAT"})
+_CLOSERS = frozenset({"ELSIF", "ELSE", "UNTIL"} | {f"END_{opener}" for opener in _OPENERS})
+_BODY_ENDS = _CLOSERS | UNIT_EDGES
+_RECOVERY = _OPENERS | _CLOSERS | {";"}
+_LABEL_PARTS = frozenset({"name", "number", "typed", "TRUE", "FALSE", ",", "..", ".", "-", "+"})
+EXTRAS = ("METHOD", "PROPERTY", "ACTION")
+
+
+class StatementParser(ExpressionParser):
+    def statements(self, in_case: bool = False) -> list[ast.Statement]:
+        self.descend()
+        depth = self.depth
+        body: list[ast.Statement] = []
+        while (kind := self.kinds[self.index]) not in _BODY_ENDS:
+            if kind == ";":
+                self.index += 1
+                continue
+            if (in_case and self._at_case_label()) or (depth == 1 and self.at_extra()):
+                break
+            start = self.index
+            try:
+                self._statement(kind, body)
+            except ParseError as error:
+                self.note(error.fault)
+                self.depth = depth
+                self.index = max(self.index, start + 1)
+                self.skip_to(_RECOVERY)
+        self.depth -= 1
+        return body
+
+    def at_extra(self) -> bool:
+        return self.kinds[self.index + 1] == "name" and self.word() in EXTRAS
+
+    def _statement(self, kind: str, body: list[ast.Statement]) -> None:
+        at = self.offsets[self.index]
+        if kind in _OPENERS:
+            self.index += 1
+            compound: dict[str, Callable[[int], ast.Statement]] = {
+                "IF": self._if,
+                "CASE": self._case,
+                "FOR": self._for,
+                "WHILE": self._while,
+                "REPEAT": self._repeat,
+            }
+            body.append(compound[kind](at))
+            self._close(kind, at)
+            self.ended(body[-1])
+            return
+        following = self.kinds[self.index + 1]
+        if kind in ("EXIT", "RETURN") or (following == ";" and self.word() == "CONTINUE"):
+            self.index += 1
+            body.append(ast.Leave(at, self.texts[self.index - 1].upper(), end=self.end))
+        elif kind == "name" and following == ":":
+            body.append(ast.Label(at, self.name(), end=self.end))
+            self.index += 1
+            return
+        elif following == "name" and self.accept_word("JMP"):
+            body.append(ast.Jump(at, self.name(), end=self.end))
+        elif kind in ("name", "location"):
+            self._assignment_or_call(body)
+        else:
+            misplaced = kind.startswith("VAR")
+            raise self.unexpected("a statement", "declarations come first" if misplaced else "")
+        self.end_line()
+
+    def _assignment_or_call(self, body: list[ast.Statement]) -> None:
+        target = self.variable()
+        if self.accept(":="):
+            value = self.expression()
+            assignments = [ast.Assign(target.at, target, value, end=self.end)]
+            while isinstance(value, ast.Variable) and self.accept(":="):  # a := b := c
+                target, value = value, self.expression()
+                assignments.append(ast.Assign(target.at, target, value, end=self.end))
+            body.extend(reversed(assignments))
+        elif self.kind == "(":
+            body.append(self.call(target))
+        elif (word := self.word()) in ("S", "R") and self.kinds[self.index + 1] == "=":
+            self.index += 2
+            body.append(ast.Assign(target.at, target, self.expression(), f"{word}=", end=self.end))
+        elif word == "REF":
+            raise ParseError(ast.Fault(self.at, codes.UNSUPPORTED, "a reference is not supported"))
+        else:
+            hint = _MISSPELT.get(target.name.upper(), "")
+            if hint:
+                raise ParseError(ast.Fault(target.at, codes.SYNTAX, f"unknown word {target.name}", hint))
+            raise self.unexpected("':=' or '('")
+
+    def _close(self, opener: str, at: int) -> None:
+        closer = f"END_{opener}"
+        if not self.accept(closer):
+            message = f"this {opener} has no {closer}"
+            self.note(ast.Fault(at, codes.SYNTAX, message, f"add {closer}; after its last line"))
+
+    def _heading(self, keyword: str) -> ast.Expression:
+        """An expression and the keyword after it. A mistake here does not lose the structure."""
+        at, depth = self.at, self.depth
+        try:
+            value = self.expression()
+            self.expect(keyword)
+        except ParseError as error:
+            self.note(error.fault)
+            self.depth = depth
+            self.skip_to(_RECOVERY | {keyword})
+            self.accept(keyword)
+            return ast.Literal(at, 0, None)
+        return value
+
+    def _if(self, at: int) -> ast.If:
+        branches = [(self._heading("THEN"), self.statements())]
+        while self.accept("ELSIF"):
+            branches.append((self._heading("THEN"), self.statements()))
+        return ast.If(at, branches, self.statements() if self.accept("ELSE") else [])
+
+    def _case(self, at: int) -> ast.Case:
+        selector = self._heading("OF")
+        branches = []
+        while self.kind not in _BODY_ENDS:
+            labels = []
+            if self._at_case_label():
+                labels.append(self._case_label())
+                while self.accept(","):
+                    labels.append(self._case_label())
+                self.expect(":")
+            elif self.kind != ";":
+                self.note(self.unexpected("a case label such as 1: or 2..5:").fault)
+            branches.append((labels, self.statements(in_case=True)))
+        otherwise = []
+        if self.accept("ELSE"):
+            self.accept(":")
+            otherwise = self.statements()
+        return ast.Case(at, selector, branches, otherwise)
+
+    def _at_case_label(self) -> bool:
+        index = self.index
+        while self.kinds[index] in _LABEL_PARTS:
+            index += 1
+        return index > self.index and self.kinds[index] == ":"
+
+    def _case_label(self) -> ast.CaseLabel:
+        low = self.expression()
+        return low, self.expression() if self.accept("..") else None
+
+    def _for(self, at: int) -> ast.For:
+        depth = self.depth
+        try:
+            counter = self.variable()
+            self.expect(":=")
+            start = self.expression()
+            self.expect("TO")
+            stop = self.expression()
+            step = self.expression() if self.accept("BY") else None
+            self.expect("DO")
+        except ParseError as error:
+            self.note(error.fault)
+            self.depth = depth
+            self.skip_to(_RECOVERY | {"DO"})
+            self.accept("DO")
+            counter = ast.Variable(at, "")
+            start = stop = step = counter
+        return ast.For(at, counter, start, stop, step, self.statements())
+
+    def _while(self, at: int) -> ast.While:
+        return ast.While(at, self._heading("DO"), self.statements())
+
+    def _repeat(self, at: int) -> ast.Repeat:
+        body = self.statements()
+        self.expect("UNTIL")
+        until = self.expression()
+        self.accept(";")
+        return ast.Repeat(at, body, until)
+
+
+_MISSPELT = {
+    "ELSEIF": "write ELSIF",
+    "ELIF": "write ELSIF",
+    "ENDIF": "write END_IF",
+    "ENDFOR": "write END_FOR",
+    "ENDWHILE": "write END_WHILE",
+    "ENDCASE": "write END_CASE",
+    "BREAK": "write EXIT",
+}

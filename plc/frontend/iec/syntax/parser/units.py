@@ -1,0 +1,200 @@
+"""Parses the top level of a text: types, POUs, global lists and configurations."""
+
+from __future__ import annotations
+
+from plc.frontend.iec import codes
+from plc.frontend.iec.syntax import tree as ast
+from plc.frontend.iec.syntax.parser.cursor import UNIT_EDGES, NestingError, ParseError, unsupported
+from plc.frontend.iec.syntax.parser.declarations import SECTIONS, DeclarationParser
+from plc.support.stack import deep_stack
+
+_POU_KINDS = ("PROGRAM", "FUNCTION_BLOCK", "FUNCTION")
+_STARTS = frozenset({*_POU_KINDS, "TYPE", "CONFIGURATION", "VAR_GLOBAL", "end"})
+_MODIFIERS = ("PUBLIC", "PRIVATE", "PROTECTED", "INTERNAL", "FINAL", "ABSTRACT")
+_IL_OPERATORS = ("LD", "LDN", "CAL", "CALC", "ST", "STN")
+_IL_OPERANDS = ("name", "number", "typed", "string", "location", "TRUE", "FALSE", "-")
+
+
+def parse(text: str) -> ast.Library:
+    """Never raises. Faults are kept with the POU, type or global that holds them."""
+    with deep_stack():
+        return _UnitParser(text).library()
+
+
+class _UnitParser(DeclarationParser):
+    def library(self) -> ast.Library:
+        library = ast.Library()
+        while self.kind != "end":
+            self.faults, self.depth = library.faults, 0
+            start = self.index
+            try:
+                self._unit(library)
+            except (ParseError, NestingError) as error:
+                self.note(error.fault)
+                self._recover(start)
+        return library
+
+    def _recover(self, start: int) -> None:
+        closer = "END_CONFIGURATION" if self.kinds[start] == "CONFIGURATION" else None
+        self.index = max(self.index, start + 1)
+        while self.kind not in ({closer, "end"} if closer else _STARTS):
+            self.index += 1
+        self.accept("END_CONFIGURATION")
+
+    def _unit(self, library: ast.Library) -> None:
+        if self.kind in _POU_KINDS:
+            self._pou(library)
+        elif self.accept("TYPE"):
+            library.types += self.declarations("TYPE")
+            self.expect("END_TYPE")
+        elif self.kind == "VAR_GLOBAL":
+            library.globals += self.section()
+        elif self.kind == "CONFIGURATION":
+            self._configuration(library)
+        elif self.word() in ("INTERFACE", "CLASS"):
+            word = self.name().upper()
+            at, name = self.at, self.name()
+            fault = unsupported(at, f"{'an' if word == 'INTERFACE' else 'a'} {word}")
+            spec = ast.NamedType(at, "INT")
+            library.types.append(ast.Declaration(at, name, "TYPE", spec, faults=(fault,)))
+            self._skip_past(f"END_{word}")
+        elif self.at_extra() and library.pous:
+            self._extra(library.pous[-1])
+        elif self.word() == "NAMESPACE":
+            raise ParseError(unsupported(self.at, "a NAMESPACE"))
+        elif self.kind == "embedded" and "#include" in self.texts[self.index]:
+            raise ParseError(unsupported(self.at, "#include", "join the files into one"))
+        elif not self.accept(";"):
+            raise self.unexpected(
+                "PROGRAM, FUNCTION_BLOCK, FUNCTION, TYPE, VAR_GLOBAL or CONFIGURATION",
+                "variables and statements go between PROGRAM main and END_PROGRAM",
+            )
+
+    def _skip_past(self, word: str) -> None:
+        while self.kind not in UNIT_EDGES and not self.accept_word(word):
+            self.index += 1
+
+    def _pou(self, library: ast.Library) -> None:
+        kind, start = self.kind, self.at
+        self.index += 1
+        while self.word() in _MODIFIERS and self.word(1):
+            self.index += 1
+        pou = ast.Pou(self.at, kind, self.name(), start)
+        library.pous.append(pou)
+        self.faults = pou.faults
+        try:
+            self._pou_contents(pou)
+        except (ParseError, NestingError) as error:
+            self.note(error.fault)
+            self.skip_to(())
+        pou.end, pou.is_cut_short = self.at, self.kind == "end"
+        if self.kind.startswith("END_"):
+            pou.end += len(self.kind)
+            if self.kind != f"END_{kind}":
+                self.note(self.unexpected(f"END_{kind}").fault)
+            self.index += 1
+        # CODESYS shows and exports a POU without its last keyword, so the next one may end it.
+
+    def _pou_contents(self, pou: ast.Pou) -> None:
+        if pou.kind == "FUNCTION" and self.accept(":"):
+            pou.returns = self.type_spec()
+        if self.word() == "EXTENDS":
+            raise ParseError(unsupported(self.at, "a function block that EXTENDS another"))
+        if self.accept_word("IMPLEMENTS"):
+            while self.name() and (self.accept(",") or self.accept(".")):
+                pass
+        self.accept(";")
+        while self.kind in SECTIONS or (self.kind == "VAR_ACCESS" and pou.kind == "PROGRAM"):
+            if self.kind == "VAR_ACCESS":
+                pou.access_paths += self.access_paths()
+            else:
+                pou.declarations += self.section()
+        if language := self._other_language():
+            raise ParseError(unsupported(self.at, f"a body in {language}"))
+        if self.word() == "BEGIN" and self.kinds[self.index + 1] not in (":=", "(", ".", "["):
+            self.index += 1
+        while self.kind not in UNIT_EDGES:
+            pou.body += self.statements()
+            if self.at_extra():
+                self._extra(pou)
+            elif self.kind not in UNIT_EDGES:
+                if not pou.faults:  # else most likely an echo of the earlier mistake
+                    self.note(ast.Fault(self.at, codes.SYNTAX, f"this {self.kind} belongs to nothing"))
+                self.index += 1
+
+    def _other_language(self) -> str:
+        if self.word() in ("INITIAL_STEP", "STEP", "TRANSITION") and self.word(1):
+            return "SFC"
+        skipped = 2 if self.kinds[self.index + 1] == ":" else 0  # a label
+        if self.word(skipped) in _IL_OPERATORS:
+            return "IL" if self.kinds[self.index + skipped + 1] in _IL_OPERANDS else ""
+        return ""
+
+    def _extra(self, pou: ast.Pou) -> None:
+        word = self.name().upper()
+        while self.word() in _MODIFIERS and self.word(1):
+            self.index += 1
+        at, name = self.at, self.name()
+        pou.extras[name.upper()] = word.lower()
+        if name.upper() == "FB_INIT":  # runs without being called
+            pou.faults.append(unsupported(at, f"the method {name}"))
+        self._skip_past(f"END_{word}")
+
+    def _configuration(self, library: ast.Library) -> None:
+        self.index += 1
+        configuration = ast.Configuration(self.at, self.name())
+        library.configurations.append(configuration)
+        resource = ast.Resource("")
+        configuration.resources.append(resource)
+        while not self.accept("END_CONFIGURATION"):
+            if self.kind == "VAR_GLOBAL":
+                declarations = self.section()
+                for declaration in declarations:
+                    declaration.list_name = declaration.list_name or resource.name
+                library.globals += declarations
+            elif self.accept_word("RESOURCE"):
+                resource = ast.Resource(self.name())
+                configuration.resources.append(resource)
+                if self.accept_word("ON"):
+                    self.name()
+            elif self.accept_word("TASK"):
+                resource.tasks.append(self._task())
+            elif self.accept("PROGRAM"):
+                resource.programs.append(self._program_instance())
+            elif self.accept("VAR_CONFIG"):
+                while not self.accept("END_VAR"):
+                    configuration.settings.append(self._setting())
+            elif self.kind == "VAR_ACCESS":
+                configuration.access_paths += self.access_paths()
+            elif not self.accept("END_RESOURCE") and not self.accept(";"):
+                raise self.unexpected("RESOURCE, TASK, PROGRAM, VAR_GLOBAL or END_CONFIGURATION")
+        self.ended(configuration)
+
+    def _task(self) -> ast.Task:
+        task = ast.Task(self.at, self.name(), {})
+        for argument in self.arguments():
+            setting = (argument.name or "").upper()
+            if setting not in ("INTERVAL", "PRIORITY", "SINGLE"):
+                message = "a task has only the settings INTERVAL, PRIORITY and SINGLE"
+                self.note(ast.Fault(argument.at, codes.SYNTAX, message))
+            task.settings[setting] = argument.value
+        return self.ended(task)
+
+    def _program_instance(self) -> ast.ProgramInstance:
+        retain = None
+        if self.word() in ("RETAIN", "NON_RETAIN") and self.word(1):
+            retain = self.name().upper() == "RETAIN"
+        at, name = self.at, self.name()
+        task = self.name("a task") if self.accept_word("WITH") else None
+        self.expect(":")
+        type_name = self.name("a program")
+        if self.kind == "(" and self.word(2) == "WITH":
+            raise ParseError(unsupported(self.at, "a task of its own for a function block", "give it a program"))
+        arguments = self.arguments() if self.kind == "(" else []
+        return ast.ProgramInstance(at, name, type_name, task, retain, arguments, end=self.end)
+
+    def _setting(self) -> ast.Setting:
+        at, path = self.at, [self.name()]
+        while self.accept("."):
+            path.append(self.name())
+        return ast.Setting(path, self.declared(at, path[-1], "VAR_CONFIG"))

@@ -1,0 +1,325 @@
+"""The syntax tree. The parser builds it from text, and the reader of PLCopen XML from drawings.
+
+Operator chains and ELSIF chains are flat lists, so the depth of a tree is only the nesting that its author wrote.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """It spans the offsets from `at` up to `end`, which its unit turns into places in a file."""
+
+    at: int
+    end: int = field(default=0, kw_only=True)
+
+
+def walk(root: object) -> Iterator[Node]:
+    """The nodes in a node or a list, each before those inside it."""
+    waiting = [root]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, Node):
+            yield item
+            waiting += reversed([getattr(item, each.name) for each in fields(item)])
+        elif isinstance(item, list | tuple):
+            waiting += reversed(item)
+
+
+# Expressions
+
+
+@dataclass(slots=True, eq=False)
+class Literal(Node):
+    """A number, truth value, duration, date or string. `type_name` is None for a bare number."""
+
+    value: int | float | bytes
+    type_name: str | None
+    is_pattern: bool = False  # written in base 2, 8 or 16, so it may set a sign bit
+
+
+@dataclass(slots=True, eq=False)
+class EnumLiteral(Node):
+    type_name: str
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Member(Node):
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Subscript(Node):
+    indices: list[Expression]
+
+
+@dataclass(slots=True, eq=False)
+class Bit(Node):
+    number: int
+
+
+Step = Member | Subscript | Bit
+
+
+@dataclass(slots=True, eq=False)
+class Variable(Node):
+    """A name, or a location such as %IX0.0, and the steps that lead into it."""
+
+    name: str
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass(slots=True, eq=False)
+class Unary(Node):
+    operator: str
+    operand: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Chain(Node):
+    """Operators of one precedence, applied from left to right: (operator, its offset, operand)."""
+
+    first: Expression
+    rest: list[tuple[str, int, Expression]]
+
+
+@dataclass(slots=True, eq=False)
+class Argument(Node):
+    name: str | None
+    value: Expression
+    is_output: bool = False
+    negated: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Call(Node):
+    callee: Variable
+    arguments: list[Argument]
+
+
+Expression = Literal | EnumLiteral | Variable | Unary | Chain | Call
+
+# Statements
+
+
+@dataclass(slots=True, eq=False)
+class Assign(Node):
+    """`target := value`; the operator may also be CODESYS's `S=` or `R=`."""
+
+    target: Variable
+    value: Expression
+    operator: str = ":="
+
+
+@dataclass(slots=True, eq=False)
+class If(Node):
+    branches: list[tuple[Expression, list[Statement]]]
+    otherwise: list[Statement]
+
+
+CaseLabel = tuple[Expression, Expression | None]
+
+
+@dataclass(slots=True, eq=False)
+class Case(Node):
+    selector: Expression
+    branches: list[tuple[list[CaseLabel], list[Statement]]]
+    otherwise: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class For(Node):
+    counter: Variable
+    start: Expression
+    stop: Expression
+    step: Expression | None
+    body: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class While(Node):
+    condition: Expression
+    body: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Repeat(Node):
+    body: list[Statement]
+    until: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Leave(Node):
+    """EXIT, CONTINUE or RETURN."""
+
+    keyword: str
+
+
+@dataclass(slots=True, eq=False)
+class Label(Node):
+    name: str
+
+
+@dataclass(slots=True, eq=False)
+class Jump(Node):
+    label: str
+
+
+Statement = Assign | Call | If | Case | For | While | Repeat | Leave | Label | Jump
+
+# Types and initial values
+
+
+@dataclass(slots=True, eq=False)
+class NamedType(Node):
+    """A type by name, with the length of a STRING or the limits of a subrange."""
+
+    name: str
+    length: Expression | None = None
+    limits: tuple[Expression, Expression] | None = None
+
+
+@dataclass(slots=True, eq=False)
+class ArrayOf(Node):
+    ranges: list[tuple[Expression, Expression]]
+    element: TypeSpec
+
+
+@dataclass(slots=True, eq=False)
+class StructOf(Node):
+    members: list[Declaration]
+
+
+@dataclass(slots=True, eq=False)
+class EnumOf(Node):
+    values: list[tuple[int, str, Expression | None]]
+    base: str | None = None
+
+
+@dataclass(slots=True, eq=False)
+class WireType(Node):
+    """The type of a variable that a drawing needs for a wire. The checker works it out from what is assigned to it."""
+
+
+TypeSpec = NamedType | ArrayOf | StructOf | EnumOf | WireType
+
+
+@dataclass(slots=True, eq=False)
+class ArrayValue(Node):
+    """`[1, 2, 3(0), 4()]`: each item has an optional repeat count and an optional value."""
+
+    items: list[tuple[Expression | None, Initial | None]]
+
+
+@dataclass(slots=True, eq=False)
+class StructValue(Node):
+    members: list[tuple[int, str, Initial]]
+
+
+Initial = Expression | ArrayValue | StructValue
+
+# Declarations
+
+
+@dataclass(slots=True)
+class Fault:
+    """A mistake, or something unsupported, kept until it is known whether its unit runs."""
+
+    at: int
+    code: str
+    message: str
+    suggestion: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class Declaration(Node):
+    name: str
+    section: str
+    spec: TypeSpec
+    initial: Initial | None = None
+    location: str | None = None
+    constant: bool = False
+    retain: bool | None = None
+    edge: str | None = None
+    doc: str = ""
+    list_name: str = ""
+    faults: tuple[Fault, ...] = ()
+
+
+@dataclass(slots=True)
+class AccessPath:
+    """A line of VAR_ACCESS: another name under which clients reach a variable."""
+
+    declaration: Declaration
+    path: Variable
+    writable: bool
+
+
+@dataclass(slots=True, eq=False)
+class Pou(Node):
+    """A PROGRAM, FUNCTION_BLOCK or FUNCTION. `at` is at its name, and its whole text begins at `start`."""
+
+    kind: str
+    name: str
+    start: int
+    is_cut_short: bool = False  # the text ends before its last keyword
+    returns: TypeSpec | None = None
+    declarations: list[Declaration] = field(default_factory=list)
+    body: list[Statement] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    # The methods, properties and actions that it declares, which are refused where they are used.
+    extras: dict[str, str] = field(default_factory=dict)
+    access_paths: list[AccessPath] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Task(Node):
+    name: str
+    settings: dict[str, Expression]
+
+
+@dataclass(slots=True, eq=False)
+class ProgramInstance(Node):
+    name: str
+    type_name: str
+    task: str | None
+    retain: bool | None
+    arguments: list[Argument]
+
+
+@dataclass(slots=True)
+class Resource:
+    name: str
+    tasks: list[Task] = field(default_factory=list)
+    programs: list[ProgramInstance] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Setting:
+    """A line of VAR_CONFIG: the location or initial value of one variable of one instance."""
+
+    path: list[str]
+    declaration: Declaration
+
+
+@dataclass(slots=True, eq=False)
+class Configuration(Node):
+    name: str
+    resources: list[Resource] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)
+    access_paths: list[AccessPath] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Library:
+    """Everything that one text declares."""
+
+    types: list[Declaration] = field(default_factory=list)
+    pous: list[Pou] = field(default_factory=list)
+    globals: list[Declaration] = field(default_factory=list)
+    configurations: list[Configuration] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)

@@ -1,0 +1,47 @@
+"""What the checker takes: syntax trees that know where they came from."""
+
+from __future__ import annotations
+
+import bisect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from plc.frontend.iec.syntax.parser import parse
+from plc.frontend.iec.syntax.tree import Library
+from plc.library.dialects import Dialect
+from plc.model.diagnostics import Position, Problem
+from plc.model.program import Diagram
+
+
+@dataclass
+class Unit:
+    """Whole POUs, TYPE blocks, VAR_GLOBAL lists or a CONFIGURATION. A mistake in one unit never spills into another."""
+
+    library: Library
+    text: str  # what the live view shows of it
+    locate: Callable[[int], Position]  # from a node's offset
+    # Reported in place of its own mistakes if the running program needs what it declares, and else as a warning.
+    problems: list[Problem] = field(default_factory=list)
+    diagram: Diagram | None = None  # shown for its POU in place of the text
+
+
+@dataclass
+class Document:
+    """All that one entry file holds."""
+
+    name: str
+    units: list[Unit]
+    dialect: Dialect  # the one asked for, or else that of the tool which the file says wrote it
+    problems: list[Problem] = field(default_factory=list)  # reported whatever runs
+
+
+def text_unit(text: str, file: str) -> Unit:
+    """The whole of a .st file."""
+    starts = [0, *(line_end.end() for line_end in re.finditer("\n", text))]
+
+    def locate(offset: int) -> Position:
+        line = bisect.bisect_right(starts, offset)
+        return Position(file, line, offset - starts[line - 1] + 1)
+
+    return Unit(parse(text), text, locate)

@@ -1,0 +1,98 @@
+"""The symbol table of a checked program. It answers what a name is, where it is declared and where it is used."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+
+from plc.frontend.iec.syntax import tree as ast
+from plc.frontend.iec.syntax.sites import Site
+from plc.frontend.iec.typed import tree
+from plc.frontend.iec.typed.program import TypedProgram
+from plc.frontend.iec.typed.records import Record, Variable
+from plc.library.types import Type
+from plc.model.diagnostics import Position, Span
+
+_HOLDERS = (tree.Node, tree.Link, tree.Delivery, tree.Passed, tree.Shared, tree.Delivered)
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol:
+    name: str
+    kind: str  # a variable's section, such as VAR_INPUT, or a POU's keyword
+    type: Type
+    declared: Span | None  # of its name; the library's pins have none
+
+
+class SymbolTable:
+    def __init__(self, program: TypedProgram) -> None:
+        self._program = program
+        self._symbols: dict[Variable | Record, Symbol] = {}
+        self._uses: dict[Symbol, list[Span]] = defaultdict(list)
+        self._pous = {record.name.casefold(): record for record in program.bodies}
+        for declared in (*program.globals.values(), *program.instances):
+            self._symbol(declared)
+        for run in program.runs:
+            self._note_uses(run.site, [run.trigger, run.call.arguments])
+        for record, body in program.bodies.items():
+            assert record.site is not None
+            self._symbol(record)
+            for member in record.members.values():
+                self._symbol(member)
+            self._note_uses(record.site, body.parts)
+
+    def lookup(self, name: str, pou: str = "") -> Symbol | None:
+        """A variable of that POU, or else a global, or else a POU. In any letter case."""
+        folded, inside = name.casefold(), self._pous.get(pou.casefold())
+        shared = (each for own, each in self._program.globals.items() if own.casefold() == folded)
+        found = (inside and inside.members.get(folded)) or next(shared, None) or self._pous.get(folded)
+        return self._symbols[found] if found else None
+
+    def at(self, position: Position) -> Symbol | None:
+        """What the name at this place in a file stands for."""
+        for symbol in self._symbols.values():
+            if any(span and position in span for span in (symbol.declared, *self.uses(symbol))):
+                return symbol
+        return None
+
+    def uses(self, symbol: Symbol) -> list[Span]:
+        """Where a body or a task names it. The name of a pin in a call does not count."""
+        return sorted(self._uses.get(symbol, ()), key=lambda span: span.start)
+
+    def _symbol(self, declared: Variable | Record) -> Symbol:
+        if declared not in self._symbols:
+            if isinstance(declared, Record):
+                symbol = Symbol(declared.name, declared.kind, declared, _name_span(declared.site, declared.pou))
+            else:
+                span = _name_span(declared.site, declared.declaration)
+                symbol = Symbol(declared.name, declared.section, declared.type, span)
+            self._symbols[declared] = symbol
+        return self._symbols[declared]
+
+    def _note_uses(self, site: Site, root: object) -> None:
+        for node in _walk(root):
+            at = node.source.at
+            if isinstance(node, tree.Member):
+                self._uses[self._symbol(node.variable)].append(site.span(at, node.source.end))
+            elif isinstance(node, tree.Path) and isinstance(node.source, ast.Variable):
+                end = min(node.source.end, at + len(node.source.name))
+                self._uses[self._symbol(node.root)].append(site.span(at, end))
+            elif isinstance(node, tree.UserCall) and isinstance(node.source, ast.Call):
+                self._uses[self._symbol(node.record)].append(site.span(at, node.source.callee.end))
+
+
+def _name_span(site: Site | None, node: ast.Pou | ast.Declaration | None) -> Span | None:
+    return site.span(node.at, min(node.end, node.at + len(node.name))) if site and node else None
+
+
+def _walk(root: object) -> Iterator[tree.Node]:
+    waiting = [root]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, tree.Node):
+            yield item
+        if isinstance(item, _HOLDERS):
+            waiting += [getattr(item, each.name) for each in fields(item)]
+        elif isinstance(item, list | tuple | dict):
+            waiting += item.values() if isinstance(item, dict) else item

@@ -1,0 +1,248 @@
+"""The typed tree: a body in which every name is resolved, every expression has a type and every conversion is a node.
+
+Each node keeps the syntax node that it was made from, for its span. Only a program without errors is lowered.
+"""
+
+from __future__ import annotations
+
+import builtins
+from dataclasses import dataclass, field
+
+from plc import ir
+from plc.frontend.iec.syntax import tree as ast
+from plc.frontend.iec.typed.records import Record, Variable
+from plc.library.blocks import Specialization, StandardFunction
+from plc.library.types import Array, Scalar, Type
+
+NO_VALUE = Record("nothing", "STRUCT")  # the type of a call of a function that has no result
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    source: ast.Node
+
+
+@dataclass(slots=True, eq=False)
+class _Typed(Node):
+    type: Type
+    known: ir.Const | None  # its value, if it is a scalar that is known before the program runs
+
+
+# Expressions
+
+
+@dataclass(slots=True, eq=False)
+class Constant(_Typed):
+    """A literal or a label. One that is not `known` is all zeros, and stands for an input that a call leaves out."""
+
+
+@dataclass(slots=True, eq=False)
+class TextConstant(_Typed):
+    data: bytes
+
+
+@dataclass(slots=True, eq=False)
+class Member(Node):
+    variable: Variable
+
+
+@dataclass(slots=True, eq=False)
+class Element(Node):
+    array: Array  # a string counts as an array of bytes
+    index: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Bit(Node):
+    number: int
+
+
+@dataclass(slots=True, eq=False)
+class Path(_Typed):
+    """A variable, or a part of one."""
+
+    root: Variable
+    is_own: bool  # the root is declared in the POU that the path stands in
+    steps: tuple[Member | Element | Bit, ...] = ()
+    constant: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class WireValue(_Typed):
+    """What a wire carries, where it is stored in a wider type than it has."""
+
+    operand: Path
+
+
+@dataclass(slots=True, eq=False)
+class Conversion(_Typed):
+    operand: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Unary(_Typed):
+    operator: str
+    operand: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    """One operator of a chain and its right operand. `type` is that of the chain up to here."""
+
+    operator: str
+    operand: Expression
+    type: Scalar
+
+
+@dataclass(slots=True, eq=False)
+class Chain(_Typed):
+    first: Expression
+    links: list[Link]
+
+
+@dataclass(slots=True, eq=False)
+class Delivery:
+    """`output => target`"""
+
+    target: Path
+    negated: bool
+
+
+@dataclass(slots=True, eq=False)
+class Passed:
+    """An input and its value."""
+
+    member: Variable
+    value: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Shared:
+    """A VAR_IN_OUT and its variable."""
+
+    member: Variable
+    variable: Path
+
+
+@dataclass(slots=True, eq=False)
+class Delivered:
+    """An output and where it goes."""
+
+    member: Variable
+    delivery: Delivery
+
+
+Argument = Passed | Shared | Delivered
+
+
+@dataclass(slots=True, eq=False)
+class _FunctionCall(_Typed):
+    """Where EN is false the function does not run, and its result is zero."""
+
+    enable: Expression | None = field(default=None, kw_only=True)
+    enable_out: Delivery | None = field(default=None, kw_only=True)
+
+
+@dataclass(slots=True, eq=False)
+class StandardCall(_FunctionCall):
+    function: builtins.type[StandardFunction]
+    operands: list[Expression]  # one for each pin, in order
+    out: Delivery | None = None
+
+
+@dataclass(slots=True, eq=False)
+class LibraryCall(_FunctionCall):
+    """Of a library block that remembers nothing, such as QUALITY."""
+
+    block: Specialization
+    inputs: dict[str, Expression]
+    outputs: dict[str, Delivery]
+    result: str  # the output that is the call's value
+
+
+@dataclass(slots=True, eq=False)
+class UserCall(_FunctionCall):
+    record: Record
+    arguments: list[Argument]
+
+
+FunctionCall = StandardCall | LibraryCall | UserCall
+Expression = Constant | TextConstant | Path | WireValue | Conversion | Unary | Chain | FunctionCall
+
+
+# Statements
+
+
+@dataclass(slots=True, eq=False)
+class Assignment(Node):
+    target: Path
+    value: Expression
+    operator: str
+
+
+@dataclass(slots=True, eq=False)
+class InstanceCall(Node):
+    """Of a function block or a program."""
+
+    instance: Path
+    record: Record
+    arguments: list[Argument]
+
+
+@dataclass(slots=True, eq=False)
+class If(Node):
+    branches: list[tuple[Expression, list[Statement]]]
+    otherwise: list[Statement]
+
+
+CaseLabel = tuple[Expression, Expression | None]
+
+
+@dataclass(slots=True, eq=False)
+class Case(Node):
+    selector: Expression
+    branches: list[tuple[list[CaseLabel], list[Statement]]]
+    otherwise: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class For(Node):
+    counter: Path
+    start: Expression
+    stop: Expression
+    step: Expression  # a LINT
+    body: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class While(Node):
+    condition: Expression
+    body: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Repeat(Node):
+    body: list[Statement]
+    until: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Leave(Node):
+    keyword: str  # EXIT, CONTINUE or RETURN
+
+
+@dataclass(slots=True, eq=False)
+class Jump(Node):
+    part: int  # of the body
+
+
+Statement = Assignment | InstanceCall | FunctionCall | If | Case | For | While | Repeat | Leave | Jump
+
+
+@dataclass(eq=False)
+class Body:
+    """The statements of a POU."""
+
+    parts: list[list[Statement]]  # each label starts a new one
+    globals_used: list[Variable]
+    uses_enable_out: bool  # it names its own ENO

@@ -1,0 +1,175 @@
+"""The variants of the library's blocks that a dialect asks for, and the blocks that only vendors have."""
+
+from functools import cache
+from typing import Any
+
+from plc.library.blocks import counters, timers
+from plc.library.blocks.define import Block, Input, Output, State, convert, now
+from plc.library.dialects import Dialect
+from plc.model.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, TIME, UDINT, UINT, ULINT, DataType
+from plc.model.values import SECOND
+
+
+def _seconds(time: Any) -> Any:
+    return convert(convert(time, LREAL) / SECOND, REAL)
+
+
+def _slope(value: Any, one_back: Any, two_back: Any, three_back: Any, period: Any) -> Any:
+    return (3 * (value - three_back) + (one_back - two_back)) / (10 * _seconds(period))
+
+
+class _Semaphore(Block):
+    claim = Input(BOOL, "Takes it")
+    release = Input(BOOL, "Gives it back")
+    busy = Output(BOOL, "It is taken")
+
+    def step(self) -> None:
+        self.busy = self.claim or (self.busy and not self.release)
+
+
+class _Integral(Block):
+    run = Input(BOOL, "Integrates")
+    r1 = Input(BOOL, "Resets")
+    xin = Input(REAL, "The input")
+    x0 = Input(REAL, "The value after a reset")
+    cycle = Input(TIME, "The sampling period")
+    q = Output(BOOL, "Not being reset")
+    xout = Output(REAL, "The integral")
+
+    def step(self) -> None:
+        self.q = not self.r1
+        grown = self.xout + self.xin * _seconds(self.cycle)
+        self.xout = self.x0 if self.r1 else grown if self.run else self.xout
+
+
+class _Differentiating(Block):
+    _x1 = State(REAL)
+    _x2 = State(REAL)
+    _x3 = State(REAL)
+
+    def derivative(self: Any, runs: Any, value: Any) -> Any:
+        slope = _slope(value, self._x1, self._x2, self._x3, self.cycle) if runs else 0
+        self._x3 = self._x2 if runs else value
+        self._x2 = self._x1 if runs else value
+        self._x1 = value
+        return slope
+
+
+class _Derivative(_Differentiating):
+    mode_pin = "run"
+    run = Input(BOOL, "Differentiates")
+    xin = Input(REAL, "The input")
+    cycle = Input(TIME, "The sampling period")
+    xout = Output(REAL, "The rate of change")
+
+    def step(self) -> None:
+        self.xout = self.derivative(self.run, self.xin)
+
+
+class _StandardPid(_Differentiating):
+    mode_pin = "auto"
+    auto = Input(BOOL, "Automatic mode")
+    pv = Input(REAL, "The measurement")
+    sp = Input(REAL, "The setpoint")
+    x0 = Input(REAL, "The output in manual")
+    kp = Input(REAL, "The gain")
+    tr = Input(REAL, "The reset time")
+    td = Input(REAL, "The derivative time")
+    cycle = Input(TIME, "The sampling period")
+    xout = Output(REAL, "The output")
+    _integral = State(REAL)
+
+    def step(self) -> None:
+        error = self.pv - self.sp
+        self._integral = self._integral + error * _seconds(self.cycle) if self.auto else self.tr * (self.x0 - error)
+        rate = self.derivative(self.auto, error)
+        self.xout = self.kp * (error + self._integral / self.tr + rate * self.td)
+
+
+class _Ramp(Block):
+    run = Input(BOOL, "Ramps")
+    x0 = Input(REAL, "The start")
+    x1 = Input(REAL, "The end")
+    tr = Input(TIME, "How long it takes")
+    cycle = Input(TIME, "The sampling period")
+    busy = Output(BOOL, "It is ramping")
+    xout = Output(REAL, "The output")
+    _from = State(REAL)
+    _spent = State(TIME)
+
+    def step(self) -> None:
+        self.busy = self.run and self._spent < self.tr
+        if self.busy:
+            self.xout = self._from + (self.x1 - self._from) * _seconds(self._spent) / _seconds(self.tr)
+            self._spent += self.cycle
+        elif self.run:
+            self.xout = self.x1
+        else:
+            self.xout = self.x0
+            self._from = self.x0
+            self._spent = 0
+
+
+class _Hysteresis(Block):
+    xin1 = Input(REAL, "The input")
+    xin2 = Input(REAL, "The threshold")
+    eps = Input(REAL, "Half the band")
+    q = Output(BOOL, "The switch")
+
+    def step(self) -> None:
+        self.q = not self.xin1 < self.xin2 - self.eps if self.q else self.xin1 > self.xin2 + self.eps
+
+
+class _Clock(Block):
+    """Its dates are times since 1970. It counts logic time, never the wall clock."""
+
+    in_ = Input(BOOL, "A rising edge sets the clock")
+    pdt = Input(TIME, "The date and time to set")
+    q = Output(BOOL, "It is set")
+    cdt = Output(TIME, "The date and time now")
+    _offset = State(TIME)
+
+    def step(self) -> None:
+        if self.in_ and not self.q:
+            self._offset = self.pdt - now()
+        self.cdt = now() + (self._offset if self.in_ else 0)
+        self.q = self.in_
+
+
+def _variant(base: type[Block], **changes: Any) -> type[Block]:
+    return type(base.__name__, (base,), changes)
+
+
+def _counters(suffix: str, datatype: DataType, stops_at_preset: bool) -> dict[str, type[Block]]:
+    pins = {"pv": Input(datatype, "The preset", 0), "cv": Output(datatype, "The count")}
+    kinds = (counters.CTU, counters.CTD, counters.CTUD)
+    return {kind.__name__ + suffix: _variant(kind, stops_at_preset=stops_at_preset, **pins) for kind in kinds}
+
+
+def _typed_counters(stops_at_preset: bool) -> dict[str, type[Block]]:
+    sets = (_counters(f"_{each}", each, stops_at_preset) for each in (INT, DINT, LINT, UINT, UDINT, ULINT))
+    return {name: block for blocks in sets for name, block in blocks.items()}
+
+
+_VENDOR_BLOCKS: dict[str, type[Block]] = {
+    "SEMA": _Semaphore,
+    "INTEGRAL": _Integral,
+    "DERIVATIVE": _Derivative,
+    "PID": _StandardPid,
+    "RAMP": _Ramp,
+    "HYSTERESIS": _Hysteresis,
+    "RTC": _Clock,
+}
+
+
+@cache
+def blocks_of(dialect: Dialect) -> dict[str, type[Block]]:
+    """Those that it has besides the library's, or in their place."""
+    blocks = _typed_counters(dialect.counters_stop_at_preset)
+    if dialect.counter_type is not None:
+        blocks |= _counters("", dialect.counter_type, dialect.counters_stop_at_preset)
+    if not dialect.timers_switch_at_once:
+        blocks |= {
+            kind.__name__: _variant(kind, switches_at_once=False) for kind in (timers.TON, timers.TOF, timers.TP)
+        }
+    return blocks | {name: _VENDOR_BLOCKS[name] for name in dialect.vendor_blocks}

@@ -1,0 +1,91 @@
+"""Loops over the bytes of strings. Each stops at its string's capacity, whatever the bytes are."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from plc import ir
+from plc.library.types import Type
+from plc.model.datatypes import DINT, USINT
+
+ZERO, ONE = ir.Const(DINT, 0), ir.Const(DINT, 1)
+_END = ir.Const(USINT, 0)
+
+
+def byte(address: ir.Expr, index: ir.Expr) -> ir.Load:
+    return ir.Load(USINT, 0, ir.op("add", address, index))
+
+
+def capacity(datatype: Type) -> ir.Const:
+    return ir.Const(DINT, datatype.size - 1)
+
+
+def _advance(
+    code: list[ir.Statement],
+    limit: ir.Expr,
+    stops: Callable[[list[ir.Statement], ir.Expr], ir.Expr],
+    action: Callable[[ir.Expr], list[ir.Statement]] = lambda index: [],
+) -> ir.Expr:
+    """Counts from 0 until `limit` is reached or `stops` holds, and gives that count."""
+    counter, done, one_pass = ir.Var(DINT, mutable=True), ir.Label(), list[ir.Statement]()
+    limit, index = ir.let(code, limit), ir.let(one_pass, counter)
+    one_pass.append(ir.If(ir.op("ge", index, limit), [ir.Exit(done)]))
+    stopped = stops(one_pass, index)
+    one_pass += [ir.If(stopped, [ir.Exit(done)]), *action(index), ir.Assign(counter, ir.op("add", index, ONE))]
+    code += [ir.Assign(counter, ZERO), ir.Scope(done, [ir.Loop(one_pass)])]
+    return ir.let(code, counter)
+
+
+def length(code: list[ir.Statement], address: ir.Expr, datatype: Type) -> ir.Expr:
+    return _advance(code, capacity(datatype), lambda _, index: ir.op("eq", byte(address, index), _END))
+
+
+def _copier() -> ir.Routine:
+    target, source, most = ir.Var(DINT), ir.Var(DINT), ir.Var(DINT)
+    code: list[ir.Statement] = []
+    count = _advance(
+        code,
+        most,
+        lambda _, index: ir.op("eq", byte(source, index), _END),
+        lambda index: [ir.Store(byte(target, index), byte(source, index))],
+    )
+    return ir.Routine("copy text", [target, source, most], [*code, ir.Store(byte(target, count), _END)], inline=False)
+
+
+_COPY = _copier()
+
+
+def copy_part(target: ir.Expr, source: ir.Expr, most: ir.Expr) -> ir.Statement:
+    """Copies up to `most` bytes and ends them with a zero."""
+    return ir.Call(_COPY, [target, source, most])
+
+
+def copy(target: ir.Expr, target_type: Type, source: ir.Expr, source_type: Type) -> ir.Statement:
+    return copy_part(target, source, ir.op("min", capacity(target_type), capacity(source_type)))
+
+
+def compare(code: list[ir.Statement], first: ir.Expr, first_type: Type, second: ir.Expr, second_type: Type) -> ir.Expr:
+    """Below, at or above 0, as the first is before, equal to or after the second."""
+    first, second = ir.let(code, first), ir.let(code, second)
+
+    def parts(_: list[ir.Statement], index: ir.Expr) -> ir.Expr:
+        own = byte(first, index)
+        return ir.op("or", ir.op("ne", own, byte(second, index)), ir.op("eq", own, _END))
+
+    at = _advance(code, ir.op("min", capacity(first_type), capacity(second_type)), parts)
+    return ir.let(code, ir.op("sub", ir.convert(byte(first, at), DINT), ir.convert(byte(second, at), DINT)))
+
+
+def find(code: list[ir.Statement], text: ir.Expr, text_type: Type, part: ir.Expr, part_type: Type) -> ir.Expr:
+    """The position of `part` in `text`, from 1, or 0."""
+    wanted = length(code, part, part_type)
+    starts = ir.let(code, ir.op("add", ir.op("sub", length(code, text, text_type), wanted), ONE))
+
+    def matches(inner: list[ir.Statement], start: ir.Expr) -> ir.Expr:
+        rest = ir.let(inner, ir.op("add", text, start))
+        same = _advance(inner, wanted, lambda _, index: ir.op("ne", byte(rest, index), byte(part, index)))
+        return ir.op("eq", same, wanted)
+
+    at = _advance(code, starts, matches)
+    found = ir.op("and", ir.op("lt", at, starts), ir.op("gt", wanted, ZERO))
+    return ir.select(found, ir.op("add", at, ONE), ZERO)
