@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from plc.client import Controller, Unsupported
     from plc.model.diagnostics import PlcError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Controller", "PlcError", "Unsupported"]
 
 _HOMES = {
