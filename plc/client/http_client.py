@@ -100,6 +100,9 @@ class WebClient:
     def step(self, scans: int = 1) -> int:
         return int(self._engineer("step", {"scans": scans}, _SLOW)["scan"])
 
+    def record_checksum(self) -> None:
+        self._engineer("checksum", {})
+
     def pause(self, paused: bool = True) -> int:
         return int(self._engineer("clock", {"paused": paused})["scan"])
 

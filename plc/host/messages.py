@@ -157,6 +157,10 @@ class Step(Question[int]):
     scans: int
 
 
+class RecordChecksum(Question[int]):
+    """Answered with the scan count, once its checksum is on the way to the recording."""
+
+
 class GetRoom(Question[dict[str, int]]):
     """Answered with how many more presses each selector can hold."""
 
@@ -193,7 +197,9 @@ class SetForce(Question[int]):
     client: str
 
 
-ServerToScan = Submit | FieldInputs | Step | GetRoom | Follow | SetProbes | SetPaused | SetMode | SetForce
+ServerToScan = (
+    Submit | FieldInputs | Step | RecordChecksum | GetRoom | Follow | SetProbes | SetPaused | SetMode | SetForce
+)
 SERVER_TO_SCAN: Direction[ServerToScan] = Direction(ServerToScan)
 
 

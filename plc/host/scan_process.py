@@ -159,6 +159,9 @@ class ScanProcess:
                     core.offer_field_inputs(message.readings)
                 case messages.Step():
                     self._acknowledgements.await_steps(server, message, core.order_steps(message.scans))
+                case messages.RecordChecksum():
+                    self._reporter.record_checksum(core)
+                    server.answer(message.answer(core.machine.scans))
                 case messages.GetRoom():
                     queue, selectors = core.machine.queue, core.machine.interface.selectors
                     server.answer(message.answer({each.name: queue.room(each.name) for each in selectors}))

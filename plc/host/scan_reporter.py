@@ -40,6 +40,9 @@ class ScanReporter:
     def finish(self, core: Core) -> None:
         if self._timings:
             self._send_timings()
+        self.record_checksum(core)
+
+    def record_checksum(self, core: Core) -> None:
         if self._options.record:
             core.checkpoint()
             self.send_events()

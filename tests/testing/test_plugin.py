@@ -55,6 +55,7 @@ def test_a_failure_shows_the_last_scans_and_the_seed_and_leaves_a_recording(coun
     (recording,) = (counter / "plc-failures").iterdir()
     assert str(recording) in output
     assert "to scan 16" in plc_command("replay", recording).stdout
+    assert plc_command("replay", recording).returncode == 0
 
 
 def test_each_test_gets_a_fresh_controller_and_coverage_adds_them_up(counter):

@@ -64,6 +64,13 @@ async def step(request: web.Request) -> web.Response:
     return reply({"scan": await link.ask(messages.Step(scans))})
 
 
+@routes.post("/api/engineering/checksum")
+async def checksum(request: web.Request) -> web.Response:
+    link = admit(request, Role.ENGINEER).link
+    await read_body(request)
+    return reply({"scan": await link.ask(messages.RecordChecksum())})
+
+
 @routes.post("/api/engineering/force")
 async def force(request: web.Request) -> web.Response:
     station = admit(request, Role.ENGINEER)

@@ -18,7 +18,7 @@ from tests.support.strategies import one_in
 
 ENGINEERS_ROUTES = [
     *(("GET", name) for name in ("status", "diagram", "box?index=0", "search?text=s", "signals")),
-    *(("POST", name) for name in ("mode", "clock", "step", "force", "release", "load", "faults")),
+    *(("POST", name) for name in ("mode", "clock", "step", "checksum", "force", "release", "load", "faults")),
     ("DELETE", "faults"),
 ]
 
