@@ -36,6 +36,9 @@ class Kind(Enum):
     STRING = "string"
 
 
+_STRING = Kind.STRING  # for the path of every read and write, since looking up an enum's member is slow
+
+
 @dataclass(frozen=True, slots=True)
 class DataType:
     """A scalar, or with `count` an array of them. Memory is little-endian."""
@@ -98,15 +101,15 @@ class DataType:
 
     def pack(self, value: Value) -> bytes:
         if self.count is not None:
-            if self.kind is Kind.STRING:
+            if self.kind is _STRING:
                 return b"".join(map(self.element.pack, value))
             return struct.pack(f"<{len(value)}{self.code}", *value)
-        if self.kind is Kind.STRING:
+        if self.kind is _STRING:
             return str(value).encode()[: self.width - 1].ljust(self.width, b"\0")
         return struct.pack("<" + self.code, value)
 
     def unpack(self, memory: Buffer, offset: int = 0) -> Value:
-        if self.kind is Kind.STRING:
+        if self.kind is _STRING:
             texts = struct.unpack_from(self.code * self.length, memory, offset)
             values = [text.partition(b"\0")[0].decode(errors="replace") for text in texts]
             return values[0] if self.count is None else values
