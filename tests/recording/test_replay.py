@@ -96,6 +96,22 @@ def test_a_changed_input_fails_the_checksum(recording):
     assert (done.returncode, "the checksum after scan 18 does not match" in done.stderr) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"scan":1,"event":"calendar"}', "the unknown event 'calendar' at line 2"),
+        ('{"scan":1,"event":["input"]}', r"the unknown event \['input'\] at line 2"),
+        ('{"event":"end"}', "damaged at line 2: it needs an 'event' and a 'scan' number"),
+        ('{"scan":"1","event":"end"}', "damaged at line 2: it needs an 'event' and a 'scan' number"),
+        ('{"scan":1}', "damaged at line 2: it needs an 'event' and a 'scan' number"),
+    ],
+)
+def test_an_event_that_cannot_be_repeated_is_refused_with_its_line(recording, line, message):
+    recording.write_text(recording.read_text().replace("\n", f"\n{line}\n", 1))
+    with pytest.raises(PlcError, match=message):
+        replayed(recording)
+
+
 def test_a_file_cut_anywhere_replays_up_to_the_cut(recording):
     data = recording.read_bytes()
     scans = []

@@ -58,7 +58,7 @@ def test_a_recording_that_is_cut_before_its_first_checksum_is_exported_and_fails
     data = BLOCKS[number].read_bytes()
     (tmp_path / "cut.jsonl").write_bytes(data[: data.index(b'"event":"checksum"')])
     done = plc_command("replay", tmp_path / "cut.jsonl", "--csv", tmp_path / "cut.csv")
-    assert (done.returncode, "ends before its first checksum" in done.stderr) == (1, True)
+    assert (done.returncode, "it has no checksum" in done.stderr) == (1, True)
     assert "nothing is verified" in done.stdout and "match" not in done.stdout
     assert len((tmp_path / "cut.csv").read_text().splitlines()) > 20
 

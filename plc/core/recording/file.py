@@ -9,6 +9,7 @@ import base64
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ from plc.model.sources import Sources, bundled
 FORMAT = 2
 KIND = "kvint-plc recording"
 _LONGEST_LINE = 400_000_000
+_EVENTS = ("input", "force", "mode", "load", "restore", "checksum", "end")
 
 Event = dict[str, Any]
 
@@ -133,7 +135,7 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.is_cut = False
-        first = next(self._lines(), None) if is_recording(path) or not path.is_file() else None
+        first = next((line for _, line in self._lines()), None) if is_recording(path) or not path.is_file() else None
         if first is None or first.get("kind") != KIND:
             raise PlcError(f"{path} is not a recording, or is cut off before its first scan")
         if first.get("format") not in range(1, FORMAT + 1):
@@ -141,17 +143,23 @@ class Recording:
         self.header = first
 
     def __iter__(self) -> Iterator[Event]:
-        events = self._lines()
-        next(events)
-        return events
+        for number, event in islice(self._lines(), 1, None):
+            if not isinstance(event.get("scan"), int) or "event" not in event:
+                raise PlcError(f"{self.path} is damaged at line {number}: it needs an 'event' and a 'scan' number")
+            if event["event"] not in _EVENTS:  # passing over it could report a run as verified that was not repeated
+                raise PlcError(
+                    f"{self.path} has the unknown event {event['event']!r:.40} at line {number}. "
+                    "It is damaged, or needs a later kvint-plc"
+                )
+            yield event
 
-    def _lines(self) -> Iterator[Event]:
+    def _lines(self) -> Iterator[tuple[int, Event]]:
         try:
             with self.path.open("rb") as file:
                 for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
                     if line.strip():
                         try:
-                            yield dict(json.loads(line))
+                            yield number, dict(json.loads(line))
                         except (ValueError, TypeError, RecursionError):
                             if line.endswith(b"\n"):
                                 raise PlcError(f"{self.path} is damaged at line {number}") from None

@@ -89,7 +89,7 @@ class Verdict:
                 "Replay it with the release that made it"
             )
         if not self.matched:
-            raise PlcError("the recording is not verified: it ends before its first checksum")
+            raise PlcError("the recording is not verified: it has no checksum")
 
     def _because(self) -> str:
         return "because " + ", and ".join(self._reasons)
