@@ -45,6 +45,8 @@ def _changes(old: Program, new: Program) -> Iterator[str]:
         before, after = (each.parameters.get(name, "its default") for each in (old, new))
         if before != after:
             yield f"the parameter {name} goes from {before} to {after}"
+    if old.dialect != new.dialect:
+        yield f"the dialect goes from {old.dialect or 'its default'} to {new.dialect}"
     if old.interface.cycle != new.interface.cycle:
         yield f"the cycle goes from {format_duration(old.interface.cycle)} to {format_duration(new.interface.cycle)}"
     if (before_count := sum(old.block_counts.values())) != (count := sum(new.block_counts.values())):

@@ -31,6 +31,14 @@ def test_what_would_break_a_client_is_found(before, after, told):
     assert plan(COUNTER, COUNTER.replace(before, after)).moved[0] == told
 
 
+def test_another_dialect_is_a_change():
+    text = b"PROGRAM main VAR n : INT; END_VAR n := TIME_TO_INT(T#2s); END_PROGRAM"
+    sources = Sources("main.st", None, {"main.st": text})
+    old = loader.build(sources, {}, "matiec").program
+    assert plan_change(old, sources, {}, "codesys").changes == ["the dialect goes from matiec to codesys"]
+    assert plan_change(old, sources, {}, None).changes == []
+
+
 def test_additions_move_nothing():
     edited = COUNTER.replace("unmapped: INT", "unmapped: {type: INT, modbus: holding 3}\n  extra: BOOL")
     found = plan(COUNTER, edited.replace("[up, other]", "[up, other, more]").replace("2ms", "5ms"))
