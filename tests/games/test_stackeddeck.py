@@ -270,4 +270,4 @@ def test_random_decks_overflow_as_on_the_model(game):
         overflows.append(model.overflow)
 
     check()
-    assert min(overflows.count(True), overflows.count(False)) > 3
+    assert 6 < sum(overflows) < 34
