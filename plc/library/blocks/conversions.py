@@ -53,6 +53,10 @@ class _Conversion(StandardFunction):
     target: Scalar | Text
 
     @classmethod
+    def usual_input(cls, position: int) -> Type | None:
+        return cls.source
+
+    @classmethod
     def _reads_as_source(cls, datatype: Type) -> bool:
         """INT_TO_REAL(a * b) reads the product as an INT, whatever integer it is."""
         return all(isinstance(each, Scalar) and each.is_integer for each in (cls.source, datatype))

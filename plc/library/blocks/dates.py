@@ -34,6 +34,11 @@ class _OfTwoTimes(StandardFunction):
     in2 = Input(datatypes.TIME, "Another")
     out = Output(datatypes.TIME, "The result")
 
+    @classmethod
+    def usual_input(cls, position: int) -> Type | None:
+        named = cls.__name__.split("_")[1:]  # ADD_DT_TIME names both inputs, and ADD_TIME one type for both
+        return types.ELEMENTARY[named[min(position, len(named) - 1)]]
+
 
 class CONCAT_DATE_TOD(_OfTwoTimes):
     """A date at a time of day."""

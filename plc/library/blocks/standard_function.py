@@ -14,7 +14,7 @@ from plc.library.blocks.api import Generic, Pin
 from plc.library.blocks.define import Function, declared_pins
 from plc.library.dialects import NATIVE, Dialect
 from plc.library.type_rules import holder_of
-from plc.library.types import ANY_INT, ANY_REAL, Scalar, Type
+from plc.library.types import ANY_INT, ANY_REAL, ELEMENTARY, Scalar, Type
 from plc.library.values import Typed, Value, converted, stand_in, wrapped
 from plc.library.workspace import Workspace, tried
 from plc.model.datatypes import DataType
@@ -67,6 +67,12 @@ class StandardFunction(Function):
     def input_class(cls, position: int) -> DataType | Generic:
         pins = cls._inputs
         return pins[min(position, len(pins) - 1)].type
+
+    @classmethod
+    def usual_input(cls, position: int) -> Type | None:
+        """The type of an input, if the function's name settles it. A wire of unknown type counts as that."""
+        pin = cls.input_class(position)
+        return ELEMENTARY[pin.name] if isinstance(pin, DataType) else None
 
     @classmethod
     def pin_names(cls, given: Sequence[str | None]) -> list[str]:

@@ -71,6 +71,10 @@ class _OnStrings(StandardFunction):
         return False
 
     @classmethod
+    def usual_input(cls, position: int) -> Type | None:
+        return types.text(1) if cls.input_class(position) is ANY_STRING else None
+
+    @classmethod
     def result_type(cls, *operands: Typed) -> Type:
         for position, operand in enumerate(operands):
             if cls.input_class(position) is not ANY_STRING:

@@ -47,6 +47,9 @@ class ExpressionChecker:
                 return self._unary(node, wanted)
             case ast.EnumLiteral():
                 return labels.qualified_label(self.scope, node, node.type_name, node.name)
+            case ast.Call(callee=ast.Variable(name="NOT"), arguments=[ast.Argument(name=None) as only]):
+                # CODESYS's drawings name no pins, and as text this would be the operator.
+                return self._unary(ast.Unary(node.at, "NOT", only.value, end=node.end), wanted)
         call = self.calls.call(node, wanted)
         if isinstance(call, tree.InstanceCall) or call.type is tree.NO_VALUE:
             hint = "Call it in a statement of its own, and then read its outputs."

@@ -17,6 +17,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
+from plc.frontend.iec import codes
 from plc.frontend.iec.check import tasks
 from plc.frontend.iec.check.access_paths import check_access_paths
 from plc.frontend.iec.check.bodies import Bodies
@@ -26,7 +27,7 @@ from plc.frontend.iec.check.expressions import ExpressionChecker
 from plc.frontend.iec.check.index import Index
 from plc.frontend.iec.check.pou_calls import instance_call
 from plc.frontend.iec.check.scope import Environment
-from plc.frontend.iec.check.wire_types import wire_types
+from plc.frontend.iec.check.wire_types import wire_types, wires_of
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.sites import Findings, not_run, problems_of
 from plc.frontend.iec.syntax.units import Document
@@ -39,10 +40,10 @@ from plc.model.diagnostics import Problem, ProjectError
 from plc.model.report import Skip
 
 
-def declare(documents: Sequence[Document], dialect: Dialect) -> Environment:
+def declare(documents: Sequence[Document], dialect: Dialect, wires_fall_back: bool = False) -> Environment:
     """The first two passes, which any use of the documents needs."""
     index = Index([unit for document in documents for unit in document.units], dialect)
-    environment = Environment(Catalog(index, Constants, wire_types(index)))
+    environment = Environment(Catalog(index, Constants, wire_types(index, wires_fall_back)))
     for problem in (*(each for document in documents for each in document.problems), *index.problems):
         environment.report.record(problem)
     return environment
@@ -50,7 +51,17 @@ def declare(documents: Sequence[Document], dialect: Dialect) -> Environment:
 
 def check_program(document: Document, file: str, cycle: int | None = None) -> tuple[Environment, list[Problem]]:
     """Gives the program, and a warning for each global that it goes without. Raises `ProjectError` with all errors."""
-    environment = declare([document], document.dialect)
+    try:
+        return _check_program(declare([document], document.dialect), file, cycle)
+    except ProjectError as error:
+        # The fallback checks each drawing twice more, so only a file that may need it pays for it.
+        is_mismatch = any(problem.code in (codes.MISMATCH, codes.OUT_OF_RANGE) for problem in error.problems)
+        if not (is_mismatch and any(wires_of(pou) for unit in document.units for pou in unit.library.pous)):
+            raise
+    return _check_program(declare([document], document.dialect, wires_fall_back=True), file, cycle)
+
+
+def _check_program(environment: Environment, file: str, cycle: int | None) -> tuple[Environment, list[Problem]]:
     program, bodies = environment.program, Bodies(environment)
     unusable = _check_globals(environment)
     schedule = tasks.plan(environment, file)

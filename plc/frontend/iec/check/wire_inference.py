@@ -8,6 +8,9 @@ library's rule gives its function. Three kinds of result need more than that:
 2. `EXPT(a, b)` of two integers is a number that suits REAL and LREAL alike. It is stored in the type of its readers if
    they all convert it to one, and otherwise in full, as an LREAL that is still read as "any real".
 3. `MAX(a, b)` of an INT and a UINT is an INT that is carried in a DINT. It is stored as the DINT, and read as the INT.
+
+A feedback loop has no counterpart in text. Its wires hold state, so they take the type of what reads the loop, and a
+string on one keeps the usual length.
 """
 
 from __future__ import annotations
@@ -79,6 +82,9 @@ class WireInference:
             facts = self._written(wire)
         except (Skip, Mismatch):
             return False
+        pin = wire.shared_as if is_number(wire.shared_as) and is_number(facts.type) else None
+        if pin and (facts.stored is None or facts.stored.size != pin.size):  # the value goes both ways
+            facts = self._of_type(wire, pin)
         if (facts == self.facts[wire] and facts is not UNKNOWN) or (wire in self._chosen and facts.stored is None):
             return False
         self.facts[wire], wire.variable.type = facts, facts.type
@@ -90,15 +96,24 @@ class WireInference:
             raise Skip
         if isinstance(writer, Use):
             return self._result(wire, writer)
-        if not isinstance(writer, LibraryOutput):
-            return self._of_type(wire, writer)
+        return self.library_output(wire, writer) if isinstance(writer, LibraryOutput) else self._of_type(wire, writer)
+
+    def library_output(self, wire: Wire, writer: LibraryOutput) -> Facts:
         call = self._checker.calls.call(writer.call)
         assert isinstance(call, tree.LibraryCall)
         port = next((each for each in call.block.outputs if each.name == writer.name), None)
         datatype = types.ELEMENTARY[port.type.name] if port else call.type
         operands = [self.operand(argument.value) for argument in writer.call.arguments]
-        if is_number(datatype) and all(each.is_bare for each in operands):
+        if is_number(datatype) and all(self.operand(each).is_bare for each in writer.generic):
             return Facts(datatype, None, True, _extremes(None, operands))
+        wide = holder(operands) if is_number(datatype) and port is None else None
+        if (
+            wide
+            and isinstance(datatype, Scalar)
+            and wide.is_real == datatype.is_real
+            and widens(datatype.data, wide.data)
+        ):
+            return Facts(datatype, wide)  # as wide as its inputs, like a standard function's
         return self._of_type(wire, datatype)
 
     def _of_type(self, wire: Wire, datatype: Type) -> Facts:
@@ -112,7 +127,7 @@ class WireInference:
         """The dialect's usual string, unless that would cut off what a reader has room for."""
         usual = types.text(self.dialect.wire_string_length)
         is_cut_anyway = all(isinstance(each, Text) and each.length <= usual.length for each in wire.readers)
-        return usual if result.length <= usual.length or is_cut_anyway else result
+        return usual if result.length <= usual.length or is_cut_anyway or wire in self.uses.looped else result
 
     def operand(self, node: ast.Expression | None) -> Facts:
         if wire := self.uses.wire(node):
@@ -123,7 +138,9 @@ class WireInference:
             value = self._checker.expression(node)
             if value.type in ANY_NUMBER:
                 return Facts(value.type, None, value.known is not None, _extremes(value.known, ()), value.known)
-            return Facts(value.type, value.type, known=value.known)
+            mixed = _number_types(value) if isinstance(value, tree.Chain) and is_number(value.type) else []
+            wide = holder_of(mixed) if len(set(mixed)) > 1 else None  # `i + w` of an INT and a WORD needs a DINT
+            return Facts(value.type, wide or value.type, known=value.known)
         return UNKNOWN
 
     def shares_type(self, use: Use, position: int) -> bool:
@@ -143,13 +160,18 @@ class WireInference:
                 alike if each in (UNKNOWN, _OPEN_PIN) and alike and self.shares_type(use, at) else each
                 for at, each in enumerate(operands)
             ]
+        for at, each in enumerate(operands):
+            if each in (UNKNOWN, _OPEN_PIN) and (usual := use.function.usual_input(at)) and not is_number(usual):
+                operands[at] = Facts(usual, usual)
         result = use.function.result_type(*operands)
         if not isinstance(result, Scalar) or not result.is_number or result.labels:
             return self._of_type(wire, result)
         trial = use.function.trial(self.dialect, operands)
         known = trial.known if trial else None
         is_bare = all(each.is_bare for each in shared) if shared else known is not None and result in ANY_NUMBER
-        facts = Facts(types.plain(result), None, is_bare, _extremes(known, shared) if is_bare else ())
+        # `NOT 15` is -16 only until it has a width, so there the input says which types can take it.
+        extremes = _extremes(None if use.function.takes_width else known, shared) if is_bare else ()
+        facts = Facts(types.plain(result), None, is_bare, extremes)
         return self.number(use, facts, shared, trial.expr.type if trial else result.data)
 
     def number(self, use: Use, result: Facts, shared: list[Facts], carrier: DataType) -> Facts:
@@ -165,16 +187,21 @@ class WireInference:
 
     def _take_readers_types(self) -> None:
         """Types flow backward, to the wires that are still numbers of no one type."""
-        waiting = list(self.facts)
+        waiting = self.settling_order()[::-1]
         while waiting:
             wire = waiting.pop()
             if self.facts[wire].stored is None and (wanted := self.wanted(wire)):
-                wanted = wire.variable.type = without_limits(wanted)
-                self.facts[wire] = Facts(wanted, wanted)
+                facts = self.facts[wire] = self._of_type(wire, wanted)
+                wire.variable.type = facts.type
                 self._chosen.add(wire)
                 self._spread(wire.feeds)
                 uses = (each for each in (wire.writer, *wire.readers) if isinstance(each, Use))
                 waiting += filter(None, (self.uses.wire(each) for use in uses for each in use.operands))
+                if isinstance(wire.writer, LibraryOutput):
+                    waiting += filter(None, map(self.uses.wire, wire.writer.generic))
+
+    def settling_order(self) -> list[Wire]:
+        return list(reversed(self.facts))
 
     def wanted(self, wire: Wire) -> Type | None:
         """The one type that all its readers want. Only bare numbers give way to a function's other inputs."""
@@ -182,6 +209,10 @@ class WireInference:
             wants = [self.wanted_by(each, wire) if isinstance(each, Use) else each for each in wire.readers]
         else:
             wants = [None if isinstance(each, Use) else each for each in wire.readers]
+        if wire in self.uses.looped:  # the functions on the loop wait for this very answer
+            wants = list(filter(None, wants))
+        if isinstance(wire.writer, LibraryOutput):  # it has no result that suits every reader
+            return next(filter(None, wants), None)
         first = next(iter(wants), None)
         return first if first and all(each and types.same_layout(each, first) for each in wants) else None
 
@@ -202,7 +233,9 @@ class WireInference:
             working.data.minimum <= each <= working.data.maximum for each in facts.extremes
         ):
             return None
-        return working if fits(stand_in(facts.type), working) else None
+        # A rotated bare number is a DWORD only for want of a width.
+        is_rotated = facts.type is types.DWORD and isinstance(wire.writer, Use)
+        return working if fits(stand_in(ANY_INT if is_rotated else facts.type), working) else None
 
     def final(self, wire: Wire) -> Facts:
         """Gives a type to a wire that nothing has settled."""
@@ -227,6 +260,13 @@ def holder(operands: list[Facts]) -> Scalar | None:
     """The narrowest type that holds all those that are stored as numbers."""
     numbers = [each.stored.data for each in operands if isinstance(each.stored, Scalar) and each.stored.is_number]
     return holder_of(numbers) if numbers else None
+
+
+def _number_types(value: tree.Expression) -> list[DataType]:
+    """Of an expression's result and of what its operators work on."""
+    own = [value.type.data] if isinstance(value.type, Scalar) and value.type.is_number else []
+    parts = [value.first, *(link.operand for link in value.links)] if isinstance(value, tree.Chain) else []
+    return [*(own if value.type not in ANY_NUMBER else []), *(each for part in parts for each in _number_types(part))]
 
 
 def _extremes(known: ir.Const | None, operands: Sequence[Facts]) -> tuple[int, ...]:

@@ -14,12 +14,13 @@ from plc.frontend.iec.check.expressions import ExpressionChecker
 from plc.frontend.iec.check.format1_wires import Format1Wires
 from plc.frontend.iec.check.index import Index
 from plc.frontend.iec.check.scope import Environment, Scope
+from plc.frontend.iec.check.statements import StatementChecker
 from plc.frontend.iec.check.wire_inference import UNKNOWN, Facts, WireInference
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.sites import Entry, Findings
 from plc.library import types
 from plc.library.types import Array, Scalar, Text, Type
-from plc.model.diagnostics import Problem
+from plc.model.diagnostics import Problem, ProjectError
 from plc.model.report import Skip
 
 
@@ -28,11 +29,39 @@ class _Unheard(Findings):
         """It is found again, and reported, when the body is checked."""
 
 
-def wire_types(index: Index) -> dict[ast.WireType, SettledWire]:
+def wire_types(index: Index, falls_back: bool = False) -> dict[ast.WireType, SettledWire]:
+    """With `falls_back`, a drawing whose types do not fit gets those of the first release, if these do.
+
+    There TRUNC, then ROR, could end in a WORD, which the same functions nested in text cannot.
+    """
+    settled = _settled(index, WireInference if index.dialect.corrected else Format1Wires)
+    if falls_back:
+        earlier = _settled(index, Format1Wires)
+        now, then = Catalog(index, Constants, dict(settled)), Catalog(index, Constants, earlier)
+        for entry in index.pous.values():
+            if (specs := wires_of(entry.node)) and not _compiles(now, entry) and _compiles(then, entry):
+                settled |= {spec: earlier[spec] for spec in specs.values()}
+    return settled
+
+
+def wires_of(pou: ast.Pou) -> dict[str, ast.WireType]:
+    return {each.name: each.spec for each in pou.declarations if isinstance(each.spec, ast.WireType)}
+
+
+def _compiles(catalog: Catalog, entry: Entry[ast.Pou]) -> bool:
+    environment = Environment(catalog)
+    with suppress(Skip, ProjectError):
+        record = catalog.record(entry, entry.site, entry.node.at)
+        StatementChecker(Scope(environment, entry.site, record, check_body=lambda *_: None)).body(entry.node.body)
+        return not environment.report.errors
+    return False
+
+
+def _settled(index: Index, inference: type[WireInference]) -> dict[ast.WireType, SettledWire]:
     catalog, settled = Catalog(index, Constants, None), {}
     for entry in index.pous.values():
-        specs = {each.name: each.spec for each in entry.node.declarations if isinstance(each.spec, ast.WireType)}
-        found = _inferred(catalog, entry, list(specs)) if specs else {}
+        specs = wires_of(entry.node)
+        found = _inferred(catalog, entry, list(specs), inference) if specs else {}
         for name, spec in specs.items():
             facts = found.get(name.casefold(), UNKNOWN)
             reads_as = facts.type if isinstance(facts.type, Scalar) and facts.type is not facts.stored else None
@@ -40,11 +69,12 @@ def wire_types(index: Index) -> dict[ast.WireType, SettledWire]:
     return settled
 
 
-def _inferred(catalog: Catalog, entry: Entry[ast.Pou], names: list[str]) -> dict[str, Facts]:
+def _inferred(
+    catalog: Catalog, entry: Entry[ast.Pou], names: list[str], inference: type[WireInference]
+) -> dict[str, Facts]:
     with suppress(Skip):
         record = catalog.record(entry, entry.site, entry.node.at)
         scope = Scope(Environment(catalog, _Unheard()), entry.site, record, check_body=lambda *_: None)
-        inference = WireInference if catalog.dialect.corrected else Format1Wires
         return inference(ExpressionChecker(scope), names, entry.node.body).run()
     return {}
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -28,7 +29,9 @@ class Wire:
     variable: Variable
     writer: Type | Use | LibraryOutput | None = None  # a type where a declaration gives it
     readers: list[Type | Use | None] = field(default_factory=list)  # None takes any type as it is
+    read_at: list[int] = field(default_factory=list)  # the offset of each reader's statement
     feeds: list[Wire] = field(default_factory=list)  # those whose types follow from its own
+    shared_as: Type | None = None  # that of the VAR_IN_OUT which it is a copy for
 
 
 @dataclass(eq=False)
@@ -48,6 +51,7 @@ class Use:
 class LibraryOutput:
     call: ast.Call  # without its outputs
     name: str | None  # None is the result
+    generic: list[ast.Expression]  # the inputs whose pins take several types
 
 
 class WireUses:
@@ -57,7 +61,9 @@ class WireUses:
         self._checker, self._scope = checker, checker.scope
         self.wires = {name.casefold(): Wire(Variable(name, types.ANY_INT, "VAR")) for name in names}
         self._scope.names |= {name: (wire.variable, True) for name, wire in self.wires.items()}
+        self._at = 0  # of the current statement
         self._statements(body)
+        self.looped = _on_loops(self.wires.values())
 
     def wire(self, node: ast.Expression | None) -> Wire | None:
         """The wire that an expression is, but for a negation."""
@@ -67,6 +73,7 @@ class WireUses:
 
     def _statements(self, body: Sequence[ast.Statement]) -> None:
         for node in body:
+            self._at = node.at
             with suppress(Skip):
                 if isinstance(node, ast.Assign):
                     self._assignment(node)
@@ -97,6 +104,7 @@ class WireUses:
     def _read(self, node: ast.Expression | None, reader: Type | Use | None, *results: Wire) -> None:
         for wire in self._wires_in(node):
             wire.readers.append(reader)
+            wire.read_at.append(self._at)
             wire.feeds += results
 
     def _call(self, node: ast.Call, result: Wire | None) -> None:
@@ -116,10 +124,15 @@ class WireUses:
         call = replace(node, arguments=inputs)
         if isinstance(callee, BlockType):
             written = outputs | ({None: result} if result else {})
-            for name, wire in written.items():
-                wire.writer = LibraryOutput(call, name and name.lower())
-            for argument in inputs:
-                self._read(argument.value, None, *written.values())
+            generic = []
+            for name, argument in by_pin(self._scope, call, [pin.name for pin in callee.inputs]).items():
+                if (pin := callee.input_pin(name)) and isinstance(pin.type, DataType):
+                    self._read(argument.value, types.ELEMENTARY[pin.type.name], *written.values())
+                else:  # a bare number takes the type of the result, as it does on its way through MOVE
+                    generic.append(argument.value)
+                    self._read(argument.value, Use(MOVE, [argument.value], result), *written.values())
+            for output, wire in written.items():
+                wire.writer = LibraryOutput(call, output and output.lower(), generic)
         else:
             pins = callee.pin_names([argument.name for argument in inputs])
             given = by_pin(self._scope, call, pins)
@@ -131,11 +144,13 @@ class WireUses:
         for argument in node.arguments:
             if argument.name and self._wires_in(argument.value):
                 with suppress(Skip):
-                    datatype = self._scope.pin(record, argument.name, argument.at).type
-                    if argument.is_output and (wire := self.wire(argument.value)):
-                        wire.writer = datatype
+                    pin, wire = self._scope.pin(record, argument.name, argument.at), self.wire(argument.value)
+                    if wire and argument.is_output:
+                        wire.writer = pin.type
                     else:
-                        self._read(argument.value, datatype)
+                        self._read(argument.value, pin.type)
+                    if wire and pin.section == "VAR_IN_OUT":
+                        wire.shared_as = pin.type
 
     def _use(self, use: Use) -> None:
         if use.result is not None:
@@ -145,3 +160,25 @@ class WireUses:
             fixed = types.ELEMENTARY[pin.name] if isinstance(pin, DataType) else None
             reader = use if use.function.shares_type(position) else fixed
             self._read(operand, reader, *filter(None, [use.result]))
+
+
+def _on_loops(wires: Collection[Wire]) -> set[Wire]:
+    """Those whose type follows from itself, through a feedback wire, and those that lead from one loop to another."""
+    after_loops = _after_loops({wire: wire.feeds for wire in wires})
+    backward: dict[Wire, list[Wire]] = {wire: [] for wire in after_loops}
+    for wire in after_loops:
+        for later in wire.feeds:
+            backward[later].append(wire)
+    return _after_loops(backward)
+
+
+def _after_loops(following: Mapping[Wire, list[Wire]]) -> set[Wire]:
+    """What is left when wires that nothing leads to are taken away, one after another."""
+    leading_in = Counter(later for each in following.values() for later in each)
+    free = [wire for wire in following if not leading_in[wire]]
+    while free:
+        for later in following[free.pop()]:
+            leading_in[later] -= 1
+            if not leading_in[later]:
+                free.append(later)
+    return set(+leading_in)
