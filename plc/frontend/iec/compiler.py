@@ -73,4 +73,12 @@ def compile_file(
 
 def _doubt_field_inputs(routines: ProgramRoutines, variables: list[TopLevel], polled: frozenset[str]) -> None:
     roots = {name[: end.start()] for name in polled for end in re.finditer(r"[.\[]|$", name)}
+    program = routines.program
+    if not program.dialect.corrected:  # only globals and the variables of scheduled programs had a quality
+        known = {*program.globals.values(), *(run.call.instance.root for run in program.runs)}
+        variables = [
+            each
+            for each in variables
+            if (each.owner or each.variable) in known and each.variable.section != "VAR_ACCESS"
+        ]
     routines.fixed_doubts.update(each.group for each in variables if each.name.casefold() in roots)

@@ -52,9 +52,9 @@ def _either(condition: ir.Expr, if_true: Value, if_false: Value) -> Value:
     return Value(if_true.type, expr, ir.select(condition, if_true.quality, if_false.quality), parts_have_quality)
 
 
-def _ordered_type(function: str, operands: Sequence[Typed]) -> Type:
+def _ordered_type(function: str, operator: str, operands: Sequence[Typed]) -> Type:
     result = _type_of_all(function, operands)
-    operators.binary_type("<", operands[0], operands[0])  # arrays and structures have no order
+    operators.binary_type(operator, operands[0], operands[0])  # arrays and structures have no order
     return result
 
 
@@ -184,7 +184,7 @@ class LIMIT(StandardFunction):
     @classmethod
     def result_type(cls, *operands: Typed) -> Type:
         low, value, high = operands
-        return _ordered_type(cls.__name__, (value, low, high))
+        return _ordered_type(cls.__name__, ">", (value, low, high))
 
     @classmethod
     def code(cls, work: Workspace, *values: Value) -> Value:
@@ -203,7 +203,7 @@ class _Extreme(StandardFunction):
 
     @classmethod
     def result_type(cls, *operands: Typed) -> Type:
-        return _ordered_type(cls.__name__, operands)
+        return _ordered_type(cls.__name__, "<" if cls.operation == "min" else ">", operands)
 
     @classmethod
     def code(cls, work: Workspace, *values: Value) -> Value:

@@ -31,12 +31,15 @@ class Bodies:
         """`site` and `at` say what calls it."""
         environment = self.environment
         if record in environment.program.bodies:
+            if problem := environment.first_errors.get(record):
+                environment.report.record(problem)
             return
         if record in self._open:
             loop = " → ".join(each.name for each in [*self._open[self._open.index(record) :], record])
             raise site.mistake(codes.RECURSION, f"{record.name} calls itself: {loop}", at, "Use a loop instead.")
         if len(self._open) >= MAX_DEPTH:
             raise nested_too_deep(site, at)
+        errors_before = len(environment.report.told)
         environment.need(record)
         for problem in environment.syntax_problems(record):
             environment.report.record(problem)
@@ -47,6 +50,8 @@ class Bodies:
             parts = StatementChecker(scope).body(record.pou.body)
         finally:
             self._open.pop()
+        if errors := environment.report.told[errors_before : errors_before + 1]:
+            environment.first_errors[record] = errors[0]
         uses_enable_out = (record.enable_out, True) in scope.names.values()
         environment.program.bodies[record] = tree.Body(parts, list(scope.globals_used.values()), uses_enable_out)
 

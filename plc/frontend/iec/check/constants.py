@@ -17,6 +17,7 @@ from plc.library.blocks.selection import MOVE, MUX, SEL
 from plc.library.type_rules import check_fits
 from plc.library.types import Array, Scalar, Text, Type
 from plc.library.values import number_of, stand_in
+from plc.model.report import Mistake
 
 _Item = tuple[ast.Expression | None, ast.Initial | None]  # of an array: how often, and what
 
@@ -42,8 +43,16 @@ class Constants:
 
     def _number(self, value: tree.Expression) -> float:
         if (number := number_of(value)) is None:
-            raise self._scope.not_constant(value.source)
+            raise self._not_constant(value)
         return number
+
+    def _not_constant(self, value: tree.Expression) -> Mistake:
+        """It is no help to ask for constants where a call, such as `TO_STRING(5)`, has only those."""
+        call = value.operand if isinstance(value, tree.Conversion) else value
+        has_constants = isinstance(call, tree.StandardCall) and all(
+            each.known or isinstance(each, tree.TextConstant) for each in call.operands
+        )
+        return self._scope.not_constant(value.source, "Assign it in the body." if has_constants else "")
 
     def initial(self, node: ast.Initial, datatype: Type, default: bytes | None) -> bytes:
         image = bytearray((default or b"").ljust(datatype.size, b"\0"))
@@ -63,7 +72,7 @@ class Constants:
         if isinstance(datatype, Scalar):
             return datatype.data.pack(self._number(value))
         if (data := _known_bytes(value)) is None:
-            raise self._scope.not_constant(node)
+            raise self._not_constant(value)
         if isinstance(datatype, Text):
             data = data.partition(b"\0")[0][: datatype.length]
         return data.ljust(datatype.size, b"\0")

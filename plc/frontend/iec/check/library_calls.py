@@ -11,6 +11,7 @@ from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.typed import tree
 from plc.library import types
 from plc.library.blocks import BlockError, BlockType, StandardFunction, Untyped
+from plc.library.blocks.logic import NOT
 from plc.library.type_rules import Mismatch
 from plc.library.types import ANY_INT, ANY_REAL, Scalar, Type
 from plc.library.values import stand_in
@@ -26,11 +27,12 @@ def standard_call(
     pins = function.pin_names([argument.name for argument in node.arguments if not argument.is_output])
     given = _known_pins(scope, node, pins, ["OUT"])
     values: dict[str, tree.Expression] = {}
-    last = wanted if function.takes_width else None
+    takes_width = function.takes_width and (scope.catalog.dialect.corrected or not issubclass(function, NOT))
+    last = wanted if takes_width else None
     for pin in pins:
         if pin in given:
             value = checker.expression(given[pin].value, last)
-            values[pin] = value = as_bits(scope, value, wanted) if function.takes_width and not values else value
+            values[pin] = value = as_bits(scope, value, wanted) if takes_width and not values else value
             last = value.type
     if len(values) < len(pins) and not has_names:
         raise too_few(scope, node, node.callee.name, pins)

@@ -133,7 +133,7 @@ def unused_pous(environment: Environment) -> list[Problem]:
     running, warnings = {record.name.casefold() for record in checked}, []
     for name, entry in catalog.index.pous.items():
         if name not in running:
-            trial = Environment(catalog, Findings())
+            trial = Environment(catalog, Findings(), environment.first_errors)
             trial.program.bodies = checked
             with suppress(ProjectError), trial.report:
                 Bodies(trial).check_declared(entry)

@@ -31,7 +31,8 @@ class PathChecker:
         if not isinstance(node, ast.Variable):
             raise scope.mistake(codes.READ_ONLY, "this must be a variable", node.at, "Assign it to one first.")
         path = self.path(node)
-        if path.constant or (scope.record and node.name.casefold() in scope.record.read_only):
+        in_constant = scope.check_body is None  # there a variable stands for its initial value
+        if path.constant or in_constant or (scope.record and node.name.casefold() in scope.record.read_only):
             raise scope.mistake(codes.READ_ONLY, f"'{node.name}' is a constant", node.at, "Declare it under VAR.")
         return path
 

@@ -30,6 +30,8 @@ class Environment:
 
     catalog: Catalog
     report: Findings = field(default_factory=Findings)
+    # A body is checked once, but its mistake counts against each POU that calls it.
+    first_errors: dict[Record, Problem] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.program = TypedProgram(self.catalog.dialect)
@@ -189,8 +191,8 @@ class Scope:
         hint = did_you_mean(name, known, "Declare it between VAR and END_VAR." + library)
         return self.mistake(codes.UNKNOWN_NAME, f"unknown name '{name}' (in {self.site.owner})", node.at, hint)
 
-    def not_constant(self, node: ast.Node) -> Mistake:
-        hint = "Use literals, and variables declared under VAR CONSTANT."
+    def not_constant(self, node: ast.Node, hint: str = "") -> Mistake:
+        hint = hint or "Use literals, and variables declared under VAR CONSTANT."
         return self.mistake(codes.NOT_CONSTANT, "this must be known before the program runs", node.at, hint)
 
 

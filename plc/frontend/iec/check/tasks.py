@@ -165,8 +165,10 @@ def _apply(environment: Environment, site: Site, setting: ast.Setting, resources
         if declared.location is not None and len(path) == 2:
             moved = replace(member, offset=-1, location=declared.location, declaration=declared, site=site)
             environment.relocate(instance, member, moved)
-            environment.locations.claim(moved)
         member = environment.program.relocated.get((holder, member), member)
+        if member.offset < 0:
+            environment.locations.claim(member)
+            environment.program.configured.append(member)
         holder, offset = (member, 0) if member.offset < 0 else (holder, offset + member.offset)
     if declared.location is not None and len(path) > 2:
         message = "a location for a variable inside a function block is not supported"

@@ -41,6 +41,8 @@ class TopLevel:
 
 def top_level(routines: Routines) -> list[TopLevel]:
     """A global keeps its name. A program's variable gets its instance's name too if another has the same."""
+    for variable in routines.program.configured:  # at a shared location, the last initial value stays
+        routines.storage.slot(variable)
     found = [_static(routines, name, variable, None) for name, variable in routines.program.globals.items()]
     external = set(routines.program.globals.values())
     for instance in routines.program.instances:

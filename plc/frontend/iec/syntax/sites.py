@@ -32,6 +32,15 @@ def problems_of(error: Skip) -> list[Problem]:
 class Findings(Report):
     """A report that also takes the problems of a `Failure`."""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.told: list[Problem] = []  # the errors in the order of finding, also where one is found again
+
+    def record(self, problem: Problem) -> None:
+        super().record(problem)
+        if problem.is_error:
+            self.told.append(problem)
+
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
         for problem in problems_of(error) if isinstance(error, Skip) else ():
             self.record(problem)

@@ -48,6 +48,8 @@ class TypedProgram:
     instances: list[Variable] = field(default_factory=list)  # of programs, whose variables are the top-level ones
     # By instance and member, the variables that live outside their instance: located ones, and VAR_IN_OUTs left open.
     relocated: dict[tuple[Variable, Variable], Variable] = field(default_factory=dict)
+    # Those outside an instance that VAR_CONFIG names, in its order. They come first where a location is shared.
+    configured: list[Variable] = field(default_factory=list)
     undeclared: list[Variable] = field(default_factory=list)  # for the locations that are used without a name
     spots: dict[Variable, Spot] = field(default_factory=dict)  # of the located variables
     cycle: int = 0
