@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-import struct
+import math
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -99,17 +98,20 @@ def _is_wire_of_drawing(name: str) -> bool:
 
 
 def _retyped(type_name: str, value: bytes, today: DataType) -> tuple[str, bytes]:
-    """The compiler chooses a wire's type, and may now choose another. A value that fits the new one carries over."""
-    is_text = type_name == f"STRING({len(value) - 1})" and today.kind is Kind.STRING
-    before = string(len(value) - 1) if is_text else SCALARS.get(type_name)
-    is_number = before is not None and all(each.is_integer or each.kind is Kind.REAL for each in (before, today))
-    if before is not None and (is_text or is_number) and before.size == len(value) and today.count is None:
-        held = before.unpack(value)
-        with suppress(struct.error, OverflowError, ValueError):
-            packed = today.pack(int(held) if today.is_integer else held)
-            if today.unpack(packed) == held:
-                return str(today), packed
-    return type_name, value
+    """The compiler chooses a wire's type, and may now choose another. The value converts, as if it were assigned."""
+    before = string(len(value) - 1) if type_name == f"STRING({len(value) - 1})" else SCALARS.get(type_name)
+    is_text = today.kind is Kind.STRING
+    if (
+        before is None
+        or before.size != len(value)
+        or today.count is not None
+        or is_text != (before.kind is Kind.STRING)
+    ):
+        return type_name, value
+    held = before.unpack(value)
+    if not is_text:
+        held = today.wrap(held if today.kind is Kind.REAL or math.isfinite(held) else 0)
+    return str(today), today.pack(held)
 
 
 def carry_over(moves: Iterable[Move], old: Buffer, new: bytearray) -> None:

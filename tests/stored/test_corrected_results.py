@@ -1,10 +1,15 @@
 """Results that docs/upgrading.md lists as corrected, and what was stored before they were."""
 
+import math
+
 import pytest
 
 from plc.core.engine import Engine
 from plc.core.state import StoredState, capture, restore, stateful
 from plc.frontend import loader
+from plc.model.datatypes import BOOL, DINT, LREAL
+from plc.model.sources import Sources
+from tests.iec.plcopen.sheets import Sheet, pou, project
 from tests.stored.sample_files import SAMPLES, replay_of
 
 # Each tag's value as it was recorded, and as the same inputs give it today.
@@ -51,3 +56,23 @@ def test_a_wire_keeps_its_stored_value_when_its_type_is_corrected():
     assert [each.read(machine.memory) for each in retyped] == [
         before[each.name].read(replay.machine.memory) for each in retyped
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "stored", "today", "value"),
+    [
+        (DINT, -1, "DWORD", 0xFFFF_FFFF),
+        (BOOL, True, "DINT", 1),
+        (LREAL, 0.1, "REAL", 0.10000000149011612),
+        (LREAL, 1e300, "REAL", math.inf),
+        (LREAL, math.nan, "DINT", 0),
+    ],
+)
+def test_a_stored_wire_that_does_not_fit_its_new_type_is_converted(before, stored, today, value):
+    sheet = Sheet("FBD")
+    sheet.output("b", sheet.block("MOVE", {"IN": "a"}).OUT)
+    program = loader.build(Sources("plc.xml", None, {"plc.xml": project(pou(sheet, f"a b: {today}")).encode()})).program
+    (wire,) = (each for each in stateful(program) if each.name.endswith("__MOVE_2"))
+    memory = bytearray(program.memory)
+    found = restore(StoredState(0, {wire.name: (str(before), before.pack(stored))}), program, memory)
+    assert (found.dropped, wire.read(memory)) == ([], value)
