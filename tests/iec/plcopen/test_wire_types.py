@@ -43,6 +43,15 @@ def test_a_loop_of_bare_numbers_takes_the_type_of_its_reader():
     assert plc["result"] == 1.0000001  # summed in an LREAL, it would be 1.0
 
 
+@pytest.mark.parametrize("datatype", ["INT", "UDINT", "WORD", "REAL"])
+@pytest.mark.parametrize(
+    ("function", "pin", "others"), [("SEL", "IN0", {"G": "g", "IN1": "x"}), ("MAX", "IN1", {"IN2": "x"})]
+)
+def test_a_value_that_a_loop_holds_keeps_its_type(function, pin, others, datatype):
+    program = build(fed_back(function, pin, others, f"g: BOOL; x result: {datatype}")).program
+    assert str(program.signal(f"__{function}_{len(others) + 1}").type) == datatype
+
+
 def test_a_library_function_on_a_loop_takes_the_type_of_its_reader():
     assert trace(fed_back("SET_QUALITY", "IN", {"BAD": "FALSE"}, "result: BOOL"), "result", scans=2) == "00"
     assert trace(fed_back("NEG", "IN", {}, "result: INT"), "result", scans=2) == [0, 0]
@@ -133,6 +142,12 @@ def test_a_recording_of_format_1_has_the_wire_types_of_its_day(function, given, 
     sheet = Sheet("FBD")
     sheet.output("result", sheet.block(function, {"IN": given}).OUT)
     assert format_1_wires(project(pou(sheet, "i: INT; w: WORD; s: string; result: LREAL"))) == [wire]
+
+
+def test_in_a_recording_of_format_1_a_negated_number_takes_no_type_from_its_reader():
+    sheet = Sheet("FBD")
+    sheet.output("x", sheet.input("16#F0", negated="true"))
+    assert format_1_wires(project(pou(sheet, "x: REAL"))) == ["DINT"]
 
 
 def test_in_a_recording_of_format_1_the_first_reader_in_the_file_types_a_wire():

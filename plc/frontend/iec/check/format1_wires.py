@@ -67,6 +67,8 @@ class Format1Wires(WireInference):
 
     def wanted(self, wire: Wire) -> Type | None:
         """By the first reader that wants any, in the order of the file and not that of execution."""
+        if wire.variable.name.startswith("__input_"):  # a negated number in a box, which is no function's result
+            return None
         locate = self._checker.scope.site.unit.locate
         readers = sorted(zip(wire.readers, wire.read_at, strict=True), key=lambda each: locate(each[1]))
         wants = (self.wanted_by(each, wire) if isinstance(each, Use) else each for each, _ in readers)

@@ -153,16 +153,7 @@ class WireInference:
     def _result(self, wire: Wire, use: Use) -> Facts:
         operands = list(map(self.operand, use.operands))
         shared = [each for position, each in enumerate(operands) if self.shares_type(use, position)]
-        if use.operator not in ("*", "/"):
-            # An open pin, or a feedback wire that is not known yet, counts as the like of its neighbours.
-            alike = next((each for each in shared if not is_number(each.type)), None)
-            operands = [
-                alike if each in (UNKNOWN, _OPEN_PIN) and alike and self.shares_type(use, at) else each
-                for at, each in enumerate(operands)
-            ]
-        for at, each in enumerate(operands):
-            if each in (UNKNOWN, _OPEN_PIN) and (usual := use.function.usual_input(at)) and not is_number(usual):
-                operands[at] = Facts(usual, usual)
+        operands = [self._presumed(use, at, each, shared) for at, each in enumerate(operands)]
         result = use.function.result_type(*operands)
         if not isinstance(result, Scalar) or not result.is_number or result.labels:
             return self._of_type(wire, result)
@@ -173,6 +164,19 @@ class WireInference:
         extremes = _extremes(None if use.function.takes_width else known, shared) if is_bare else ()
         facts = Facts(types.plain(result), None, is_bare, extremes)
         return self.number(use, facts, shared, trial.expr.type if trial else result.data)
+
+    def _presumed(self, use: Use, position: int, operand: Facts, shared: list[Facts]) -> Facts:
+        """An open pin, or a feedback wire that is not known yet, counts as the like of its neighbours."""
+        if operand not in (UNKNOWN, _OPEN_PIN):
+            return operand
+        if use.operator not in ("*", "/") and self.shares_type(use, position):
+            if alike := next((each for each in shared if not is_number(each.type)), None):
+                return alike
+            # As a bare number of unknown size, it would make a held INT a LINT.
+            if operand is UNKNOWN and (typed := next((each for each in shared if each.stored), None)):
+                return Facts(typed.type, typed.stored)
+        usual = use.function.usual_input(position)
+        return Facts(usual, usual) if usual and not is_number(usual) else operand
 
     def number(self, use: Use, result: Facts, shared: list[Facts], carrier: DataType) -> Facts:
         """Adds the type that a numeric result is stored in, if that follows from the function's inputs."""
