@@ -13,6 +13,7 @@ from plc.frontend.iec.lower.runs import lower_run
 from plc.frontend.iec.lower.storage import Storage
 from plc.frontend.iec.lower.tags import Publisher, TopLevel, top_level
 from plc.frontend.iec.syntax.units import Document, text_unit
+from plc.frontend.iec.typed.program import TypedProgram
 from plc.frontend.iec.typed.symbols import SymbolTable
 from plc.ir.assembly import Assembly
 from plc.library.dialects import CODESYS, MATIEC, Dialect, edition
@@ -63,12 +64,21 @@ def compile_file(
     variables = top_level(routines)  # first, since memory is published from its start
     _doubt_field_inputs(routines, variables, wrapping.polled)
     assembly.body += [lower_run(routines, run) for run in program.runs]
+    _free_statements(program)
     with report:
         Publisher(routines, wrapping.retain).publish(variables)
     report.raise_errors()
     diagrams.draw_program(routines, variables)
     assembly.warnings = [*report.problems, *unusable, *unused_pous(environment)]
     return assembly
+
+
+def _free_statements(program: TypedProgram) -> None:
+    """Once they are lowered, so that the tags of a large program can reuse the memory of both trees."""
+    for record, body in program.bodies.items():
+        assert record.pou is not None
+        record.pou.body.clear()
+        body.parts.clear()
 
 
 def _doubt_field_inputs(routines: ProgramRoutines, variables: list[TopLevel], polled: frozenset[str]) -> None:
