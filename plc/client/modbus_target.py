@@ -10,11 +10,11 @@ from pymodbus.exceptions import ModbusException
 
 from plc.client.wire_target import TIMEOUT, NoAnswer, SideChannel, WireTarget
 from plc.core.names import write_to
+from plc.core.registers.codec import decode, encode, from_registers, to_registers
 from plc.core.requests import Mode, Press, Reason, Refused, Request
 from plc.model.datatypes import UDINT, UINT, DataType, Quality, Value
 from plc.model.program import Address, Program, Table, Tag, register_count
 from plc.model.values import format_endpoint
-from plc.protocols.modbus.codec import decode, encode, from_registers, to_registers
 
 _MOST_READ, _MOST_WRITTEN = 120, 120  # registers or bits in one request; whole 64-bit values fit
 _ORDER_CHECK = 0x01020304

@@ -10,9 +10,10 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from plc.core.faults import ReplyFaults
+from plc.core.registers.system_block import System
 from plc.core.requests import FaultCode, Mode, Reason, Refused, Request
 from plc.host import deadlines, messages
 from plc.host.board import Board
@@ -35,17 +36,6 @@ _TIMER_STEP = 0.001  # seconds; a timer may fire that much early
 
 SupervisorCaller = Caller[messages.SupervisorToServer, messages.ServerToSupervisor]
 ScanCaller = Caller[messages.ScanToServer, messages.ServerToScan]
-
-
-class System(NamedTuple):
-    """The system block."""
-
-    mode: int
-    fault_code: int
-    scans: int
-    late_scans: int
-    scan_time_us: int
-    worst_lateness_us: int
 
 
 def leave(channel_error: str = "") -> None:

@@ -6,11 +6,11 @@ import struct
 import pytest
 
 from plc.core.field_places import relocated
+from plc.core.registers.blocks import read_blocks, write_blocks
+from plc.core.registers.points import points_of
 from plc.model.datatypes import BOOL, DINT, INT, LREAL, REAL, TIME, UINT, ULINT, USINT, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Address, Device, FieldPoint, Interface, Table, Tag
-from plc.protocols.field.blocks import read_blocks, write_blocks
-from plc.protocols.field.points import points_of
 
 DEVICE = Device("rack", tcp="127.0.0.1:0")
 GOOD, UNCERTAIN, BAD = Quality

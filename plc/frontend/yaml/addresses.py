@@ -12,7 +12,7 @@ from plc.frontend.yaml.fields import (
 from plc.frontend.yaml.nodes import Mapping, Node, as_mapping, as_scalar
 from plc.model.datatypes import DataType, Kind
 from plc.model.program import Address, ModbusSettings, Table, register_count
-from plc.model.program.interface import SYSTEM_BLOCK_REGISTERS
+from plc.model.program.modbus import SYSTEM_BLOCK_REGISTERS
 from plc.model.report import Mistake, Report
 
 MODBUS_KEYS = ("unit", "word_order", "byte_order", "system")

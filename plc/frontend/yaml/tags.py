@@ -16,7 +16,7 @@ from plc.frontend.yaml.model import Parameters
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, as_mapping, as_scalar
 from plc.model.datatypes import INT, Kind, Value
 from plc.model.program import Address, FieldPoint, Table, Tag, register_count
-from plc.model.program.interface import SYSTEM_BLOCK_REGISTERS
+from plc.model.program.modbus import SYSTEM_BLOCK_REGISTERS
 from plc.model.report import Mistake, Report
 
 TAG_KEYS = ("doc", "unit", "min", "max", "labels", "modbus", "status", "field")

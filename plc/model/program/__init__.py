@@ -1,21 +1,17 @@
 """A compiled program as plain data: what the compiler hands to the runtime and the servers."""
 
+from plc.model.program.devices import Device, FieldPoint
 from plc.model.program.diagram import Box, Diagram, Pin, Rectangle, Wire
 from plc.model.program.interface import (
-    Address,
     Calendar,
-    Device,
-    FieldPoint,
     Interface,
-    ModbusSettings,
     OpcUaSettings,
     Selector,
     Signal,
-    Table,
     Tag,
     UnknownSignal,
-    register_count,
 )
+from plc.model.program.modbus import Address, ModbusSettings, Table, register_count
 from plc.model.program.program import Header, LibraryBlock, Program
 
 __all__ = [

@@ -10,10 +10,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
 
-from plc.model.datatypes import Buffer, DataType, Kind, Quality, Value
+from plc.model.datatypes import Buffer, DataType, Quality, Value
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.program.devices import Device, FieldPoint
+from plc.model.program.modbus import Address, ModbusSettings
 
-SYSTEM_BLOCK_REGISTERS = 14
 _ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[(-?[0-9]{1,9})\])")
 
 
@@ -22,37 +23,6 @@ class UnknownSignal(PlcError, KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])
-
-
-class Table(Enum):
-    COIL = "coil"
-    DISCRETE = "discrete"
-    INPUT = "input"
-    HOLDING = "holding"
-
-    @property
-    def is_bits(self) -> bool:
-        return self in (Table.COIL, Table.DISCRETE)
-
-    @property
-    def is_writable(self) -> bool:
-        return self in (Table.COIL, Table.HOLDING)
-
-
-@dataclass(frozen=True, slots=True)
-class Address:
-    """A 0-based Modbus address."""
-
-    table: Table
-    start: int
-
-    def __str__(self) -> str:
-        return f"{self.table.value} {self.start}"
-
-
-def register_count(datatype: DataType) -> int:
-    """How many registers, or for BOOL bits, the type takes on Modbus."""
-    return datatype.length * (2 if datatype.kind is Kind.TIME else (datatype.width + 1) // 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,35 +68,6 @@ class Signal:
         )
 
 
-@dataclass(frozen=True, slots=True)
-class Device:
-    """A remote Modbus device that the controller polls. Times are in nanoseconds."""
-
-    name: str
-    tcp: str | None = None  # HOST:PORT
-    rtu: str | None = None  # a serial port
-    unit: int = 1
-    poll: int = 100_000_000
-    timeout: int = 1_000_000_000
-    baud: int = 19200
-    parity: str = "even"  # none, even or odd
-    stop_bits: int = 1
-    low_word_first: bool = False
-    low_byte_first: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class FieldPoint:
-    """Where a tag lives on a remote device."""
-
-    device: str
-    address: Address
-    type: DataType  # of one element on the wire
-    raw: tuple[float, float] | None = None  # two values on the wire, and
-    scaled: tuple[float, float] | None = None  # what they mean to the program
-    substitute: Value = None  # for an input whose link is lost; None holds the last value
-
-
 class Calendar(Enum):
     """The types of IEC 61131-3 that name a point in the calendar."""
 
@@ -147,6 +88,7 @@ class Tag(Signal):
     safe: Value = None  # shown in STOP and FAULT; None holds the last value
     field: FieldPoint | None = None
     calendar: Calendar | None = None  # for a TIME that counts from the start of 1970
+    simulation_ended: int | None = None  # the offset of the BOOL that a write sets, if it moves by itself until then
 
     def takes_writes(self, polls_field: bool = True) -> bool:
         """Clients cannot write a tag that lives on a field device while the devices are polled."""
@@ -167,14 +109,6 @@ class Selector:
     doc: str = ""
     register: int | None = None  # a holding register
     coils: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class ModbusSettings:
-    unit: int = 1
-    low_word_first: bool = False
-    low_byte_first: bool = False
-    system: int = 9000  # where the system block starts
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +150,7 @@ class Interface:
     # Where in memory the qualities of polled inputs start and end, and those of what is computed from them.
     polled_qualities: tuple[tuple[int, int], ...] = ()
     opcua: OpcUaSettings = field(default_factory=OpcUaSettings)
+    calendar_offset: int | None = None  # where the TIME `$calendar` lies, in a program that reads the calendar
 
     @cached_property
     def _tags_by_name(self) -> dict[str, Tag]:

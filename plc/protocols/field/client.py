@@ -6,10 +6,10 @@ from pymodbus.constants import ExcCodes
 from pymodbus.pdu import DecodePDU
 from pymodbus.pdu.utils import unpack_bitstring
 
+from plc.core.registers import codec, pdus
+from plc.core.registers.pdus import Extent
 from plc.model.program import Device
 from plc.protocols.field.lines import Line, LinkLost
-from plc.protocols.modbus import codec, pdus
-from plc.protocols.modbus.pdus import Extent
 
 _READ_FUNCTIONS = {table: function for function, table in pdus.READS.items()}
 _WRITE_REPLY_SIZE = 5

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from pymodbus.constants import ExcCodes
 
+from plc.core.registers.blocks import Block, read_blocks
+from plc.core.registers.points import Point, Reading
 from plc.core.requests import Write
 from plc.host.messages import Frame
-from plc.protocols.field.blocks import Block, read_blocks
 from plc.protocols.field.client import Client, DeviceRefusal
-from plc.protocols.field.points import Point, Reading
 
 _LASTING_REFUSALS = (
     ExcCodes.ILLEGAL_ADDRESS,

@@ -11,14 +11,14 @@ from dataclasses import replace
 
 from plc.core.field_places import Station, station_of
 from plc.core.listing import listed
+from plc.core.registers import pdus
+from plc.core.registers.points import Point
 from plc.model.program import Address, Device
 from plc.model.values import SECOND
 from plc.protocols.field.client import Client, DeviceRefusal
 from plc.protocols.field.lines import Line, LinkLost
 from plc.protocols.field.outputs import Outputs
-from plc.protocols.field.points import Point
 from plc.protocols.field.safe_values import device_note
-from plc.protocols.modbus import pdus
 
 _TRIES, _SHORTEST_PAUSE_SECONDS = 3, 0.25
 

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from plc.core.field_places import Route, station_of
+from plc.core.registers.pdus import EXCEPTION_FLAG
 from plc.host.options import SerialLine
 from plc.model.program import Device
 from plc.model.values import SECOND, format_duration, parse_endpoint
-from plc.protocols.modbus.pdus import EXCEPTION_FLAG
 from plc.protocols.modbus.serial_bus import SerialBus
 from plc.protocols.modbus.tcp import LENGTHS, MBAP
 

@@ -7,10 +7,10 @@ from collections.abc import Callable
 
 from pymodbus.constants import ExcCodes
 
+from plc.core.registers.blocks import Block, write_blocks
+from plc.core.registers.points import Point
 from plc.model.datatypes import Kind
-from plc.protocols.field.blocks import Block, write_blocks
 from plc.protocols.field.client import Client, DeviceRefusal
-from plc.protocols.field.points import Point
 
 _LASTING_REFUSALS = (ExcCodes.ILLEGAL_FUNCTION, ExcCodes.ILLEGAL_ADDRESS)
 

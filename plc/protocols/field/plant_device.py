@@ -7,12 +7,12 @@ from collections.abc import Iterable
 
 from pymodbus.constants import ExcCodes
 
+from plc.core.registers import pdus
+from plc.core.registers.pdus import Extent, Query, Rejected, bytes_per_address
+from plc.core.registers.points import Point
 from plc.model.datatypes import Value
 from plc.model.diagnostics import PlcError, printable
 from plc.model.program import Table
-from plc.protocols.field.points import Point
-from plc.protocols.modbus import pdus
-from plc.protocols.modbus.pdus import Extent, Query, Rejected, bytes_per_address
 from plc.protocols.modbus.service import Answer, Service
 
 _ADDRESSES = 65_536

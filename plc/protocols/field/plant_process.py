@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from plc.core.plant import PlantIO
+from plc.core.registers.points import Point, points_of
 from plc.host.options import Endpoint
 from plc.model.datatypes import Value
 from plc.model.diagnostics import PlcError
@@ -19,7 +20,6 @@ from plc.model.values import SECOND, BadValue, format_endpoint, from_public, to_
 from plc.protocols.access import is_loopback
 from plc.protocols.field import plant_model
 from plc.protocols.field.plant_device import PlantDevices
-from plc.protocols.field.points import Point, points_of
 from plc.protocols.modbus.tcp import Admission, TcpServer
 
 _LONGEST_CATCH_UP = 1.0  # seconds; after a longer stall the model goes on from where it was

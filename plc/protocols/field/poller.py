@@ -8,6 +8,7 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from plc.core.registers.points import points_of
 from plc.core.requests import Request
 from plc.host.heartbeats import longest_silence
 from plc.host.link import Link, leave
@@ -19,7 +20,6 @@ from plc.protocols.field.inputs import Inputs
 from plc.protocols.field.leftovers import Leftovers
 from plc.protocols.field.lines import Line, LinkLost
 from plc.protocols.field.outputs import Outputs
-from plc.protocols.field.points import points_of
 from plc.protocols.field.safe_values import device_note, missed_safe_values, write_last
 
 # How many switchings of outputs may wait to be written. If outputs switch faster than the line, the oldest are lost.

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from plc.core.field_places import relocated
+from plc.core.registers.points import points_of
 from plc.host.safe_values_time import patience
 from plc.model.diagnostics import PlcError
 from plc.model.program import Device, Interface
 from plc.protocols.field.client import Client
 from plc.protocols.field.lines import Line, LineKey, LinkLost, line_key, new_line
 from plc.protocols.field.outputs import Outputs
-from plc.protocols.field.points import points_of
 
 # A device that takes one connection, or a serial port, may need a moment to notice that its last user has died.
 _RETRY_FOR_SECONDS, _RETRY_PAUSE_SECONDS = 0.5, 0.1

@@ -10,6 +10,11 @@ from pymodbus.constants import ExcCodes
 
 from plc import __version__
 from plc.core.faults import FaultKind, ReplyFault
+from plc.core.registers import codec, pdus
+from plc.core.registers.layout import Layout
+from plc.core.registers.pdus import Extent, Query, Rejected
+from plc.core.registers.reads import TableReader
+from plc.core.registers.writes import request_for
 from plc.core.requests import Mode, Reason, Refused
 from plc.host.board import Board
 from plc.host.link import Link
@@ -17,13 +22,8 @@ from plc.host.messages import Frame, Step
 from plc.model.datatypes import UINT
 from plc.model.program import Table
 from plc.model.values import SECOND
-from plc.protocols.modbus import codec, pdus
 from plc.protocols.modbus.diagnostics import Diagnostics
-from plc.protocols.modbus.layout import Layout
-from plc.protocols.modbus.pdus import Extent, Query, Rejected
-from plc.protocols.modbus.reads import TableReader
 from plc.protocols.modbus.service import Answer, NoReply, Reply
-from plc.protocols.modbus.writes import request_for
 
 _EXCEPTION_CODES = {
     Reason.UNKNOWN: ExcCodes.ILLEGAL_ADDRESS,

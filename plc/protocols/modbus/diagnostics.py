@@ -8,8 +8,8 @@ from enum import IntEnum
 
 from pymodbus.constants import ExcCodes
 
-from plc.protocols.modbus import pdus
-from plc.protocols.modbus.pdus import Rejected
+from plc.core.registers import pdus
+from plc.core.registers.pdus import Rejected
 from plc.protocols.modbus.service import LineEvent, NoReply, Reply
 
 _NEGATIVE_ACKNOWLEDGE = 7

@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 
+from plc.core.registers import pdus
 from plc.host.options import SerialLine
 from plc.model.diagnostics import PlcError
-from plc.protocols.modbus import pdus
 from plc.protocols.modbus.serial_bus import SerialBus
 from plc.protocols.modbus.service import LineEvent, Service
 

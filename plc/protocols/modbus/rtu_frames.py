@@ -17,7 +17,7 @@ from contextlib import suppress
 from pymodbus.framer import FramerRTU
 from pymodbus.pdu import DecodePDU
 
-from plc.protocols.modbus.pdus import DIAGNOSTICS, ECHOED, EXCEPTION_FLAG, EXCEPTION_STATUS
+from plc.core.registers.pdus import DIAGNOSTICS, ECHOED, EXCEPTION_FLAG, EXCEPTION_STATUS
 
 _SHORTEST, _LONGEST = 4, 256
 _MOST_BUFFERED = 4 * _LONGEST

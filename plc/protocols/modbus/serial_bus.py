@@ -13,9 +13,9 @@ from contextlib import suppress
 
 import serial
 
+from plc.core.registers.pdus import ECHOED
 from plc.host.options import SerialLine
 from plc.protocols.modbus.echoes import EchoFilter
-from plc.protocols.modbus.pdus import ECHOED
 from plc.protocols.modbus.rtu_frames import Deframer, build_frame, could_be_request
 
 _PARITIES = {"none": serial.PARITY_NONE, "even": serial.PARITY_EVEN, "odd": serial.PARITY_ODD}

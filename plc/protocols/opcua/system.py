@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from plc.core.registers.system_block import System
 from plc.core.requests import FaultCode, Mode, ModeCommand
-from plc.host.link import Link, System
+from plc.host.link import Link
 from plc.host.messages import Frame
 from plc.model.datatypes import BOOL, DWORD, REAL, TIME, UDINT, UINT, ULINT, DataType, Value, string
 

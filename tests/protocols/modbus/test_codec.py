@@ -3,10 +3,10 @@ import sys
 
 import pytest
 
+from plc.core.registers import codec
 from plc.model import datatypes as types
 from plc.model.program import ModbusSettings
 from plc.model.values import BadValue
-from plc.protocols.modbus import codec
 
 PLAIN = ModbusSettings()
 
@@ -69,5 +69,5 @@ def test_registers_that_the_type_cannot_hold_are_refused(datatype, wire):
 
 
 def test_it_loads_neither_pymodbus_nor_asyncio():
-    code = "import sys, plc.protocols.modbus.codec; print({'pymodbus', 'asyncio'} & sys.modules.keys())"
+    code = "import sys, plc.core.registers.codec; print({'pymodbus', 'asyncio'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from pymodbus.constants import ExcCodes
 
+from plc.core.registers import codec
+from plc.core.registers.layout import Entry, Layout, Use
+from plc.core.registers.pdus import Extent, Query, Rejected, bytes_per_address
 from plc.core.requests import Press, Request, Write
 from plc.model.datatypes import UINT, Kind
 from plc.model.program import Selector, Tag
 from plc.model.values import BadValue
-from plc.protocols.modbus import codec
-from plc.protocols.modbus.layout import Entry, Layout, Use
-from plc.protocols.modbus.pdus import Extent, Query, Rejected, bytes_per_address
 
 
 def request_for(layout: Layout, query: Query, extent: Extent, client: str) -> Request:

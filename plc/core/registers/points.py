@@ -6,11 +6,11 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from plc.core.registers import codec
+from plc.core.registers.pdus import Extent
 from plc.model.datatypes import UINT, DataType, Kind, Quality, Value
 from plc.model.program import Device, FieldPoint, Interface, Tag, register_count
 from plc.model.values import MILLISECOND, BadValue
-from plc.protocols.modbus import codec
-from plc.protocols.modbus.pdus import Extent
 
 
 class Reading(NamedTuple):

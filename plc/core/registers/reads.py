@@ -6,17 +6,17 @@ import struct
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from operator import itemgetter
+from typing import Generic, Protocol, TypeVar
 
 from pymodbus.constants import ExcCodes
 
+from plc.core.registers import codec
+from plc.core.registers.layout import Entry, Layout, Use
+from plc.core.registers.pdus import Extent, Rejected, bytes_per_address
+from plc.core.registers.system_block import System
 from plc.core.requests import Mode
-from plc.host.link import System
-from plc.host.messages import Frame
 from plc.model.datatypes import SINT, UDINT, UINT, Kind, Quality
 from plc.model.program import Table, Tag
-from plc.protocols.modbus import codec
-from plc.protocols.modbus.layout import Entry, Layout, Use
-from plc.protocols.modbus.pdus import Extent, Rejected, bytes_per_address
 
 _ZERO = -1  # the position of the zero byte that follows the image
 _STATUS_NUMBERS = {Quality.GOOD: 0, Quality.UNCERTAIN: 1, Quality.BAD: 2}
@@ -26,7 +26,20 @@ _SYSTEM_FIELDS = ((0, 2), (2, 2), *((offset, 4) for offset in range(4, _SYSTEM.s
 _LARGEST = UDINT.maximum
 
 
-class TableReader:
+class Scanned(Protocol):
+    """A controller after one scan."""
+
+    @property
+    def image(self) -> bytes: ...
+
+    @property
+    def mode(self) -> Mode: ...
+
+
+Frame = TypeVar("Frame", bound=Scanned)
+
+
+class TableReader(Generic[Frame]):
     """Most bytes on the wire are bytes of the image, picked in one call. The few others are computed.
 
     `_positions` says, for each byte of the table, where in the image it lies. Take an INT at register 0 that lies at

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from plc.core.registers.pdus import Extent
 from plc.model.program import Address, Interface, Selector, Table, Tag, register_count
-from plc.model.program.interface import SYSTEM_BLOCK_REGISTERS
-from plc.protocols.modbus.pdus import Extent
+from plc.model.program.modbus import SYSTEM_BLOCK_REGISTERS
 
 _FIRST_REFERENCE = {Table.DISCRETE: 10_001, Table.INPUT: 30_001, Table.HOLDING: 40_001}
 

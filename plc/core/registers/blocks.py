@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from plc.protocols.field.points import Point
-from plc.protocols.modbus import pdus
-from plc.protocols.modbus.pdus import Extent
+from plc.core.registers import pdus
+from plc.core.registers.pdus import Extent
+from plc.core.registers.points import Point
 
 _GAP_REGISTERS, _GAP_BITS = 8, 128  # reading this many unused ones is quicker than another request
 
