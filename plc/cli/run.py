@@ -53,6 +53,11 @@ class StartMode(StrEnum):
     STOP = "stop"
 
 
+class Framing(StrEnum):
+    TCP = "tcp"
+    RTU = "rtu"
+
+
 class Parity(StrEnum):
     EVEN = "even"
     ODD = "odd"
@@ -143,6 +148,9 @@ def run(
         list[str] | None, _option("NETWORK", "Serve Modbus only to these addresses or networks.")
     ] = None,
     modbus_read_only: Annotated[bool, _flag("--modbus-read-only", "Refuse all Modbus writes.")] = False,
+    modbus_framing: Annotated[
+        Framing, typer.Option(case_sensitive=False, help="With rtu, the --modbus port serves RTU frames over TCP.")
+    ] = Framing.TCP,
     modbus_connections: Annotated[int, _option("N", "The most Modbus connections at once.", min=1, max=10_000)] = 128,
     modbus_idle: Annotated[str, _option("TIME", "Close a Modbus connection that is silent this long.")] = "10m",
     opcua_security: Annotated[str, _option("MODES", "Any of none, sign and encrypt, with commas between.")] = "none",
@@ -197,6 +205,7 @@ def run(
             hostnames=_items(hostname),
             modbus_allow=_networks(modbus_allow),
             modbus_read_only=modbus_read_only,
+            modbus_rtu_frames=modbus_framing is Framing.RTU,
             modbus_connections=modbus_connections,
             modbus_idle=_duration(modbus_idle, "--modbus-idle"),
             opcua_security=_security_modes(opcua_security),

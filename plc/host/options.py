@@ -73,6 +73,7 @@ class RunOptions:
     hostnames: tuple[str, ...] = ()
     modbus_allow: tuple[str, ...] = ()
     modbus_read_only: bool = False
+    modbus_rtu_frames: bool = False  # on the TCP port
     modbus_connections: int = 128
     modbus_idle: int = 600 * SECOND
     opcua_security: tuple[str, ...] = ("none",)

@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import replace
 
 from plc.frontend.yaml.addresses import check_fits, read_address, read_modbus_settings
-from plc.frontend.yaml.devices import FIELD_KEYS, read_devices, read_field_point
+from plc.frontend.yaml.devices import read_devices
+from plc.frontend.yaml.field_points import FIELD_KEYS, read_field_point
 from plc.frontend.yaml.fields import (
     check_keys,
     read_limits,

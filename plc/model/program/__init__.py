@@ -1,7 +1,8 @@
 """A compiled program as plain data: what the compiler hands to the runtime and the servers."""
 
-from plc.model.program.devices import Device, FieldPoint
+from plc.model.program.devices import Device
 from plc.model.program.diagram import Box, Diagram, Pin, Rectangle, Wire
+from plc.model.program.field_points import FieldPoint
 from plc.model.program.interface import (
     Calendar,
     Interface,

@@ -1,11 +1,8 @@
-"""Field devices, and the places of tags on them."""
+"""Field devices."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-
-from plc.model.datatypes import DataType, Value
-from plc.model.program.modbus import Address
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +20,3 @@ class Device:
     stop_bits: int = 1
     low_word_first: bool = False
     low_byte_first: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class FieldPoint:
-    """Where a tag lives on a remote device."""
-
-    device: str
-    address: Address
-    type: DataType  # of one element on the wire
-    raw: tuple[float, float] | None = None  # two values on the wire, and
-    scaled: tuple[float, float] | None = None  # what they mean to the program
-    substitute: Value = None  # for an input whose link is lost; None holds the last value

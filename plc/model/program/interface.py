@@ -12,7 +12,8 @@ from typing import Self, TypeVar
 
 from plc.model.datatypes import Buffer, DataType, Quality, Value
 from plc.model.diagnostics import PlcError, did_you_mean
-from plc.model.program.devices import Device, FieldPoint
+from plc.model.program.devices import Device
+from plc.model.program.field_points import FieldPoint
 from plc.model.program.modbus import Address, ModbusSettings
 
 _ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[(-?[0-9]{1,9})\])")

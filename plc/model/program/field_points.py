@@ -1,0 +1,21 @@
+"""The places of tags on field devices."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from plc.model.datatypes import DataType, Value
+from plc.model.program.modbus import Address
+
+
+@dataclass(frozen=True, slots=True)
+class FieldPoint:
+    """Where a tag lives on a remote device."""
+
+    device: str
+    address: Address
+    type: DataType  # of one element on the wire
+    raw: tuple[float, float] | None = None  # two values on the wire, and
+    scaled: tuple[float, float] | None = None  # what they mean to the program
+    substitute: Value = None  # for an input whose link is lost; None holds the last value
+    on_change: bool | None = None  # whether an output is written only when it changes; None is as its device says
