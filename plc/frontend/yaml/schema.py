@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from plc.frontend.yaml import addresses, checker, constants, devices, opcua, reader
+from plc.frontend.yaml import addresses, checker, constants, devices, field_points, opcua, reader
 from plc.frontend.yaml.pins import listed_inputs
 from plc.library.blocks import BlockType, Pin, block_names, find_block
 from plc.library.dialects import DIALECTS
@@ -75,6 +75,7 @@ _KEYS: dict[str, tuple[Schema, str]] = {
     "raw": (_PAIR, "Two values on the wire"),
     "scaled": (_PAIR, "What the two raw values mean"),
     "substitute": (_VALUE, "Its value while the link is lost"),
+    "write": ({"enum": ["always", "on-change"]}, "When an output is written"),
     "tcp": (_TEXT, "HOST:PORT"),
     "rtu": (_TEXT, "A serial port"),
     "poll": (_TEXT, "The time between two polls"),
@@ -103,7 +104,7 @@ def project_schema() -> Schema:
         "result": _or_short(_object(checker.RESULT_KEYS, "from"), _ref("wire")),
         "macro": _object(reader.MACRO_KEYS, **macro_pins),
         "device": _object(devices.DEVICE_KEYS),
-        "field": _object(devices.FIELD_KEYS, "device", "modbus"),
+        "field": _object(field_points.FIELD_KEYS, "device", "modbus"),
         "block": _block(),
     }
     root = _object(reader.PROJECT_KEYS, modbus=_object(addresses.MODBUS_KEYS), opcua=_object(opcua.OPCUA_KEYS))
