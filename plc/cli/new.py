@@ -3,18 +3,13 @@
 from __future__ import annotations
 
 import json
-import re
 from importlib import resources
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from plc.model.diagnostics import PlcError
 from plc.model.sources import bundled, bundled_projects
-
-_SCHEMA_FILE = "project.schema.json"
-_SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n".encode()
 
 commands = typer.Typer()
 
@@ -25,15 +20,11 @@ def new(
     source: Annotated[str | None, typer.Option("--from", metavar="NAME", help="Copy this bundled project.")] = None,
 ) -> None:
     """Write a small working project, with a README and tests."""
-    try:
-        files = _starter_files(folder) if source is None else _bundled_files(source)
-        files["project.yaml"] = _SCHEMA_LINE + files["project.yaml"]
-        files[_SCHEMA_FILE] = f"{_schema_text()}\n".encode()
-        _write_all(folder, files)
-    except (FileExistsError, NotADirectoryError):
-        raise PlcError(f"cannot make the folder {folder}: a file is in the way") from None
-    except OSError as error:
-        raise PlcError(f"cannot write to {folder}: {error.strerror}") from None
+    from plc.importers.project_folder import project_name, write_project
+
+    files = write_project(
+        folder, _starter_files(project_name(folder, "conveyor")) if source is None else _bundled_files(source)
+    )
     tests = " and 'pytest' tests it" if any(name.startswith("test_") for name in files) else ""
     print(f"Wrote {len(files)} files in {folder}. In that folder, 'plc run .' runs the project{tests}.")
 
@@ -41,11 +32,12 @@ def new(
 @commands.command()
 def schema() -> None:
     """Print the JSON Schema of project files, for editors."""
-    print(_schema_text())
+    from plc.frontend.yaml.schema import project_schema
+
+    print(json.dumps(project_schema(), indent=1))
 
 
-def _starter_files(folder: Path) -> dict[str, bytes]:
-    name = re.sub(r"\W+", "_", folder.resolve().name).strip("_") or "conveyor"
+def _starter_files(name: str) -> dict[str, bytes]:
     template = resources.files("plc.cli") / "template"
     # The test file is named after the project, since pytest refuses two files of one name.
     sources = {"project.yaml": "project.yaml", "README.md": "README.md", f"test_{name}.py": "test_project.py.txt"}
@@ -62,17 +54,3 @@ def _bundled_files(name: str) -> dict[str, bytes]:
     files = {path.as_posix(): (root / path).read_bytes() for path in kept}
     marker = f'mark.plc("{root.name}"'.encode()  # left as it is, the copy's tests would run the original
     return files | {file: data.replace(marker, b'mark.plc("."') for file, data in files.items() if file.endswith(".py")}
-
-
-def _write_all(folder: Path, files: dict[str, bytes]) -> None:
-    if taken := [name for name in files if (folder / name).exists()]:
-        raise PlcError(f"{folder} already holds {', '.join(taken)}; nothing was written")
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-
-
-def _schema_text() -> str:
-    from plc.frontend.yaml.schema import project_schema
-
-    return json.dumps(project_schema(), indent=1)

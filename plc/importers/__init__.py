@@ -1,0 +1,1 @@
+"""Turns other people's descriptions of a device into projects, for `plc import`."""

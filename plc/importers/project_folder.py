@@ -1,0 +1,61 @@
+"""Writes a new project's files: all of them or none, and never over a file that is there."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from plc.model.diagnostics import PlcError
+
+PROJECT_FILE = "project.yaml"
+_SCHEMA_FILE = "project.schema.json"
+_SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n".encode()
+
+
+def project_name(folder: Path, otherwise: str) -> str:
+    """The folder's name, as far as it can be part of a Python module's."""
+    return re.sub(r"\W+", "_", folder.resolve().name).strip("_")[:100] or otherwise
+
+
+def write_project(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
+    """Adds the schema for editors to `files`, which hold a project.yaml, and returns the names that it wrote."""
+    from plc.frontend.yaml.schema import project_schema
+
+    contents = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
+    contents[_SCHEMA_FILE] = f"{json.dumps(project_schema(), indent=1)}\n".encode()
+    # It goes last, so that a folder which a power cut left unfinished is no project.
+    contents[PROJECT_FILE] = _SCHEMA_LINE + contents.pop(PROJECT_FILE)
+    try:
+        if taken := [name for name in sorted(contents) if os.path.lexists(folder / name)]:
+            raise PlcError(f"{folder} already holds {', '.join(taken)}; nothing was written")
+        with ExitStack() as undo:
+            for name, data in contents.items():
+                _make_folders((folder / name).parent, undo)
+                with (folder / name).open("xb") as file:
+                    undo.callback(_remove, folder / name)
+                    file.write(data)
+            undo.pop_all()
+    except (FileExistsError, NotADirectoryError):
+        raise PlcError(f"cannot make the folder {folder}: a file is in the way") from None
+    except OSError as error:
+        raise PlcError(f"cannot write to {folder}: {error.strerror}") from None
+    return list(contents)
+
+
+def _make_folders(folder: Path, undo: ExitStack) -> None:
+    for each in (*reversed(folder.parents), folder):
+        if not each.is_dir():
+            each.mkdir()
+            undo.callback(_remove, each)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        if path.is_dir():
+            path.rmdir()
+        else:
+            path.unlink()
