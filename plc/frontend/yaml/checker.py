@@ -31,7 +31,7 @@ PIN_KEYS = ("type", "size", "default", "doc")
 INPUT_KEYS = ("type", "size", "default", "retain", *TAG_KEYS)
 RESULT_KEYS = ("from", "type", "size", "doc")
 OUTPUT_KEYS = ("from", "type", "size", "default", "retain", "safe", *TAG_KEYS)
-COMMAND_KEYS = ("select", "modbus", "coils", "doc")
+COMMAND_KEYS = ("select", "modbus", "coils", "doc", "folder")
 
 
 class Checker:

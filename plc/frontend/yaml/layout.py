@@ -11,6 +11,7 @@ from plc.frontend.yaml.diagrams import draw, feedback_lines
 from plc.frontend.yaml.fields import read_flag, read_number
 from plc.frontend.yaml.flatten import Flattener, Instance, Outputs
 from plc.frontend.yaml.nodes import Mapping, Scalar, Sequence
+from plc.frontend.yaml.opcua import read_folder
 from plc.frontend.yaml.tags import AddressBook
 from plc.ir.assembly import Assembly
 from plc.library.blocks import Operand, Port, find_block
@@ -41,6 +42,7 @@ def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bo
         with report:
             key, settings = top.spec.commands[name]
             selector = Selector(key.text, choices, assembly.allocate(UINT), settings.text("doc"))
+            selector = replace(selector, folder=read_folder(settings))
             assembly.selectors.append(_with_addresses(selector, settings, book))
     report.raise_errors()
     flattener = Flattener(assembly)

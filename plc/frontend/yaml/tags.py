@@ -15,12 +15,13 @@ from plc.frontend.yaml.fields import (
 )
 from plc.frontend.yaml.model import Parameters
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, as_mapping, as_scalar
+from plc.frontend.yaml.opcua import read_folder
 from plc.model.datatypes import INT, Kind, Value
 from plc.model.program import Address, FieldPoint, Table, Tag, register_count
 from plc.model.program.modbus import SYSTEM_BLOCK_REGISTERS
 from plc.model.report import Mistake, Report
 
-TAG_KEYS = ("doc", "unit", "min", "max", "labels", "modbus", "status", "field")
+TAG_KEYS = ("doc", "unit", "min", "max", "labels", "modbus", "status", "field", "folder", "node")
 
 
 class AddressBook:
@@ -61,6 +62,8 @@ class AddressBook:
                 changes["safe"] = read_value(node, tag.type.element, self.parameters)
         with self.report:
             changes["labels"] = self._labels(tag, settings)
+        with self.report:
+            changes["folder"] = read_folder(settings)
         with self.report:
             if node := settings.get("modbus"):
                 changes["modbus"] = self._published(tag, node)

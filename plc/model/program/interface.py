@@ -90,6 +90,7 @@ class Tag(Signal):
     field: FieldPoint | None = None
     calendar: Calendar | None = None  # for a TIME that counts from the start of 1970
     simulation_ended: int | None = None  # the offset of the BOOL that a write sets, if it moves by itself until then
+    folder: tuple[str, ...] = ()  # where OPC UA clients find it when they browse, from the outermost folder in
 
     def takes_writes(self, polls_field: bool = True) -> bool:
         """Clients cannot write a tag that lives on a field device while the devices are polled."""
@@ -110,6 +111,7 @@ class Selector:
     doc: str = ""
     register: int | None = None  # a holding register
     coils: int | None = None
+    folder: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +128,7 @@ class SlowTask:
 @dataclass(frozen=True, slots=True)
 class OpcUaSettings:
     dates: bool = False  # DATE and DT are published as DateTime, and not as Duration
+    has_members: bool = False  # of a system: each name starts with its member's, and its folders lie in that member
 
     def is_date(self, tag: Tag) -> bool:
         return self.dates and tag.calendar is not None

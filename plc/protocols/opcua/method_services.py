@@ -14,6 +14,7 @@ from plc.protocols.opcua import limits, server_methods, system
 from plc.protocols.opcua.context import Context
 from plc.protocols.opcua.model import ProjectNode
 from plc.protocols.opcua.space import Node
+from plc.protocols.opcua.tree import PROJECT
 from plc.protocols.opcua.values import INTEGER_TYPES, Type
 from plc.protocols.opcua.wire import (
     GOOD,
@@ -70,8 +71,8 @@ def _method(context: Context, wanted: ua.CallMethodRequest) -> Node:
         if owner.key != Id.Server:
             raise Bad(Code.BadMethodInvalid, f"{method.name} is called on the Server object, i={Id.Server}")
         return method
-    # People also name the Objects folder as the method's object.
-    if owner.key not in (*method.parents, Id.ObjectsFolder):
+    # People also name the Objects folder as the method's object, and the project wherever a selector lies in it.
+    if owner.key not in (*method.parents, Id.ObjectsFolder) and not (method.press and owner.key == PROJECT):
         raise Bad(Code.BadMethodInvalid, f"{method.key} is called on ns=2;s={method.parent}")
     check_role(context, method)
     return method

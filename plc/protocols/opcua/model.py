@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -16,11 +17,11 @@ from plc.model.datatypes import BOOL, UDINT, UINT, ULINT, DataType, Kind
 from plc.model.program import Interface, Selector, Tag
 from plc.model.values import MILLISECOND
 from plc.protocols.opcua import system
+from plc.protocols.opcua.tree import PROJECT, Place, Tree
 from plc.protocols.opcua.units import engineering_units
 from plc.protocols.opcua.values import data_type
 from plc.protocols.opcua.wire import Id, NodeKey, node_id
 
-PROJECT = "$project"
 VALUE_AS_TEXT = "ValueAsText"
 _ELEMENT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,9})\]")
 _FLOAT_MAX = 3.4028234663852886e38
@@ -54,7 +55,7 @@ class ProjectNode:
 
     @property
     def parents(self) -> tuple[NodeKey, ...]:
-        """Only an object may own a method, so a selector's belong to the project. People look on the selector too."""
+        """Only an object may own a method, so a selector's belong to its parent. People look on the selector too."""
         return (self.parent, self.press.selector) if self.press and self.kind is ua.NodeClass.Method else (self.parent,)
 
     @property
@@ -64,7 +65,7 @@ class ProjectNode:
     @property
     def reference_type(self) -> int:
         """The type of the reference that leads from its parent to it."""
-        if self.parent == Id.ObjectsFolder:
+        if self.parent == Id.ObjectsFolder or self.type_definition == Id.FolderType:
             return Id.Organizes
         return Id.HasProperty if self.is_property else Id.HasComponent
 
@@ -97,39 +98,69 @@ class Model:
             ProjectNode(system.SYSTEM, system.SYSTEM, ua.NodeClass.Object, Id.ObjectsFolder, Id.BaseObjectType),
         ]
         self.roots[0].doc, self.roots[1].doc = interface.doc, "The controller itself"
-        others = [*self.roots, *(node for each in interface.selectors for node in _selector_nodes(each)), *_system()]
-        self._others = {node.key.casefold(): node for node in others}
+        self._system = list(_system())
+        self._fixed = {node.key.casefold(): node for node in (*self.roots, *self._system)}
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self.interface)
 
     def find(self, key: str) -> ProjectNode | None:
         """In any letter case."""
-        owner_key, is_property, name = key.partition("#")
-        if is_property:
-            owner = self.find(owner_key)
-            return next((node for node in _properties(owner) if node.name == name), None) if owner else None
-        if found := self._others.get(key.casefold()):
+        if found := self._fixed.get(key.casefold()):
             return found
-        if self.interface.has_tag(key):
-            return self._published(self.interface.tag(key), PROJECT)
+        if place := self._tree.place(key):
+            return self._placed(place)
+        owner_key, is_property, name = key.rpartition("#")
+        if is_property:
+            owner = None if "#" in owner_key else self.find(owner_key)
+            return next((node for node in _properties(owner) if node.name == name), None) if owner else None
+        if command := self.interface.commands.get(key.removesuffix("()").casefold()):
+            selector, number = command
+            return (_press_method if key.endswith("()") else _button)(self._place_of(selector), selector, number)
         if (element := _ELEMENT.fullmatch(key)) and self.interface.has_tag(element[1]):
             array = self.interface.tag(element[1])
             position = int(element[2]) - array.first_index
             if 0 <= position < (array.type.count or 0):
-                return self._published(array.element(position), array.name)
+                return self._element(self._place_of(array).name, array, position)
         return None
 
     def children(self, node: ProjectNode) -> Iterator[ProjectNode]:
         yield from _properties(node)
-        if not node.in_image:
-            yield from (other for other in self._others.values() if node.key in other.parents)
-        if node.key == PROJECT:
-            yield from (self._published(tag, PROJECT) for tag in self.interface.tags)
+        if node.key == system.SYSTEM:
+            yield from self._system
+        elif selector := self.interface.selectors_by_name.get(node.key.casefold()):
+            place = self._place_of(selector)
+            for number in range(1, len(selector.outputs) + 1):
+                yield from (_button(place, selector, number), _press_method(place, selector, number))
         elif node.has_history and node.tag and node.length:
-            yield from (self._published(node.tag.element(at), node.key) for at in range(node.length))
+            yield from (self._element(node.name, node.tag, position) for position in range(node.length))
+        for place in filter(None, map(self._tree.place, self._tree.children(node.key))):
+            yield self._placed(place)
+            if selector := self.interface.selectors_by_name.get(place.key.casefold()):
+                yield from (_press_method(place, selector, number + 1) for number in range(len(selector.outputs)))
 
-    def child(self, node: ProjectNode, name: str) -> ProjectNode | None:
-        """Not a property. Quick, however many children there are."""
-        candidates = (self.find(name), self.find(f"{node.key}.{name}"))
-        return next((each for each in candidates if each and each.name == name and node.key in each.parents), None)
+    def children_named(self, node: ProjectNode, name: str) -> list[ProjectNode]:
+        """Not a property. Quick, however many children there are.
+
+        A step of a path may also be a child's whole name, such as `motor.speed`. From the project, that reaches a
+        tag in any object or folder, so arranging the tags breaks no client's paths.
+        """
+        owner = node.key
+        while owner.startswith(f"{PROJECT}/") and (place := self._tree.place(owner)):
+            owner = place.parent
+        folder = f"{node.key}/{name}" if node.key.startswith(PROJECT) else f"{PROJECT}/{node.key}/{name}"
+        keys = (name, f"{owner}.{name}", owner + name[name.rfind("[") :], folder)
+        found = {each.key: each for each in map(self.find, keys) if each and not each.is_property}
+        return [
+            each
+            for each in found.values()
+            if (node.key in each.parents and name in (each.name, each.key))
+            or (node.key == PROJECT and name == each.key and self._is_the_projects_own(each))
+        ]
+
+    def _is_the_projects_own(self, node: ProjectNode) -> bool:
+        return self._tree.place(node.key) is not None or bool(node.press and node.kind is ua.NodeClass.Method)
 
     def walk(self, nodes: list[ProjectNode] | None = None) -> Iterator[ProjectNode]:
         """Every node once, each after its parent."""
@@ -137,8 +168,24 @@ class Model:
             yield node
             yield from self.walk([child for child in self.children(node) if child.parent == node.key])
 
-    def _published(self, tag: Tag, parent: str) -> ProjectNode:
-        node = _variable(tag, parent)
+    def _place_of(self, entry: Selector | Tag) -> Place:
+        place = self._tree.place(entry.name)
+        assert place
+        return place
+
+    def _placed(self, place: Place) -> ProjectNode:
+        if selector := self.interface.selectors_by_name.get(place.key.casefold()):
+            return _selector(place, selector)
+        if self.interface.has_tag(place.key):
+            return self._published(self.interface.tag(place.key), place.parent, place.name)
+        kind = Id.FolderType if place.is_folder else Id.BaseObjectType
+        return ProjectNode(place.key, place.name, ua.NodeClass.Object, place.parent, kind)
+
+    def _element(self, array_name: str, array: Tag, position: int) -> ProjectNode:
+        return self._published(array.element(position), array.name, f"{array_name}[{position + array.first_index}]")
+
+    def _published(self, tag: Tag, parent: str, name: str) -> ProjectNode:
+        node = _variable(tag, parent, name)
         node.in_image, node.is_writable = True, tag.takes_writes(self._polls_field)
         if self.interface.opcua.is_date(tag):  # which is no number, and so has no range, unit or labels
             node.data_type, node.type_definition = Id.DateTime, Id.BaseDataVariableType
@@ -196,17 +243,24 @@ def _method(key: str, name: str, parent: str, doc: str, **arguments: tuple[str, 
     return node
 
 
-def _selector_nodes(selector: Selector) -> Iterator[ProjectNode]:
+def _selector(place: Place, selector: Selector) -> ProjectNode:
     name, labels = selector.name, tuple(enumerate(("none", *selector.outputs)))
     number = Tag(name, UINT, 0, writable=True, doc=selector.doc, minimum=0, maximum=len(labels) - 1, labels=labels)
-    yield _variable(number, PROJECT, press=Press(name, 0))
-    for position, output in labels[1:]:
-        key, press = f"{name}.{output}", Press(name, position)
-        yield _variable(Tag(key, BOOL, 0, writable=True, doc=f"True presses {output}"), name, output, press=press)
-        result = ("scan", ULINT, "The scan that took the press")
-        method = _method(f"{key}()", f"{key}()", PROJECT, f"Presses {output}", OutputArguments=result)
-        method.press = press
-        yield method
+    return _variable(number, place.parent, place.name, Press(name, 0))
+
+
+def _button(place: Place, selector: Selector, number: int) -> ProjectNode:
+    output = selector.outputs[number - 1]
+    tag = Tag(f"{selector.name}.{output}", BOOL, 0, writable=True, doc=f"True presses {output}")
+    return _variable(tag, place.key, output, Press(selector.name, number))
+
+
+def _press_method(place: Place, selector: Selector, number: int) -> ProjectNode:
+    output, result = selector.outputs[number - 1], ("scan", ULINT, "The scan that took the press")
+    key, name = f"{selector.name}.{output}()", f"{place.name}.{output}()"
+    method = _method(key, name, place.parent, f"Presses {output}", OutputArguments=result)
+    method.press = Press(selector.name, number)
+    return method
 
 
 def _system() -> Iterator[ProjectNode]:

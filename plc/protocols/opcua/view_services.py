@@ -143,7 +143,6 @@ def _possible_names(steps: list[ua.RelativePathElement]) -> Iterator[ua.Qualifie
 
 def _named(space: Space, node: Node, name: ua.QualifiedName, is_inverse: bool) -> list[tuple[int, Node]]:
     if isinstance(node, ProjectNode) and name.NamespaceIndex == NAMESPACE and not is_inverse:
-        child = space.model.child(node, name.Name)
-        return [(child.reference_type, child)] if child and not child.is_property else []
+        return [(child.reference_type, child) for child in space.model.children_named(node, name.Name)]
     right_way = ((kind, target) for kind, forward, target in space.references(node) if forward != is_inverse)
     return [(kind, target) for kind, target in right_way if target.browse_name == name]
