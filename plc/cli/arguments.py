@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import tzinfo
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
@@ -15,6 +16,7 @@ from plc.model.diagnostics import PlcError
 from plc.model.values import parse_endpoint
 
 if TYPE_CHECKING:
+    from plc.core.calendar import TimeSetting
     from plc.ir.assembly import Build
 
 MODBUS, OPCUA, WEB = "127.0.0.1:5020", "127.0.0.1:4840", "127.0.0.1:8080"
@@ -39,6 +41,10 @@ Seed = Annotated[
     int | None,
     typer.Option(min=0, max=2**64 - 1, metavar="N", help="Seeds RANDOM. Without it, a fresh one is printed."),
 ]
+StartTime = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Start the calendar at this local time, as in 2026-03-29T01:59:00.")
+]
+Timezone = Annotated[str | None, typer.Option(metavar="ZONE", help="The calendar's zone, as in Europe/Berlin.")]
 
 
 @contextmanager
@@ -62,6 +68,18 @@ def assignments(texts: list[str] | None, flag: str = "--set") -> dict[str, str]:
             raise typer.BadParameter(f"{text!r} is not NAME=VALUE", param_hint=flag)
         pairs[name.strip()] = value.strip()
     return pairs
+
+
+def time_setting(start_time: str | None, timezone: str | None, by_default: tzinfo | None) -> TimeSetting:
+    """`by_default` is the zone that the command has without the flag."""
+    from plc.core.calendar import CalendarClock, TimeSetting
+
+    with value_of("--timezone"):
+        zone = TimeSetting.read(None, timezone).zone
+    with value_of("--start-time"):
+        setting = TimeSetting.read(start_time, zone)
+        setting.applied_to(CalendarClock(zone=by_default), 0)
+    return setting
 
 
 def dialect_name(dialect: DialectName | None) -> str | None:

@@ -22,10 +22,13 @@ from plc.cli.arguments import (
     Dialect,
     Seed,
     Settings,
+    StartTime,
+    Timezone,
     assignments,
     dialect_name,
     endpoint,
     fresh_seed,
+    time_setting,
     value_of,
 )
 from plc.host.log_lines import Level, LogFormat, log_entry
@@ -108,6 +111,8 @@ def run(
     clock: Annotated[
         Clock, typer.Option(case_sensitive=False, help="On the manual clock, clients step the scans.")
     ] = Clock.REAL,
+    start_time: StartTime = None,
+    timezone: Timezone = None,
     state: Annotated[Path | None, _option("DIR", "Keep retained values in this folder.")] = None,
     cold: Annotated[bool, _flag("--cold", "Set the stored state aside and start afresh.")] = False,
     resume: Annotated[bool, _flag("--resume", "Start the program and the mode that were last in force.")] = False,
@@ -185,6 +190,7 @@ def run(
             web=endpoint(web, "--web"),
             rtu=SerialLine(rtu, baud, parity.value, stop_bits) if rtu else None,
             manual=clock is Clock.MANUAL,
+            start_time=time_setting(start_time, timezone, None),
             priority=priority,
             watchdog=_duration(watchdog, "--watchdog"),
             hang_timeout=_duration(hang_timeout, "--hang-timeout", least=SECOND),

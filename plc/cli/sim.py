@@ -4,13 +4,24 @@ from __future__ import annotations
 
 import sys
 from collections import deque
+from datetime import UTC
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from plc.cli.arguments import Dialect, Project, Seed, Settings, fresh_seed, load_project
+from plc.cli.arguments import (
+    Dialect,
+    Project,
+    Seed,
+    Settings,
+    StartTime,
+    Timezone,
+    fresh_seed,
+    load_project,
+    time_setting,
+)
 from plc.model.diagnostics import PlcError
 
 commands = typer.Typer()
@@ -29,6 +40,8 @@ def sim(
     settings: Settings = None,
     seed: Seed = None,
     dialect: Dialect = None,
+    start_time: StartTime = None,
+    timezone: Timezone = None,
 ) -> None:
     """Run a project unpaced, with no servers, and print what changes as CSV."""
     from plc.core.core import Core
@@ -37,6 +50,7 @@ def sim(
     from plc.core.recording.trace import CsvTrace, watched
     from plc.core.requests import Refused
 
+    start = time_setting(start_time, timezone, UTC)
     build = load_project(project, settings, dialect)
     program = build.program
     rows = deque(read_inputs(inputs, program.interface, partial(print, file=sys.stderr)) if inputs else ())
@@ -46,6 +60,7 @@ def sim(
         if program.seeds:
             print(f"seed {seed}", file=sys.stderr)
     core = Core(Engine(build).machine(seed))
+    core.set_time(start)
     trace = CsvTrace(sys.stdout, columns)
     for scan in range(1, scans + 1):
         while rows and rows[0][0] == scan:

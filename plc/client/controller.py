@@ -11,6 +11,7 @@ from typing import Any, Self
 from plc.client.local_target import LocalTarget
 from plc.client.target import Target
 from plc.client.urls import connect
+from plc.core.calendar import Moment, TimeSetting, Zone
 from plc.core.engine import Engine
 from plc.core.faults import read_fault, with_quality
 from plc.core.names import request_for, write_to
@@ -60,9 +61,13 @@ class Controller:
         parameters: Mapping[str, object] | None = None,
         *,
         dialect: str | None = None,
+        start_time: Moment | None = None,
+        timezone: Zone | None = None,
     ) -> Self:
         """Compiles a folder, a file or a bundled project, to run in this process on virtual time."""
-        return cls(LocalTarget(Engine(loader.load(Path(project), parameter_texts(parameters), dialect)), seed))
+        controller = cls(LocalTarget(Engine(loader.load(Path(project), parameter_texts(parameters), dialect)), seed))
+        controller.set_time(start_time, timezone=timezone)
+        return controller
 
     @classmethod
     def connect(
@@ -215,6 +220,11 @@ class Controller:
             raise BadValue(f"{duration!r} needs a unit: write '{duration}s' or '{duration}ms'")
         nanoseconds = parse_duration(duration) if isinstance(duration, str) else int(from_public(duration, TIME))
         return -(-nanoseconds // self._program.interface.cycle)
+
+    def set_time(self, time: Moment | None = None, *, timezone: Zone | None = None) -> None:
+        """Sets the calendar to a local time such as `"2026-03-29T01:59"`. It runs no scan, and no timer notices."""
+        if setting := TimeSetting.read(time, timezone):
+            self._target.set_time(setting)
 
     def force(self, name: str, value: object = None, *, quality: str | None = None) -> None:
         """Pins any signal's value, its quality or both, until `release`. It runs no scan."""

@@ -109,6 +109,9 @@ class WebClient:
     def mode(self, wanted: str) -> str:
         return str(self._engineer("mode", {"mode": wanted})["mode"])
 
+    def set_time(self, time: str, timezone: str) -> None:
+        self._engineer("time", {"time": time, "timezone": timezone})
+
     def inject(self, kind: str, **settings: object) -> None:
         self._engineer("faults", {"kind": kind, "settings": settings}, _SLOW)
 

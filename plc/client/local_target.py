@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from plc.client.target import Target
+from plc.core.calendar import TimeSetting
 from plc.core.core import Core
 from plc.core.engine import Engine
 from plc.core.events import Checkpoint, CoreEvent, Forced, Restored
@@ -64,6 +65,9 @@ class LocalTarget(Target):
 
     def clear_faults(self) -> None:
         self._core.clear_faults(_CLIENT)
+
+    def set_time(self, setting: TimeSetting) -> None:
+        self._core.set_time(setting, _CLIENT)
 
     def snapshot(self) -> object:
         return self._core.snapshot()

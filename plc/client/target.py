@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
 
+from plc.core.calendar import TimeSetting
 from plc.core.faults import Fault
 from plc.core.requests import Force, Request
 from plc.model.datatypes import Quality, Value
@@ -57,6 +58,9 @@ class Target(ABC):
 
     def clear_faults(self) -> None:
         raise self.cannot("clear faults")
+
+    def set_time(self, setting: TimeSetting) -> None:
+        raise self.cannot("set the calendar")
 
     def snapshot(self) -> object:
         raise self.cannot("take a snapshot")

@@ -12,6 +12,7 @@ from pathlib import Path
 from plc.client.http_client import WebClient
 from plc.client.target import Target
 from plc.core.admission import check_request
+from plc.core.calendar import TimeSetting
 from plc.core.faults import Fault
 from plc.core.queue import WriteQueue
 from plc.core.requests import Force, Mode, Reason, Refused, Request
@@ -161,6 +162,9 @@ class WireTarget(Target):
 
     def clear_faults(self) -> None:
         self._web("clear faults").clear_faults()
+
+    def set_time(self, setting: TimeSetting) -> None:
+        self._web("set the calendar").set_time(*setting.as_texts())
 
     def save_recording(self, path: Path) -> None:
         web = self._web("save a recording")

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from plc.core.admission import carried_writes, refuse_field_writes, refuse_if_moved
+from plc.core.calendar import CalendarClock, TimeSetting
 from plc.core.conversion import Conversion
-from plc.core.events import Acted, Checkpoint, CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
+from plc.core.events import Acted, CalendarSet, Checkpoint, CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
 from plc.core.faults import SignalFault
 from plc.core.field_inputs import NOT_POLLED, lost_field_inputs
 from plc.core.machine import Machine
@@ -37,6 +38,7 @@ class Snapshot:
     mode: Mode
     fault: FaultCode
     reason: str
+    calendar: CalendarClock | None
 
 
 class Core:
@@ -68,6 +70,8 @@ class Core:
         self._field_inputs: dict[str, Request] = {}  # each device's newest, until a scan takes it
         self._injected: dict[Signal, Force] = {}  # the forces that stand for faults on demand
         self._last_ordered_scan = 0
+        self.calendar: CalendarClock | None = None  # without one, the calendar's offset stays as memory has it
+        self._calendar_scan = 0  # the next for which the offset must be worked out again, if any
         self._unseen = UnseenWrites(machine.interface) if has_real_clock else None
         if backlog:
             machine.queue.resume(backlog, machine.scans)
@@ -115,6 +119,8 @@ class Core:
         if self._field_inputs:
             self._queue_field_inputs()
         machine = self.machine
+        if self._calendar_scan and machine.scans + 1 >= self._calendar_scan:
+            self._follow_calendar()
         try:
             if not machine.queue.waiting:
                 machine.run(1)
@@ -137,6 +143,10 @@ class Core:
         while scans and (machine.queue.waiting or self._field_inputs):
             self.scan()
             scans -= 1
+        while self._calendar_scan and scans > (before := self._calendar_scan - machine.scans - 1):
+            self.step(before)
+            self._follow_calendar()
+            scans -= before
         if not scans:
             return
         if not machine.loops:
@@ -224,6 +234,28 @@ class Core:
     def note_action(self, action: str, client: str) -> None:
         self._on_event(Acted(self.machine.scans + 1, action, client))
 
+    # The calendar
+
+    def set_time(self, setting: TimeSetting, client: str = "") -> None:
+        """The next scan finds the calendar one cycle past the time that was set."""
+        self.set_calendar(setting.applied_to(self.calendar or CalendarClock(), self.machine.time), client)
+
+    def set_calendar(self, calendar: CalendarClock, client: str = "") -> None:
+        self.calendar = calendar
+        self._follow_calendar(client)
+
+    def _follow_calendar(self, client: str = "") -> None:
+        machine, cycle, self._calendar_scan = self.machine, self.machine.interface.cycle, 0
+        if self.calendar and machine.calendar_offset is not None:
+            self.shift_calendar(self.calendar.offset_at(machine.time + cycle), client)
+            if (until := self.calendar.next_look(machine.time + cycle)) is not None:
+                self._calendar_scan = machine.scans - (machine.time - until) // cycle
+
+    def shift_calendar(self, offset: int, client: str) -> None:
+        if self.machine.calendar_offset not in (None, offset):
+            self.machine.shift_calendar(offset)
+            self._on_event(CalendarSet(self.machine.scans + 1, offset, client))
+
     # Forces
 
     def force(self, force: Force, client: str) -> None:
@@ -280,6 +312,7 @@ class Core:
         self._on_event(
             Loaded(new.scans + 1, self.generation, client, tuple(adjustments), tuple(map(str, dropped.values())))
         )
+        self._follow_calendar()
         return dropped
 
     def _lose_new_field_inputs(self, polled_before: set[str]) -> None:
@@ -312,6 +345,7 @@ class Core:
             self.mode,
             self.fault,
             self.reason,
+            self.calendar,
         )
 
     def restore(self, snapshot: object, client: str) -> None:
@@ -327,6 +361,8 @@ class Core:
             self.enter(snapshot.mode, snapshot.fault, snapshot.reason, client)
         machine.queue = copy.deepcopy(snapshot.queue)
         self._injected, self._field_inputs = dict(snapshot.injected), dict(snapshot.field_inputs)
+        self.calendar = snapshot.calendar
+        self._follow_calendar()
 
     def replace_memory(self, memory: bytes) -> None:
         """Ends all forces, and drops the ordered steps, which counted from the old scan number."""

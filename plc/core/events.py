@@ -34,6 +34,14 @@ class ModeChanged(NamedTuple):
     client: str  # empty if the controller changed the mode itself
 
 
+class CalendarSet(NamedTuple):
+    """The offset of the calendar from logic time changed."""
+
+    scan: int
+    offset: int
+    client: str  # empty if it followed the wall clock or the zone
+
+
 class Loaded(NamedTuple):
     """An online change took effect."""
 
@@ -70,4 +78,4 @@ class Acted(NamedTuple):
     client: str
 
 
-CoreEvent = Taken | Forced | ModeChanged | Loaded | Restored | Checkpoint | Acted
+CoreEvent = Taken | Forced | ModeChanged | CalendarSet | Loaded | Restored | Checkpoint | Acted

@@ -9,7 +9,7 @@ from plc.core.admission import check_request
 from plc.core.queue import WriteQueue
 from plc.core.requests import ControllerFault, Force, Request, Write
 from plc.core.unseen_writes import UnseenWrites
-from plc.model.datatypes import Quality
+from plc.model.datatypes import TIME, Quality
 from plc.model.program import Header, Interface
 
 
@@ -46,6 +46,20 @@ class Machine:
     @property
     def scans(self) -> int:
         return self._header[0]
+
+    @property
+    def time(self) -> int:
+        return self._header[1]
+
+    @property
+    def calendar_offset(self) -> int | None:
+        """None for a program that does not read the calendar."""
+        place = self.interface.calendar_offset
+        return None if place is None else int(TIME.unpack(self.memory, place))
+
+    def shift_calendar(self, offset: int) -> None:
+        if (place := self.interface.calendar_offset) is not None:
+            self._store(place, TIME.pack(offset))
 
     def image(self) -> bytes:
         return bytes(self.memory[: self.interface.image_size])

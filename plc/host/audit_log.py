@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import assert_never
 
-from plc.core.events import Acted, Checkpoint, CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
+from plc.core.events import Acted, CalendarSet, Checkpoint, CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
 from plc.core.field_inputs import is_from_field
 from plc.core.requests import Force, Request
 from plc.host.console import Console
@@ -61,7 +61,7 @@ def _entries(event: CoreEvent, interface: Interface) -> Iterator[tuple[str, str]
             yield "", "restore a snapshot"
         case Acted(_, action, client):
             yield client, action
-        case Checkpoint():
+        case Checkpoint() | CalendarSet():  # a client that sets the time is noted as an action
             pass
         case _:
             assert_never(event)

@@ -23,6 +23,7 @@ from plc.core.requests import FaultCode, Mode
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from plc.core.calendar import TimeSetting
     from plc.core.conversion import Conversion
     from plc.core.events import CoreEvent
     from plc.core.faults import Fault, ReplyFault, SignalFault
@@ -207,6 +208,13 @@ class SetMode(Question[Mode]):
     client: str
 
 
+class SetTime(Question[int]):
+    """Sets the calendar. Answered with the scan count."""
+
+    setting: TimeSetting
+    client: str
+
+
 class SetForce(Question[int]):
     """Forces or releases a signal. Answered with the scan count."""
 
@@ -216,7 +224,17 @@ class SetForce(Question[int]):
 
 
 ServerToScan = (
-    Submit | FieldInputs | Step | RecordChecksum | GetRoom | Follow | SetProbes | SetPaused | SetMode | SetForce
+    Submit
+    | FieldInputs
+    | Step
+    | RecordChecksum
+    | GetRoom
+    | Follow
+    | SetProbes
+    | SetPaused
+    | SetMode
+    | SetTime
+    | SetForce
 )
 SERVER_TO_SCAN: Direction[ServerToScan] = Direction(ServerToScan)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from plc.core.calendar import TimeSetting
 from plc.core.requests import Mode
 from plc.host.log_lines import LogFormat
 from plc.model.values import SECOND
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from plc.model.sources import Sources
 
 Endpoint = tuple[str, int]
+_AS_THE_MACHINE = TimeSetting()
 
 
 class ProjectChoice(NamedTuple):
@@ -53,6 +55,7 @@ class RunOptions:
     web: Endpoint | None = None
     rtu: SerialLine | None = None
     manual: bool = False
+    start_time: TimeSetting = _AS_THE_MACHINE
     priority: int = 50
     watchdog: int = 2 * SECOND
     hang_timeout: int = 5 * SECOND  # for the supervisor and the disk

@@ -25,6 +25,7 @@ from plc.host.safe_outputs import StandIn, ensure_safe_outputs
 from plc.host.scan_reporter import ScanReporter
 from plc.host.scan_sentry import FieldWatch, Hang, SupervisorWatch
 from plc.host.timeless_tags import TimelessTags
+from plc.host.wall_calendar import WallCalendar
 from plc.model.diagnostics import PlcError
 from plc.model.values import SECOND
 
@@ -64,6 +65,7 @@ class ScanProcess:
             polls_field=options.field,
             has_real_clock=True,
         )
+        self._calendar = WallCalendar(self._core, options.start_time)
         self._pacer = Pacer(options, board)
         self._publisher = Publisher(self._core, peers.servers, board)
         self._acknowledgements = Acknowledgements(self._core, peers.supervisor, keeps_state=options.state is not None)
@@ -165,6 +167,7 @@ class ScanProcess:
     def _paced_scan(self) -> None:
         if self._field_watch.shortest_timeout:
             self._field_watch.look(time.perf_counter_ns())
+        self._calendar.follow(self._pacer.deadline)
         self._scan(*self._pacer.await_deadline(self._core.machine.interface.cycle))
 
     def _take_steps(self) -> None:
@@ -233,11 +236,13 @@ class ScanProcess:
                     server.answer(message.answer(core.machine.scans))
                 case messages.SetMode():
                     self._set_mode(server, message)
+                case messages.SetTime():
+                    self._set_time(server, message)
                 case messages.SetForce():
                     self._force(server, message)
                 case _:
                     assert_never(message)
-        except Refused as refusal:
+        except PlcError as refusal:
             assert isinstance(message, messages.Question)
             server.answer(message.fail(refusal))
 
@@ -249,9 +254,16 @@ class ScanProcess:
             self._mode_changed()
         self._acknowledgements.await_save(server.answer, question, core.mode, f"the mode is {core.mode.name}")
 
+    def _set_time(self, server: ServerChannel, question: messages.SetTime) -> None:
+        self._calendar.set(question.setting, question.client)
+        self._core.note_action(f"set the calendar to {question.setting}", question.client)
+        self._reporter.send_events()
+        server.answer(question.answer(self._core.machine.scans))
+
     def _pause(self, paused: bool, client: str) -> None:
         if paused != self._core.paused:
             self._core.pause(paused, client)
+            self._calendar.paused()
             self._pacer.restart(self._core.runs_freely)
             self._show_change()
             self._acknowledgements.acknowledge_queued()

@@ -269,7 +269,7 @@ class Session:
                 self._disk.do(self._retention.follow, self.program)
         self._disk.do(self.journal.note, event, time.time())
         match event:
-            case events.Taken() | events.Checkpoint() | events.Restored() | events.Acted():
+            case events.Taken() | events.Checkpoint() | events.Restored() | events.Acted() | events.CalendarSet():
                 pass
             case events.ModeChanged(scan, mode, reason, client):
                 self._condition = self._condition._replace(mode=mode, reason=reason)

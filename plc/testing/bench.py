@@ -20,6 +20,7 @@ from plc.client.local_target import LocalTarget
 from plc.client.target import Target, Unsupported
 from plc.client.urls import connect
 from plc.client.wire_target import SideChannel
+from plc.core.calendar import Moment, TimeSetting, Zone
 from plc.core.engine import Engine
 from plc.core.recording.file import Recording
 from plc.core.recording.replay import Replay
@@ -40,6 +41,8 @@ class Marker:
     parameters: Mapping[str, object] | None = None
     dialect: str | None = None
     clock: str = "manual"
+    start_time: Moment | None = None
+    timezone: Zone | None = None
 
 
 @dataclass
@@ -102,17 +105,23 @@ class Benches:
         marker = _marker(item)
         seed = self._config.getoption("plc_seed") if marker.seed is None else marker.seed
         engine, where = self._engine(marker, item), self._config.getoption("plc_target")
+        start = TimeSetting.read(marker.start_time, marker.timezone)
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if where == "local":
             if marker.clock == "real":
                 pytest.skip("the in-process target has no real clock; use --plc-target=modbus or opcua")
             target: Target = LocalTarget(engine, seed)
         elif where in ("modbus", "opcua"):
-            target = _started_target(where, engine, seed, marker.clock, scratch, stack)
+            target = _started_target(where, engine, seed, marker.clock, start, scratch, stack)
         else:
             stack.enter_context(self._turn_at_the_device())
             target = connect(where, engine.program, seed)
         stack.callback(target.close)
+        if start and where not in ("modbus", "opcua"):
+            try:
+                target.set_time(start)
+            except Unsupported as reason:
+                pytest.skip(str(reason))
         return Bench(Controller(target), target, engine, scratch)
 
     def _engine(self, marker: Marker, item: pytest.Item) -> Engine:
@@ -152,9 +161,13 @@ def _marker(item: pytest.Item) -> Marker:
     return marker
 
 
-def _started_target(protocol: str, engine: Engine, seed: int, clock: str, scratch: Path, stack: ExitStack) -> Target:
+def _started_target(
+    protocol: str, engine: Engine, seed: int, clock: str, start: TimeSetting, scratch: Path, stack: ExitStack
+) -> Target:
     program, recording = engine.program, scratch / "run.jsonl"
     flags = [f"--seed={seed}", f"--clock={clock}", f"--record={recording}", "--faults", "--no-field"]
+    moment, zone = start.as_texts()
+    flags += [f"--start-time={moment or '1970-01-01T00:00Z'}", f"--timezone={zone or 'UTC'}"]
     flags += [f"--set={name}={value}" for name, value in program.parameters.items()]
     flags += [f"--dialect={program.dialect}"] if program.dialect else []
     entry = program.sources.path(program.sources.entry).resolve()

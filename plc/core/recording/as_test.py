@@ -14,6 +14,7 @@ from plc.core.recording.replay import Replay
 from plc.core.requests import Request
 from plc.model.datatypes import Quality, Value
 from plc.model.diagnostics import PlcError
+from plc.model.moments import to_datetime
 from plc.model.program import Program, Signal
 from plc.model.sources import Sources, bundled_projects
 from plc.model.values import to_public
@@ -52,7 +53,7 @@ def _write_test(recording: Recording, project: str, file: TextIO) -> None:
     file.write(f"\n@pytest.mark.plc({marker})\ndef test_recorded_run(plc):\n")
     file.write("    plc.restore(START)\n" * is_warm)
     checked: dict[str, str] = {}
-    forces = dict(machine.forces)
+    forces, offset = dict(machine.forces), machine.calendar_offset
     before, idle, lines = bytes(machine.memory), 0, 0
 
     def catch_up(memory: bytes) -> None:
@@ -69,6 +70,10 @@ def _write_test(recording: Recording, project: str, file: TextIO) -> None:
                 value = "None" if force.value is None else _literal(to_public(force.value, force.signal.type))
                 actions.append(f"plc.force({name!r}, {value}, quality={force.quality and force.quality.label!r})")
         forces = dict(machine.forces)
+        if machine.calendar_offset != offset:
+            offset = machine.calendar_offset or 0
+            shown = to_datetime(machine.time - program.interface.cycle + offset).replace(tzinfo=None)
+            actions.append(f"plc.set_time({shown.isoformat()!r})")
         if parts or actions:
             catch_up(before)
             file.writelines(f"    {line}\n" for line in (*actions, *([_write(program, parts)] if parts else [])))

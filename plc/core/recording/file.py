@@ -27,7 +27,7 @@ from plc.model.sources import Sources, bundled
 FORMAT = 2
 KIND = "kvint-plc recording"
 _LONGEST_LINE = 400_000_000
-_EVENTS = ("input", "force", "mode", "load", "restore", "checksum", "end")
+_EVENTS = ("input", "force", "mode", "calendar", "load", "restore", "checksum", "end")
 
 Event = dict[str, Any]
 
@@ -125,6 +125,10 @@ def checksum_event(scan: int, checksums: Mapping[str, int]) -> Event:
 
 def mode_event(scan: int, mode: str, reason: str, source: str) -> Event:
     return {"scan": scan, "event": "mode", "source": source, "mode": mode, "reason": reason}
+
+
+def calendar_event(scan: int, offset: int, source: str) -> Event:
+    return {"scan": scan, "event": "calendar", "source": source, "offset": offset}
 
 
 def encode_events(events: Iterable[Event]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from plc.core.events import Acted, Checkpoint, CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
+from plc.core.events import Acted, CalendarSet, Checkpoint, CoreEvent, Forced, Loaded, ModeChanged, Restored, Taken
 from plc.core.recording import file
 from plc.core.recording.checksums import Checksums
 from plc.core.recording.input_events import input_event
@@ -49,6 +49,8 @@ class Recorder:
                 line = file.force_event(scan, force, client)
             case ModeChanged(scan, mode, reason, client):
                 line = file.mode_event(scan, mode.name, reason, client)
+            case CalendarSet(scan, offset, client):
+                line = file.calendar_event(scan, offset, client)
             case Loaded(scan, _, client):
                 line = file.load_event(scan, self._program, client)
             case Restored(scan, memory):

@@ -109,6 +109,8 @@ class Replay:
             core.force(self._recorded.force(event), client)
         elif kind == "mode":
             core.enter(Mode[event["mode"]], reason=event["reason"], client=client)
+        elif kind == "calendar":
+            core.shift_calendar(event["offset"], client)
         elif kind == "restore":
             scan, memory = machine.scans, bytearray(machine.unforced_memory())
             self._recorded.restore(event, memory)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from aiohttp import web
 
+from plc.core.calendar import TimeSetting
 from plc.core.faults import read_fault, with_quality
 from plc.core.requests import Force, ModeCommand, Reason, Refused
 from plc.host import messages
@@ -54,6 +55,16 @@ async def clock(request: web.Request) -> web.Response:
     station = admit(request, Role.ENGINEER)
     paused = (await read_body(request, "paused")).take("paused", bool)
     return reply({"scan": await station.link.ask(messages.SetPaused(paused, station.client(request)))})
+
+
+@routes.post("/api/engineering/time")
+async def set_time(request: web.Request) -> web.Response:
+    station = admit(request, Role.ENGINEER)
+    body = await read_body(request, "time", "timezone")
+    setting = TimeSetting.read(body.take("time", str, "") or None, body.take("timezone", str, "") or None)
+    if not setting:
+        raise ApiError("invalid", "give a 'time', a 'timezone' or both")
+    return reply({"scan": await station.link.ask(messages.SetTime(setting, station.client(request)))})
 
 
 @routes.post("/api/engineering/step")
