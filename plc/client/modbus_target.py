@@ -63,6 +63,8 @@ class ModbusTarget(WireTarget):
         return decode(from_registers(numbers), datatype, self._settings)
 
     def _system(self) -> tuple[Mode, int] | None:
+        if self._settings.system is None:
+            return None
         try:
             block = self._read(Address(Table.INPUT, self._settings.system), 14)
         except Refused as refusal:
@@ -74,6 +76,7 @@ class ModbusTarget(WireTarget):
         return Mode(self._decode(block[:1], UINT)), self._decode(block[2:4], UDINT)
 
     def _step_remotely(self, scans: int) -> None:
+        assert self._settings.system is not None
         self._write(Address(Table.HOLDING, self._settings.system), self._encode(scans, UINT))
 
     def _address(self, tag: Tag) -> Address:

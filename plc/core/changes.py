@@ -10,6 +10,7 @@ from plc.core.conversion import Conversion
 from plc.core.field_changes import field_changes
 from plc.core.field_places import left_places
 from plc.core.listing import listed
+from plc.core.modbus_changes import modbus_changes
 from plc.core.state import Move
 from plc.frontend.successor import build_successor
 from plc.ir.assembly import Build
@@ -86,8 +87,7 @@ def _changes(old: Program, new: Program) -> Iterator[str]:
 
 
 def _moved(old: Interface, new: Interface) -> Iterator[str]:
-    if old.modbus != new.modbus:
-        yield "the Modbus unit, byte order or system block changes"
+    yield from modbus_changes(old, new)
     for tag in old.tags:
         if new.has_tag(tag.name) and (was_date := old.opcua.is_date(tag)) != new.opcua.is_date(new.tag(tag.name)):
             yield f"{tag.name} {'is no longer' if was_date else 'becomes'} a DateTime on OPC UA"

@@ -71,6 +71,7 @@ def _point(tag: Tag) -> str:
     words = ["writing" if tag.is_output else "reading", point.device, str(point.address), f"as {wire_type}"]
     if point.raw and point.scaled:
         words.append(f"with {point.raw[0]}..{point.raw[1]} meaning {point.scaled[0]}..{point.scaled[1]}")
+    words += (f"with {remark}" for remark in point.encoding.remarks())
     for name, value in (("substitute", point.substitute), ("safe value", tag.safe)):
         if value is not None:
             words.append(f"with the {name} {format_value(value, tag.type.element)}")

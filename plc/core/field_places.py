@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from plc.core.listing import listed
 from plc.model.diagnostics import PlcError
-from plc.model.program import Address, Device, Interface, Tag, register_count
+from plc.model.program import Address, Device, Interface, Tag
+from plc.model.program.modbus import REGISTER_BITS
 from plc.model.values import BadValue, format_value, parse_endpoint
 
 _SERIAL_PORT = re.compile(r"COM[0-9]+|.*[/\\].*", re.IGNORECASE)
@@ -57,13 +58,19 @@ def driven_addresses(interface: Interface, overrides: Sequence[tuple[str, str]])
     return driven
 
 
+def is_driven(address: Address, driven: set[Address]) -> bool:
+    """A bit is driven with its register, and a register with any of its bits."""
+    bits = range(REGISTER_BITS) if address.bit is None else [address.bit]
+    return any(replace(address, bit=bit) in driven for bit in (None, *bits))
+
+
 def left_places(old: Interface, new: Interface, overrides: Sequence[tuple[str, str]]) -> Iterator[str]:
     """In words, for the preview."""
     driven = driven_addresses(new, overrides)
     for device in (relocated(each, overrides) for each in old.devices):
         kept, groups = driven.get(station_of(device), set()), defaultdict[str, list[str]](list)
         for tag in _outputs(old, device):
-            if not (left := [address for address in _addresses(tag) if address not in kept]):
+            if not (left := [address for address in _addresses(tag) if not is_driven(address, kept)]):
                 continue
             if tag.safe is None:
                 groups["left as they are, having no safe value"].append(f"{_spans(left)} ({tag.name})")
@@ -81,12 +88,14 @@ def _outputs(interface: Interface, device: Device) -> Iterator[Tag]:
 
 def _addresses(tag: Tag) -> list[Address]:
     assert tag.field
-    first, count = tag.field.address, register_count(tag.field.type) * tag.type.length
-    return [Address(first.table, first.start + step) for step in range(count)]
+    first, count = tag.field.address, tag.field.encoding.registers * tag.type.length
+    return [first.plus(step) for step in range(count)]
 
 
 def _spans(addresses: list[Address]) -> str:
     """Such as `coil 0 to 3 and 7`."""
+    if addresses[0].bit is not None:
+        return " and ".join(map(str, addresses))
     numbers = {address.start for address in addresses}
     firsts, lasts = (sorted(each for each in numbers if each + step not in numbers) for step in (-1, 1))
     spans = (str(first) if first == last else f"{first} to {last}" for first, last in zip(firsts, lasts, strict=True))

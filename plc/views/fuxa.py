@@ -96,7 +96,7 @@ def _modbus_tags(interface: Interface) -> Iterator[Json]:
     # A read that ran from the project's tags into the system block would be refused.
     reads = {address.start // _REGISTERS_A_READ for _, address, _, _ in points if address.table is Table.INPUT}
     for name, offset, datatype, description in _SYSTEM_TAGS:
-        if (order.system + offset) // _REGISTERS_A_READ not in reads:
+        if order.system is not None and (order.system + offset) // _REGISTERS_A_READ not in reads:
             points.append((name, Address(Table.INPUT, order.system + offset), datatype, description))
 
     for name, address, datatype, description in points:

@@ -61,7 +61,7 @@ def test_all_mistakes_come_at_once_and_none_causes_another():
           y: {type: NOT, in: x.y}
           z: {type: TON, in: b, pt: 5}
         outputs:
-          o: {from: w, modbus: 30001}
+          o: {from: w, modbus: 301}
         """)
     assert [(problem.position.line, problem.code) for problem in found] == [
         *((1, "E205"), (3, "E205"), (5, "E206"), (6, "E201"), (7, "E402"), (10, "E301"), (11, "E301"), (14, "E306")),
@@ -165,7 +165,7 @@ def test_a_newcomers_slip_gets_one_message_that_says_what_to_write(block, advice
         ("inputs: {x: {type: INT, doc: A count, in parts}}", "needs quotes"),
         ("inputs: {x: float}", "'REAL'"),
         ("inputs:\n  x: ARRAY[0..3] OF INT", "size: 22"),
-        ("inputs: {x: {type: INT, modbus: 40013}}", "'holding 12'"),
+        ("inputs: {x: {type: INT, modbus: 40000}}", "'holding 0'"),
         ("inputs: {x: {type: INT, modbus: input 9003}}", "system block"),
         ("inputs: {x: {type: REAL, max: 1,500}}", "1.500 or 1500"),
         ("inputs: {x: {type: INT, min: 1, default: 0}}", "outside"),

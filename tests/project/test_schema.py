@@ -36,7 +36,7 @@ def test_it_accepts_the_manuals_examples():
         "cycle: 10",
         "inputs: [x]",
         "inputs: {x: {type: INT, units: m}}",
-        "inputs: {x: {type: INT, modbus: 40001}}",
+        "inputs: {x: {type: INT, modbus: register 1}}",
         "commands: {panel: {coils: 0}}",
         "devices: {d: {rtu: COM1, parity: mark}}",
         "blocks: {t: {in: true}}",

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from plc.model.datatypes import DINT, INT, UINT, DataType, Kind, Value
-from plc.model.program import Device, ModbusSettings, register_count
+from plc.model.program import ByteOrder, Device, ModbusSettings, register_count
 from plc.model.values import MILLISECOND, BadValue
 
-Order = ModbusSettings | Device  # either says which word and which byte go first
+Order = ModbusSettings | Device | ByteOrder  # each says which word and which byte go first
 _Item = TypeVar("_Item")
 
 
@@ -22,6 +22,8 @@ def arrange(big_endian: Sequence[_Item], order: Order) -> list[_Item]:
     words = [big_endian[at : at + 2] for at in range(0, len(big_endian), 2)]
     if order.low_word_first:
         words.reverse()
+    if len(words) == 4 and isinstance(order, ByteOrder) and order.swaps_halves:
+        words = words[2:] + words[:2]
     return [byte for word in words for byte in (word[::-1] if order.low_byte_first else word)]
 
 
@@ -30,7 +32,7 @@ def encode(value: Value, datatype: DataType, order: Order) -> bytes:
     if datatype.count is not None:
         return b"".join(encode(item, datatype.element, order) for item in value)
     if datatype.kind is Kind.STRING:
-        return _arrange_text(datatype.pack(value).ljust(2 * register_count(datatype), b"\0"), order)
+        return arrange_text(datatype.pack(value).ljust(2 * register_count(datatype), b"\0"), order)
     if datatype.kind is Kind.TIME:
         milliseconds = abs(value) // MILLISECOND * (-1 if value < 0 else 1)
         value = min(max(milliseconds, DINT.minimum), DINT.maximum)
@@ -43,12 +45,17 @@ def decode(data: bytes, datatype: DataType, order: Order) -> Value:
     size = 2 * register_count(element)
     pieces = (data[at : at + size] for at in range(0, len(data), size))
     if element.kind is Kind.STRING:
-        values = [_decode_text(_arrange_text(piece, order).partition(b"\0")[0], element) for piece in pieces]
-    elif order.low_word_first or order.low_byte_first:
+        values = [_decode_text(arrange_text(piece, order).partition(b"\0")[0], element) for piece in pieces]
+    elif order.low_word_first or order.low_byte_first or isinstance(order, ByteOrder):
         values = _decode_numbers(b"".join(bytes(arrange(piece, order)) for piece in pieces), element)
     else:
         values = _decode_numbers(data, element)
     return values[0] if datatype.count is None else values
+
+
+def bit_mask(bit: int, order: Order) -> int:
+    """That bit of a register's value, among the register's 16 bits as they are sent."""
+    return 1 << (bit ^ 8 if order.low_byte_first else bit)
 
 
 def to_registers(data: bytes) -> list[int]:
@@ -68,7 +75,7 @@ def _carrier(datatype: DataType) -> DataType:
     return datatype
 
 
-def _arrange_text(data: bytes, order: Order) -> bytes:
+def arrange_text(data: bytes, order: Order) -> bytes:
     """Text has no high word, so only the byte order applies."""
     return bytes(data[at ^ 1] for at in range(len(data))) if order.low_byte_first else data
 

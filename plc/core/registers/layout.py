@@ -6,9 +6,12 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
+from plc.core.registers import codec
+from plc.core.registers.conversion import Conversion, conversion
 from plc.core.registers.pdus import Extent
-from plc.model.program import Address, Interface, Selector, Table, Tag, register_count
+from plc.model.program import Address, ByteOrder, Encoding, Interface, Selector, Table, Tag
 from plc.model.program.modbus import SYSTEM_BLOCK_REGISTERS
 
 _FIRST_REFERENCE = {Table.DISCRETE: 10_001, Table.INPUT: 30_001, Table.HOLDING: 40_001}
@@ -19,6 +22,14 @@ class Use(Enum):
     STATUS = auto()
     COMMAND = auto()
     SYSTEM = auto()
+    BITS = auto()  # one register, whose bits have owners of their own
+
+
+class Bit(NamedTuple):
+    tag: Tag
+    position: int  # of the element
+    mask: int  # among the register's 16 bits as they are sent
+    is_status: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +40,13 @@ class Entry:
     extent: Extent
     tag: Tag | None = None
     selector: Selector | None = None
+    bits: tuple[Bit, ...] = ()
 
     def __str__(self) -> str:
-        if self.tag:
+        if self.bits:
+            owner = f"the bits of '{self.bits[0].tag.name}'"
+            owner += " and others" if any(bit.tag is not self.bits[0].tag for bit in self.bits) else ""
+        elif self.tag:
             owner = f"the status of '{self.tag.name}'" if self.use is Use.STATUS else f"'{self.tag.name}'"
         else:
             owner = f"the command '{self.selector.name}'" if self.selector else "the system block"
@@ -39,12 +54,15 @@ class Entry:
 
 
 class Layout:
-    def __init__(self, interface: Interface) -> None:
-        self.order = interface.modbus
+    def __init__(self, interface: Interface, polls_field: bool = False) -> None:
+        """With `polls_field`, a write to a register of bits passes over those that come from a field device."""
+        self.settings, self._polls_field = interface.modbus, polls_field
+        self.order = ByteOrder(self.settings.low_word_first, self.settings.low_byte_first)
+        self._conversions: dict[str, Conversion] = {}
         self.entries: dict[Table, list[Entry]] = {table: [] for table in Table}
         self.owners: dict[Table, dict[int, Entry]] = {table: {} for table in Table}
         self.ends = dict.fromkeys(Table, 0)  # past each table's last tag
-        for entry in _entries(interface):
+        for entry in (*_entries(interface), *self._bit_entries(interface)):
             table, start, _ = entry.extent
             if start not in self.owners[table]:  # two variables at one location are one variable
                 self.entries[table].append(entry)
@@ -53,6 +71,41 @@ class Layout:
                     self.ends[table] = max(self.ends[table], entry.extent.end)
         for entries in self.entries.values():
             entries.sort(key=_start)
+
+    def order_of(self, tag: Tag) -> ByteOrder:
+        return (tag.encoding and tag.encoding.order) or self.order
+
+    def conversion(self, tag: Tag) -> Conversion:
+        if (found := self._conversions.get(tag.name)) is None:
+            element = tag.type.element
+            found = self._conversions[tag.name] = conversion(element, tag.encoding or Encoding(element), self.order)
+        return found
+
+    def is_writable(self, bit: Bit) -> bool:
+        return not bit.is_status and bit.tag.takes_writes(self._polls_field) and not is_read_only(bit.tag)
+
+    def parts(self, extent: Extent) -> Iterator[tuple[Entry, Extent]]:
+        """Each entry that has addresses in the extent, with those addresses."""
+        owners, address = self.owners[extent.table], extent.start
+        while address < extent.end:
+            entry = owners.get(address)
+            end = min(extent.end, entry.extent.end) if entry else address + 1
+            if entry:
+                yield entry, Extent(extent.table, address, end - address)
+            address = end
+
+    def _bit_entries(self, interface: Interface) -> Iterator[Entry]:
+        registers: dict[Extent, list[Bit]] = {}
+        for tag in interface.tags:
+            for first, is_status in ((tag.modbus, False), (tag.status, True)):
+                if first is None or first.bit is None:
+                    continue
+                for position in range(1 if is_status else tag.type.length):
+                    place = first.plus(position)
+                    mask = codec.bit_mask(place.bit or 0, self.order if is_status else self.order_of(tag))
+                    bits = registers.setdefault(Extent(place.table, place.start, 1), [])
+                    bits.append(Bit(tag, position, mask, is_status))
+        return (Entry(Use.BITS, extent, bits=tuple(bits)) for extent, bits in registers.items())
 
     def hint(self, table: Table, address: int) -> str:
         """What a client that asked for an unmapped address may have meant."""
@@ -72,6 +125,10 @@ class Layout:
         return "; ".join(hints)
 
 
+def is_read_only(tag: Tag) -> bool:
+    return not tag.writable or bool(tag.encoding and tag.encoding.read_only)
+
+
 def _start(entry: Entry) -> int:
     return entry.extent.start
 
@@ -84,12 +141,13 @@ def _entries(interface: Interface) -> Iterator[Entry]:
     def at(address: Address, length: int) -> Extent:
         return Extent(address.table, address.start, length)
 
-    yield Entry(Use.SYSTEM, Extent(Table.INPUT, interface.modbus.system, SYSTEM_BLOCK_REGISTERS))
-    yield Entry(Use.SYSTEM, Extent(Table.HOLDING, interface.modbus.system, 1))
+    if (system := interface.modbus.system) is not None:
+        yield Entry(Use.SYSTEM, Extent(Table.INPUT, system, SYSTEM_BLOCK_REGISTERS))
+        yield Entry(Use.SYSTEM, Extent(Table.HOLDING, system, 1))
     for tag in interface.tags:
-        if tag.modbus:
-            yield Entry(Use.VALUE, at(tag.modbus, register_count(tag.type)), tag)
-        if tag.status:
+        if tag.modbus and tag.modbus.bit is None:
+            yield Entry(Use.VALUE, at(tag.modbus, tag.element_registers * tag.type.length), tag)
+        if tag.status and tag.status.bit is None:
             yield Entry(Use.STATUS, at(tag.status, 1), tag)
     for selector in interface.selectors:
         if selector.register is not None:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pymodbus.constants import ExcCodes
-from pymodbus.pdu import DecodePDU, ExceptionResponse, ModbusPDU, ReadDeviceInformationRequest
-from pymodbus.pdu.mei_message import ReadDeviceInformationResponse
+from pymodbus.pdu import DecodePDU, ExceptionResponse, ModbusPDU
 
 from plc.model.program import Table
 
@@ -20,8 +18,6 @@ ECHOED = (5, 6, DIAGNOSTICS, 22)  # their replies can repeat the request
 EXCEPTION_FLAG = 0x80
 MOST_BITS_READ, MOST_BITS_WRITTEN, MOST_REGISTERS_READ, MOST_REGISTERS_WRITTEN = 2000, 1968, 125, 123
 _MOST_WRITTEN_WITH_A_READ = 121
-_READ_DEVICE_ID = b"\x0e"
-_LAST_BASIC_OBJECT, _ONE_OBJECT, _REGULAR_CONFORMITY = 2, 4, 0x82
 _BINARY_DIGITS = b"0" + b"1" * 255
 _RTU_OVERHEAD = 3  # the unit and the CRC
 
@@ -111,36 +107,10 @@ def _parse_write(pdu: bytes, request: Any) -> Query:
     return Query(pdu, None, write, bytes(request.bits) if function == 5 else pdu[3:])
 
 
-def identify(pdu: bytes, objects: Mapping[int, bytes]) -> bytes:
-    """The reply to function 43. `objects` fit in one reply."""
-    if pdu[1:2] not in (_READ_DEVICE_ID, b""):
-        raise Rejected(ExcCodes.ILLEGAL_FUNCTION, f"function code 43/{pdu[1]} is not supported")
-    request = _decode(ReadDeviceInformationRequest, pdu)
-    code, first = request.read_code, request.object_id
-    if not 1 <= code <= _ONE_OBJECT:
-        raise Rejected(ExcCodes.ILLEGAL_VALUE, f"{code} is not a device identification code")
-    if code == _ONE_OBJECT and first not in objects:
-        raise Rejected(ExcCodes.ILLEGAL_ADDRESS, f"there is no identification object {first}")
-    numbers = [number for number in objects if code > 1 or number <= _LAST_BASIC_OBJECT]
-    numbers = numbers[numbers.index(first) :] if first in numbers else numbers
-    chosen = numbers[:1] if code == _ONE_OBJECT else numbers
-    response = ReadDeviceInformationResponse(code, {number: objects[number] for number in chosen})
-    response.conformity = _REGULAR_CONFORMITY
-    return encode(response)
-
-
 def check_bare(pdu: bytes) -> None:
     """For a function whose request is its code alone."""
     if len(pdu) > 1:
         raise Rejected(ExcCodes.ILLEGAL_VALUE, f"a request with function code {pdu[0]} takes no data")
-
-
-def server_id(pdu: bytes, number: int, is_running: bool, text: bytes) -> bytes:
-    """The reply to function 17. libmodbus looks for the run indicator in the second byte, and pymodbus in the last."""
-    check_bare(pdu)
-    indicator = b"\xff" if is_running else b"\0"
-    data = bytes([number]) + indicator + text + indicator
-    return pdu + bytes([len(data)]) + data
 
 
 def _decode(kind: type[ModbusPDU], pdu: bytes) -> Any:

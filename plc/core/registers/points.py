@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from plc.core.registers import codec
+from plc.core.registers.conversion import Conversion, conversion
 from plc.core.registers.pdus import Extent
 from plc.model.datatypes import UINT, DataType, Kind, Quality, Value
-from plc.model.program import Device, FieldPoint, Interface, Tag, register_count
+from plc.model.program import Address, Device, FieldPoint, Interface, Tag
 from plc.model.values import MILLISECOND, BadValue
 
 
@@ -29,6 +31,27 @@ class Point:
     extent: Extent
     device: Device
 
+    @property
+    def address(self) -> Address:
+        bit = None if self.field.address.bit is None else self.field.address.plus(self.position).bit
+        return Address(self.extent.table, self.extent.start, bit)
+
+    @cached_property
+    def mask(self) -> int:
+        """For a bit of a register, that bit among the register's 16 as they are sent. For any other point, 0."""
+        bit = self.address.bit
+        return 0 if bit is None else codec.bit_mask(bit, self._order)
+
+    @property
+    def _order(self) -> codec.Order:
+        return self.field.order or self.device
+
+    @cached_property
+    def _conversion(self) -> Conversion | None:
+        encoding = self.field.encoding
+        is_needed = encoding.is_scaled or encoding.type.kind is Kind.STRING
+        return conversion(self.tag.type, encoding, self._order) if is_needed else None
+
     def lost(self) -> Reading:
         substitute = self.field.substitute
         return Reading(None if substitute is None else self.limited(substitute), Quality.BAD)
@@ -36,32 +59,42 @@ class Point:
     def read(self, data: bytes) -> Reading:
         """A value past what the tag can hold becomes the nearest that it can, and uncertain."""
         try:
-            number = self._scaled(self._raw(data))
+            value, quality = self._conversion.value(data) if self._conversion else self._value(data)
         except BadValue:
             return self.lost()
-        value, fits = _nearest(number, self.tag.type)
-        if not (math.isfinite(number) and math.isfinite(value)):
+        if quality is Quality.BAD or (isinstance(value, float) and not math.isfinite(value)):
             return self.lost()
         limited = self.limited(value)
-        return Reading(limited, Quality.GOOD if fits and limited == value else Quality.UNCERTAIN)
+        return Reading(limited, quality if limited == value else Quality.UNCERTAIN)
+
+    def _value(self, data: bytes) -> tuple[Value, Quality]:
+        number = self._scaled(self._raw(data))
+        value, fits = _nearest(number, self.tag.type)
+        return value, Quality.GOOD if fits else Quality.UNCERTAIN if math.isfinite(number) else Quality.BAD
 
     def data(self, value: Value, within_span: bool) -> bytes:
         """A value past what the wire's type can hold, or with `within_span` past `raw`, is sent as the nearest end."""
+        if self.mask:
+            return (self.mask if value else 0).to_bytes(2)
+        if self._conversion:
+            return self._conversion.data(value)[0]
         wire, raw, scaled = self.field.type, self.field.raw, self.field.scaled
         number = _number(value, self.tag.type)
         if raw and scaled:
             number = _map(number, scaled, raw)
             number = min(max(number, min(raw)), max(raw)) if within_span else number
         sent = _nearest(number, wire)[0]
-        return bytes([sent]) if self.extent.table.is_bits else codec.encode(sent, wire, self.device)
+        return bytes([sent]) if self.extent.table.is_bits else codec.encode(sent, wire, self._order)
 
     def _raw(self, data: bytes) -> float:
         wire = self.field.type
         if self.extent.table.is_bits:
             return data[0]
+        if self.mask:
+            return bool(int.from_bytes(data) & self.mask)
         if wire.kind is Kind.BOOL:
-            return bool(codec.decode(data, UINT, self.device))
-        return _number(codec.decode(data, wire, self.device), wire)
+            return bool(codec.decode(data, UINT, self._order))
+        return _number(codec.decode(data, wire, self._order), wire)
 
     def _scaled(self, number: float) -> float:
         return _map(number, self.field.raw, self.field.scaled) if self.field.raw and self.field.scaled else number
@@ -76,11 +109,16 @@ def points_of(interface: Interface, device: Device) -> list[Point]:
     points = []
     for tag in interface.tags:
         if (field := tag.field) and field.device == device.name:
-            size = register_count(field.type)
+            size = field.encoding.registers
             for position, element in enumerate(tag.elements()):
-                extent = Extent(field.address.table, field.address.start + position * size, size)
+                extent = Extent(field.address.table, field.address.plus(position * size).start, size)
                 points.append(Point(tag, position, element, field, extent, device))
     return points
+
+
+def is_nan(value: Value) -> bool:
+    """For a value of any type, even a string."""
+    return isinstance(value, float) and math.isnan(value)
 
 
 def _map(number: float, source: tuple[float, float], target: tuple[float, float]) -> float:

@@ -58,7 +58,7 @@ def _check_addresses_of_failed_tags(top: CheckedMacro, report: Report) -> None:
     for name, (_, settings) in (*top.spec.inputs.items(), *top.spec.outputs.items()):
         if name not in typed and (node := settings.get("modbus")):
             with report:
-                read_address(node)
+                read_address(node.need("at", "holding 0") if isinstance(node, Mapping) else node)
 
 
 def _tag(port: Port, settings: Mapping, assembly: Assembly, book: AddressBook, writable: bool, retain: bool) -> Tag:
@@ -84,7 +84,7 @@ def _with_addresses(selector: Selector, settings: Mapping, book: AddressBook) ->
     owner = f"the command '{selector.name}'"
     if node := settings.get("modbus"):
         address = read_address(node)
-        if address.table is not Table.HOLDING:
+        if address.table is not Table.HOLDING or address.bit is not None:
             raise Mistake("E403", "a command's number goes in a holding register", node, "For bits, use 'coils: N'.")
         book.claim(address, 1, owner, node)
         selector = replace(selector, register=address.start)

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from plc.frontend.yaml import addresses, checker, constants, devices, field_points, opcua, reader
+from plc.frontend.yaml import addresses, checker, constants, devices, encodings, field_points, opcua, reader
+from plc.frontend.yaml.modbus_schema import ADDRESS, MODBUS_KEYS
 from plc.frontend.yaml.pins import listed_inputs
 from plc.library.blocks import BlockType, Pin, block_names, find_block
 from plc.library.dialects import DIALECTS
@@ -32,13 +33,12 @@ def _named(item: Schema) -> Schema:
 _VALUE: Schema = {"type": ["string", "number", "boolean"]}
 _TEXT: Schema = {"type": "string"}
 _NUMBER: Schema = {"type": ["integer", "string"]}  # or a parameter's name
-_ADDRESS: Schema = {"type": "string", "pattern": r"^([Cc]oil|[Dd]iscrete|[Ii]nput|[Hh]olding)[A-Za-z_ ]*[0-9]+$"}
 _TYPE: Schema = {"anyOf": [{"enum": list(SCALARS)}, _TEXT]}  # or an enum's name
 _ORDER: Schema = {"enum": list(addresses.ORDERS)}
 _PAIR: Schema = {"type": "array", "items": _VALUE, "minItems": 2, "maxItems": 2}
 
 # What each key holds, wherever it stands.
-_KEYS: dict[str, tuple[Schema, str]] = {
+_KEYS: dict[str, tuple[Schema, str]] = MODBUS_KEYS | {
     "format": ({"const": reader.FORMAT}, "The version of the format"),
     "name": (_VALUE, "The name that clients see"),
     "doc": (_VALUE, "A description"),
@@ -64,8 +64,8 @@ _KEYS: dict[str, tuple[Schema, str]] = {
     "max": (_VALUE, "The greatest value"),
     "unit": (_VALUE, "A tag's engineering unit, or a Modbus unit number"),
     "labels": ({"type": ["object", "array", "string"]}, "Names for its values, or an enum"),
-    "modbus": (_ADDRESS, "coil, discrete, input or holding, and an address from 0"),
-    "status": (_ADDRESS, "A Modbus address for its quality"),
+    "modbus": (_ref("place"), "Its address, or 'at' with further keys"),
+    "status": (ADDRESS, "A Modbus address for its quality"),
     "field": (_ref("field"), "Its place on a remote device"),
     "from": (_ref("wire"), "The wire that feeds it"),
     "safe": (_VALUE, "Its value in STOP and FAULT"),
@@ -85,7 +85,6 @@ _KEYS: dict[str, tuple[Schema, str]] = {
     "stop_bits": ({"enum": [1, 2]}, "The serial line's stop bits"),
     "word_order": (_ORDER, "Of the registers of one value"),
     "byte_order": (_ORDER, "Within a register"),
-    "system": (_NUMBER, "Where the system block starts"),
     "folder": (_VALUE, "Where OPC UA clients find it when they browse, such as Boiler/Drum"),
     "node": (_TEXT, "The OPC UA variable that it stands for, by node id or browse path"),
     "nodeset": (_or_list(_TEXT), "NodeSet2 files whose model the server has"),
@@ -102,14 +101,16 @@ def project_schema() -> Schema:
     definitions = {
         "wire": _or_list(_VALUE),
         "parameter": _or_short(_object(constants.PARAMETER_KEYS, "type"), _TYPE),
-        "command": _or_short(_object(checker.COMMAND_KEYS, "select"), _or_list(_VALUE)),
+        "command": _or_short(_object(checker.COMMAND_KEYS, "select", modbus=ADDRESS), _or_list(_VALUE)),
         "input": _or_short(_object(checker.INPUT_KEYS), _TYPE),
         "output": _or_short(_object(checker.OUTPUT_KEYS), _ref("wire")),
         "pin": _or_short(_object(checker.PIN_KEYS, "type"), _TYPE),
         "result": _or_short(_object(checker.RESULT_KEYS, "from"), _ref("wire")),
         "macro": _object(reader.MACRO_KEYS, **macro_pins),
         "device": _object(devices.DEVICE_KEYS),
-        "field": _object(field_points.FIELD_KEYS, "device", "modbus"),
+        "field": _object(field_points.FIELD_KEYS, "device")
+        | {"oneOf": [{"required": ["modbus"]}, {"required": ["at"]}]},
+        "place": _or_short(_object(encodings.PLACE_KEYS, "at"), ADDRESS),
         "block": _block(),
     }
     root = _object(reader.PROJECT_KEYS, modbus=_object(addresses.MODBUS_KEYS), opcua=_object(opcua.OPCUA_KEYS))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from plc.frontend.yaml.addresses import check_fits, read_address, read_modbus_settings
 from plc.frontend.yaml.devices import read_devices
+from plc.frontend.yaml.encodings import PLACE_KEYS, check_bits, read_encoding
 from plc.frontend.yaml.field_points import FIELD_KEYS, read_field_point
 from plc.frontend.yaml.fields import (
     check_keys,
@@ -17,11 +18,12 @@ from plc.frontend.yaml.model import Parameters
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, as_mapping, as_scalar
 from plc.frontend.yaml.opcua import read_folder
 from plc.model.datatypes import INT, Kind, Value
-from plc.model.program import Address, FieldPoint, Table, Tag, register_count
-from plc.model.program.modbus import SYSTEM_BLOCK_REGISTERS
+from plc.model.program import Address, ByteOrder, Encoding, FieldPoint, Table, Tag, register_count
+from plc.model.program.modbus import REGISTER_BITS, SYSTEM_BLOCK_REGISTERS
 from plc.model.report import Mistake, Report
 
 TAG_KEYS = ("doc", "unit", "min", "max", "labels", "modbus", "status", "field", "folder", "node")
+_SYSTEM_BLOCK = "the system block"
 
 
 class AddressBook:
@@ -32,18 +34,40 @@ class AddressBook:
         self.modbus = read_modbus_settings(root, report)
         self.devices = read_devices(root, parameters, report)
         self._owners: defaultdict[tuple[str, Table], dict[int, str]] = defaultdict(dict)  # by device and table
-        self.claim(Address(Table.INPUT, self.modbus.system), SYSTEM_BLOCK_REGISTERS, "the system block", root)
-        self.claim(Address(Table.HOLDING, self.modbus.system), 1, "the system block", root)
+        self._bit_owners: defaultdict[tuple[str, Table, int], dict[int, str]] = defaultdict(dict)  # and by register
+        self._wraps_a_program = root.get("program") is not None
+        if self.modbus.system is not None:
+            self.claim(Address(Table.INPUT, self.modbus.system), SYSTEM_BLOCK_REGISTERS, _SYSTEM_BLOCK, root)
+            self.claim(Address(Table.HOLDING, self.modbus.system), 1, _SYSTEM_BLOCK, root)
 
-    def claim(self, address: Address, count: int, owner: str, where: Node, device: str = "") -> None:
+    def claim(
+        self, address: Address, count: int, owner: str, where: Node, device: str = "", order: ByteOrder | None = None
+    ) -> None:
+        """From a bit of a register, `count` counts bits."""
+        if address.bit is not None:
+            usual = self.devices[device.casefold()] if device else self.modbus
+            for step in range(count):
+                self._claim_bit(address.plus(step), owner, where, device, (order or usual).low_byte_first)
+            return
         owners, numbers = self._owners[device, address.table], range(address.start, address.start + count)
         if not owners.keys().isdisjoint(numbers):
             first = next(number for number in numbers if number in owners)
             hint = "Move one of them."
-            if not address.table.is_bits:
+            if owners[first] == _SYSTEM_BLOCK:
+                hint += " 'modbus: {system: N}' moves the system block, and 'system: off' removes it."
+            elif not address.table.is_bits:
                 hint += " A 32-bit value takes two registers, and a 64-bit one four."
             raise Mistake("E402", f"{owner} overlaps {owners[first]} at {address.table.value} {first}", where, hint)
         owners.update(dict.fromkeys(numbers, owner))
+
+    def _claim_bit(self, address: Address, owner: str, where: Node, device: str, low_byte_first: bool) -> None:
+        bits = self._bit_owners[device, address.table, address.start]
+        if not bits:
+            self.claim(Address(address.table, address.start), 1, owner, where, device)
+        sent_as = ((address.bit or 0) + 8 * low_byte_first) % REGISTER_BITS
+        if sent_as in bits:
+            raise Mistake("E402", f"{owner} overlaps {bits[sent_as]} at {address}", where, "Move one of them.")
+        bits[sent_as] = owner
 
     def claim_located(self, tag: Tag, address: Address, where: Node) -> None:
         """Two variables at one location are one variable, so only the first claims it."""
@@ -66,7 +90,7 @@ class AddressBook:
             changes["folder"] = read_folder(settings)
         with self.report:
             if node := settings.get("modbus"):
-                changes["modbus"] = self._published(tag, node)
+                changes["modbus"], changes["encoding"] = self._published(tag, node)
         with self.report:
             if node := settings.get("status"):
                 changes["status"] = read_address(node)
@@ -91,17 +115,30 @@ class AddressBook:
         entries = as_mapping(node).entries.values()
         return tuple((int(read_value(key, element, self.parameters)), as_scalar(text).text) for key, text in entries)
 
-    def _published(self, tag: Tag, node: Node) -> Address:
+    def _published(self, tag: Tag, node: Node) -> tuple[Address, Encoding | None]:
+        element, encoding = tag.type.element, None
+        if isinstance(node, Mapping):
+            check_keys(node, PLACE_KEYS, self.report)
+            encoding, node = read_encoding(node, element, element, self.parameters), node.need("at", "holding 0")
+        elif element.kind is Kind.STRING and not self._wraps_a_program:
+            encoding = Encoding(element)  # only an IEC program's strings have a register for their zero byte
         address = read_address(node)
-        check_fits(address, tag.type, node)
-        self.claim(address, register_count(tag.type), f"'{tag.name}'", node)
-        return address
+        count = replace(tag, encoding=encoding).element_registers * tag.type.length
+        check_fits(address, tag.type, node, count)
+        if encoding:
+            check_fits(address, encoding.type, node, count)
+            check_bits(address, element, encoding, node)
+        self.claim(address, count, f"'{tag.name}'", node, order=encoding.order if encoding else None)
+        is_plain = encoding == Encoding(element) and element.kind is not Kind.STRING
+        return address, None if is_plain else encoding
 
     def _field_point(self, tag: Tag, node: Node) -> FieldPoint:
         settings = as_mapping(node, "{device: rack, modbus: input 0}")
         check_keys(settings, FIELD_KEYS, self.report)
+        if isinstance(place := settings.get("modbus"), Mapping):
+            check_keys(place, PLACE_KEYS, self.report)
         point = read_field_point(tag, settings, self.devices, self.parameters)
         if tag.is_output:
-            count = register_count(point.type) * tag.type.length
-            self.claim(point.address, count, f"'{tag.name}'", settings.need("modbus", ""), point.device)
+            count, where = point.encoding.registers * tag.type.length, settings.get("modbus") or settings
+            self.claim(point.address, count, f"'{tag.name}'", where, point.device, point.order)
         return point

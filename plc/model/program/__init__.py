@@ -2,6 +2,7 @@
 
 from plc.model.program.devices import Device
 from plc.model.program.diagram import Box, Diagram, Pin, Rectangle, Wire
+from plc.model.program.encodings import ByteOrder, Encoding
 from plc.model.program.field_points import FieldPoint
 from plc.model.program.interface import (
     Calendar,
@@ -12,15 +13,17 @@ from plc.model.program.interface import (
     Tag,
     UnknownSignal,
 )
-from plc.model.program.modbus import Address, ModbusSettings, Table, register_count
+from plc.model.program.modbus import Address, ModbusSettings, Table, Unmapped, register_count
 from plc.model.program.program import Header, LibraryBlock, Program
 
 __all__ = [
     "Address",
     "Box",
+    "ByteOrder",
     "Calendar",
     "Device",
     "Diagram",
+    "Encoding",
     "FieldPoint",
     "Header",
     "Interface",
@@ -35,6 +38,7 @@ __all__ = [
     "Table",
     "Tag",
     "UnknownSignal",
+    "Unmapped",
     "Wire",
     "register_count",
 ]

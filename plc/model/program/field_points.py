@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from plc.model.datatypes import DataType, Value
+from plc.model.program.encodings import ByteOrder, Encoding
 from plc.model.program.modbus import Address
 
 
@@ -19,3 +20,10 @@ class FieldPoint:
     scaled: tuple[float, float] | None = None  # what they mean to the program
     substitute: Value = None  # for an input whose link is lost; None holds the last value
     on_change: bool | None = None  # whether an output is written only when it changes; None is as its device says
+    scale: float = 1.0  # with `offset`, in place of `raw` and `scaled`
+    offset: float = 0.0
+    order: ByteOrder | None = None  # None is as its device says
+
+    @property
+    def encoding(self) -> Encoding:
+        return Encoding(self.type, self.scale, self.offset, self.order)

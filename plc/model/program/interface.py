@@ -13,8 +13,9 @@ from typing import Self, TypeVar
 from plc.model.datatypes import Buffer, DataType, Quality, Value
 from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.program.devices import Device
+from plc.model.program.encodings import Encoding
 from plc.model.program.field_points import FieldPoint
-from plc.model.program.modbus import Address, ModbusSettings
+from plc.model.program.modbus import Address, ModbusSettings, register_count
 
 _ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[(-?[0-9]{1,9})\])")
 
@@ -91,6 +92,12 @@ class Tag(Signal):
     calendar: Calendar | None = None  # for a TIME that counts from the start of 1970
     simulation_ended: int | None = None  # the offset of the BOOL that a write sets, if it moves by itself until then
     folder: tuple[str, ...] = ()  # where OPC UA clients find it when they browse, from the outermost folder in
+    encoding: Encoding | None = None  # of the value at `modbus`; None is its own type, in the project's order
+
+    @property
+    def element_registers(self) -> int:
+        """How many registers, or bits, one element takes at `modbus`."""
+        return self.encoding.registers if self.encoding else register_count(self.type.element)
 
     def takes_writes(self, polls_field: bool = True) -> bool:
         """Clients cannot write a tag that lives on a field device while the devices are polled."""

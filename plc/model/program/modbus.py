@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, IntEnum
 
 from plc.model.datatypes import DataType, Kind
 
+ADDRESSES = 65_536  # in each table
+REGISTER_BITS = 16
 SYSTEM_BLOCK_REGISTERS = 14
 
 
@@ -31,9 +33,17 @@ class Address:
 
     table: Table
     start: int
+    bit: int | None = None  # of a register, from the least significant
 
     def __str__(self) -> str:
-        return f"{self.table.value} {self.start}"
+        return f"{self.table.value} {self.start}" + ("" if self.bit is None else f".{self.bit}")
+
+    def plus(self, steps: int) -> Address:
+        """So many addresses further on. From a bit of a register the steps are bits, and run on into the next."""
+        if self.bit is None:
+            return Address(self.table, self.start + steps)
+        registers, bit = divmod(self.bit + steps, REGISTER_BITS)
+        return Address(self.table, self.start + registers, bit)
 
 
 def register_count(datatype: DataType) -> int:
@@ -41,9 +51,36 @@ def register_count(datatype: DataType) -> int:
     return datatype.length * (2 if datatype.kind is Kind.TIME else (datatype.width + 1) // 2)
 
 
+class Unmapped(Enum):
+    """What an address with no tag does."""
+
+    ZERO = "zero"  # it reads as 0, and takes writes to no effect
+    REFUSE = "refuse"
+
+
+class IdentityObject(IntEnum):
+    """The standard objects of function 43/14."""
+
+    VENDOR = 0
+    PRODUCT_CODE = 1
+    REVISION = 2
+    URL = 3
+    PRODUCT_NAME = 4
+    MODEL = 5
+    APPLICATION = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    objects: tuple[tuple[int, str], ...] = ()  # for function 43/14, in the order of their numbers
+    server_id: str | None = None  # the text of function 17
+
+
 @dataclass(frozen=True, slots=True)
 class ModbusSettings:
     unit: int = 1
     low_word_first: bool = False
     low_byte_first: bool = False
-    system: int = 9000  # where the system block starts
+    system: int | None = 9000  # where the system block starts, if there is one
+    unmapped: Unmapped | None = None  # with None, it reads as 0 below the table's last tag, and is otherwise refused
+    identity: Identity = Identity()

@@ -13,6 +13,7 @@ from plc.protocols.field.lines import Line, LinkLost
 
 _READ_FUNCTIONS = {table: function for function, table in pdus.READS.items()}
 _WRITE_REPLY_SIZE = 5
+_MASK_WRITE = 22
 _GATEWAY_FAILURES = (ExcCodes.GATEWAY_PATH_UNAVIABLE, ExcCodes.GATEWAY_NO_RESPONSE)
 _MEANINGS = {1: "illegal function", 2: "illegal address", 3: "illegal value", 4: "device failure", 6: "busy"}
 
@@ -40,7 +41,10 @@ class Client:
             raise LinkLost(f"its reply to a read of {extent} has the wrong byte count")
         return bytes(unpack_bitstring(reply[2:])[: extent.length]) if extent.table.is_bits else reply[2:]
 
-    async def write(self, extent: Extent, data: bytes) -> None:
+    async def write(self, extent: Extent, data: bytes, keep: bytes = b"") -> None:
+        """`keep` marks the bits of one register that are not ours to change."""
+        if keep:
+            return await self._write_bits(extent, data, keep)
         single, multiple = (5, 15) if extent.table.is_bits else (6, 16)
         if extent.length == 1 and single not in self._unsupported:
             try:
@@ -50,6 +54,21 @@ class Client:
                     raise
                 self._unsupported.add(single)
         return await self._write_with(multiple, extent, data)
+
+    async def _write_bits(self, extent: Extent, data: bytes, keep: bytes) -> None:
+        """With function 22, or on a device that lacks it, by reading the register and writing it back."""
+        if _MASK_WRITE not in self._unsupported:
+            pdu = bytes([_MASK_WRITE]) + extent.start.to_bytes(2) + keep + data
+            try:
+                if (await self._ask(pdu, len(pdu)))[1:3] != pdu[1:3]:
+                    raise LinkLost(f"its reply to a write of {extent} names another address")
+                return
+            except DeviceRefusal as refusal:
+                if refusal.code != ExcCodes.ILLEGAL_FUNCTION:
+                    raise
+                self._unsupported.add(_MASK_WRITE)
+        others = int.from_bytes(await self.read(extent)) & int.from_bytes(keep)
+        await self.write(extent, (others | int.from_bytes(data)).to_bytes(2))
 
     async def _write_with(self, function: int, extent: Extent, data: bytes) -> None:
         kind = DecodePDU.pdu_table[function][0]

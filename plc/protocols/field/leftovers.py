@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import asyncio
-import math
 import socket
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from plc.core.field_places import Station, station_of
+from plc.core.field_places import Station, is_driven, station_of
 from plc.core.listing import listed
 from plc.core.registers import pdus
-from plc.core.registers.points import Point
+from plc.core.registers.points import Point, is_nan
 from plc.model.program import Address, Device
 from plc.model.values import SECOND
 from plc.protocols.field.client import Client, DeviceRefusal
@@ -41,7 +40,7 @@ class Leftovers:
         self.owed = {
             point: point.data(point.tag.safe, within_span=True)
             for point in outputs
-            if point.tag.safe is not None and not math.isnan(point.tag.safe)
+            if point.tag.safe is not None and not is_nan(point.tag.safe)
         }
 
     def spare(self, driven: set[Address]) -> None:
@@ -50,7 +49,7 @@ class Leftovers:
         for point, data in self.owed.items():
             table, start, length = point.extent
             width = pdus.bytes_per_address(table)
-            left = [step for step in range(length) if Address(table, start + step) not in driven]
+            left = [step for step in range(length) if not is_driven(replace(point.address, start=start + step), driven)]
             if len(left) == length:
                 owed[point] = data
                 continue

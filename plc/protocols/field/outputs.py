@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 from pymodbus.constants import ExcCodes
 
 from plc.core.registers.blocks import Block, write_blocks
-from plc.core.registers.points import Point
+from plc.core.registers.points import Point, is_nan
 from plc.model.datatypes import Kind
 from plc.protocols.field.client import Client, DeviceRefusal
 
@@ -39,7 +38,7 @@ class Outputs:
     async def _write(self, client: Client, block: Block, data: dict[Point, bytes]) -> list[Block]:
         """One refused output must not keep the others from the device. Gives the blocks to write next time."""
         try:
-            await client.write(block.extent, b"".join(data[point] for point in block.points))
+            await client.write(block.extent, block.joined(data), block.keep)
         except DeviceRefusal as refusal:
             if len(block.points) > 1 and refusal.code in (*_LASTING_REFUSALS, ExcCodes.ILLEGAL_VALUE):
                 parts = [part for half in block.halves() for part in await self._write(client, half, data)]
@@ -55,9 +54,9 @@ class Outputs:
     def _data(self, point: Point, image: bytes) -> bytes:
         """No actuator can follow a NaN, so it gets the safe value, or else keeps what it has."""
         value = point.tag.read(image)
-        if math.isnan(value):
+        if is_nan(value):
             safe = point.tag.safe
-            if safe is None or math.isnan(safe):
+            if safe is None or is_nan(safe):
                 return self._sent.get(point) or point.data(0, within_span=True)
             value = safe
         return point.data(value, within_span=True)

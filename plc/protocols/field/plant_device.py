@@ -25,6 +25,7 @@ class _Unit:
         self.owners: dict[Table, dict[int, Point]] = {table: {} for table in Table}
         self.ends = dict.fromkeys(Table, 0)
         self.failed: set[Point] = set()
+        self._bits: dict[int, list[int]] = {}  # by holding register: the bits that are inputs, and outputs
 
     def add(self, point: Point) -> None:
         table, start, _ = point.extent
@@ -37,6 +38,8 @@ class _Unit:
                 )
             if point.tag.is_output:
                 self.owners[table][address] = point
+        if point.mask and table is Table.HOLDING:
+            self._bits.setdefault(start, [0, 0])[point.tag.is_output] |= point.mask
         self.ends[table] = max(self.ends[table], point.extent.end)
 
     def span(self, extent: Extent) -> memoryview:
@@ -49,9 +52,16 @@ class _Unit:
         if query.write:
             self._check_write(query.write)
             span = self.span(query.write)
-            kept = int.from_bytes(span) & int.from_bytes(query.keep)
-            span[:] = (kept | int.from_bytes(query.data)).to_bytes(len(span))
+            sensed = self._input_bits(query.write)
+            kept = int.from_bytes(span) & (int.from_bytes(query.keep) | sensed)
+            span[:] = (kept | int.from_bytes(query.data) & ~sensed).to_bytes(len(span))
         return query.reply(bytes(self.span(query.read)) if query.read else b"")
+
+    def _input_bits(self, extent: Extent) -> int:
+        """In registers that have outputs too. No write changes them."""
+        bits = (self._bits.get(address, (0, 0)) for address in range(extent.start, extent.end))
+        masks = b"".join((inputs & ~outputs).to_bytes(2) for inputs, outputs in bits)
+        return int.from_bytes(masks) if extent.table is Table.HOLDING else 0
 
     def _check_read(self, extent: Extent) -> None:
         if extent.end > self.ends[extent.table]:
@@ -94,7 +104,8 @@ class PlantDevices(Service):
             unit.failed.add(point)
         else:
             unit.failed.discard(point)
-            unit.span(point.extent)[:] = point.data(value, within_span=point.tag.is_output)
+            span, data = unit.span(point.extent), point.data(value, within_span=point.tag.is_output)
+            span[:] = (int.from_bytes(span) & ~point.mask | int.from_bytes(data)).to_bytes(2) if point.mask else data
 
     def serves(self, unit: int) -> bool:
         return unit in self._units

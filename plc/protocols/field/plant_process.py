@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import math
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from plc.core.plant import PlantIO
-from plc.core.registers.points import Point, points_of
+from plc.core.registers.points import Point, is_nan, points_of
 from plc.host.options import Endpoint
 from plc.model.datatypes import Value
 from plc.model.diagnostics import PlcError
@@ -114,4 +113,4 @@ class PlantProcess:
 
     def _put(self, point: Point, value: Value) -> None:
         """A NaN is a failed sensor too, since most wire types cannot carry one."""
-        self._devices.set(point, None if value is None or math.isnan(value) else value)
+        self._devices.set(point, None if value is None or is_nan(value) else value)

@@ -8,9 +8,8 @@ from typing import assert_never
 
 from pymodbus.constants import ExcCodes
 
-from plc import __version__
 from plc.core.faults import FaultKind, ReplyFault
-from plc.core.registers import codec, pdus
+from plc.core.registers import codec, identity, pdus
 from plc.core.registers.layout import Layout
 from plc.core.registers.pdus import Extent, Query, Rejected
 from plc.core.registers.reads import TableReader
@@ -33,8 +32,6 @@ _EXCEPTION_CODES = {
     Reason.STATE: ExcCodes.DEVICE_FAILURE,
 }
 _MOST_KEPT_REPLIES = 4096
-_LONGEST_NAME = 120  # bytes, so that all identification objects fit in one reply
-_PRODUCT, _VERSION, _PROJECT = 1, 2, 6  # identification objects
 
 
 class ControllerService:
@@ -47,12 +44,13 @@ class ControllerService:
 
     def _take_program(self) -> None:
         interface = self._link.interface
-        self._layout = Layout(interface)
+        self._layout = Layout(interface, self._link.options.field)
         self._readers = {table: TableReader(self._layout, table, self._link.system) for table in Table}
         self._can_turn_stale = self._link.can_turn_stale
         self.units = (interface.modbus.unit, 0, 255)
-        self._step_register = Extent(Table.HOLDING, interface.modbus.system, 1)
-        self._system_block = self._layout.owners[Table.INPUT][interface.modbus.system].extent
+        system = interface.modbus.system
+        self._step_register = None if system is None else Extent(Table.HOLDING, system, 1)
+        self._system_block = None if system is None else self._layout.owners[Table.INPUT][system].extent
 
     def _take_frame(self, frame: Frame) -> None:
         self._serial, self._padded_image = frame.serial, b""
@@ -110,11 +108,9 @@ class ControllerService:
             case pdus.EVENT_COUNTER:
                 return diagnostics.event_counter(pdu)
             case pdus.SERVER_ID:
-                texts = self._identity()
-                text = b" ".join(texts[number] for number in (_PRODUCT, _VERSION, _PROJECT))
-                return pdus.server_id(pdu, self.units[0], frame.mode is Mode.RUN, text)
+                return identity.server_id(pdu, self._link.interface, frame.mode is Mode.RUN)
             case pdus.IDENTIFY:
-                return pdus.identify(pdu, self._identity())
+                return identity.identify(pdu, self._link.interface)
         return None
 
     def _reply(self, query: Query, frame: Frame) -> bytes:
@@ -124,7 +120,7 @@ class ControllerService:
         self._padded_image = self._padded_image or frame.image + b"\0"
         reply = query.reply(self._readers[extent.table].read(extent, frame, self._padded_image))
         # The system block's counters move on while the frame stays.
-        is_live = extent.table is system.table and extent.start < system.end and system.start < extent.end
+        is_live = system and extent.table is system.table and extent.start < system.end and system.start < extent.end
         if not (is_live or query.write) and len(self._replies) < _MOST_KEPT_REPLIES:
             self._replies[query.pdu] = reply
         return reply
@@ -140,13 +136,15 @@ class ControllerService:
         else:
             request = request_for(self._layout, query, extent, client)
             if not (request.writes or request.presses) and frame.mode is Mode.RUN:
-                return self._reply(query, frame)  # a momentary button was let go
+                return self._reply(query, frame)  # a momentary button was let go, or the addresses are unused
             done = link.submit(request)
         return asyncio.ensure_future(self._reply_after(done, query, client))
 
     async def _reply_after(self, done: Awaitable[object], query: Query, client: str) -> Reply:
         try:
             await done
+            if query.write and not query.keep and self._readers[query.write.table].note_write(query.write, query.data):
+                self._replies.clear()  # the raw value may have changed while the frame has not
             return self._reply(query, self._link.frame())
         except Refused as refusal:
             rejection = Rejected(_EXCEPTION_CODES[refusal.reason], f"cannot write {query.write}: {refusal}")
@@ -157,11 +155,6 @@ class ControllerService:
     def _refuse(self, pdu: bytes, rejection: Rejected, client: str) -> bytes:
         self._link.note_refusal(client, f"{rejection} (exception {rejection.code:02X})")
         return pdus.exception_reply(pdu[0], rejection.code)
-
-    def _identity(self) -> dict[int, bytes]:
-        name = self._link.interface.name.encode(errors="replace")[:_LONGEST_NAME].decode(errors="ignore")
-        texts = {0: "kvint-plc", _PRODUCT: "kvint-plc", _VERSION: __version__, 4: "kvint-plc soft PLC", _PROJECT: name}
-        return {number: text.encode() for number, text in texts.items()}
 
 
 def _status(frame: Frame) -> int:
