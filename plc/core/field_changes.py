@@ -39,9 +39,12 @@ def _place(device: Device) -> str:
 
 
 def _settings(device: Device) -> dict[str, object]:
-    others = (each.name for each in fields(device) if each.name not in ("name", "tcp", "rtu", "unit"))
-    settings: dict[str, object] = {name.replace("_", " "): getattr(device, name) for name in others}
-    return settings | {"poll": format_duration(device.poll), "timeout": format_duration(device.timeout)}
+    hidden = ("name", "tcp", "rtu", "unit", "signals", "rtu_framing", "on_change")
+    settings = {each.name: getattr(device, each.name) for each in fields(device) if each.name not in hidden}
+    settings |= {name: format_duration(settings[name]) for name in ("poll", "timeout", "connect_delay", "request_gap")}
+    settings |= {"framing": "rtu" if device.rtu_framing else "tcp"}
+    settings |= {"write setting": "on-change" if device.on_change else "always"}
+    return {name.replace("_", " "): value for name, value in settings.items()}
 
 
 def _point_changes(old: Interface, new: Interface) -> Iterator[str]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from plc.core.migrations import MIGRATIONS, Formula, Migration, current_revision
 from plc.model.datatypes import TIME, ULINT, Buffer, DataType, Value
-from plc.model.program import Header, Program, Signal
+from plc.model.program import Header, Program, Signal, Tag
 
 _CLOCK = (Signal("$scans", ULINT, Header.SCAN, retain=True), Signal("$time", TIME, Header.TIME, retain=True))
 _HOLES = {"path": ".+", "scope": r"(?:.*\.)?", "name": r"\w+"}
@@ -60,6 +60,8 @@ class Layout:
         self.fields = {
             each.name.casefold(): Field(each.name, each.type, slice(each.offset, each.offset + each.type.size))
             for each in stateful(program)
+            # Earlier releases had none for the same project. The checksum of the published values covers them.
+            if not (isinstance(each, Tag) and each.is_device_signal)
         }
         self.losses: list[str] = []  # why some of the fields of that revision may not be rebuilt
         self._history: list[tuple[Migration, list[_Step]]] = []  # the oldest first

@@ -23,7 +23,8 @@ def request_for(interface: Interface, values: Mapping[str, object], client: str 
     writes, presses = [], []
     for name, given in values.items():
         try:
-            if selector := interface.selectors_by_name.get(name.partition(".")[0].casefold()):
+            selector = interface.selectors_by_name.get(name.partition(".")[0].casefold())
+            if selector and not interface.has_tag(name):  # a device may have a selector's name
                 if number := _pressed_number(interface, selector, name, given):
                     presses.append(Press(selector.name, number))
                 continue

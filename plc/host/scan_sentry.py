@@ -54,9 +54,7 @@ class FieldWatch:
         self.shortest_timeout = min(self._timeouts.values(), default=0)  # 0 if there is nothing to watch
         self._losses: dict[str, list[Write]] = {}
         for write in lost_field_inputs(interface).writes if devices else ():
-            point = interface.tag(write.tag).field
-            assert point
-            self._losses.setdefault(f"field {point.device}", []).append(write)
+            self._losses.setdefault(f"field {interface.tag(write.tag).device_name}", []).append(write)
         self._silent_since = {}
 
     def look(self, now: int) -> None:

@@ -31,6 +31,7 @@ class Wrapping:
     polled: frozenset[str] = frozenset()  # the case-folded names of the inputs that come from field devices
     cycle: int | None = None
     retain: bool = False
+    reserved: int = 0  # so many bytes after the header are for tags of its own
 
 
 def read_file(sources: Sources, name: str, dialect: Dialect | None, corrected: bool = True) -> Document:
@@ -60,6 +61,7 @@ def compile_file(
     environment, unusable = check_program(document, str(sources.path(name)), wrapping.cycle)
     program, report = environment.program, environment.report
     assembly = Assembly(document.name, program.cycle)
+    assembly.reserve(wrapping.reserved)
     routines = ProgramRoutines(program, Storage(assembly, program.spots))
     variables = top_level(routines)  # first, since memory is published from its start
     _doubt_field_inputs(routines, variables, wrapping.polled)

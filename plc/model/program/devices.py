@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+DEVICE_SIGNALS = {"online": "The device answers", "write_failed": "The device has refused a write"}
+
 
 @dataclass(frozen=True, slots=True)
 class Device:
@@ -20,3 +22,19 @@ class Device:
     stop_bits: int = 1
     low_word_first: bool = False
     low_byte_first: bool = False
+    rtu_framing: bool = False  # RTU frames over TCP
+    gateway: bool = False  # it shares one connection with the others at its address that have this
+    connect_delay: int = 0
+    request_gap: int = 0
+    multiple_writes: bool = False  # functions 15 and 16, even for one address
+    lenient: bool = False  # its replies may have trailing bytes or a wrong transaction id
+    on_change: bool = False  # its outputs are written only when they change, unless a point says otherwise
+    signals: tuple[str, ...] = tuple(DEVICE_SIGNALS)  # less any whose name the program has used for its own
+
+    @property
+    def online_tag(self) -> str | None:
+        return f"{self.name}.online" if "online" in self.signals else None
+
+    @property
+    def write_failed_tag(self) -> str | None:
+        return f"{self.name}.write_failed" if "write_failed" in self.signals else None

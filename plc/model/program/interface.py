@@ -99,9 +99,18 @@ class Tag(Signal):
         """How many registers, or bits, one element takes at `modbus`."""
         return self.encoding.registers if self.encoding else register_count(self.type.element)
 
+    is_device_signal: bool = False  # such as `rack.online`, which the polling of that device sets
+
+    @property
+    def device_name(self) -> str | None:
+        """Of the field device on which it lives, or about which it tells."""
+        if self.is_device_signal:
+            return self.name.rpartition(".")[0]
+        return self.field.device if self.field else None
+
     def takes_writes(self, polls_field: bool = True) -> bool:
-        """Clients cannot write a tag that lives on a field device while the devices are polled."""
-        return self.writable and not (polls_field and self.field)
+        """Clients cannot write a tag that belongs to a field device while the devices are polled."""
+        return self.writable and not (polls_field and self.device_name)
 
     def allows(self, value: Value) -> bool:
         """NaN is within no limit."""

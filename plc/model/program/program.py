@@ -47,8 +47,9 @@ class Program:
     dialect: str | None = None
 
     def outputs(self) -> list[Tag]:
-        """All tags, if none is marked as an output."""
-        return [tag for tag in self.interface.tags if tag.is_output] or list(self.interface.tags)
+        """All the project's own tags, if none is marked as an output."""
+        own = [tag for tag in self.interface.tags if not tag.is_device_signal]
+        return [tag for tag in self.interface.tags if tag.is_output] or own
 
     def signal(self, name: str) -> Signal:
         """In any letter case; `levels.3` and `levels[3]` give an element."""
