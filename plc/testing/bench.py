@@ -43,6 +43,7 @@ class Marker:
     clock: str = "manual"
     start_time: Moment | None = None
     timezone: Zone | None = None
+    target: str | None = None
 
 
 @dataclass
@@ -104,7 +105,7 @@ class Benches:
     def _bench(self, item: pytest.Item, stack: ExitStack) -> Bench:
         marker = _marker(item)
         seed = self._config.getoption("plc_seed") if marker.seed is None else marker.seed
-        engine, where = self._engine(marker, item), self._config.getoption("plc_target")
+        engine, where = self._engine(marker, item), marker.target or self._config.getoption("plc_target")
         start = TimeSetting.read(marker.start_time, marker.timezone)
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if where == "local":
@@ -158,6 +159,8 @@ def _marker(item: pytest.Item) -> Marker:
         raise PlcError(f"@pytest.mark.plc takes {', '.join(Marker.__annotations__)}: {error}") from None
     if marker.clock not in ("manual", "real"):
         raise PlcError(f"the clock is 'manual' or 'real', not {marker.clock!r}")
+    if marker.target not in (None, "local", "modbus", "opcua"):
+        raise PlcError(f"the marker's target is 'local', 'modbus' or 'opcua', not {marker.target!r}")
     return marker
 
 
