@@ -1,38 +1,53 @@
-"""Drives a controller, or any device with the same map, over Modbus TCP."""
+"""Drives a controller, or any device with the same map, over Modbus TCP or RTU."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
-from pymodbus.client import ModbusTcpClient
+from pymodbus import FramerType
+from pymodbus.client import ModbusSerialClient, ModbusTcpClient
 from pymodbus.exceptions import ModbusException
 
+from plc.client.http_client import WebError
+from plc.client.modbus_urls import ModbusAddress
 from plc.client.wire_target import TIMEOUT, NoAnswer, SideChannel, WireTarget
 from plc.core.names import write_to
-from plc.core.registers.codec import decode, encode, from_registers, to_registers
+from plc.core.registers.codec import Order, bit_mask, decode, encode, from_registers, to_registers
+from plc.core.registers.conversion import Conversion, conversion
 from plc.core.requests import Mode, Press, Reason, Refused, Request
+from plc.host.options import SerialLine
 from plc.model.datatypes import UDINT, UINT, DataType, Quality, Value
-from plc.model.program import Address, Program, Table, Tag, register_count
-from plc.model.values import format_endpoint
+from plc.model.program import Address, ByteOrder, Encoding, Program, Table, Tag
+from plc.model.values import format_endpoint, format_value
 
 _MOST_READ, _MOST_WRITTEN = 120, 120  # registers or bits in one request; whole 64-bit values fit
 _ORDER_CHECK = 0x01020304
+_ALL_BITS = 0xFFFF
 _REASONS = {1: Reason.READ_ONLY, 2: Reason.UNKNOWN, 3: Reason.RANGE, 6: Reason.BUSY}
 
-_Run = tuple[Address, list[int]]  # the registers or bits of one request
+
+class _Run(NamedTuple):
+    """The registers or bits of one request."""
+
+    address: Address
+    numbers: list[int]
+    keep: int = 0  # for some bits of one register, the others
 
 
 class ModbusTarget(WireTarget):
     name = "modbus"
 
-    def __init__(
-        self, program: Program, seed: int, host: str, port: int, unit: int | None, side: SideChannel | None = None
-    ) -> None:
+    def __init__(self, program: Program, seed: int, where: ModbusAddress, side: SideChannel | None = None) -> None:
         self._settings = program.interface.modbus
-        self._unit = self._settings.unit if unit is None else unit
-        self._client: Any = ModbusTcpClient(host, port=port, timeout=TIMEOUT, retries=0)  # a retry would press twice
-        super().__init__(program, seed, format_endpoint(host, port), side)
+        self._unit = self._settings.unit if where.unit is None else where.unit
+        self._client: Any = _new_client(where)
+        address = where.route.port if isinstance(where.route, SerialLine) else format_endpoint(*where.route)
+        try:
+            super().__init__(program, seed, address, side)
+        except BaseException:
+            self._client.close()  # or a serial port would stay locked
+            raise
 
     def _ask(self, function: Callable[..., Any], *args: object, **more: object) -> Any:
         try:
@@ -64,7 +79,7 @@ class ModbusTarget(WireTarget):
 
     def _system(self) -> tuple[Mode, int] | None:
         if self._settings.system is None:
-            return None
+            return self._system_by_side_channel()
         try:
             block = self._read(Address(Table.INPUT, self._settings.system), 14)
         except Refused as refusal:
@@ -75,31 +90,66 @@ class ModbusTarget(WireTarget):
             return None
         return Mode(self._decode(block[:1], UINT)), self._decode(block[2:4], UDINT)
 
+    def _system_by_side_channel(self) -> tuple[Mode, int] | None:
+        if not self._client.connect():
+            raise NoAnswer(f"no answer over Modbus from {self.address}: cannot connect")
+        if self._side is None:
+            return None
+        reading = self._side.web.read()
+        return Mode[reading["mode"]], reading["scan"]
+
     def _step_remotely(self, scans: int) -> None:
-        assert self._settings.system is not None
-        self._write(Address(Table.HOLDING, self._settings.system), self._encode(scans, UINT))
+        if self._settings.system is not None:
+            self._write(_Run(Address(Table.HOLDING, self._settings.system), self._encode(scans, UINT)))
+            return
+        try:
+            self._web("step a controller with 'system: off'").step(scans)
+        except WebError as error:
+            if error.reason != Reason.STATE.value:
+                raise
+            raise Refused(Reason.STATE, f"{self.address} said no") from None
 
     def _address(self, tag: Tag) -> Address:
         """An element's own, which its tag does not hold."""
         if tag.modbus is None:
             raise self.cannot(f"reach '{tag.name}', which has no Modbus address")
         position = write_to(self.program.interface, tag, ()).start
-        return Address(tag.modbus.table, tag.modbus.start + position * register_count(tag.type.element))
+        return tag.modbus.plus(position * tag.element_registers)
+
+    def _order(self, tag: Tag) -> ByteOrder:
+        usual = ByteOrder(self._settings.low_word_first, self._settings.low_byte_first)
+        return (tag.encoding and tag.encoding.order) or usual
+
+    def _conversion(self, tag: Tag, encoding: Encoding) -> Conversion:
+        return conversion(tag.type.element, encoding, self._order(tag))
+
+    def _read_bits(self, first: Address, count: int, order: Order) -> list[bool]:
+        """Of either kind: coils and discrete inputs, or bits of registers."""
+        numbers = self._read(first, first.plus(count - 1).start - first.start + 1)
+        if first.bit is None:
+            return list(map(bool, numbers))
+        places = map(first.plus, range(count))
+        return [bool(numbers[place.start - first.start] & bit_mask(place.bit or 0, order)) for place in places]
 
     def _read_tag(self, tag: Tag) -> Value:
         address = self._address(tag)
-        numbers = self._read(address, register_count(tag.type))
-        if address.table.is_bits:
-            return list(map(bool, numbers)) if tag.type.count else bool(numbers[0])
-        return self._decode(numbers, tag.type)
+        values: list[Value]
+        if address.is_one_bit:
+            values = self._read_bits(address, tag.type.length, self._order(tag))
+        elif tag.encoding:
+            size, convert = tag.element_registers, self._conversion(tag, tag.encoding)
+            numbers = self._read(address, size * tag.type.length)
+            values = [convert.value(from_registers(numbers[at : at + size]))[0] for at in range(0, len(numbers), size)]
+        else:
+            return self._decode(self._read(address, tag.element_registers * tag.type.length), tag.type)
+        return values if tag.type.count else values[0]
 
     def _tag_quality(self, tag: Tag) -> Quality:
         if tag.status is None:
             raise self.cannot(f"read the quality of '{tag.name}', which has no 'status' address")
-        numbers = self._read(tag.status, 1)
-        if tag.status.table.is_bits:
-            return Quality.GOOD if numbers[0] else Quality.BAD
-        return list(Quality)[min(int(self._decode(numbers, UINT)), 2)]
+        if tag.status.is_one_bit:
+            return Quality.GOOD if self._read_bits(tag.status, 1, self._settings)[0] else Quality.BAD
+        return list(Quality)[min(int(self._decode(self._read(tag.status, 1), UINT)), 2)]
 
     def _encode(self, value: Value, datatype: DataType) -> list[int]:
         return to_registers(encode(value, datatype, self._settings))
@@ -111,8 +161,8 @@ class ModbusTarget(WireTarget):
             runs = [*_joined(values), *presses]
         elif len(runs := _joined([*values, *presses])) > 1:
             raise self.cannot("write in one scan, on the real clock, what one Modbus request cannot hold")
-        for address, numbers in runs:
-            self._write(address, numbers)
+        for run in runs:
+            self._write(run)
 
     def _runs(self, name: str, start: int, values: tuple[Value, ...]) -> list[_Run]:
         runs = []
@@ -120,18 +170,47 @@ class ModbusTarget(WireTarget):
             address = self._address(element)
             if not address.table.is_writable:
                 raise self.cannot(f"write '{element.name}', which is at {address}")
-            runs.append((address, [int(value)] if address.table.is_bits else self._encode(value, element.type)))
+            if element.encoding and element.encoding.read_only:
+                raise self.cannot(f"write '{element.name}', which is read-only at {address}")
+            runs.append(self._run(element, address, value))
         return runs
+
+    def _run(self, element: Tag, address: Address, value: Value) -> _Run:
+        if address.table.is_bits:
+            return _Run(address, [int(value)])
+        if address.bit is not None:
+            mask = bit_mask(address.bit, self._order(element))
+            return _Run(Address(address.table, address.start), [mask if value else 0], _ALL_BITS ^ mask)
+        if element.encoding is None:
+            return _Run(address, self._encode(value, element.type))
+        data, quality = self._conversion(element, element.encoding).data(value)
+        if quality is not Quality.GOOD:
+            wire = ", ".join([str(element.encoding.type), *element.encoding.remarks()])
+            message = f"{format_value(value, element.type)} does not fit the registers of '{element.name}' ({wire})"
+            raise Refused(Reason.RANGE, message)
+        return _Run(address, to_registers(data))
 
     def _press(self, press: Press) -> _Run:
         selector = next(each for each in self.program.interface.selectors if each.name == press.selector)
         if selector.register is not None:
-            return Address(Table.HOLDING, selector.register), self._encode(press.number, UINT)
+            return _Run(Address(Table.HOLDING, selector.register), self._encode(press.number, UINT))
         if selector.coils is None:
             raise self.cannot(f"press '{selector.name}', which has no Modbus address")
-        return Address(Table.COIL, selector.coils + press.number - 1), [1]
+        return _Run(Address(Table.COIL, selector.coils + press.number - 1), [1])
 
-    def _write(self, address: Address, numbers: list[int]) -> None:
+    def _write_bits(self, address: Address, number: int, keep: int) -> None:
+        try:
+            self._ask(self._client.mask_write_register, address=address.start, and_mask=keep, or_mask=number)
+        except Refused as refusal:
+            if refusal.reason is not Reason.READ_ONLY:  # exception 01, from a device that lacks function 22
+                raise
+            self._write(_Run(address, [self._read(address, 1)[0] & keep | number]))
+
+    def _write(self, run: _Run) -> None:
+        address, numbers, keep = run
+        if keep:
+            self._write_bits(address, numbers[0], keep)
+            return
         client, is_bits = self._client, address.table.is_bits
         values = list(map(bool, numbers)) if is_bits else numbers
         if len(values) == 1:
@@ -144,14 +223,35 @@ class ModbusTarget(WireTarget):
         super().close()
 
 
+def _new_client(where: ModbusAddress) -> Any:
+    """With no retries, since a retry would press twice."""
+    if isinstance(line := where.route, SerialLine):
+        from plc.protocols.modbus.serial_bus import open_serial_port
+
+        client = ModbusSerialClient(line.port, baudrate=line.baud, stopbits=line.stop_bits, timeout=TIMEOUT, retries=0)
+        try:
+            with open_serial_port(line) as port:  # pymodbus does not say why a port fails to open
+                client.comm_params.parity = port.parity
+        except OSError as error:
+            raise NoAnswer(str(error)) from None
+        return client
+    (host, number), framer = line, FramerType.RTU if where.has_rtu_frames else FramerType.SOCKET
+    return ModbusTcpClient(host, port=number, framer=framer, timeout=TIMEOUT, retries=0)
+
+
 def _joined(runs: list[_Run]) -> list[_Run]:
-    """Neighbours share a request."""
+    """Neighbours share a request, and so do the bits of one register."""
+    by_address: dict[Address, _Run] = {}
+    for run in runs:
+        if run.keep and (earlier := by_address.get(run.address)):
+            run = _Run(run.address, [earlier.numbers[0] & run.keep | run.numbers[0]], earlier.keep & run.keep)
+        by_address[run.address] = run
     joined: list[_Run] = []
-    for address, numbers in sorted(runs, key=lambda run: (run[0].table.value, run[0].start)):
-        if joined:
-            start, before = joined[-1]
-            if Address(start.table, start.start + len(before)) == address and len(before + numbers) <= _MOST_WRITTEN:
-                before += numbers
+    for run in sorted(by_address.values(), key=lambda run: (run.address.table.value, run.address.start)):
+        if joined and not (run.keep or joined[-1].keep):
+            start, before, _ = joined[-1]
+            if start.plus(len(before)) == run.address and len(before + run.numbers) <= _MOST_WRITTEN:
+                before += run.numbers
                 continue
-        joined.append((address, list(numbers)))
+        joined.append(run._replace(numbers=list(run.numbers)))
     return joined

@@ -50,7 +50,7 @@ def read_address(node: Node) -> Address:
 
 def check_fits(address: Address, datatype: DataType, node: Node, count: int) -> None:
     """`count` is how many registers or bits it takes."""
-    if (address.table.is_bits or address.bit is not None) and datatype.kind is not Kind.BOOL:
+    if address.is_one_bit and datatype.kind is not Kind.BOOL:
         hint = "Use a 'holding' or an 'input' register." if address.bit is None else f"Drop the '.{address.bit}'."
         raise Mistake("E403", f"a {datatype} does not fit in a bit", node, hint)
     if address.plus(count - 1).start >= ADDRESSES:

@@ -38,6 +38,10 @@ class Address:
     def __str__(self) -> str:
         return f"{self.table.value} {self.start}" + ("" if self.bit is None else f".{self.bit}")
 
+    @property
+    def is_one_bit(self) -> bool:
+        return self.table.is_bits or self.bit is not None
+
     def plus(self, steps: int) -> Address:
         """So many addresses further on. From a bit of a register the steps are bits, and run on into the next."""
         if self.bit is None:

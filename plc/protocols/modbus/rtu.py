@@ -5,13 +5,11 @@ from __future__ import annotations
 import asyncio
 from contextlib import suppress
 
-from plc.core.registers import pdus
 from plc.host.options import SerialLine
 from plc.model.diagnostics import PlcError
 from plc.protocols.modbus.serial_bus import SerialBus
-from plc.protocols.modbus.service import LineEvent, Service
+from plc.protocols.modbus.service import BROADCAST, LineEvent, Service
 
-_BROADCAST = 0
 _MOST_WAITING = 64
 _REOPEN_SECONDS = 0.5
 
@@ -55,8 +53,7 @@ class RtuServer:
 
     def _hear(self, unit: int, pdu: bytes) -> None:
         self._frames_heard += 1
-        is_ours = pdu[0] in pdus.WRITES if unit == _BROADCAST else self._service.serves(unit)
-        if not is_ours or pdu[0] >= pdus.EXCEPTION_FLAG:
+        if not self._service.takes_rtu(unit, pdu):
             self._service.count(LineEvent.OTHER_MESSAGE)
         elif self._requests.full():
             self._service.count(LineEvent.OVERRUN)
@@ -72,7 +69,7 @@ class RtuServer:
             if not isinstance(reply, bytes):
                 continue
             # Once the master has moved on, a reply would collide with another frame, or pass for its answer.
-            if unit != _BROADCAST and number == self._frames_heard:
+            if unit != BROADCAST and number == self._frames_heard:
                 with suppress(OSError):  # the reader reports a lost port
                     await self._bus.send(unit, reply)
             else:

@@ -19,8 +19,8 @@ from pymodbus.pdu import DecodePDU
 
 from plc.core.registers.pdus import DIAGNOSTICS, ECHOED, EXCEPTION_FLAG, EXCEPTION_STATUS
 
-_SHORTEST, _LONGEST = 4, 256
-_MOST_BUFFERED = 4 * _LONGEST
+_SHORTEST, LONGEST_FRAME = 4, 256
+_MOST_BUFFERED = 4 * LONGEST_FRAME
 _MOST_STARTS = 16
 _LAST_UNIT = 247
 _LOOPBACK, _USUAL_LOOPBACK_SIZE = bytes([DIAGNOSTICS, 0, 0]), 8
@@ -35,9 +35,21 @@ def first_request(data: bytes) -> bytes | None:
     """The request that the data begins with, if it is a whole one of a known function."""
     with suppress(IndexError):
         size = _REQUESTS.calculateRtuFrameSize(data)
-        if size <= len(data) and _is_frame(data[:size]):
+        if size <= len(data) and is_frame(data[:size]):
             return data[:size]
-    return data if len(data) > _SHORTEST and data[1] == DIAGNOSTICS and _is_frame(data) else None  # of any length
+    return data if len(data) > _SHORTEST and data[1] == DIAGNOSTICS and is_frame(data) else None  # of any length
+
+
+def request_size(data: bytes) -> int:
+    """Of the frame that the data begins with. It is more than the data's if that is too short to tell, and 0 if no
+    known request begins so."""
+    if len(data) > 1 and data[1] not in DecodePDU.pdu_table:
+        return 0
+    try:
+        size = max(_REQUESTS.calculateRtuFrameSize(data), _USUAL_LOOPBACK_SIZE * (data[1] == DIAGNOSTICS))
+    except IndexError:
+        return len(data) + 2
+    return size if size <= LONGEST_FRAME else 0
 
 
 def could_be_request(reply: bytes) -> bool:
@@ -78,9 +90,9 @@ class Deframer:
 
     def after_long_silence(self) -> list[bytes]:
         """Drops what is left, except a whole frame at its very end: the silence before that may have gone unseen."""
-        data = self._data[-_LONGEST:]
+        data = self._data[-LONGEST_FRAME:]
         tails = (data[start:] for start in range(len(data)))
-        frames = [tail for tail in tails if len(tail) in self._sizes(tail) and _is_frame(tail)][:1]
+        frames = [tail for tail in tails if len(tail) in self._sizes(tail) and is_frame(tail)][:1]
         self._note_damage(len(self._data) - sum(map(len, frames)))
         self._data, self._starts = b"", [0]
         return frames
@@ -102,7 +114,7 @@ class Deframer:
         # A loopback has any length, and its data may hold a CRC. A stray zero after a frame also makes a right CRC.
         if data[1:4] == _LOOPBACK and data[_USUAL_LOOPBACK_SIZE:] != b"\0":
             sizes = (len(data), *sizes)
-        return next((size for size in sizes if size <= len(data) and _is_frame(data[:size])), 0)
+        return next((size for size in sizes if size <= len(data) and is_frame(data[:size])), 0)
 
     def _sizes(self, data: bytes) -> list[int]:
         """On a shared bus the data may be a request or a reply."""
@@ -113,5 +125,5 @@ class Deframer:
         return sizes
 
 
-def _is_frame(data: bytes) -> bool:
-    return _SHORTEST <= len(data) <= _LONGEST and FramerRTU.check_CRC(data[:-2], int.from_bytes(data[-2:]))
+def is_frame(data: bytes) -> bool:
+    return _SHORTEST <= len(data) <= LONGEST_FRAME and FramerRTU.check_CRC(data[:-2], int.from_bytes(data[-2:]))

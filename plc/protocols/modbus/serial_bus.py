@@ -49,7 +49,7 @@ class SerialBus:
         is_in_doubt = is_server and not _is_pseudo_terminal(line.port)
         self._echoes = EchoFilter(is_in_doubt, lambda words: log(f"the serial port {line.port} {words}"))
         self._arrived = 0.0  # when the reader got the latest bytes, which a busy loop learns only later
-        self._port = _open(line)
+        self._port = open_serial_port(line)
         self._closing = threading.Event()
         self._writing = threading.Lock()  # pyserial breaks if it is closed during a write
         self._reader = threading.Thread(target=self._read, name=f"read {line.port}", daemon=True)
@@ -123,7 +123,7 @@ def _is_pseudo_terminal(port: str) -> bool:
     return bool(_PSEUDO_TERMINAL.fullmatch(os.path.realpath(port)))
 
 
-def _open(line: SerialLine) -> serial.Serial:
+def open_serial_port(line: SerialLine) -> serial.Serial:
     # A pseudo-terminal has no parity, and may refuse to be given one.
     parity = "none" if _is_pseudo_terminal(line.port) else line.parity
     try:

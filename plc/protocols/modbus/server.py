@@ -11,7 +11,8 @@ from plc.protocols.access import is_loopback
 from plc.protocols.modbus.controller import ControllerService
 from plc.protocols.modbus.port import Port
 from plc.protocols.modbus.rtu import RtuServer
-from plc.protocols.modbus.tcp import Admission, TcpServer
+from plc.protocols.modbus.rtu_over_tcp import RtuConnection
+from plc.protocols.modbus.tcp import Admission, Connection, TcpServer
 
 _SPARE_FILES = 128
 
@@ -26,7 +27,8 @@ async def start(link: Link) -> int:
     networks = tuple(ipaddress.ip_network(text, strict=False) for text in options.modbus_allow)
     _allow_open_files(options.modbus_connections + _SPARE_FILES)
     admission = Admission(networks, options.modbus_connections, options.modbus_idle)
-    port = await TcpServer(Port(link, controller), admission).listen(*options.modbus)
+    kind = RtuConnection if options.modbus_rtu_frames else Connection
+    port = await TcpServer(Port(link, controller), admission, kind).listen(*options.modbus)
     if not networks and not is_loopback(options.modbus[0]):
         can = "read every tag" if options.modbus_read_only else "write inputs and press commands"
         link.log(

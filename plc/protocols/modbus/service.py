@@ -6,6 +6,10 @@ import asyncio
 from abc import ABC, abstractmethod
 from enum import Enum, auto
 
+from plc.core.registers import pdus
+
+BROADCAST = 0  # the unit, in an RTU frame
+
 
 class NoReply(Enum):
     SILENCE = auto()
@@ -36,6 +40,10 @@ class Service(ABC):
 
     @abstractmethod
     def log(self, text: str) -> None: ...
+
+    def takes_rtu(self, unit: int, pdu: bytes) -> bool:
+        """Whether an RTU frame is a request to carry out. Of broadcasts, only writes are."""
+        return pdu[0] in pdus.WRITES if unit == BROADCAST else self.serves(unit) and pdu[0] < pdus.EXCEPTION_FLAG
 
     def can_overlap(self, pdu: bytes) -> bool:
         """Whether it may begin while earlier requests of its kind are unanswered, and still take effect in order."""

@@ -27,7 +27,10 @@ _MOST_BUFFERED = 16_384  # bytes each way, past which a client is not read from
 _MOST_WAITING = 64  # requests of one connection
 _REQUESTS_A_TURN = 64  # then other connections have theirs
 _PARTIAL_FRAME_SECONDS = 5
-_RTU_ADVICE = "this port speaks Modbus TCP, so set the client or gateway to that, and not to RTU over TCP"
+_RTU_ADVICE = (
+    "this port speaks Modbus TCP, so set the client or gateway to that, and not to RTU over TCP,"
+    " or run with --modbus-framing rtu"
+)
 
 
 @dataclass(frozen=True)
@@ -43,14 +46,15 @@ class Admission:
 
 
 class TcpServer:
-    def __init__(self, service: Service, admission: Admission) -> None:
+    def __init__(self, service: Service, admission: Admission, kind: type[Connection] | None = None) -> None:
         self.service, self.admission = service, admission
+        self._kind = kind or Connection
         self.connections: set[Connection] = set()
 
     async def listen(self, host: str, port: int) -> int:
         """Gives the real port."""
         loop, listener = asyncio.get_running_loop(), open_listener(host, port)
-        self._server = await loop.create_server(lambda: Connection(self), sock=listener, backlog=512)
+        self._server = await loop.create_server(lambda: self._kind(self), sock=listener, backlog=512)
         self._sweep()
         return int(listener.getsockname()[1])
 
@@ -86,7 +90,7 @@ class Connection(asyncio.Protocol):
         self._is_blocked = False  # the client is not reading its replies
         self._is_ending = False  # no more requests will come
         self._is_reading = True
-        self._has_spoken_tcp = False
+        self._has_spoken = False  # in this port's framing
         self._has_turn_booked = False
         self._was_active, self._active_at = True, 0.0
         self._partial_since: float | None = None
@@ -118,7 +122,7 @@ class Connection(asyncio.Protocol):
             # Nearly all traffic is one read at a time, which needs no buffer and no queue.
             transaction, mark, unit, pdu = _SHORT_REQUEST.unpack(data)
             if mark == _SHORT_MARK:
-                self._was_active = self._has_spoken_tcp = True
+                self._was_active = self._has_spoken = True
                 answer = self._service.answer(unit, pdu, self._client)
                 if type(answer) is bytes:
                     self._transport.write(MBAP.pack(transaction, 0, len(answer) + 1, unit) + answer)
@@ -150,12 +154,15 @@ class Connection(asyncio.Protocol):
         elif now - self._active_at >= idle / SECOND:
             self._abort(f"it was idle for {format_duration(idle)}")
         elif self._partial_since and now - self._partial_since >= _PARTIAL_FRAME_SECONDS:
-            self._abort(self._damage(f"the rest of a frame did not come in {_PARTIAL_FRAME_SECONDS}s"))
+            self._give_up_frame()
+
+    def _give_up_frame(self) -> None:
+        self._abort(self._damage(f"the rest of a frame did not come in {_PARTIAL_FRAME_SECONDS}s"))
 
     def _damage(self, reason: str) -> str:
         """Counts the frame that is at the start of the buffer as damaged, and gives the reason for the log."""
         self._service.count(LineEvent.DAMAGED_MESSAGE)
-        may_be_rtu = not self._has_spoken_tcp and rtu_frames.may_begin_request(bytes(self._received[:2]))
+        may_be_rtu = not self._has_spoken and rtu_frames.may_begin_request(bytes(self._received[:2]))
         return f"{reason}; it may be a Modbus RTU frame, but {_RTU_ADVICE}" if may_be_rtu else reason
 
     def _rtu_request(self) -> bytes | None:
@@ -207,7 +214,7 @@ class Connection(asyncio.Protocol):
     def _begin_next(self) -> bool:
         """Takes one frame, if a whole one has come and may begin."""
         received = self._received
-        if not self._has_spoken_tcp and (frame := self._rtu_request()):
+        if not self._has_spoken and (frame := self._rtu_request()):
             self._service.count(LineEvent.DAMAGED_MESSAGE)
             self._stop_reading(f"it sent a Modbus RTU frame (unit {frame[0]}, function {frame[1]}), but {_RTU_ADVICE}")
             return False
@@ -227,7 +234,7 @@ class Connection(asyncio.Protocol):
             reason = self._damage(f"a frame was skipped: its protocol id is {protocol}, not 0")
             self._service.note_refusal(self._client, reason)
         else:
-            self._was_active = self._has_spoken_tcp = True
+            self._was_active = self._has_spoken = True
             self._enqueue(transaction, unit, pdu, self._service.answer(unit, pdu, self._client))
         del received[: _LENGTH_END + length]
         return True
@@ -251,6 +258,9 @@ class Connection(asyncio.Protocol):
             self._begun.popleft()
             self._was_active = True
             if isinstance(reply, bytes):
-                self._transport.write(MBAP.pack(transaction, 0, len(reply) + 1, unit) + reply)
+                self._send(transaction, unit, reply)
             elif reply is NoReply.HANG_UP:
                 self._transport.close()
+
+    def _send(self, transaction: int, unit: int, pdu: bytes) -> None:
+        self._transport.write(MBAP.pack(transaction, 0, len(pdu) + 1, unit) + pdu)
