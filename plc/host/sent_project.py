@@ -26,10 +26,9 @@ class SentSources(Sources):
     trusted: tuple[Path, ...] = ()
     refusal: str = ""  # why the screen was not taken
 
-    def data(self, name: str) -> bytes:
-        if name not in self.files:
-            raise PlcError(f"{name} is not among the project's files")
-        return self.files[name]
+    @property
+    def reads_disk(self) -> bool:
+        return False
 
     def screen(self, written: str) -> Path | None:
         name = self.beside(self.entry, written)

@@ -123,9 +123,14 @@ class Sources:
             return _in_any_case(bundled("projects"), name.removeprefix(BUNDLED_PREFIX))
         return _in_any_case(self.folder, name)
 
+    @property
+    def reads_disk(self) -> bool:
+        """Whether it may hold more than its `files`."""
+        return self.folder is not None
+
     def data(self, name: str) -> bytes:
         if name not in self.files:
-            if self.folder is None:
+            if not self.reads_disk:
                 raise PlcError(f"{name} is not among the project's files")
             path = self.path(name)
             if os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path)):

@@ -9,6 +9,7 @@ from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
+from urllib.parse import quote
 
 from plc.model.datatypes import Buffer, DataType, Quality, Value
 from plc.model.diagnostics import PlcError, did_you_mean
@@ -16,6 +17,8 @@ from plc.model.program.devices import Device
 from plc.model.program.encodings import Encoding
 from plc.model.program.field_points import FieldPoint
 from plc.model.program.modbus import Address, ModbusSettings, register_count
+from plc.model.program.nodeset import PROJECT_URI_START, Binding
+from plc.model.xml_values import BuiltIn
 
 _ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[(-?[0-9]{1,9})\])")
 
@@ -145,8 +148,32 @@ class SlowTask:
 class OpcUaSettings:
     dates: bool = False  # DATE and DT are published as DateTime, and not as Duration
     has_members: bool = False  # of a system: each name starts with its member's, and its folders lie in that member
+    # A project may have a model from NodeSet files, or give tags other node ids. Its own nodes then move to the first
+    # namespace that the model leaves free.
+    namespaces: tuple[tuple[int, str], ...] = ()  # the index and the URI of each of the model's
+    project_index: int = 2
+    bindings: Mapping[str, Binding] = field(default_factory=dict, hash=False)  # by the name of a tag or an element
+    packed_model: bytes = field(default=b"", repr=False)  # a `NodeSet`, which only the OPC UA server needs to unpack
+
+    def node_id(self, name: str) -> str:
+        """Of a tag, an element, a command or a part of `$system`, by its name as the project spells it."""
+        return binding.node if (binding := self.bindings.get(name)) else f"ns={self.project_index};s={name}"
+
+    def binding(self, tag: Tag) -> Binding | None:
+        """An element that has no node of its own in the model gives that of its array."""
+        array = tag.name.rpartition("[")[0] if tag.name.endswith("]") else tag.name
+        return self.bindings.get(tag.name) or self.bindings.get(array)
+
+    def uris(self, project: str) -> dict[int, str]:
+        """By their indexes, the namespaces of the model and of the project with that name."""
+        uris, own = dict(self.namespaces), PROJECT_URI_START + quote(project, safe="")
+        while own in uris.values():  # the model is the project's own export
+            own += ":controller"
+        return uris | {self.project_index: own}
 
     def is_date(self, tag: Tag) -> bool:
+        if (binding := self.binding(tag)) and binding.variant:
+            return binding.variant == BuiltIn.DateTime
         return self.dates and tag.calendar is not None
 
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plc.frontend.iec.plcopen import tree
+from plc.frontend.xml_parser import MAX_MARKUP
 from plc.model.diagnostics import PlcError
 from tests.iec.plcopen.sheets import (
     Sheet,
@@ -46,7 +47,7 @@ def test_an_entity_reads_no_other_file(tmp_path):
     assert (done.returncode, "E602" in done.stderr, "private words" in done.stdout + done.stderr) == (1, True, False)
 
 
-@pytest.mark.parametrize("inside", ["<a>" * 100_000, "<a/>" * tree.MAX_MARKUP], ids=["deep", "wide"])
+@pytest.mark.parametrize("inside", ["<a>" * 100_000, "<a/>" * MAX_MARKUP], ids=["deep", "wide"])
 def test_oversized_markup_is_refused(inside):
     assert only_error(f"<project>{inside}</project>").code == "E603"
 
