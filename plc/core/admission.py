@@ -8,6 +8,8 @@ from plc.core.carry_over import carried_write
 from plc.core.conversion import Adjustment
 from plc.core.declarations import declaration_of
 from plc.core.requests import Reason, Refused, Request, Write
+from plc.model import date_values
+from plc.model.datatypes import TIME
 from plc.model.program import Interface, Tag, UnknownSignal
 from plc.model.values import format_value
 
@@ -36,10 +38,20 @@ def _check_write(tag: Tag, write: Write) -> None:
             element.pack(value)
         except (struct.error, OverflowError):
             raise Refused(Reason.RANGE, f"{value!r} does not fit '{tag.name}', which is {element}") from None
+        if element.is_date:
+            _check_date(tag, value)
         if not tag.allows(value):
             low, high = ("" if end is None else format_value(end, element) for end in (tag.minimum, tag.maximum))
             limits = f"{low} to {high}" if low and high else f"at least {low}" if low else f"at most {high}"
             raise Refused(Reason.RANGE, f"{format_value(value, element)} is out of range: '{tag.name}' takes {limits}")
+
+
+def _check_date(tag: Tag, value: int) -> None:
+    """A protocol that carries a date as a number can carry one that is no DATE or TOD."""
+    try:
+        date_values.checked(value, tag.type.element, f"{format_value(value, TIME)} ms")
+    except ValueError as error:
+        raise Refused(Reason.RANGE, f"'{tag.name}': {error}") from None
 
 
 def refuse_field_writes(interface: Interface, request: Request) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc.core.declarations import Declaration
-from plc.model.datatypes import Buffer, DataType, Kind, Value
+from plc.model.datatypes import TIME, Buffer, DataType, Kind, Value
 from plc.model.values import format_duration, format_value
 
 _MOST_LINES = 100
@@ -75,12 +75,14 @@ def adjustment_lines(adjustments: Sequence[Adjustment]) -> list[str]:
 def _shown(value: Value, datatype: DataType) -> str:
     if datatype.kind is Kind.STRING:
         return f"{value!r:.60}"
-    return format_duration(value) if datatype.kind is Kind.TIME else format_value(value, datatype)
+    return format_duration(value) if datatype == TIME else format_value(value, datatype)
 
 
 def can_convert(old: DataType, new: DataType) -> bool:
     """Whether any value of one is a value of the other. A time is no number, since it has a unit."""
     is_same_shape = (old.count is None) == (new.count is None)
+    if old.is_date or new.is_date:
+        return is_same_shape and (old.name == new.name or (old.name, new.name) == ("DATE", "DT"))
     return is_same_shape and (old.kind is new.kind or (old.kind in _NUMBERS and new.kind in _NUMBERS))
 
 

@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from plc.model.datatypes import SCALARS, DataType, Kind, string
+from plc.model.datatypes import DataType, Kind, named_type
 from plc.model.program import Signal, Tag
 
-_TYPE_NAME = re.compile(r"(?:STRING\(([0-9]{1,9})\)|(\w+))(?:\[([1-9][0-9]{0,8})\])?")
+_TYPE_NAME = re.compile(r"(STRING\([0-9]{1,9}\)|\w+)(?:\[([1-9][0-9]{0,8})\])?")
 
 Details = dict[str, list[Any]]  # by case-folded name, for each signal whose type does not say all: the other fields
 
@@ -62,5 +62,5 @@ def stored_declaration(datatype: DataType, signal: Signal, details: Details | No
 def type_named(name: str) -> DataType | None:
     """The reverse of `str(datatype)`."""
     found = _TYPE_NAME.fullmatch(name)
-    element = found and (string(int(found[1])) if found[1] else SCALARS.get(found[2]))
-    return element.array(int(found[3])) if found and element and found[3] else element
+    element = named_type(found[1]) if found else None
+    return element.array(int(found[2])) if found and element and found[2] else element

@@ -50,7 +50,9 @@ class Migration:
 
 
 # Only ever append: stored data counts these.
-MIGRATIONS: list[Migration] = []
+MIGRATIONS: list[Migration] = [
+    Migration("a program that calls RTC now has the calendar's offset", new="$calendar"),
+]
 
 
 def current_revision() -> int:

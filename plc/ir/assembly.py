@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plc import ir
 from plc.ir.costs import worst_cost
@@ -16,6 +16,7 @@ from plc.model.diagnostics import PlcError, Problem, Span
 from plc.model.program import Diagram, Header, Interface, LibraryBlock, Program, Selector, Signal, Tag
 from plc.model.program.interface import SlowTask
 
+CALENDAR = "$calendar"
 MAX_MEMORY = 32_000_000
 DEFAULT_LOOP_BUDGET = 10_000_000
 _WORK_A_PASS = 1500  # in the unit of `plc.ir.costs`, so the default budget allows about 1.5 s
@@ -59,6 +60,7 @@ class Assembly:
         self.warnings: list[Problem] = []
         self.instances: dict[str, LibraryBlock] = {}
         self._loops: dict[str, int] = {}
+        self._calendar: int | None = None
 
     def reserve(self, size: int, alignment: int = 1) -> int:
         """Returns the offset of `size` zero bytes."""
@@ -80,6 +82,13 @@ class Assembly:
         if isinstance(signal, Tag):
             self.tags.append(signal)
 
+    def calendar_offset(self) -> ir.Expr:
+        """What logic time lacks of the local date and time. Only a program that asks for it gets the signal."""
+        if self._calendar is None:
+            self._calendar = self.allocate(TIME)
+            self.add(Signal(CALENDAR, TIME, self._calendar))
+        return ir.Load(TIME, self._calendar)
+
     @contextmanager
     def made_for(self, source: Span) -> Iterator[None]:
         """The statements that are added in here come from that place in the project."""
@@ -100,8 +109,9 @@ class Assembly:
         body = self._within_allowance() if limits_work else self.body
         tags, selectors = tuple(self.tags), tuple(self.selectors)
         slow, polled = tuple(self.slow_tasks), self.polled_qualities.spans()
+        interface = Interface(self.name, self.cycle, image_size, tags, selectors, slow_tasks=slow)
         program = Program(
-            Interface(self.name, self.cycle, image_size, tags, selectors, slow_tasks=slow, polled_qualities=polled),
+            replace(interface, polled_qualities=polled, calendar_offset=self._calendar),
             bytes(self.memory),
             self.signals,
             self.seeds,

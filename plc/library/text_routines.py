@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 
 from plc import ir
 from plc.library.types import MAX_STRING, Type
-from plc.model.datatypes import DINT, USINT
+from plc.model.datatypes import DINT, USINT, DataType
 
 ZERO, ONE = ir.Const(DINT, 0), ir.Const(DINT, 1)
 _END = ir.Const(USINT, 0)
@@ -64,6 +65,34 @@ def copy_part(target: ir.Expr, source: ir.Expr, most: ir.Expr) -> ir.Statement:
 
 def copy(target: ir.Expr, target_type: Type, source: ir.Expr, source_type: Type) -> ir.Statement:
     return copy_part(target, source, ir.op("min", capacity(target_type), capacity(source_type)))
+
+
+@cache
+def _assigner(room: int) -> ir.Routine:
+    target, source = ir.Var(DINT), ir.Var(DINT)
+    code: list[ir.Statement] = []
+    most = ir.select(ir.op("eq", source, ZERO), ZERO, ir.Const(DINT, room))
+    count = _advance(code, most, room, lambda _, index: ir.op("eq", byte(source, index), _END))
+
+    def starts_a_character(_: list[ir.Statement], back: ir.Expr) -> ir.Expr:
+        high_bits = ir.op("and", byte(source, ir.op("sub", count, back)), ir.Const(USINT, 0xC0))
+        return ir.op("ne", high_bits, ir.Const(USINT, 0x80))
+
+    kept = ir.let(code, ir.op("sub", count, _advance(code, count, room, starts_a_character)))
+
+    def write(index: ir.Expr) -> list[ir.Statement]:
+        value = ir.select(ir.op("lt", index, kept), byte(source, ir.op("min", index, kept)), _END)
+        return [ir.Store(byte(target, index), value)]
+
+    return ir.Routine("assign text", [target, source], [*code, ir.count_to(room + 1, write)], inline=False)
+
+
+def assign(target: ir.Expr, datatype: DataType, source: ir.Expr) -> ir.Statement:
+    """Fills the whole target, so that equal strings have equal bytes. A longer one is cut between two characters.
+
+    The address 0 stands for the empty string.
+    """
+    return ir.Call(_assigner(datatype.width - 1), [target, source])
 
 
 def compare(code: list[ir.Statement], first: ir.Expr, first_type: Type, second: ir.Expr, second_type: Type) -> ir.Expr:

@@ -42,6 +42,10 @@ class Workspace:
         """The offset of a new place for a result."""
         raise NeedsMemory
 
+    def calendar_offset(self) -> ir.Expr:
+        """The TIME that logic time lacks of the local date and time."""
+        raise NeedsMemory
+
     def helper(self, name: str, *args: Value) -> Value:
         """Calls one of the functions in helpers.st."""
         raise NeedsMemory

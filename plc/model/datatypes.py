@@ -57,12 +57,17 @@ class DataType:
 
     @property
     def element(self) -> DataType:
-        return self if self.count is None else SCALARS.get(self.name) or string(self.width - 1)
+        return self if self.count is None else NAMED_TYPES.get(self.name) or string(self.width - 1)
 
     @property
     def length(self) -> int:
         """How many elements there are: 1 for a scalar."""
         return self.count or 1
+
+    @property
+    def zero(self) -> Value:
+        """What one element holds when all its bytes are 0."""
+        return "" if self.kind is _STRING else self.wrap(0)
 
     @property
     def size(self) -> int:
@@ -79,6 +84,11 @@ class DataType:
     @property
     def is_signed(self) -> bool:
         return self.kind in (Kind.SIGNED, Kind.TIME)
+
+    @property
+    def is_date(self) -> bool:
+        """DATE, TOD or DT."""
+        return self.name in DATES
 
     @property
     def minimum(self) -> int:
@@ -141,18 +151,31 @@ SCALARS = {
     for scalar in (BOOL, USINT, SINT, BYTE, UINT, INT, WORD, UDINT, DINT, DWORD, ULINT, LINT, LWORD, REAL, LREAL, TIME)
 }
 
+# Those of a YAML project. Structured Text shows its own as TIME, which is how memory holds all three.
+DATE, TOD, DT = (DataType(name, Kind.TIME, 8, "q") for name in ("DATE", "TOD", "DT"))
+DATES = {each.name: each for each in (DATE, TOD, DT)}
+NAMED_TYPES = SCALARS | DATES
+
 
 def string(length: int) -> DataType:
-    """Up to `length` bytes of UTF-8, ended by a zero byte. Only Structured Text has strings."""
+    """Up to `length` bytes of UTF-8, ended by a zero byte."""
     return DataType(f"STRING({length})", Kind.STRING, length + 1, f"{length + 1}s")
+
+
+def named_type(name: str) -> DataType | None:
+    """The reverse of `name`, for one element."""
+    length = name.removeprefix("STRING(").removesuffix(")")
+    return string(int(length)) if name == f"STRING({length})" and length.isdecimal() else NAMED_TYPES.get(name)
 
 
 def widens(source: DataType, target: DataType) -> bool:
     """Whether every value of `source` is a value of `target`, so that no block is needed between them."""
     if source.count != target.count:
         return False
-    if source.name == target.name:
+    if source.name == target.name or (source.name, target.name) == ("DATE", "DT"):
         return True
+    if source.kind is target.kind is Kind.STRING:
+        return source.width < target.width
     if source.is_integer and target.is_integer:
         return target.minimum <= source.minimum and source.maximum <= target.maximum
     return (source.is_integer or source.kind is Kind.REAL) and target.kind is Kind.REAL and source.width < target.width

@@ -1,15 +1,16 @@
-"""Values as people write and read them. Outside the controller, TIME is in milliseconds."""
+"""Values as people write and read them. Outside the controller, TIME is in milliseconds, and a date is ISO text."""
 
 from __future__ import annotations
 
 import math
 import re
 import sys
-from datetime import timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
 
+from plc.model import date_values
 from plc.model.datatypes import SCALARS, TIME, DataType, Kind, Value
 from plc.model.diagnostics import PlcError
 
@@ -92,7 +93,7 @@ def parse_value(text: str, datatype: DataType) -> Value:
     if datatype.kind is Kind.STRING:
         return _fit_string(text, datatype)
     if datatype.kind is Kind.TIME:
-        return parse_duration(text)
+        return _date(text, datatype) if datatype.is_date else parse_duration(text)
     body = split_typed(text)[1]
     if datatype.kind is Kind.BOOL:
         truth = _TRUTHS.get(body.strip().lower())
@@ -111,15 +112,35 @@ def from_public(value: object, datatype: DataType) -> Value:
         items = re.findall(r"[^\s,;\[\]]+", value) if isinstance(value, str) else value
         if not isinstance(items, list | tuple) or len(items) > datatype.count:
             raise BadValue(f"{datatype} takes a list of up to {datatype.count} values")
-        rest = datatype.element.unpack(bytes(datatype.width))
-        return [from_public(item, datatype.element) for item in items] + [rest] * (datatype.count - len(items))
+        return [from_public(item, datatype.element) for item in items] + [datatype.zero] * (datatype.count - len(items))
     if datatype.name == "BOOL" and isinstance(value, bool):
         return value
     if datatype.kind is Kind.TIME:
-        return _time_from_public(value)
+        return _date_from_public(value, datatype) if datatype.is_date else _time_from_public(value)
     if isinstance(value, str):
         return parse_value(value, datatype)
     return _fit_number(_plain_number(value, datatype), datatype, value)
+
+
+def _date_from_public(value: object, datatype: DataType) -> int:
+    """A number is milliseconds, as for the dates of Structured Text. Text never is, since `2026` may mean a year."""
+    if isinstance(value, str | date | time):
+        return _date(value, datatype)
+    if isinstance(value, bool) or not isinstance(value, Real | timedelta):
+        raise BadValue(f"{value!r} is not a value of type {datatype}")
+    try:
+        return date_values.checked(_time_from_public(value), datatype, value)
+    except ValueError as error:
+        raise BadValue(str(error)) from None
+
+
+def _date(value: str | date | time, datatype: DataType) -> int:
+    try:
+        if isinstance(value, str):
+            return date_values.parse_date(value, datatype)
+        return date_values.from_object(value, datatype)
+    except ValueError as error:
+        raise BadValue(str(error)) from None
 
 
 def _time_from_public(value: object) -> Value:
@@ -144,10 +165,12 @@ def _plain_number(value: object, datatype: DataType) -> float:
 
 
 def to_public(value: Value, datatype: DataType) -> Value:
-    """The value as users see it: TIME in milliseconds, and a REAL as its shortest decimal."""
+    """The value as users see it: TIME in milliseconds, a date as Python's, and a REAL as its shortest decimal."""
     if datatype.count is not None:
         return [to_public(item, datatype.element) for item in value]
     if datatype.kind is Kind.TIME:
+        if datatype.is_date:
+            return date_values.to_object(value, datatype)
         return value / MILLISECOND if value % MILLISECOND else value // MILLISECOND
     if datatype.kind is Kind.REAL and datatype.width == 4 and math.isfinite(value):
         # A normal REAL keeps any six digits, so a shorter decimal shows as six with zeros at the end.
@@ -161,6 +184,8 @@ def format_value(value: Value, datatype: DataType) -> str:
     """The text of a CSV cell, which `from_public` reads back to the same value."""
     if datatype.count is not None:
         return " ".join(format_value(item, datatype.element) for item in value)
+    if datatype.is_date:
+        return date_values.format_date(value, datatype)
     if datatype.kind is Kind.TIME:
         return f"{Decimal(value).scaleb(-6).normalize():f}"
     return str(int(value) if datatype.kind is Kind.BOOL else to_public(value, datatype))

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, fields
 
 from plc.model.diagnostics import printable
 from plc.model.program import Address, Interface, OpcUaSettings, Selector, Table, Tag, register_count
-from plc.model.values import spreadsheet_text, to_public
+from plc.model.values import format_value, spreadsheet_text, to_public
 
 _REFERENCE_DIGITS = {Table.COIL: "0", Table.DISCRETE: "1", Table.INPUT: "3", Table.HOLDING: "4"}
 
@@ -27,8 +27,8 @@ class Entry:
     count: int | None = None  # of registers or bits
     node_id: str | None = None
     unit: str = ""
-    min: float | None = None
-    max: float | None = None
+    min: float | str | None = None
+    max: float | str | None = None
     doc: str = ""
 
     def at(self, address: Address | None, count: int = 1) -> Entry:
@@ -57,7 +57,9 @@ def _command_entries(selector: Selector) -> Iterator[Entry]:
 
 def _tag_entries(tag: Tag, opcua: OpcUaSettings) -> Iterator[Entry]:
     low, high = (
-        to_public(end, tag.type.element) if end is not None and math.isfinite(end) else None
+        (format_value if tag.type.is_date else to_public)(end, tag.type.element)
+        if end is not None and math.isfinite(end)
+        else None
         for end in (tag.minimum, tag.maximum)
     )
     labels = ", ".join(f"{number} {label}" for number, label in tag.labels)

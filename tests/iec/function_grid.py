@@ -19,7 +19,7 @@ from tests.iec.plcopen import sheets
 TYPES = {name: types.ELEMENTARY[name] for name in (*SCALARS, "DATE", "TOD", "DT")} | {"STRING": types.text(80)}
 # One name stands for all the conversions: its two types are the source and the target.
 CONVERSIONS = "A_TO_B"
-FUNCTIONS = [*(name for name in function_names() if name != "TIME"), CONVERSIONS]
+FUNCTIONS = [*(name for name in function_names() if name not in ("TIME", "CURRENT_DT")), CONVERSIONS]
 
 
 class Case(NamedTuple):
@@ -71,6 +71,8 @@ def block_output(case):
     try:
         settled = block.specialize(given)
     except BlockError:
+        return None
+    if settled.outputs[0].type.name in ("DATE", "TOD"):  # a diagram drops the part that these should not hold
         return None
     return settled.outputs[0].type.name if all(widens(given[pin.name], pin.type) for pin in settled.inputs) else None
 

@@ -30,6 +30,11 @@ def panel(chance):
     return switches(chance) | {"panel": chance.choices(["go", "reset"], [9, 1])[0]}
 
 
+def dates(chance):
+    values = {"a": chance.random() < 0.55, "n": chance.randint(0, 9), "text": chance.choice(["auto", "насос", ""])}
+    return values | {"stamp": f"2026-0{chance.randint(1, 9)}-01T12:00"}
+
+
 def boiler(chance):
     levels = {f"level_{name}": chance.randint(-150, 150) / 10 for name in "abc"}
     flows = {"steam_flow": chance.randint(30, 60), "feed_flow": chance.randint(30, 60), "load": chance.randint(40, 80)}
@@ -57,6 +62,9 @@ RECIPES = {
     "ladder": Recipe(switches, earlier=("plc.xml", 'edge="falling"', 'edge="rising"'), more=True),
     "cfc": Recipe(switches),
     "codesys-ladder": Recipe(switches),
+    "calendar": Recipe(dates, more=True),
+    "calendar-matiec": Recipe(switches),
+    "calendar-codesys": Recipe(switches),
     "blackjack": Recipe(game("start deal deal hit stand", bet=5), ("bet", 7), more=True),
     "boiler": Recipe(boiler, ("level_a", 12.5)),
     "stackeddeck": Recipe(game("load append step step step run pause"), ("run_mode.q1", True)),
@@ -70,9 +78,16 @@ def moves(recipe, chance, count):
     return [(recipe.move(chance), chance.choice([1, 1, 2, 3, 5, 8, 13])) for _ in range(count)]
 
 
+def calendar_flags(project):
+    """Each run of these samples starts just before summer time."""
+    is_timed = Path(project).parent.name.startswith("calendar") or Path(project).name.startswith("calendar")
+    return ("--start-time=2026-03-29T01:59:59", "--timezone=Europe/Berlin") * is_timed
+
+
 @contextmanager
 def running(project, state, recording):
     flags = ("--clock=manual", "--no-field", f"--seed={SEED}", "--state", state, "--record", recording)
+    flags += calendar_flags(project)
     with ServingProcess.run(project, *flags, servers=["web"]) as process:
 
         def call(route, **body):

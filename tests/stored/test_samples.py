@@ -13,7 +13,7 @@ from plc.frontend import loader
 from plc.library.blocks import block_names, find_block
 from plc.library.dialects import dialect_named
 from plc.model.sources import bundled_projects
-from tests.stored.make_samples import SEED, doubtful
+from tests.stored.make_samples import SEED, calendar_flags, doubtful
 from tests.stored.sample_files import RECORDINGS, SAMPLES, STATES, label, opened, project_of, replay_of, seen
 
 
@@ -48,7 +48,7 @@ def test_a_state_folder_opens_whole(state, tmp_path):
 def test_a_controller_goes_on_from_a_state_folder_as_its_release_did(state, run_plc, tmp_path):
     first, *legs = seen(state)
     flags = ("--clock=manual", "--no-field", f"--seed={SEED}", "--state", shutil.copytree(state, tmp_path / "state"))
-    run = run_plc(project_of(state), *flags, servers="web")
+    run = run_plc(project_of(state), *flags, *calendar_flags(project_of(state)), servers="web")
     values = first["opened"]["values"]
     with WebClient(run.web, run.token) as web:
         now = web.read(*values)
@@ -75,9 +75,10 @@ def test_every_block_with_state_is_in_a_sample(dialect, in_text):
     found = set()
     for program in map(program_of, STATES):
         for path, block in program.instances.items():
-            first_input = find_block(block.name, dialect_named(dialect)).inputs[0].name if block.name in wanted else ""
+            inputs = find_block(block.name, dialect_named(dialect)).inputs if block.name in wanted else ()
             # Only an instance that Structured Text declares keeps its inputs.
-            if block.dialect == dialect and (f"{path}.{first_input}".casefold() in program.signals) == in_text:
+            is_in_text = f"{path}.{inputs[0].name}".casefold() in program.signals if inputs else in_text
+            if block.dialect == dialect and is_in_text == in_text:
                 found.add(block.name)
     assert wanted - found == ({"ARRAY_MEMORY"} if in_text else set())  # text cannot declare that one
 
@@ -96,7 +97,7 @@ def test_the_inputs_change_every_hidden_field(name):
     for _ in replay.play():
         if program is not replay.program:
             program = replay.program
-            hidden = [each for each in program.signals.values() if not each.is_wire]
+            hidden = [each for each in program.signals.values() if not each.is_wire and each.name != "$calendar"]
         for each in hidden:
             values[each.name].add(bytes(replay.machine.memory[each.offset : each.offset + each.type.size]))
     assert len(hidden) > 50

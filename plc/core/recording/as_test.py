@@ -46,7 +46,10 @@ def _write_test(recording: Recording, project: str, file: TextIO) -> None:
     program, machine = replay.program, replay.machine
     marker = f"{project!r}, seed={replay.seed!r}, parameters={program.parameters!r}"
     marker += f", dialect={program.dialect!r}" if program.dialect else ""
-    file.write('"""A recorded run, written out by `plc replay`."""\n\nimport pytest\n\n')
+    file.write('"""A recorded run, written out by `plc replay`."""\n\n')
+    file.write(
+        "import datetime\n\n" * any(each.type.is_date for each in program.signals.values()) + "import pytest\n\n"
+    )
     is_warm = bool(recording.header["state"])
     if is_warm:
         file.write(f"START = {pprint.pformat(start_of(recording.header), width=120, sort_dicts=False)}\n\n")

@@ -186,7 +186,7 @@ def _is_command(name: str, interface: Interface) -> bool:
 def _plain(name: str, cell: str, delimiter: str, interface: Interface) -> str:
     """A number with a decimal point, however the spreadsheet wrote it."""
     datatype = None if _is_command(name, interface) else interface.tag(name).type
-    if datatype and datatype.kind is Kind.STRING:
+    if datatype and (datatype.kind is Kind.STRING or datatype.is_date):
         return cell
     if not (datatype and datatype.count):
         cell = _DIGIT_SPACE.sub("", cell)

@@ -116,4 +116,5 @@ def _vcd_value(signal: Signal, value: Value) -> str:
         return str(int(value))
     if datatype.kind is Kind.STRING:
         return f"s{_identifier(value)} "
+    datatype = TIME if datatype.is_date else datatype
     return f"b{value % (1 << datatype.bits):b} " if datatype.is_integer else f"r{format_value(value, datatype)} "

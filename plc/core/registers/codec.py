@@ -6,9 +6,9 @@ import struct
 from collections.abc import Sequence
 from typing import TypeVar
 
-from plc.model.datatypes import DINT, INT, UINT, DataType, Kind, Value
+from plc.model.datatypes import DINT, INT, UDINT, UINT, DataType, Kind, Value
 from plc.model.program import ByteOrder, Device, ModbusSettings, register_count
-from plc.model.values import MILLISECOND, BadValue
+from plc.model.values import MILLISECOND, SECOND, BadValue
 
 Order = ModbusSettings | Device | ByteOrder  # each says which word and which byte go first
 _Item = TypeVar("_Item")
@@ -28,15 +28,15 @@ def arrange(big_endian: Sequence[_Item], order: Order) -> list[_Item]:
 
 
 def encode(value: Value, datatype: DataType, order: Order) -> bytes:
-    """Two bytes a register. A TIME past 32 bits of milliseconds shows as the nearest that fits."""
+    """Two bytes a register. A time or a date past 32 bits shows as the nearest that fits."""
     if datatype.count is not None:
         return b"".join(encode(item, datatype.element, order) for item in value)
     if datatype.kind is Kind.STRING:
         return arrange_text(datatype.pack(value).ljust(2 * register_count(datatype), b"\0"), order)
     if datatype.kind is Kind.TIME:
-        milliseconds = abs(value) // MILLISECOND * (-1 if value < 0 else 1)
-        value = min(max(milliseconds, DINT.minimum), DINT.maximum)
-    return bytes(arrange(struct.pack(">" + _carrier(datatype).code, value), order))
+        units = abs(value) // time_unit(datatype) * (-1 if value < 0 else 1)
+        value = min(max(units, carrier_of(datatype).minimum), carrier_of(datatype).maximum)
+    return bytes(arrange(struct.pack(">" + carrier_of(datatype).code, value), order))
 
 
 def decode(data: bytes, datatype: DataType, order: Order) -> Value:
@@ -66,10 +66,15 @@ def from_registers(registers: Sequence[int]) -> bytes:
     return struct.pack(f">{len(registers)}H", *registers)
 
 
-def _carrier(datatype: DataType) -> DataType:
+def time_unit(datatype: DataType) -> int:
+    """A DATE or a DT travels as seconds since the start of 1970, and a TIME or a TOD as milliseconds."""
+    return SECOND if datatype.name in ("DATE", "DT") else MILLISECOND
+
+
+def carrier_of(datatype: DataType) -> DataType:
     """The type of whole registers that stands for a scalar on the wire."""
     if datatype.kind is Kind.TIME:
-        return DINT
+        return UDINT if time_unit(datatype) == SECOND else DINT
     if datatype.width == 1:
         return INT if datatype.is_signed else UINT
     return datatype
@@ -81,10 +86,10 @@ def arrange_text(data: bytes, order: Order) -> bytes:
 
 
 def _decode_numbers(big_endian: bytes, datatype: DataType) -> list[Value]:
-    carrier = _carrier(datatype)
+    carrier = carrier_of(datatype)
     numbers = list(struct.unpack(f">{len(big_endian) // carrier.width}{carrier.code}", big_endian))
     if datatype.kind is Kind.TIME:
-        return [number * MILLISECOND for number in numbers]
+        return [number * time_unit(datatype) for number in numbers]
     for number in numbers if datatype.width == 1 else ():
         if not datatype.minimum <= number <= datatype.maximum:
             raise BadValue(f"{number} is outside the range of {datatype}, {datatype.minimum} to {datatype.maximum}")

@@ -12,9 +12,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from plc.core.registers import codec
-from plc.model.datatypes import DINT, DataType, Kind, Quality, Value
+from plc.model.datatypes import DataType, Kind, Quality, Value
 from plc.model.program import Encoding
-from plc.model.values import MILLISECOND, BadValue
+from plc.model.values import BadValue
 
 _LARGEST_REALS = {4: (2 - 2**-23) * 2.0**127, 8: sys.float_info.max}
 
@@ -25,12 +25,12 @@ class Conversion:
 
     def __init__(self, element: DataType, encoding: Encoding, order: codec.Order) -> None:
         self._element, self._size = element, 2 * encoding.registers
-        self._wire = DINT if encoding.type.kind is Kind.TIME else encoding.type
+        self._wire = codec.carrier_of(encoding.type) if encoding.type.kind is Kind.TIME else encoding.type
         self._order = encoding.order or order
         self._is_text, self._is_time = element.kind is Kind.STRING, element.kind is Kind.TIME
         self._is_scaled = encoding.is_scaled or self._is_time
         scale, offset = (
-            Fraction(repr(number)) * (MILLISECOND if self._is_time else 1)
+            Fraction(repr(number)) * (codec.time_unit(element) if self._is_time else 1)
             for number in (encoding.scale, encoding.offset)
         )
         self._to_value, self._to_raw = _Line(scale, offset), _Line(1 / scale, -offset / scale)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from plc.core.registers import codec
 from plc.core.registers.conversion import Conversion, conversion
 from plc.core.registers.pdus import Extent
+from plc.model import date_values
 from plc.model.datatypes import UINT, DataType, Kind, Quality, Value
 from plc.model.program import Address, Device, FieldPoint, Interface, Tag
-from plc.model.values import MILLISECOND, BadValue
 
 
 class Reading(NamedTuple):
@@ -60,7 +60,9 @@ class Point:
         """A value past what the tag can hold becomes the nearest that it can, and uncertain."""
         try:
             value, quality = self._conversion.value(data) if self._conversion else self._value(data)
-        except BadValue:
+            if self.tag.type.is_date:
+                date_values.checked(value, self.tag.type, value)
+        except ValueError:
             return self.lost()
         if quality is Quality.BAD or (isinstance(value, float) and not math.isfinite(value)):
             return self.lost()
@@ -129,8 +131,8 @@ def _map(number: float, source: tuple[float, float], target: tuple[float, float]
 
 
 def _number(value: Value, datatype: DataType) -> float:
-    """Scaling sees a TIME as milliseconds."""
-    number: float = value / MILLISECOND if datatype.kind is Kind.TIME else value
+    """Scaling sees a time or a date in its unit on the wire."""
+    number: float = value / codec.time_unit(datatype) if datatype.kind is Kind.TIME else value
     return number
 
 
@@ -139,7 +141,7 @@ def _nearest(number: float, datatype: DataType) -> tuple[Value, bool]:
     if datatype.kind in (Kind.BOOL, Kind.REAL):
         value = datatype.wrap(number)
         return value, math.isfinite(value)
-    number = number * MILLISECOND if datatype.kind is Kind.TIME else number
+    number = number * codec.time_unit(datatype) if datatype.kind is Kind.TIME else number
     whole = round(number) if math.isfinite(number) else number
     value = min(max(whole, datatype.minimum), datatype.maximum)
     return value, value == whole

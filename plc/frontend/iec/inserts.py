@@ -15,11 +15,11 @@ from plc.frontend.iec.lower.storage import Storage
 from plc.frontend.iec.lower.tags import Publisher
 from plc.frontend.iec.typed.records import Record, Variable
 from plc.ir.assembly import Assembly
-from plc.library import blocks, types
+from plc.library import blocks, text_routines, types
 from plc.library.blocks import QUALITY, BlockType, Operand, OptionValue, Pin, Port, Specialization, Untyped
 from plc.library.dialects import Dialect
-from plc.library.types import Array, Scalar
-from plc.model.datatypes import DINT, DataType, Value
+from plc.library.types import Array, Scalar, Text
+from plc.model.datatypes import DATES, DINT, DataType, Kind, Value
 from plc.model.sources import Sources
 
 
@@ -42,13 +42,18 @@ def insert_blocks(sources: Sources, names: Sequence[str], assembly: Assembly, di
 
 
 def _wire_type(member: Variable) -> DataType | None:
-    """Structures, strings and arrays of several dimensions have no wires."""
+    """Structures and arrays of several dimensions have no wires."""
     datatype = member.type
     if member.offset < 0:
         return None
-    if isinstance(datatype, Array) and isinstance(datatype.element, Scalar):
+    if isinstance(datatype, Array) and isinstance(datatype.element, Scalar | Text):
         return datatype.element.data.array(datatype.count)
-    return datatype.data if isinstance(datatype, Scalar) else None
+    return datatype.data if isinstance(datatype, Scalar | Text) else None
+
+
+def _date_type(datatype: types.Type) -> DataType | None:
+    element = types.innermost(datatype)
+    return DATES.get(element.name) if element in (types.DATE, types.TOD, types.DT) else None
 
 
 def _pin_name(member: Variable) -> str:
@@ -60,7 +65,7 @@ class _Insert(BlockType):
         self.name, self.doc, self.is_function = record.name, "", record.kind == "FUNCTION"
         self._step = _Step(publisher, record)
         self.inputs, self.outputs = (
-            [Pin(port.name, port.type.element, "", False, port.type.count) for port in ports]
+            [Pin(port.name, port.type.element, "", False, port.type.count, date_type=port.date_type) for port in ports]
             for ports in (self._step.inputs, self._step.outputs)
         )
 
@@ -105,7 +110,9 @@ class _Step(Specialization):
             own = initial[leaf.offset - start : leaf.offset - start + leaf.type.size]
             first_index = 0 if member.name in self._results else leaf.first_index  # wires count from 0
             where = (leaf.offset, leaf.retain, first_index, leaf.quality_offset)
-            ports.append(Port(leaf.name, leaf.type, own or None, leaf.is_seed, *where))
+            ports.append(
+                Port(leaf.name, leaf.type, own or None, leaf.is_seed, *where, date_type=_date_type(leaf.element))
+            )
         return ports
 
     def _lowered(self, doubtful: Collection[str]) -> Lowered:
@@ -132,7 +139,8 @@ class _Step(Specialization):
                 code.append(ir.Store(ir.Load(DINT, frame.offset + member.offset, frame.base), backing))
         for port in self.inputs:
             given = inputs.get(port.name)
-            if given is None and self._record.kind == "FUNCTION" and not port.type.count:
+            is_number = not port.type.count and port.type.kind is not Kind.STRING
+            if given is None and self._record.kind == "FUNCTION" and is_number:
                 given = Operand(ir.const(port.type, port.initial))
             code += self._passing(self._pins[port.name], port.type, given, frame) if given else []
         lowered = self._lowered([pin for pin, given in inputs.items() if given[1] is not None])
@@ -143,7 +151,11 @@ class _Step(Specialization):
     ) -> list[ir.Statement]:
         offset = frame.offset + self._offsets[member]
         if isinstance(given, Operand):
-            value = ir.Store(ir.Load(datatype, offset, frame.base), ir.convert(given.value, datatype))
+            value = (
+                text_routines.assign(ir.address(offset, frame.base), datatype, given.value)
+                if datatype.kind is Kind.STRING
+                else ir.Store(ir.Load(datatype, offset, frame.base), ir.convert(given.value, datatype))
+            )
             quality = ir.Load(QUALITY, frame.offset + member.quality_offset, frame.base)
             return [value] if given.quality is None else [value, ir.Store(quality, given.quality)]
         code: list[ir.Statement] = [
@@ -158,4 +170,6 @@ class _Step(Specialization):
 def _input_port(name: str, member: Variable) -> Port:
     datatype = _wire_type(member)
     assert datatype is not None
-    return Port(name, datatype, datatype.unpack(member.initial or bytes(datatype.size)))
+    return Port(
+        name, datatype, datatype.unpack(member.initial or bytes(datatype.size)), date_type=_date_type(member.type)
+    )

@@ -22,6 +22,8 @@ class Source:
     whole: DataType | None = None
     start: int = 0
     value: Value = None
+    date_type: DataType | None = None  # that a TIME from Structured Text fits too
+    is_loose_text: bool = False  # it is a text only because it has quotes and names nothing
 
 
 @dataclass(slots=True)

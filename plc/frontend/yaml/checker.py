@@ -16,10 +16,10 @@ from plc.frontend.yaml.pins import spell_out_pins
 from plc.frontend.yaml.reader import BLOCK_KEYS, read_connection
 from plc.frontend.yaml.tags import TAG_KEYS
 from plc.frontend.yaml.wires import Wiring
-from plc.library.blocks import BlockType, Port, block_names, find_block
+from plc.library.blocks import BlockType, Port, block_names, find_block, find_function
 from plc.library.blocks.api import unconnected
 from plc.library.dialects import Dialect
-from plc.model.datatypes import DataType, Value
+from plc.model.datatypes import DataType, Kind, Value, string
 from plc.model.report import Mistake, Report, Skip
 
 MAX_BLOCKS = 200_000
@@ -27,10 +27,10 @@ MAX_CONNECTIONS = 2_000_000
 MAX_MACRO_DEPTH = 64
 MAX_MACRO_VARIANTS = 2000
 _VARIANTS_AFTER_AN_ERROR = 20  # more would only find the same mistakes again
-PIN_KEYS = ("type", "size", "default", "doc")
-INPUT_KEYS = ("type", "size", "default", "retain", *TAG_KEYS)
-RESULT_KEYS = ("from", "type", "size", "doc")
-OUTPUT_KEYS = ("from", "type", "size", "default", "retain", "safe", *TAG_KEYS)
+PIN_KEYS = ("type", "length", "size", "default", "doc")
+INPUT_KEYS = ("type", "length", "size", "default", "retain", *TAG_KEYS)
+RESULT_KEYS = ("from", "type", "length", "size", "doc")
+OUTPUT_KEYS = ("from", "type", "length", "size", "default", "retain", "safe", *TAG_KEYS)
 COMMAND_KEYS = ("select", "modbus", "coils", "doc", "folder")
 
 
@@ -160,9 +160,12 @@ class Checker:
             inference.connections[name] = spec.pins
         elif block:
             inference.wiring.library[name] = block
-            inference.connections[name] = spell_out_pins(spec, block, self.report)
+            inference.connections[name] = spell_out_pins(spec, block, inference.macro, self.report)
         elif not self.project.is_whole:
             raise Skip
+        elif find_function(written.upper()):
+            hint = "Call it in a function of an included Structured Text file, which is then a block type."
+            raise Mistake("E306", f"{written} is a function of Structured Text, and no block", spec.type, hint)
         else:
             names = [*(macro.key.text for macro in self.project.macros.values()), *self.inserts, *block_names()]
             hint = likeliest(written, names) or "Use a library block, or a macro that is defined or included."
@@ -173,7 +176,7 @@ class Checker:
         for key, connection in connections.items():
             with self.report:
                 if key in ports:
-                    block.feeds[ports[key].name] = wiring.feed(connection, ports[key].type, name, block.count)
+                    block.feeds[ports[key].name] = wiring.feed(connection, ports[key], name, block.count)
                 elif isinstance(block.kind, CheckedMacro) and key not in block.kind.spec.inputs:
                     hint = suggest(key, ports, "Its inputs")
                     if key in block.kind.spec.parameters:
@@ -220,19 +223,31 @@ class Checker:
             with self.report:
                 fields.check_keys(settings, RESULT_KEYS if macro.key else OUTPUT_KEYS, self.report)
                 connection = read_connection(key, settings.need("from", "motor.q1"))
-                datatype, declared, size = wiring.natural_type(connection), settings.get("type"), settings.get("size")
+                datatype, size = wiring.natural_type(connection), settings.get("size")
                 count = fields.read_number(size, 1, fields.MAX_ARRAY, macro.parameters) if size else datatype.count
-                element = fields.read_scalar_type(declared, macro.parameters) if declared else datatype.element
+                element = _output_element(settings, connection, datatype.element, wiring)
                 datatype = element.array(count) if count else element
-                macro.results[key.text] = wiring.feed(connection, datatype, None)
+                macro.results[key.text] = wiring.feed(connection, Port(key.text, datatype), None)
                 macro.outputs.append(Port(key.text, datatype, self._default(macro, settings, datatype)))
 
     def _default(self, macro: CheckedMacro, settings: Settings, datatype: DataType) -> Value:
         node = settings.get("default")
         if node is None:
             return None
-        self.report.count_values(datatype.length, node)
+        self.report.count_values(fields.weight(datatype), node)
         return fields.read_value(node, datatype, macro.parameters)
+
+
+def _output_element(settings: Settings, connection: Connection, wired: DataType, wiring: Wiring) -> DataType:
+    """A STRING that names no length has that of its wire. A text needs `type: STRING`, or it may be a misspelt wire."""
+    is_text, length = wired.kind is Kind.STRING, settings.get("length")
+    if not settings.get("type"):
+        for term in connection.terms:
+            wiring.refuse_loose_text(term, None)
+        return string(fields.read_length(settings, wired, wiring.macro.parameters)) if length else wired
+    if is_text and not length and settings.text("type").upper() == "STRING":
+        return wired
+    return fields.read_element_type(settings, wiring.macro.parameters)
 
 
 def _too_large(limit: str, where: Node) -> Mistake:

@@ -13,7 +13,7 @@ from plc.model.datatypes import UINT, DataType, Value
 from plc.model.diagnostics import PlcError
 from plc.model.report import Mistake, Report
 
-PARAMETER_KEYS = ("type", "size", "default", "min", "max", "doc")
+PARAMETER_KEYS = ("type", "length", "size", "default", "min", "max", "doc")
 
 
 def project_parameters(project: ProjectSpec, given: Given[str, str], report: Report) -> Parameters:
@@ -44,7 +44,7 @@ def bind(
             declaration = fields.expanded(node, "type")
             fields.check_keys(declaration, PARAMETER_KEYS, report)
             datatype = fields.read_type(declaration, visible)
-            report.count_values(datatype.length, key)
+            report.count_values(fields.weight(datatype), key)
             value, scope = (given[name][1], caller) if name in given else (declaration.need("default", "0"), visible)
             constant = Constant(datatype, _read_given(key, value, datatype, scope))
             _check_range(key, constant, value, declaration, visible)

@@ -8,7 +8,7 @@ import re
 from plc.frontend.yaml.fields import read_flag, read_number, read_scalar_type, read_value
 from plc.frontend.yaml.model import Parameters
 from plc.frontend.yaml.nodes import Mapping, Node, as_scalar
-from plc.model.datatypes import LREAL, TIME, DataType, Kind, string
+from plc.model.datatypes import LREAL, DataType, Kind, string
 from plc.model.program import Address, ByteOrder, Encoding
 from plc.model.program.encodings import BYTE_ORDERS
 from plc.model.report import Mistake
@@ -47,11 +47,12 @@ def _wire_type(settings: Mapping, element: DataType, default: DataType, paramete
         if named and not says_text:
             raise Mistake("E403", "a string is a STRING on the wire too", named, "Drop 'type'.")
         return string(read_number(length, 1, _LONGEST_TEXT, parameters)) if length else element
+    wire = read_scalar_type(named, parameters) if named else default
+    says_text = wire.kind is Kind.STRING
     if text_key := (named if says_text else length):
         hint = "Name a number's type, as in 'type: UINT'." if says_text else "An array's length is the tag's 'size'."
         raise Mistake("E403", f"this is for a string, and the tag is {element}", text_key, hint)
-    wire = read_scalar_type(named, parameters) if named else default
-    return TIME if wire.kind is Kind.TIME else wire
+    return wire
 
 
 def _read_finite(settings: Mapping, key: str, absent: float, parameters: Parameters) -> float:

@@ -8,14 +8,21 @@ from collections.abc import Collection
 from plc.frontend.yaml.hints import likeliest, suggest
 from plc.frontend.yaml.model import Constant, Parameters
 from plc.frontend.yaml.nodes import Entry, Mapping, Node, Scalar, Sequence, as_list, as_mapping, as_scalar, is_empty
-from plc.model.datatypes import BOOL, LINT, SCALARS, TIME, UINT, DataType, Kind, Value, widens
+from plc.model import date_values
+from plc.model.datatypes import BOOL, LINT, NAMED_TYPES, SCALARS, TIME, UINT, DataType, Kind, Value, string, widens
 from plc.model.diagnostics import did_you_mean
 from plc.model.report import Mistake, Report, Skip
 from plc.model.values import MILLISECOND, SECOND, BadValue, parse_value, split_typed
 
 MAX_ARRAY = 65_535
+MAX_STRING = 65_535
+USUAL_STRING = 80  # the length of one that names none
+TRUTHS = ("true", "false", "on", "off", "yes", "no")
 NAME = re.compile(r"[^\W\d]\w{0,127}")
 TYPE_PREFIXES = frozenset((*SCALARS, "T", "LT", "LTIME"))
+_TEXT_MARK = re.compile(r"\s*STRING#(?:'(.*)'|(.*))", re.IGNORECASE | re.DOTALL)
+_STRING_TYPE = re.compile(r"STRING\s*(?:[(\[]\s*(\w+)\s*[)\]])?", re.IGNORECASE)
+_LONG_NAMES = {"TIME_OF_DAY": "TOD", "DATE_AND_TIME": "DT"}
 _WIRE_WORDS = ("not", "true", "false")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
@@ -64,10 +71,12 @@ def expanded(node: Node, key: str) -> Mapping:
 
 def read_value(node: Node, datatype: DataType, parameters: Parameters) -> Value:
     """A literal or a parameter's name. For an array, a list of them, or one for all elements."""
-    named = find_constant(node.text.strip(), parameters, node) if isinstance(node, Scalar) else None
+    named, is_text = None, datatype.kind is Kind.STRING
+    if isinstance(node, Scalar) and (not is_text or _names_text(node, parameters)):
+        named = find_constant(node.text.strip(), parameters, node)
     if datatype.count is None:
         if named is None:
-            return read_literal(as_scalar(node).text.strip(), datatype, node)
+            return read_literal(as_scalar(node).text if is_text else as_scalar(node).text.strip(), datatype, node)
         if named.type.count:
             raise Mistake("E205", "this parameter is an array, and one value is needed", node, "Drop its 'size'.")
         return fit_constant(named, datatype, node)
@@ -79,7 +88,23 @@ def read_value(node: Node, datatype: DataType, parameters: Parameters) -> Value:
         values = [read_value(node, datatype.element, parameters)] * datatype.count
     if len(values) > datatype.count:
         raise Mistake("E205", f"{len(values)} values do not fit in {datatype}", node, "Give a larger 'size'.")
-    return values + [datatype.element.wrap(0)] * (datatype.count - len(values))
+    return values + [datatype.zero] * (datatype.count - len(values))
+
+
+def _names_text(node: Scalar, parameters: Parameters) -> bool:
+    """Where a STRING is needed, anything else is the text itself."""
+    constant = parameters.get(node.text.strip().casefold(), Constant(BOOL, False))
+    return constant is None or constant.type.kind is Kind.STRING
+
+
+def is_marked_text(written: str) -> bool:
+    return bool(_TEXT_MARK.fullmatch(written))
+
+
+def text_of(written: str) -> str:
+    """`STRING#auto` and `STRING#'auto'` are `auto`."""
+    marked = _TEXT_MARK.fullmatch(written)
+    return marked[1] or marked[2] or "" if marked else written
 
 
 def find_constant(text: str, parameters: Parameters, where: Node) -> Constant | None:
@@ -94,6 +119,8 @@ def find_constant(text: str, parameters: Parameters, where: Node) -> Constant | 
         return None
     prefix = enum.casefold() + "#"
     if prefix not in parameters:
+        if enum.upper() in date_values.PREFIXES or is_marked_text(text):
+            return None
         hint = did_you_mean(enum, (name[:-1] for name in parameters if name.endswith("#")), "List it under 'enums'.")
         raise Mistake("E206", f"unknown type '{enum}'", where, hint)
     if parameters[prefix] is None:
@@ -108,6 +135,8 @@ def fit_constant(constant: Constant, element: DataType, where: Node) -> Value:
         return constant.value
     if constant.type.count:
         return [fit_constant(Constant(constant.type.element, item), element, where) for item in constant.value]
+    if constant.type.kind is element.kind is Kind.STRING:
+        return read_literal(f"STRING#'{constant.value}'", element, where)
     if widens(constant.type, element):
         return element.wrap(constant.value)
     if not (constant.type.is_integer and element.is_integer):
@@ -116,8 +145,10 @@ def fit_constant(constant: Constant, element: DataType, where: Node) -> Value:
 
 
 def read_literal(text: str, datatype: DataType, where: Node) -> Value:
+    if datatype.kind is Kind.STRING:
+        return _read_text(text_of(text), datatype, where)
     declared, body = split_typed(text)
-    if "," in body and datatype.kind in (Kind.REAL, Kind.TIME):
+    if "," in body and datatype.kind in (Kind.REAL, Kind.TIME) and not datatype.is_date:
         if _MAYBE_THOUSANDS.match(body.rpartition("#")[2]):
             hint = f"Write {text.replace(',', '.')} or {text.replace(',', '')}."
             raise Mistake("E205", f"the comma in '{text}' may mark decimals or thousands", where, hint)
@@ -128,6 +159,16 @@ def read_literal(text: str, datatype: DataType, where: Node) -> Value:
         return parse_value(text, datatype)
     except BadValue as error:
         raise Mistake("E205", str(error), where, f"Write a value of type {datatype}.") from None
+
+
+def _read_text(text: str, datatype: DataType, where: Node) -> Value:
+    if "\0" in text:
+        raise Mistake("E205", "a STRING cannot hold a zero byte", where, "Delete it.")
+    if (size := len(text.encode(errors="replace"))) >= datatype.width:
+        why = " A letter outside ASCII takes two bytes or more." if size > len(text) else ""
+        message = f"'{text}' takes {size} bytes, and {datatype} holds {datatype.width - 1}"
+        raise Mistake("E205", message, where, f"Shorten it, or give the STRING a larger 'length'.{why}")
+    return parse_value(text, datatype)
 
 
 def with_decimal_point(text: str) -> str:
@@ -166,24 +207,55 @@ def read_choice(mapping: Mapping, key: str, choices: tuple[str, ...]) -> str:
 def read_scalar_type(node: Node, parameters: Parameters) -> DataType:
     name = as_scalar(node).text.strip()
     if name.casefold() + "#" in parameters:
-        return UINT
-    if name.upper() not in SCALARS:
-        hint = suggest(name, SCALARS, "The types")
+        return enum.type if (enum := parameters[name.casefold() + "#"]) else UINT
+    if text := _STRING_TYPE.fullmatch(name):
+        length = Scalar(node.file, node.line, node.column, text[1] or str(USUAL_STRING))
+        return string(read_number(length, 1, MAX_STRING, parameters))
+    if (datatype := NAMED_TYPES.get(_LONG_NAMES.get(name.upper(), name.upper()))) is None:
+        hint = suggest(name, [*NAMED_TYPES, "STRING"], "The types")
         if "[" in name or name.upper().startswith("ARRAY"):
             hint = "Write an array as '{type: INT, size: 22}'."
         elif not NAME.fullmatch(name) or name.lower() in _WIRE_WORDS:
             hint = f"A value goes under 'default', as in '{{type: …, default: {name}}}'."
         raise Mistake("E206", f"unknown type '{name}'", node, hint)
-    return SCALARS[name.upper()]
+    return datatype
+
+
+def read_element_type(mapping: Mapping, parameters: Parameters) -> DataType:
+    """From the keys `type` and `length`."""
+    declared, length = mapping.need("type", "STRING" if mapping.get("length") else "BOOL"), mapping.get("length")
+    element, is_bare = read_scalar_type(declared, parameters), mapping.text("type").upper() == "STRING"
+    if length is None:
+        if element.kind is Kind.STRING and is_bare and (size := mapping.get("size")):
+            hint = "Write 'length' for the bytes of the text. An array of strings has both keys."
+            raise Mistake("E202", "'size' makes an array, and this STRING has no 'length'", size, hint)
+        return element
+    if element.kind is Kind.STRING and not is_bare:
+        raise Mistake("E103", "the STRING's length is written twice", length, "Keep one of them.")
+    return string(read_length(mapping, element, parameters))
+
+
+def read_length(mapping: Mapping, element: DataType, parameters: Parameters) -> int:
+    key, length = mapping.entries["length"]
+    if element.kind is not Kind.STRING:
+        raise Mistake("E201", f"only a STRING has a 'length', and this is {element}", key, "Did you mean 'size'?")
+    return read_number(length, 1, MAX_STRING, parameters)
 
 
 def read_type(mapping: Mapping, parameters: Parameters) -> DataType:
-    element, size = read_scalar_type(mapping.need("type", "BOOL"), parameters), mapping.get("size")
+    element, size = read_element_type(mapping, parameters), mapping.get("size")
     return element if size is None else element.array(read_number(size, 1, MAX_ARRAY, parameters))
+
+
+def weight(datatype: DataType) -> int:
+    """How many values it counts as towards the limit on constants."""
+    return datatype.length * max(1, datatype.width // 8)
 
 
 def read_limits(mapping: Mapping, datatype: DataType, parameters: Parameters) -> tuple[Value, Value]:
     nodes = [mapping.get("min"), mapping.get("max")]
+    if datatype.kind is Kind.STRING and (limit := nodes[0] or nodes[1]):
+        raise Mistake("E201", "a STRING has no 'min' or 'max'", limit, "'length' limits the bytes of its text.")
     low, high = (None if node is None else read_value(node, datatype.element, parameters) for node in nodes)
     if low is not None and high is not None and not low <= high:
         raise Mistake("E205", "'min' is above 'max'", mapping.need("min", ""), "Swap them.")

@@ -9,8 +9,9 @@ from itertools import chain
 from plc import ir
 from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro, Feed, Source
 from plc.ir.assembly import Assembly
-from plc.library.blocks import QUALITY, Operand, Place, Port, Specialization
-from plc.model.datatypes import DataType, Value
+from plc.library import text_routines
+from plc.library.blocks import CALENDAR_OFFSET, QUALITY, Operand, Place, Port, Specialization
+from plc.model.datatypes import DINT, DataType, Kind, Value
 from plc.model.program import Signal
 
 PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
@@ -45,7 +46,10 @@ class _Piece:
         return self.value.quality_offset if isinstance(self.value, Signal) else None
 
     def at(self, index: ir.Expr) -> ir.Expr:
+        """A string is given by its address."""
         value = self.value
+        if isinstance(value, Signal) and value.type.kind is Kind.STRING:
+            return _address(value.type, value.offset, index)
         expr = value if isinstance(value, ir.Const) else _cell(value.type.element, value.offset, index)
         return ir.op("not", expr) if self.inverted else expr
 
@@ -55,6 +59,16 @@ _FIRST = ir.address(0)
 
 def _cell(datatype: DataType, offset: int, index: ir.Expr = _FIRST) -> ir.Load:
     return ir.Load(datatype, offset) if index is _FIRST else ir.element(datatype, ir.address(offset), index)
+
+
+def _address(datatype: DataType, offset: int, index: ir.Expr) -> ir.Expr:
+    return ir.address(offset, ir.op("mul", index, ir.Const(DINT, datatype.width)))
+
+
+def _assignment(element: DataType, offset: int, piece: _Piece, index: ir.Expr = _FIRST) -> ir.Statement:
+    if element.kind is Kind.STRING:
+        return text_routines.assign(_address(element, offset, index), element, piece.at(index))
+    return ir.Store(_cell(element, offset, index), ir.convert(piece.at(index), element))
 
 
 def _part(signal: Signal, start: int, datatype: DataType) -> Signal:
@@ -173,6 +187,8 @@ class Flattener:
             places[port.name] = Place(signal.offset, signal.quality_offset)
         if block.frame_size:
             places[""] = Place(frame)
+        if block.reads_calendar:
+            operands[CALENDAR_OFFSET] = Operand(self.assembly.calendar_offset())
         self.assembly.body += block.emit(operands, places)
         return signals
 
@@ -205,11 +221,11 @@ class Flattener:
         return _part(whole, source.start, source.type)
 
     def _constant(self, datatype: DataType, value: Value) -> Signal | ir.Const:
-        """An array lies in memory from the start. It has no name, so no older program's state can replace it."""
-        if datatype.count is None:
+        """An array or a string lies in memory. It has no name, so no older program's state can replace it."""
+        if datatype.count is None and datatype.kind is not Kind.STRING:
             return ir.Const(datatype, value)
         # A long table is one list that many read, and too long to compare each time.
-        key = (datatype, id(value) if datatype.count > _LONGEST_COMPARED else datatype.pack(value))
+        key = (datatype, id(value) if datatype.length > _LONGEST_COMPARED else datatype.pack(value))
         if key not in self._constants:
             self._constants[key] = (self.new_signal("", datatype, False, False, value), value)
         return self._constants[key][0]
@@ -261,11 +277,11 @@ class Flattener:
         self._pass_polled_quality(pieces, [target])
         # Padding is written too, or it would keep what a longer array left there before an online change.
         if padding := target.type.length - sum(piece.value.type.length for piece in pieces):
-            pieces = [*pieces, _Piece(self._constant(element.array(padding), [0] * padding))]
+            pieces = [*pieces, _Piece(self._constant(element.array(padding), [element.zero] * padding))]
         for piece in pieces:
             source, offset, count = piece.value, target.offset + start * element.width, piece.value.type.length
-            if count == 1:
-                body.append(ir.Store(_cell(element, offset), ir.convert(piece.at(_FIRST), element)))
+            if count == 1 and not (element.kind is Kind.STRING and source.type.element == element):
+                body.append(_assignment(element, offset, piece))
             elif isinstance(source, Signal) and source.type.element == element and not piece.inverted:
                 body.append(ir.Copy(ir.address(offset), ir.address(source.offset), source.type.size))
             else:
@@ -278,6 +294,4 @@ class Flattener:
 
 
 def _converted(piece: _Piece, element: DataType, offset: int) -> list[ir.Statement]:
-    return ir.for_each(
-        piece.value.type.length, lambda at: [ir.Store(_cell(element, offset, at), ir.convert(piece.at(at), element))]
-    )
+    return ir.for_each(piece.value.type.length, lambda at: [_assignment(element, offset, piece, at)])

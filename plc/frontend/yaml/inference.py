@@ -7,16 +7,18 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro
+from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro, Source
 from plc.frontend.yaml.fields import MAX_ARRAY, read_names, read_number, read_scalar_type
 from plc.frontend.yaml.hints import suggest
 from plc.frontend.yaml.model import BlockSpec, Connection, Term
 from plc.frontend.yaml.nodes import Node
 from plc.frontend.yaml.reader import read_connection
+from plc.frontend.yaml.texts import text_source
 from plc.frontend.yaml.wires import NotYetTyped, Wiring
 from plc.library.blocks import BlockError, BlockType, Generic, OptionValue, Untyped
+from plc.library.blocks.conversions import conversion
 from plc.library.blocks.defined import MAX_NUMBERED_PINS
-from plc.model.datatypes import DataType, widens
+from plc.model.datatypes import DataType, Kind, widens
 from plc.model.report import Mistake, Report, Skip
 from plc.model.values import parse_number
 
@@ -100,6 +102,7 @@ class Inference:
             self._spread_arrays(name, guess)
         for port, connection in self.connections[name].items():
             given[port] = self._given(name, port, connection, guess, count is not None)
+        given |= self._in_context(name)
         try:
             options = self._options(spec, block)
             settled = block.specialize(given, options)
@@ -115,6 +118,37 @@ class Inference:
                 where = spec.options[error.option][1]
             raise Mistake("E308", str(error), where, error.suggestion or "See the block reference.") from None
         return CheckedBlock(spec, block.name, settled, count)
+
+    def _in_context(self, name: str) -> dict[str, DataType]:
+        """The pins whose type depends on the others: `"5"` is a text beside a STRING, and a date from Structured
+        Text is a date beside one."""
+        wiring, block, sources = self.wiring, self.wiring.library[name], dict[str, Source | Untyped]()
+        terms = {port: each.terms[0] for port, each in self.connections[name].items() if not each.is_list}
+        for port, term in terms.items():
+            if (pin := block.input_pin(port)) and isinstance(pin.type, Generic):
+                with suppress(NotYetTyped):
+                    if Kind.STRING not in pin.type.kinds or conversion(block.name):
+                        wiring.refuse_loose_text(term, name)
+                    if Kind.TIME in pin.type.kinds:
+                        sources[port] = wiring.resolve(term, name)
+        quoted = [port for port in sources if terms[port].node.is_quoted and wiring.is_literal(terms[port], name)]
+        typed = {port: each for port, each in sources.items() if isinstance(each, Source)}
+        others = [port for port in sources if port not in quoted]
+        if any(typed[port].type.kind is Kind.STRING for port in others or quoted if port in typed) or (
+            quoted and not others and self._wants_text(name)
+        ):
+            return {port: text_source(terms[port]).type for port in quoted}
+        for port in quoted:
+            wiring.refuse_loose_text(terms[port], name)
+        has_date = any(each.type.is_date for each in typed.values())
+        return {
+            port: each.date_type for port, each in typed.items() if has_date and each.date_type and not each.type.count
+        }
+
+    def _wants_text(self, name: str) -> bool:
+        results = [pin.type for pin in self.wiring.library[name].outputs if isinstance(pin.type, Generic)]
+        takes_text = any(Kind.STRING in each.kinds for each in results)
+        return takes_text and name in self._wanted and self._wanted[name].kind is Kind.STRING
 
     def _spread_arrays(self, name: str, guess: bool) -> None:
         """In `in: [flags, other]`, each element of an array takes a numbered pin."""
@@ -149,6 +183,8 @@ class Inference:
             return pin.type
         try:
             found = self.wiring.type_of(connection, name)
+            for term in connection.terms if pin.size and isinstance(pin.type, Generic) else ():
+                self.wiring.refuse_loose_text(term, name)
         except NotYetTyped:
             sized = pin.size is None or (connection.is_list and not any(map(self._may_be_an_array, connection.terms)))
             if not sized:
@@ -179,7 +215,9 @@ class Inference:
             _check_copies(count, spec.each)
             return count
         try:
-            found = self.wiring.type_of(read_connection(spec.each, spec.each), name)
+            connection = read_connection(spec.each, spec.each)
+            self.wiring.refuse_loose_text(connection.terms[0], name)
+            found = self.wiring.type_of(connection, name)
         except NotYetTyped:
             if guess:
                 raise _unsized_loop(spec.each) from None

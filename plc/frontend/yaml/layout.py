@@ -16,7 +16,7 @@ from plc.frontend.yaml.tags import AddressBook
 from plc.ir.assembly import Assembly
 from plc.library.blocks import Operand, Port, find_block
 from plc.model.datatypes import UINT
-from plc.model.program import Address, Selector, Table, Tag
+from plc.model.program import Address, Calendar, Selector, Table, Tag
 from plc.model.report import Mistake, Report
 
 
@@ -63,9 +63,8 @@ def _check_addresses_of_failed_tags(top: CheckedMacro, report: Report) -> None:
 
 def _tag(port: Port, settings: Mapping, assembly: Assembly, book: AddressBook, writable: bool, retain: bool) -> Tag:
     offset, quality_offset = assembly.allocate(port.type), assembly.reserve(port.type.length)
-    tag = book.describe(
-        Tag(port.name, port.type, offset, quality_offset, retain, writable=writable, is_output=not writable), settings
-    )
+    tag = Tag(port.name, port.type, offset, quality_offset, retain, writable=writable, is_output=not writable)
+    tag = book.describe(replace(tag, calendar=Calendar.__members__.get(port.type.name)), settings)
     initial = port.initial
     if initial is None and writable and not tag.allows(0):
         nearest = tag.minimum if tag.minimum is not None and tag.minimum > 0 else tag.maximum

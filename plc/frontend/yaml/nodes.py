@@ -22,6 +22,7 @@ class Node:
 @dataclass(slots=True, eq=False)
 class Scalar(Node):
     text: str
+    is_quoted: bool = False
 
     @property
     def span(self) -> Span:

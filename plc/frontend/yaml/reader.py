@@ -163,7 +163,7 @@ def read_connection(key: Scalar, node: Node) -> Connection:
         hint = "Give each block a name and a line of its own. Options and a macro's parameters go under 'with'."
         raise Mistake("E203", f"'{key.text}' takes a wire or a value, not keys and values", node, hint)
     scalar = as_scalar(node)
-    if not scalar.text.strip():
+    if not (scalar.text.strip() or scalar.is_quoted):
         hint = (
             "Put a space after the colon."
             if ":" in key.text

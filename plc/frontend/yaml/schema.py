@@ -13,7 +13,7 @@ from plc.frontend.yaml.modbus_schema import ADDRESS, MODBUS_KEYS
 from plc.frontend.yaml.pins import listed_inputs
 from plc.library.blocks import BlockType, Pin, block_names, find_block
 from plc.library.dialects import DIALECTS
-from plc.model.datatypes import SCALARS
+from plc.model.datatypes import NAMED_TYPES
 
 Schema = dict[str, Any]
 
@@ -33,7 +33,7 @@ def _named(item: Schema) -> Schema:
 _VALUE: Schema = {"type": ["string", "number", "boolean"]}
 _TEXT: Schema = {"type": "string"}
 _NUMBER: Schema = {"type": ["integer", "string"]}  # or a parameter's name
-_TYPE: Schema = {"anyOf": [{"enum": list(SCALARS)}, _TEXT]}  # or an enum's name
+_TYPE: Schema = {"anyOf": [{"enum": [*NAMED_TYPES, "STRING"]}, _TEXT]}  # or an enum's name
 _ORDER: Schema = {"enum": list(addresses.ORDERS)}
 _PAIR: Schema = {"type": "array", "items": _VALUE, "minItems": 2, "maxItems": 2}
 

@@ -7,20 +7,29 @@ from contextlib import suppress
 from itertools import chain
 
 from plc.frontend.yaml.checked import CheckedMacro, Feed, Source
-from plc.frontend.yaml.fields import find_constant, fit_constant, read_literal, with_decimal_point
+from plc.frontend.yaml.fields import (
+    TRUTHS,
+    find_constant,
+    fit_constant,
+    is_marked_text,
+    read_literal,
+    with_decimal_point,
+)
 from plc.frontend.yaml.hints import suggest
 from plc.frontend.yaml.model import BlockSpec, Connection, Constant, Term
 from plc.frontend.yaml.nodes import Scalar
+from plc.frontend.yaml.texts import reads_as_value, text_source
 from plc.library.blocks import BlockType, Port, Untyped
+from plc.library.blocks.defined import TEXT_ADVICE
 from plc.model.datatypes import BOOL, DINT, LREAL, REAL, TIME, UINT, DataType, Kind, Value, common_type, widens
+from plc.model.date_values import EXAMPLES, written_type
 from plc.model.diagnostics import did_you_mean
 from plc.model.report import Mistake, Report, Skip
 from plc.model.values import BadValue, parse_duration, parse_number, split_typed
 
-_TRUTHS = ("true", "false", "on", "off", "yes", "no")
 _WHAT_A_PIN_TAKES = (
     "A pin takes one wire, such as 'timer.q', 'not x' or 'prev x', or one value, such as 5 or 50ms. "
-    "Logic takes a block, such as '{type: AND, in: [a, b]}' or '{type: GT, in: [a, 5]}'."
+    "A text needs quotes. Logic takes a block, such as '{type: AND, in: [a, b]}' or '{type: GT, in: [a, 5]}'."
 )
 
 
@@ -45,11 +54,30 @@ class Wiring:
     def resolve(self, term: Term, reader: str | None) -> Source | Untyped:
         """`reader` is the block whose pin this is, or None for an output."""
         if term not in self._resolved:
-            source = self._resolve_name(term, reader)
+            source = text_source(term) if self._is_text(term, reader) else self._resolve_name(term, reader)
             if term.element is not None and isinstance(source, Source):
                 source = self._part(term, source, (str(term.element),))
             self._resolved[term] = source
         return self._resolved[term]
+
+    def is_literal(self, term: Term, reader: str | None) -> bool:
+        """It names nothing."""
+        spec, name = self.macro.spec, term.path[0] if term.path else ""
+        if name == "index" and reader and (own := spec.blocks[reader]) and own.each:
+            return False
+        return not any(name in names for names in (spec.inputs, spec.commands, spec.blocks, self.macro.parameters))
+
+    def _is_text(self, term: Term, reader: str | None) -> bool:
+        if is_marked_text(term.node.text) and "string#" not in self.macro.parameters:
+            return True
+        is_loose = term.node.is_quoted and self.is_literal(term, reader)
+        return is_loose and not reads_as_value(term.text, self.macro.parameters)
+
+    def refuse_loose_text(self, term: Term, reader: str | None) -> None:
+        """Where no STRING can be meant, a name in quotes is a misspelt wire, and gets the message of one."""
+        source = self.resolve(term, reader)
+        if isinstance(source, Source) and source.is_loose_text:
+            self._resolve_name(term, reader)
 
     def _resolve_name(self, term: Term, reader: str | None) -> Source | Untyped:
         name = term.path[0] if term.path else ""
@@ -80,7 +108,8 @@ class Wiring:
 
     def _literal(self, term: Term) -> Source | Untyped:
         declared, body = split_typed(with_decimal_point(term.text))
-        if not declared and body.lower() not in _TRUTHS:
+        declared = declared or written_type(term.text)
+        if not declared and body.lower() not in TRUTHS:
             if parse_number(body) is not None:
                 is_whole = body.lstrip("+-").replace("_", "").isdigit() or {"#", "x"} & set(body.lower())
                 return Untyped(real=not is_whole)
@@ -90,7 +119,7 @@ class Wiring:
                 parse_duration(body)
             except BadValue:
                 hint = (
-                    "Write a number as 1.5 or 16#FF, and a time as 50ms or T#1m30s."
+                    "Write a number as 1.5 or 16#FF, a time as 50ms or T#1m30s, and a date as 2026-03-29T02:00."
                     if _is_one_value(body)
                     else _WHAT_A_PIN_TAKES
                 )
@@ -113,7 +142,8 @@ class Wiring:
             hint = f"Did you mean '{member}'?"
         else:
             names = chain(self.inputs, spec.commands, self.macro.parameters, self.order)
-            hint = did_you_mean(written, names, "A wire comes from an input, a command, a parameter or a block.")
+            otherwise = "A wire comes from an input, a command, a parameter or a block, and a text needs quotes."
+            hint = did_you_mean(written, names, otherwise)
         return Mistake("E301", f"there is no input, block or parameter named '{written}'", term.node, hint)
 
     def _command(self, term: Term, name: str) -> Source:
@@ -137,7 +167,7 @@ class Wiring:
         if isinstance(block.kind, CheckedMacro) and len(block.kind.outputs) < len(block.kind.spec.outputs):
             raise Skip  # the macro's own mistake has been reported
         port, rest = _pick_output(term, block.kind.outputs, rest)
-        source = Source(term, "block", port.type, name, port.name.casefold())
+        source = Source(term, "block", port.type, name, port.name.casefold(), date_type=port.date_type)
         if block.count is None or term.taken == "left":
             return self._part(term, source, rest)
         whole = port.type.element.array(block.count * port.type.length)
@@ -156,7 +186,7 @@ class Wiring:
         if spec and not spec.each and len(term.path) == 2 and name in self.library:
             for pin in self.library[name].outputs:
                 if pin.name == term.path[1] and isinstance(pin.type, DataType) and pin.size is None:
-                    return Source(term, "block", pin.type, name, pin.name, pin.type)
+                    return Source(term, "block", pin.type, name, pin.name, pin.type, date_type=pin.date_type)
         raise NotYetTyped(name)
 
     def _part(self, term: Term, source: Source, rest: tuple[str, ...]) -> Source:
@@ -207,6 +237,8 @@ class Wiring:
                 before, element = element, common_type(element or source.type.element, source.type.element)
                 if element is None:
                     message = f"this list mixes {before} and {source.type.element}"
+                    for term in connection.terms:
+                        self.refuse_loose_text(term, reader)
                     raise Mistake("E304", message, source.term.node, "Convert one of them with a block.")
         real = any(isinstance(each, Untyped) and each.real for each in resolved)
         return Untyped(real, count) if element is None else element.array(count)
@@ -219,9 +251,10 @@ class Wiring:
         element = REAL if found.real else DINT
         return element.array(found.count) if found.count else element
 
-    def feed(self, connection: Connection, port: DataType, reader: str | None, copies: int | None = None) -> Feed:
+    def feed(self, connection: Connection, pin: Port, reader: str | None, copies: int | None = None) -> Feed:
         """Checks that the connection fits a port. An output, which has no `reader`, is padded with zeros."""
-        sources = [self._fitted(term, port.element, reader, copies) for term in connection.terms]
+        port = pin.type
+        sources = [self._fitted(term, self._taken_as(term, pin, reader), reader, copies) for term in connection.terms]
         count = sum(source.type.length for source in sources) if connection.is_list else sources[0].type.count
         if count == port.count or (reader is None and count and port.count and count < port.count):
             return Feed(sources, port)
@@ -232,23 +265,31 @@ class Wiring:
         hint = "Pick an element, as in 'values.0', join several in a list, or repeat the block with 'each'."
         raise Mistake("E305", f"'{connection.key.text}' takes {takes}, and gets {count or 'one'}", connection.key, hint)
 
+    def _taken_as(self, term: Term, pin: Port, reader: str | None) -> DataType:
+        source = self.resolve(term, reader) if pin.date_type else None
+        return (
+            pin.date_type if pin.date_type and isinstance(source, Source) and source.type.is_date else pin.type.element
+        )
+
     def _fitted(self, term: Term, element: DataType, reader: str | None, copies: int | None) -> Source:
+        if element.kind is not Kind.STRING:
+            self.refuse_loose_text(term, reader)
+        elif term.node.is_quoted and self.is_literal(term, reader):
+            return text_source(term, element)
         source = self.resolve(term, reader)
+        if isinstance(source, Untyped) and element.kind is Kind.STRING:
+            message = f"{term.text} is a number, and a STRING is needed here"
+            raise Mistake("E304", message, term.node, f'For the text, write "{term.text}".')
         if isinstance(source, Untyped):
             source = Source(term, "constant", element, value=self._number(term, element, reader))
         elif source.kind == "index" and element.is_integer and copies and copies - 1 <= element.maximum:
             source = Source(term, "index", element)
-        elif source.kind == "constant" and (
-            widens(source.type.element, element) or _both_numbers(source.type, element)
-        ):
+        elif source.kind == "constant" and (widens(source.type.element, element) or _may_fit(source.type, element)):
             value = fit_constant(Constant(source.type, source.value), element, term.node)
             source = Source(term, "constant", element.array(len(value)) if source.type.count else element, value=value)
-        elif not widens(source.type.element, element):
-            hint = f"Only widening is implicit. Put a TO_{element} block between them"
-            if term.taken != "now" or source.type.element in (DINT, LREAL):
-                hint += ", or settle a block's type, as in 'with: {type: INT}'"
+        elif not self._converts(source, element, reader):
             message = f"'{term.text}' is {source.type.element}, and {element} is needed here"
-            raise Mistake("E304", message, term.node, hint + ".")
+            raise Mistake("E304", message, term.node, _conversion_advice(source, element))
         if term.inverted and source.type.kind is not Kind.BOOL:
             raise Mistake(
                 "E304",
@@ -257,6 +298,15 @@ class Wiring:
                 "For the bits of a word, use the NOT block.",
             )
         return source
+
+    def _converts(self, source: Source, element: DataType, reader: str | None) -> bool:
+        """A string is cut only to a length that somebody has declared, and not to one that a block has settled on."""
+        if source.type.kind is element.kind is Kind.STRING:
+            block = self.macro.spec.blocks[reader] if reader else None
+            is_settled = block and self.library.get(reader or "") and self.library[reader or ""].options
+            if not is_settled or (block and "type" in block.options):
+                return True
+        return any(each and widens(each, element) for each in (source.type.element, source.date_type))
 
     def _number(self, term: Term, element: DataType, reader: str | None) -> Value:
         try:
@@ -273,8 +323,23 @@ def _is_one_value(text: str) -> bool:
     return (text[:1].isdigit() or "#" in text) and not set(text) & set("+*/<>=")
 
 
-def _both_numbers(first: DataType, second: DataType) -> bool:
-    return first.is_integer and second.is_integer
+def _may_fit(constant: DataType, wanted: DataType) -> bool:
+    """Its value decides."""
+    return (constant.is_integer and wanted.is_integer) or constant.kind is wanted.kind is Kind.STRING
+
+
+def _conversion_advice(source: Source, wanted: DataType) -> str:
+    given = source.type.element
+    if given.kind is wanted.kind is Kind.STRING:
+        return f"Settle the block's type, as in 'with: {{type: {given}}}'."
+    if Kind.STRING in (given.kind, wanted.kind):
+        return TEXT_ADVICE
+    if wanted.is_date and source.kind == "constant":
+        return f"Write it like {EXAMPLES[wanted]}."
+    hint = f"Only widening is implicit. Put a TO_{wanted} block between them"
+    if source.term.taken != "now" or given in (DINT, LREAL):
+        hint += ", or settle a block's type, as in 'with: {type: INT}'"
+    return hint + "."
 
 
 def _pick_output(term: Term, ports: Sequence[Port], rest: tuple[str, ...]) -> tuple[Port, tuple[str, ...]]:
@@ -282,8 +347,11 @@ def _pick_output(term: Term, ports: Sequence[Port], rest: tuple[str, ...]) -> tu
     by_name = {port.name.casefold(): port for port in ports}
     if rest and rest[0] in by_name:
         return by_name[rest[0]], rest[1:]
-    if (not rest or rest[0].isdecimal()) and (len(ports) == 1 or "out" in by_name):
-        return by_name.get("out", ports[0]), rest
+    # The strings of Structured Text became pins later, and must not change what a bare name means.
+    older = [port for port in ports if port.frame_offset is None or port.type.kind is not Kind.STRING]
+    for group in (older, ports) if not rest or rest[0].isdecimal() else ():
+        if chosen := [port for port in group if len(group) == 1 or port.name.casefold() == "out"]:
+            return chosen[0], rest
     raise _no_output(term, rest[0] if rest else "", [port.name for port in ports])
 
 

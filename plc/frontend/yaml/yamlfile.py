@@ -70,7 +70,7 @@ class _Composer:
             kind = type(event)
             if kind is yaml.ScalarEvent:
                 mark = event.start_mark
-                scalar = Scalar(self.file, mark.line + 1, mark.column + 1, event.value)
+                scalar = Scalar(self.file, mark.line + 1, mark.column + 1, event.value, bool(event.style))
                 siblings.append(scalar)
                 weight = 1 + len(scalar.text) // _CHARACTERS_A_VALUE
                 self._count(scalar, event, weight)

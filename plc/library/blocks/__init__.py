@@ -1,6 +1,7 @@
 """The block library, one family a file. `plc.library.blocks.api` says how a front end uses a block."""
 
 from plc.library.blocks.api import (
+    CALENDAR_OFFSET,
     BlockError,
     BlockType,
     Generic,
@@ -18,6 +19,7 @@ from plc.library.blocks.standard_function import StandardFunction
 from plc.library.values import QUALITY
 
 __all__ = [
+    "CALENDAR_OFFSET",
     "QUALITY",
     "BlockError",
     "BlockType",

@@ -18,6 +18,7 @@ from plc.model.diagnostics import PlcError
 from plc.model.program import LibraryBlock
 
 ANY_SIZE = "any"
+CALENDAR_OFFSET = "$calendar"  # among the inputs of a step that `reads_calendar`
 _NUMBERED = re.compile(r"(.*?)(0|[1-9][0-9]{0,5})")
 
 # Text as the user wrote it, with parameters already replaced by their values.
@@ -48,6 +49,10 @@ class Generic:
     kinds: frozenset[Kind]
     default: DataType = DINT  # when only literals decide
 
+    def takes(self, datatype: DataType) -> bool:
+        """A date is no magnitude, so only the class of all types has it."""
+        return datatype.kind in self.kinds and (not datatype.is_date or self.kinds == frozenset(Kind))
+
 
 @dataclass(frozen=True, slots=True)
 class Untyped:
@@ -67,6 +72,8 @@ class Pin:
     default: Value = None  # an input without one must be connected; for the others it is the initial value
     size: str | int | None = None  # of an array: ANY_SIZE, a number, or the input or option that decides it
     first: int | None = None  # a variadic pin stands for `in1`, `in2` and so on, and this is the first number
+    names_days: bool = False  # its bits are the days of the week, which YAML may list
+    date_type: DataType | None = None  # as that of its `Port`
 
     @property
     def variadic(self) -> bool:
@@ -100,10 +107,12 @@ class Port:
     retain: bool = False
     first_index: int = 0
     frame_quality: int | None = None  # where in the frame its quality bytes are
+    labels: tuple[tuple[int, str], ...] = ()  # of an enumeration
+    date_type: DataType | None = None  # Structured Text's dates are TIMEs on a wire, and fit this type too
 
 
 class Operand(NamedTuple):
-    """A scalar input. It has the port's type, or one that widens to it."""
+    """A scalar input. It has the port's type, or one that widens to it. A string is given by its address."""
 
     value: ir.Expr
     quality: ir.Expr | None = None  # a `QUALITY`; None when always good
@@ -124,11 +133,12 @@ class Specialization(ABC):
     outputs: Sequence[Port]
     state: Sequence[Port]
     # If not 0, an instance needs this many bytes in one piece, aligned to 8, for the ports that have a `frame_offset`.
-    # `emit` gets the frame's place under the name "". The library's blocks have none.
+    # `emit` gets the frame's place under the name "".
     frame_size: int = 0
     diagram_key: str | None = None  # of what is inside it
     # The library's blocks within an instance, each by what it adds to the instance's name: "" or ".timer".
     instances: Sequence[tuple[str, LibraryBlock]] = ()
+    reads_calendar: bool = False  # `emit` then needs the input `CALENDAR_OFFSET`
     mode_pin: str | None = None  # a BOOL input that is worth a branch around the whole step
 
     @abstractmethod

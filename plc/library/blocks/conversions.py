@@ -15,7 +15,7 @@ from plc.library.types import CHAR, DATE, DT, TIME, TOD, Scalar, Text, Type
 from plc.library.values import Typed, Value, cast, converted, stand_in
 from plc.library.workspace import Workspace
 from plc.model import datatypes
-from plc.model.datatypes import SCALARS, Kind
+from plc.model.datatypes import NAMED_TYPES, Kind
 from plc.model.values import SECOND
 
 _NAME = re.compile(r"(?:(\w+?)_)??(BCD_TO|TO_BCD|TO|TRUNC)(?:_(\w+))?")
@@ -46,7 +46,9 @@ class _Conversion(StandardFunction):
     may also give the source type, as in `REAL_TO_INT`.
 
     An integer that does not fit the new type wraps around. A real is rounded to the nearest integer, with halves going
-    to the even one, and stops at the new type's limits. A TIME converts to and from a number of milliseconds."""
+    to the even one, and stops at the new type's limits. A TIME converts to and from a number of milliseconds,
+    and so does a TOD. A DATE or a DT converts to and from the seconds since the start of 1970. `TO_DATE` and `TO_TOD`
+    give the two parts of a DT."""
 
     how: str  # TO, TRUNC, BCD_TO or TO_BCD
     source: Scalar | Text | None  # if the name gives one
@@ -112,7 +114,7 @@ class _Conversion(StandardFunction):
         source, expr, overflow = value.type, value.expr, work.dialect.real_overflow
         assert isinstance(source, Scalar)
         if source.is_time and target.is_time:
-            return _part_of_date(work, expr, target) if source is DT and target in (DATE, TOD) else expr
+            return part_of_date(work, expr, target) if source is DT and target in (DATE, TOD) else expr
         if source.is_time and target is not types.BOOL:
             wide = datatypes.LREAL if target.is_real else datatypes.LINT
             expr = ir.op("div", ir.convert(expr, wide), ir.const(wide, cls._unit(source, work.dialect)))
@@ -163,10 +165,10 @@ def conversion(name: str) -> type[StandardFunction] | None:
                     "how": how,
                     "source": _TYPES.get(source),
                     "target": result,
-                    "in_yaml": how == "TO" and target in SCALARS and source in ("", *SCALARS),
+                    "in_yaml": how == "TO" and target in NAMED_TYPES and source in ("", *NAMED_TYPES),
                     "wire_type": None if target else _BCD_HOLDERS.get(source, types.WORD),
-                    "in_": Input(SCALARS.get(source, ANY), "The value"),
-                    "out": Output(result.data, "The value in the new type"),
+                    "in_": Input(NAMED_TYPES.get(source, ANY), "The value"),
+                    "out": Output(NAMED_TYPES.get(target, result.data), "The value in the new type"),
                     "__doc__": _Conversion.__doc__,
                 }
                 return type(name, (_Conversion,), settings)
@@ -179,7 +181,7 @@ def _truncated(work: Workspace, value: Value, result: Scalar) -> Value:
     return Value(result, ir.convert(ir.op("trunc", converted(value, real).expr), result.data), value.quality)
 
 
-def _part_of_date(work: Workspace, moment: ir.Expr, part: Scalar) -> ir.Expr:
+def part_of_date(work: Workspace, moment: ir.Expr, part: Scalar) -> ir.Expr:
     moment, day = work.let(moment), ir.Const(datatypes.TIME, _DAY)
     clock = ir.op("mod", ir.op("add", ir.op("mod", moment, day), day), day)
     return clock if part is TOD else ir.op("sub", moment, clock)

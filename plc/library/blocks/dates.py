@@ -1,4 +1,4 @@
-"""The standard's functions on dates and times of day, which YAML has no types for."""
+"""The standard's functions on dates and times of day. A YAML diagram has ADD and SUB in their place."""
 
 from __future__ import annotations
 

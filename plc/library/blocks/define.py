@@ -17,7 +17,7 @@ from plc.library.blocks.api import Generic, Option, OptionValue, Pin
 from plc.model.datatypes import BOOL, INT, REAL, WORD, DataType, Kind, Quality, Value
 
 _INTEGERS = frozenset({Kind.SIGNED, Kind.UNSIGNED, Kind.BITS})
-ANY = Generic("ANY", frozenset(Kind) - {Kind.STRING})
+ANY = Generic("ANY", frozenset(Kind))
 ANY_BIT = Generic("ANY_BIT", _INTEGERS | {Kind.BOOL}, BOOL)
 ANY_INT = Generic("ANY_INT", _INTEGERS)
 ANY_WORD = Generic("ANY_INT", _INTEGERS, WORD)
@@ -49,6 +49,7 @@ class Shape:
 class Block:
     """Unless `step` sets it, an output's quality is the worst of all the inputs'."""
 
+    reads_calendar = False
     for_time: type[Block] | None = None  # stands in when `in1` is a TIME
     mode_pin: str | None = None  # it seldom changes, so a branch between two plain steps beats one step that does both
 
@@ -74,9 +75,15 @@ def declared_pins(definition: type[Block], role: str) -> list[Pin]:
 
 
 def Input(
-    datatype: DataType | Generic, doc: str, default: Value = None, *, size: str | None = None, first: int | None = None
+    datatype: DataType | Generic,
+    doc: str,
+    default: Value = None,
+    *,
+    size: str | None = None,
+    first: int | None = None,
+    names_days: bool = False,
 ) -> Any:
-    return Declared("input", Pin("", datatype, doc, default, size, first))
+    return Declared("input", Pin("", datatype, doc, default, size, first, names_days))
 
 
 def Output(datatype: DataType | Generic, doc: str, *, size: str | int | None = None, first: int | None = None) -> Any:
@@ -103,6 +110,7 @@ class Intrinsic:
 
 
 now = Intrinsic("now")  # logic time
+calendar = Intrinsic("calendar")  # the local date and time as a TIME, in a block that `reads_calendar`
 cycle = Intrinsic("cycle")
 convert = Intrinsic("convert")  # (value, type)
 type_of = Intrinsic("type_of")

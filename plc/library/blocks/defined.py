@@ -18,15 +18,22 @@ from plc.library.blocks.api import (
     Untyped,
     unconnected,
 )
+from plc.library.blocks.conversions import conversion
+from plc.library.blocks.date_arithmetic import date_arithmetic, works_on_dates
 from plc.library.blocks.define import Block, Declared, Function, Shape, attributes_of, declared_pins
 from plc.library.blocks.function_as_block import FunctionAsBlock
 from plc.library.blocks.instance import LoweredBlock
 from plc.library.blocks.standard_function import StandardFunction
+from plc.library.blocks.text_block import TextBlock, by_address
 from plc.library.dialects import Dialect
-from plc.model.datatypes import LREAL, REAL, SCALARS, TIME, DataType, Kind, common_type, widens
+from plc.model.datatypes import LREAL, NAMED_TYPES, REAL, TIME, DataType, Kind, common_type, named_type, widens
 
 MAX_NUMBERED_PINS = 256
 MAX_OPTION = 65_535
+TEXT_ADVICE = (
+    "A diagram compares and chooses strings, and Structured Text does the rest. "
+    "A text that is also a wire's name is written as STRING#auto."
+)
 _TYPE_OPTION = Option("type", "type", "The type to work in, where the inputs do not settle it")
 
 
@@ -70,6 +77,8 @@ class DefinedBlock(BlockType):
         groups = {pin.name: self._input_names(pin, given) for pin in self.inputs if pin.variadic}
         pins = {name: pin for pin in self.inputs for name in groups.get(pin.name, [pin.name])}
         self._check_shapes(pins, given)
+        if works_on_dates(self.name) and any(isinstance(each, DataType) and each.is_date for each in given.values()):
+            return self._for_dates({name: given[name] for name in pins})
         types = self._pin_types(pins, given, options, wanted)
         self.definition.fit(Shape(types, {name: len(names) for name, names in groups.items()}, settings))
 
@@ -90,9 +99,29 @@ class DefinedBlock(BlockType):
             outputs += [port(name, pin) for name in groups.get(pin.name, [pin.name])]
         inputs = [port(name, pin) for name, pin in pins.items()]
         state = [port(pin.name, pin, seed) for pin, seed in self._state]
+        texts = [each for each in (*inputs, *outputs) if each.type.kind is Kind.STRING]
+        self._check_texts(texts)
+        block: Specialization
         if issubclass(self.definition, StandardFunction):
-            return FunctionAsBlock(self.name, self.definition, inputs, outputs, self._dialect)
-        return LoweredBlock(self.name, self.definition, inputs, outputs, state, groups, settings)
+            block = FunctionAsBlock(self.name, self.definition, inputs, outputs, self._dialect)
+        else:
+            ports = (by_address(inputs), by_address(outputs), state)
+            block = LoweredBlock(self.name, self.definition, *ports, groups, settings)
+        return TextBlock(block, inputs, outputs) if texts else block
+
+    def _for_dates(self, given: Mapping[str, DataType | Untyped]) -> Specialization:
+        assert issubclass(self.definition, StandardFunction)
+        inputs, result = date_arithmetic(self.name, given)
+        ports = [Port(name, datatype) for name, datatype in inputs.items()]
+        return FunctionAsBlock(self.name, self.definition, ports, [Port("out", result)], self._dialect)
+
+    def _check_texts(self, texts: list[Port]) -> None:
+        if any(port.type.count for port in texts):
+            hint = "Pick an element, as in 'names.0', choose one with MUX, or repeat a block with 'each'."
+            raise BlockError(f"{self.name} cannot work on an array of strings", suggestion=hint)
+        if texts and conversion(self.name):
+            hint = "Do that in a function of an included Structured Text file."
+            raise BlockError(f"a diagram cannot convert a STRING with {self.name}", pin="in", suggestion=hint)
 
     def _pin_types(
         self,
@@ -151,9 +180,9 @@ class DefinedBlock(BlockType):
     def _asked_type(self, generic: Generic, options: Mapping[str, OptionValue]) -> DataType | None:
         if "type" not in options:
             return None
-        asked = SCALARS.get(str(options["type"]).upper())
-        if asked is None or asked.kind not in generic.kinds:
-            names = ", ".join(name for name, each in SCALARS.items() if each.kind in generic.kinds)
+        asked = named_type(str(options["type"]).upper())
+        if asked is None or not generic.takes(asked):
+            names = ", ".join(name for name, each in NAMED_TYPES.items() if generic.takes(each))
             raise BlockError(
                 f"{self.name} cannot work in '{options['type']}'", option="type", suggestion=f"Use {names}."
             )
@@ -165,22 +194,26 @@ class DefinedBlock(BlockType):
             if isinstance(given, Untyped):
                 continue
             element = given.element
-            if element.kind not in generic.kinds:
+            if not generic.takes(element):
                 reals = (real for real in (REAL, LREAL) if Kind.REAL in generic.kinds and widens(element, real))
                 if (widened := next(reals, None)) is None:
                     message = f"the pin '{name}' of {self.name} takes {generic.name}, not {element}"
                     hint = f"Put a conversion block such as TO_{generic.default} before it."
+                    hint = TEXT_ADVICE if element.kind is Kind.STRING else hint
                     raise BlockError(message, pin=name, suggestion=hint)
                 element = widened
             common = common_type(settled or element, element)
             if common is None or common.kind not in generic.kinds:
                 message = f"the inputs of {self.name} mix {settled} and {element}, and no type holds both"
-                raise BlockError(message, pin=name, suggestion=f"Convert one with TO_{settled}.")
+                has_text = Kind.STRING in (element.kind, (settled or element).kind)
+                raise BlockError(
+                    message, pin=name, suggestion=TEXT_ADVICE if has_text else f"Convert one with TO_{settled}."
+                )
             settled = common
         if Kind.REAL in generic.kinds and any(isinstance(given, Untyped) and given.real for given in members.values()):
             if settled is None:
                 return wanted.element if wanted and wanted.kind is Kind.REAL else REAL
             return common_type(settled, REAL) or settled
-        if settled is None and wanted is not None and wanted.kind in generic.kinds:
+        if settled is None and wanted is not None and wanted.kind is not Kind.STRING and generic.takes(wanted):
             return wanted.element
         return settled or generic.default

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from plc import ir
-from plc.library.blocks.api import Operand, OptionValue, Place, Port, Specialization
+from plc.library.blocks.api import CALENDAR_OFFSET, Operand, OptionValue, Place, Port, Specialization
 from plc.library.blocks.define import Block
 from plc.library.blocks.step_compiler import Lowering, Numbered
 from plc.library.blocks.symbols import Array, Symbol
 from plc.library.values import GOOD, QUALITY
-from plc.model.datatypes import DINT, Value
+from plc.model.datatypes import DINT, TIME, Value
 from plc.model.program import LibraryBlock
 
 
@@ -28,6 +28,7 @@ class LoweredBlock(Specialization):
         settings: Mapping[str, OptionValue],
     ) -> None:
         self.name, self.definition, self.mode_pin = name, definition, definition.mode_pin
+        self.reads_calendar = definition.reads_calendar
         self.inputs, self.outputs, self.state = inputs, outputs, state
         self.instances = [("", LibraryBlock(name))]
         self._stored = (*outputs, *state)
@@ -51,7 +52,8 @@ class LoweredBlock(Specialization):
         return self._doubts[key]
 
     def emit(self, inputs: Mapping[str, Operand | Place], places: Mapping[str, Place]) -> list[ir.Statement]:
-        args: list[ir.Expr] = []
+        offset = inputs.get(CALENDAR_OFFSET)
+        args = [offset.value] if isinstance(offset, Operand) else []
         doubtful, graded = [], []
         for port in self.inputs:
             given = inputs.get(port.name)
@@ -84,6 +86,8 @@ class LoweredBlock(Specialization):
             return parameters[-1]
 
         values: dict[str, Any] = {f".{name}": value for name, value in self._settings.items()}
+        if self.reads_calendar:
+            values["." + CALENDAR_OFFSET] = parameter(TIME)
         lowering = Lowering(self.definition, values, bool(self._groups))
         for port in self.inputs:
             has_quality = port.name in doubtful

@@ -10,6 +10,7 @@ from plc.library.blocks import (
     arithmetic,
     arrays,
     bits,
+    calendar,
     chance,
     comparison,
     conversions,
@@ -30,11 +31,12 @@ from plc.library.blocks.define import Block
 from plc.library.blocks.defined import DefinedBlock
 from plc.library.blocks.standard_function import StandardFunction
 from plc.library.dialects import NATIVE, Dialect
-from plc.model.datatypes import SCALARS
+from plc.model.datatypes import NAMED_TYPES, SCALARS
 
 FAMILIES = (
     logic,
     timers,
+    calendar,
     counters,
     arithmetic,
     comparison,
@@ -89,7 +91,7 @@ def _block_type(name: str, dialect: Dialect) -> BlockType | None:
 
 
 def block_names(dialect: Dialect = NATIVE) -> list[str]:
-    return [*{**_BLOCKS, **vendor_blocks.blocks_of(dialect)}, *(f"TO_{name}" for name in SCALARS)]
+    return [*{**_BLOCKS, **vendor_blocks.blocks_of(dialect)}, *(f"TO_{name}" for name in NAMED_TYPES)]
 
 
 @lru_cache(maxsize=1024)

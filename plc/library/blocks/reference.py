@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from plc.library.blocks.api import BlockType, Generic, Pin
 from plc.library.blocks.library import FAMILIES, family_blocks, find_block
-from plc.model.datatypes import BOOL
+from plc.model.datatypes import BOOL, DT
+from plc.model.values import format_value
 
 _INTRODUCTION = """\
 # Blocks
@@ -31,7 +32,7 @@ index or a number of bits is an exception, and keeps its own type. To choose the
 
 | Class | Types |
 |---|---|
-| ANY | All types |
+| ANY | All types. The `ARRAY_` blocks and the conversions take no STRING |
 | ANY_BIT | BOOL, integers and bit strings |
 | ANY_INT | Integers and bit strings |
 | ANY_REAL | REAL and LREAL; an integer is converted to one of them |
@@ -76,6 +77,10 @@ def _type(pin: Pin) -> str:
 def _default(pin: Pin) -> str:
     if pin.default is None:
         return ""
+    if pin.names_days:
+        return "all"
+    if pin.type == DT:
+        return format_value(pin.default, DT)
     return str(bool(pin.default)).lower() if pin.type == BOOL else f"{pin.default:g}"
 
 

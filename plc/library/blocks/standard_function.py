@@ -23,7 +23,7 @@ _LONGEST_CHAIN = 16  # engines recurse over an expression, so a longer one is cu
 
 
 class StandardFunction(Function):
-    in_yaml = True  # False for those that need strings, dates or declarations
+    in_yaml = True  # False for those that make strings, or that only the standard needs
     takes_width = False  # a bare number as the first input takes the type that is wanted of the result
     decided_early = False  # its result can be known although an input is not, as that of MUL(x, 0) is
     wire_type: Scalar | None = None  # what a drawing keeps the result in, where that is a number of no one type

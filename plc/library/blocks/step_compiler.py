@@ -13,6 +13,7 @@ from typing import Any
 
 from plc import ir
 from plc.ir.operations import SHIFTS
+from plc.library.blocks.api import CALENDAR_OFFSET
 from plc.library.blocks.define import Intrinsic
 from plc.library.blocks.symbols import Array, Symbol, as_type, choose, quality_of, unify, within
 from plc.library.values import GOOD, QUALITY
@@ -273,6 +274,8 @@ class Lowering:
         match function.name, args:
             case "now", []:
                 return Symbol(ir.NOW)
+            case "calendar", []:
+                return Symbol(ir.op("add", ir.NOW, self.values["." + CALENDAR_OFFSET]))
             case "cycle", []:
                 return Symbol(ir.CYCLE)
             case "convert", [value, DataType() as datatype]:

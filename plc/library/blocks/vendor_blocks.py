@@ -3,8 +3,8 @@
 from functools import cache
 from typing import Any
 
-from plc.library.blocks import counters, timers
-from plc.library.blocks.define import Block, Input, Output, State, convert, now
+from plc.library.blocks import calendar, counters, timers
+from plc.library.blocks.define import Block, Input, Output, State, convert
 from plc.library.dialects import Dialect
 from plc.model.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, TIME, UDINT, UINT, ULINT, DataType
 from plc.model.values import SECOND
@@ -120,20 +120,13 @@ class _Hysteresis(Block):
         self.q = not self.xin1 < self.xin2 - self.eps if self.q else self.xin1 > self.xin2 + self.eps
 
 
-class _Clock(Block):
-    """Its dates are times since 1970. It counts logic time, never the wall clock."""
+class _EnabledClock(calendar.RTC):
+    """CODESYS calls the input EN."""
 
-    in_ = Input(BOOL, "A rising edge sets the clock")
-    pdt = Input(TIME, "The date and time to set")
-    q = Output(BOOL, "It is set")
-    cdt = Output(TIME, "The date and time now")
-    _offset = State(TIME)
+    en = Input(BOOL, "The same as `in`", False)
 
     def step(self) -> None:
-        if self.in_ and not self.q:
-            self._offset = self.pdt - now()
-        self.cdt = now() + (self._offset if self.in_ else 0)
-        self.q = self.in_
+        self.follow(self.in_ or self.en)
 
 
 def _variant(base: type[Block], **changes: Any) -> type[Block]:
@@ -158,7 +151,7 @@ _VENDOR_BLOCKS: dict[str, type[Block]] = {
     "PID": _StandardPid,
     "RAMP": _Ramp,
     "HYSTERESIS": _Hysteresis,
-    "RTC": _Clock,
+    "RTC": _EnabledClock,
 }
 
 

@@ -13,7 +13,7 @@ from plc.core.requests import Refused
 from plc.model.datatypes import DataType, Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import UnknownSignal
-from plc.model.values import to_public
+from plc.model.values import format_value, to_public
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -131,6 +131,8 @@ def read_quality(label: object) -> Quality:
 
 def json_value(value: Value, datatype: DataType) -> Value:
     """The public value, as text where JSON or JavaScript would spoil the number."""
+    if datatype.is_date:
+        return format_value(value, datatype).split() if datatype.count else format_value(value, datatype)
     return _portable(to_public(value, datatype))
 
 

@@ -11,7 +11,6 @@ from plc.library.dialects import Dialect
 
 # CODESYS and matiec spell some pins differently, and both spellings work in both dialects.
 PIN_SPELLINGS = {"reset": "r", "load": "ld", "set": "s", "reset1": "r1", "set1": "s1"}
-_DATE_PINS = {("RTC", "pdt"), ("RTC", "cdt")}
 
 
 def enable_members(taken: Container[str] = ()) -> list[Variable]:
@@ -28,10 +27,10 @@ def library_record(name: str, dialect: Dialect) -> Record | None:
         settled = block.specialize(given)
     except BlockError:
         return None
-    members = [_member(block.name, port, port.name.upper(), "VAR_INPUT") for port in settled.inputs]
-    members += [_member(block.name, port, port.name.upper(), "VAR_OUTPUT") for port in settled.outputs]
-    members += [_member(block.name, port, port.name, "VAR") for port in settled.state]
-    members += enable_members()
+    members = [_member(port, port.name.upper(), "VAR_INPUT") for port in settled.inputs]
+    members += [_member(port, port.name.upper(), "VAR_OUTPUT") for port in settled.outputs]
+    members += [_member(port, port.name, "VAR") for port in settled.state]
+    members += enable_members([port.name for port in settled.inputs])
     record = Record(block.name, "FUNCTION_BLOCK", {each.name.casefold(): each for each in members}, block=settled)
     record.lay_out(members)
     return record
@@ -41,8 +40,8 @@ def has_scalar_pins(block: BlockType) -> bool:
     return all(pin.size is None and not pin.variadic for pin in (*block.inputs, *block.outputs))
 
 
-def _member(block: str, port: Port, name: str, section: str) -> Variable:
-    element = types.DT if (block, port.name) in _DATE_PINS else types.ELEMENTARY[port.type.name]
+def _member(port: Port, name: str, section: str) -> Variable:
+    element = types.ELEMENTARY[port.type.name]
     datatype = types.Array(0, port.type.count, element) if port.type.count else element
     initial = port.type.pack(port.initial) if port.initial else None
     return Variable(name, datatype, section, initial, is_seed=port.seed)

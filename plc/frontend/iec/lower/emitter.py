@@ -69,6 +69,9 @@ class Emitter(Workspace):
     def reserve(self, datatype: Type) -> int:
         return self.storage.scratch(datatype)
 
+    def calendar_offset(self) -> ir.Expr:
+        return self.storage.assembly.calendar_offset()
+
     def helper(self, name: str, *args: Value) -> Value:
         return self.routines.call_helper(self, name, args)
 

@@ -90,6 +90,8 @@ class InstanceCalls:
         emitter, pin = self.expressions.emitter, self.expressions.variables.member
         inputs = {member.name.lower(): operand_of(emitter.read(pin(instance, member))) for member in record.inputs}
         graded = block.doubtful_outputs([name for name, each in inputs.items() if each.quality], {})
+        if block.reads_calendar:
+            inputs[blocks.CALENDAR_OFFSET] = blocks.Operand(emitter.calendar_offset())
         places = {}
         for port in (*block.outputs, *block.state):
             member = record.members[port.name]
