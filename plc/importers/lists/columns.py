@@ -1,0 +1,184 @@
+"""Decides which column holds what, from the headings and the cells under them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from plc.importers.lists import words
+from plc.importers.lists.address_cells import ListedAddress, looks_hexadecimal, read_address
+from plc.importers.lists.findings import Findings, Place, flag, shown
+from plc.importers.lists.headings import Role, roles_of
+from plc.importers.lists.numbers import is_blank, whole_number
+from plc.importers.lists.options import Options, same
+from plc.importers.lists.sheets import Lost
+
+_ROWS_THAT_TELL = 300
+_TEXTS = (Role.NAME, Role.DESCRIPTION)  # these may have several columns
+
+
+@dataclass(frozen=True)
+class Column:
+    position: int
+    heading: str
+
+    @property
+    def letter(self) -> str:
+        high, low = divmod(self.position, 26)
+        return chr(64 + high) * bool(high) + chr(65 + low)
+
+    def __str__(self) -> str:
+        return shown(self.heading) if self.heading else self.letter
+
+    def of(self, cells: Sequence[str]) -> str:
+        return cells[self.position] if self.position < len(cells) else ""
+
+    @property
+    def is_hex(self) -> bool:
+        heading = self.heading.casefold()
+        return "hex" in heading and not re.search("de[cz](?<!hexadec)(?<!hexadez)", heading)
+
+    @property
+    def base(self) -> int | None:
+        """Where the heading says that its addresses start."""
+        found = re.search(
+            r"(0|1|zero|one)[- _]?(?:based|indexed)|(?:base|origin|from)[- _]?([01])\b", same(self.heading)
+        )
+        return int((found[1] or found[2]) in ("1", "one")) if found else None
+
+
+Columns = dict[Role, list[Column]]
+
+
+def named_column(name: str, columns: Sequence[Column]) -> Column | None:
+    """By its heading, or else by its letter."""
+    by_heading = (column for column in columns if same(column.heading) == same(name))
+    return next(by_heading, None) or next((column for column in columns if column.letter == name.upper()), None)
+
+
+class ColumnChooser:
+    def __init__(self, columns: Sequence[Column], rows: Sequence[list[str]], options: Options) -> None:
+        self._all, self._rows, self._options = columns, rows[:_ROWS_THAT_TELL], options
+
+    def has_addresses(self) -> bool:
+        if name := self._options.columns.get(Role.ADDRESS):
+            return named_column(name, self._all) is not None
+        return bool(self._candidates(Role.ADDRESS, self._all))
+
+    def choose(self, place: Place, findings: Findings) -> Columns:
+        chosen: Columns = {}
+        for role, name in self._options.columns.items():
+            column = named_column(name, self._all) if name else None
+            chosen[role] = [column] if column else []
+            if name and not column:
+                headings = ", ".join(str(each) for each in self._all if each.heading)
+                findings.ask(name, place, f"--column names {shown(name)}, but the columns are {headings}.")
+        for role in Role:
+            free = [column for column in self._all if not any(column in each for each in chosen.values())]
+            if role in chosen or not (candidates := self._candidates(role, free)):
+                continue
+            if role is Role.OFFSET:
+                candidates = [each for each in candidates if not self._is_address_offset(each, chosen[Role.ADDRESS])]
+            best = [each for each in candidates if self._rank(role, each) == self._rank(role, candidates[0])]
+            if role is Role.ADDRESS:
+                best = self._distinct_addresses(best)
+            if role in _TEXTS:
+                best = best if role is Role.NAME and self._is_full(best[0]) else candidates
+            elif len(best := self._distinct(best)) > 1:
+                names = " and ".join(map(str, best))
+                choice = flag("column", f"{role}={best[0].heading}")
+                findings.ask(role, place, f"{names} could each be the {role}. Choose one, as in {choice}.")
+            chosen[role] = best
+            if role is Role.ADDRESS:  # the register's number from 1 is no length, though it is headed `Registers`
+                self._all = [each for each in self._all if each not in candidates or each in best or _is_offset(each)]
+        return {role: columns for role, columns in chosen.items() if columns}
+
+    def _candidates(self, role: Role, columns: Sequence[Column]) -> list[Column]:
+        fitting = [each for each in columns if role in roles_of(each.heading) and self._fits(role, each)]
+        return sorted(fitting, key=lambda each: self._rank(role, each))
+
+    def _rank(self, role: Role, column: Column) -> tuple[bool, int]:
+        return role is Role.TYPE and not self._mostly(column, words.read_type), roles_of(column.heading)[role]
+
+    def _fits(self, role: Role, column: Column) -> bool:
+        """A heading such as `Type` or `Register` can mean several things, and the cells tell which."""
+        rank, options = roles_of(column.heading)[role], self._options
+        if not self._cells(column):
+            return False
+        match role:
+            case Role.ADDRESS:
+                is_length = Role.LENGTH in roles_of(column.heading) and self._repeats(column)
+                return not is_length and self._mostly(column, _is_address)
+            case Role.TABLE:
+                if rank == 0:
+                    return self._mostly(column, lambda cell: len(cell) < 12 or words.read_table(cell))
+                return self._mostly(column, lambda cell: options.table.of(cell) or _is_table_word(cell))
+            case Role.TYPE:
+                is_access = self._mostly(column, words.read_access)
+                return self._mostly(column, words.read_type) or (rank < 2 and not is_access)
+            case Role.ACCESS:
+                return rank < 2 or self._mostly(column, words.read_access)
+            case Role.LENGTH | Role.END:
+                return self._mostly(column, lambda cell: re.match("[0-9=]", cell) or looks_hexadecimal(cell))
+            case Role.ORDER:  # it may be the order of the rows
+                return not self._mostly(column, lambda cell: whole_number(cell) and not words.read_order(cell))
+            case Role.NAME:
+                return not self._mostly(column, lambda cell: whole_number(cell) is not None) or rank == 0
+        return True
+
+    def _cells(self, column: Column) -> list[str]:
+        rows = [row for row in self._rows if sum(map(bool, row)) > 1]  # the others are headings
+        return [cell for row in rows if not is_blank(cell := column.of(row)) and cell != column.heading]
+
+    def _mostly(self, column: Column, test: Callable[[str], object]) -> bool:
+        cells = self._cells(column)
+        return 2 * sum(1 for cell in cells if test(cell)) >= len(cells)
+
+    def _repeats(self, column: Column) -> bool:
+        cells = self._cells(column)
+        return len(set(cells)) < len(cells) and all((whole_number(cell) or 0) in range(1, 126) for cell in cells)
+
+    def _is_full(self, column: Column) -> bool:
+        return len(self._cells(column)) >= sum(1 for row in self._rows if sum(map(bool, row)) > 1)
+
+    def _distinct(self, columns: list[Column]) -> list[Column]:
+        return list({tuple(self._cells(column)): column for column in reversed(columns)}.values())[::-1]
+
+    def _addresses(self, *columns: Column) -> list[list[ListedAddress]]:
+        rows = ([read_address(column.of(row), column.is_hex) for column in columns] for row in self._rows)
+        return [[each for each in row if each] for row in rows if all(row)]
+
+    def _distinct_addresses(self, columns: list[Column]) -> list[Column]:
+        """Of two columns that say the same, keeps the one that says it more fully, as 40001 does beside 0."""
+
+        def says_all_of(one: Column, other: Column) -> bool:
+            pairs = self._addresses(one, other)
+            if one.base is not None or all(a.number == b.number for a, b in pairs):
+                steps = {a.number - b.number for a, b in pairs}
+                return steps in ({0}, {1}, {-1}) and (one.base is not None or other.base is None)
+            return {b.number - a.prefixed[1] if a.prefixed else None for a, b in pairs} in ({0}, {1})
+
+        fullest = (one for one in columns if all(says_all_of(one, other) for other in columns if other != one))
+        return [best] if len(columns) > 1 and (best := next(fullest, None)) else columns
+
+    def _is_address_offset(self, column: Column, addresses: list[Column]) -> bool:
+        """An `Offset` that climbs with the address is a register's place in its block, and no part of its value."""
+        steps = [
+            (after[0].number - before[0].number, after[1].number - before[1].number)
+            for before, after in pairwise(self._addresses(*addresses[:1], column))
+        ]
+        return 2 * sum(1 for one, other in steps if one == other != 0) > len(steps)
+
+
+def _is_offset(column: Column) -> bool:
+    return Role.OFFSET in roles_of(column.heading)
+
+
+def _is_address(cell: str) -> bool:
+    return isinstance(cell, Lost) or read_address(cell) is not None or looks_hexadecimal(cell)
+
+
+def _is_table_word(cell: str) -> bool:
+    return words.read_table(cell) is not None and whole_number(cell) is None
