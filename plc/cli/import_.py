@@ -46,9 +46,7 @@ def import_(
     scale: Annotated[
         Literal["multiply", "divide", "power", "decimals"] | None, _choice("What the scale does to the register.")
     ] = None,
-    values: Annotated[
-        Literal["scaled", "raw"] | None, _choice("Whether first values are before or after the scale.")
-    ] = None,
+    values: Annotated[Literal["scaled", "raw"] | None, _choice("Whether the first values are scaled.")] = None,
     limits: Annotated[Literal["scaled", "raw"] | None, _choice("The same for min, max and range.")] = None,
     lengths: Annotated[Literal["registers", "bytes"] | None, _choice("What lengths count.")] = None,
     first_bit: Annotated[int, typer.Option(min=0, max=1, metavar="0|1", help="The number of the lowest bit.")] = 0,

@@ -55,8 +55,9 @@ def read_rows(sheets: Sequence[Sheet], options: Options, findings: Findings) -> 
     for sheet, headers in chosen:
         rows += _SheetReader(sheet, sheet.name * (len(chosen) > 1), options, findings).rows(headers)
     findings.stop_for_questions()
+    places = [row.place for row in rows] + [each.place for each in findings.left_out]
     for where, role, _ in options.cells:
-        if not any(where.holds(each.place) for each in (*rows, *findings.left_out)):
+        if not any(map(where.holds, places)):
             raise PlcError(f"--cell names the {role} in row {where.first}, but {findings.file} has no such row")
     return rows
 
