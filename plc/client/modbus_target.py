@@ -185,7 +185,7 @@ class ModbusTarget(WireTarget):
             return _Run(address, self._encode(value, element.type))
         data, quality = self._conversion(element, element.encoding).data(value)
         if quality is not Quality.GOOD:
-            wire = ", ".join([str(element.encoding.type), *element.encoding.remarks()])
+            wire = element.encoding.words
             message = f"{format_value(value, element.type)} does not fit the registers of '{element.name}' ({wire})"
             raise Refused(Reason.RANGE, message)
         return _Run(address, to_registers(data))

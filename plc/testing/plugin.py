@@ -22,7 +22,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--plc-target",
         default="local",
         metavar="TARGET",
-        help="local (in process, the default), modbus, opcua, modbus://HOST:PORT or opc.tcp://HOST:PORT",
+        help="local (in process, the default), modbus, opcua, or a URL: modbus://HOST:PORT, rtu+tcp://HOST:PORT,"
+        " rtu:///dev/ttyUSB0 or opc.tcp://HOST:PORT",
     )
     group.addoption("--plc-seed", type=int, default=0, metavar="N", help="the seed of tests that name none (0)")
     group.addoption("--plc-coverage", action="store_true", help="list the Boolean wires never seen in both states")

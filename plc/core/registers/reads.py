@@ -13,7 +13,7 @@ from pymodbus.constants import ExcCodes
 
 from plc.core.registers import codec
 from plc.core.registers.layout import Entry, Layout, Use
-from plc.core.registers.pdus import Extent, Rejected, bytes_per_address
+from plc.core.registers.pdus import Extent, Query, Rejected, bytes_per_address
 from plc.core.registers.system_block import System
 from plc.core.requests import Mode
 from plc.model.datatypes import SINT, UDINT, UINT, Kind, Quality
@@ -86,21 +86,23 @@ class TableReader(Generic[Frame]):
             data[span] = self._compute(entry, frame, first, last)
         return bytes(data[:-1])
 
-    def note_write(self, extent: Extent, data: bytes) -> bool:
+    def note_write(self, query: Query) -> bool:
         """Takes a write that was accepted, and says whether it touched a converted value.
 
         A tag may be coarser than its registers: a REAL has 24 bits, so the raw 123456789 would read back as 123456792.
         So the client's own data is shown for as long as the tag holds the value that it stands for.
         """
-        is_touched = False
-        for entry, part in self._layout.parts(extent) if not self._table.is_bits else ():
+        extent, is_touched = query.write, False
+        if extent is None or extent.table.is_bits or query.keep:
+            return False
+        for entry, part in self._layout.parts(extent):
             tag = entry.tag
             if entry.use is not Use.VALUE or tag is None or not _is_converted(tag) or tag.type.kind is Kind.STRING:
                 continue
             is_touched, size, convert = True, tag.element_registers, self._layout.conversion(tag)
             for address in range(part.start + (entry.extent.start - part.start) % size, part.end - size + 1, size):
                 offset = tag.offset + (address - entry.extent.start) // size * tag.type.width
-                given = data[2 * (address - extent.start) :][: 2 * size]
+                given = query.data[2 * (address - extent.start) :][: 2 * size]
                 self._written.pop(offset, None)
                 with suppress(BadValue):  # after an online change, the write may have been meant for another tag
                     if (usual := convert.data(convert.written(given))[0]) != given:

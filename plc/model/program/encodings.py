@@ -50,12 +50,21 @@ class Encoding:
         """How many bytes the order arranges together. Text has no high word."""
         return 2 if self.type.kind is Kind.STRING else 2 * self.registers
 
+    @property
+    def letters(self) -> str | None:
+        """Its own order, such as CDAB."""
+        return self.order.letters(self.number_width) if self.order else None
+
+    @property
+    def words(self) -> str:
+        return ", ".join([str(self.type), *self.remarks()])
+
     def remarks(self) -> list[str]:
         """All but the type, in words."""
         remarks = {
             f"scale {self.scale:.15g}": self.scale != 1,
             f"offset {self.offset:.15g}": self.offset != 0,
-            f"order {self.order and self.order.letters(self.number_width)}": self.order is not None,
+            f"order {self.letters}": self.order is not None,
             "read-only": self.read_only,
         }
         return [remark for remark, applies in remarks.items() if applies]

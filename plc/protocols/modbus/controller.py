@@ -143,7 +143,7 @@ class ControllerService:
     async def _reply_after(self, done: Awaitable[object], query: Query, client: str) -> Reply:
         try:
             await done
-            if query.write and not query.keep and self._readers[query.write.table].note_write(query.write, query.data):
+            if self._readers[Table.HOLDING].note_write(query):
                 self._replies.clear()  # the raw value may have changed while the frame has not
             return self._reply(query, self._link.frame())
         except Refused as refusal:

@@ -8,7 +8,7 @@ from plc.core.requests import Mode
 from plc.host.link import Link
 from plc.host.messages import Frame
 from plc.model.datatypes import Buffer, Quality
-from plc.model.program import Interface, Selector, Signal, Tag
+from plc.model.program import Encoding, Interface, Selector, Signal, Tag
 from plc.model.values import MILLISECOND
 from plc.protocols.web.messages import Json, json_value
 
@@ -54,7 +54,13 @@ def _describe_tag(tag: Tag, is_input: bool, polls_field: bool) -> Json:
         "max": high,
         "labels": dict(tag.labels),
         "modbus": str(tag.modbus) if tag.modbus else None,
+        **({"encoding": _describe_encoding(tag.encoding)} if tag.encoding else {}),
     }
+
+
+def _describe_encoding(encoding: Encoding) -> Json:
+    scaling = {"scale": encoding.scale, "offset": encoding.offset}
+    return {"type": encoding.type.name, **scaling, "order": encoding.letters, "read_only": encoding.read_only}
 
 
 def condition(frame: Frame, scan: int) -> Json:
