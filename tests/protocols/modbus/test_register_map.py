@@ -313,7 +313,7 @@ def test_a_mistake_gets_one_message(tag, code, words):
     head = "devices: {d: {tcp: 'localhost:502'}}\ninputs:\n  bit: {type: BOOL, modbus: holding 50.2}\n"
     (problem,) = problems(f"{head}  x: {{type: {tag}}}")
     assert problem.code == code
-    assert words in f"{problem.message} {problem.help}"
+    assert words in str(problem)
 
 
 TEXTS = "PROGRAM p VAR short, exact : STRING(16); cut : STRING; END_VAR END_PROGRAM"
@@ -387,3 +387,13 @@ def test_a_small_map_is_small_wherever_its_addresses_lie():
     size, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert len(readers) == 4 and size < 20_000
+
+
+def test_a_string_of_16_bytes_takes_8_registers():
+    served = Served("""inputs:
+      model: {type: STRING, length: 16, modbus: holding 0}
+      odd: {type: STRING, length: 3, default: abc, modbus: {at: holding 8, order: BADC}}
+      next: {type: INT, default: 7, modbus: holding 10}
+    """)
+    assert served.ask(write_registers(0, b"0123456789abcdef")) is None
+    assert (served["model"], served.ask(pdu(3, 0, 11))) == ("0123456789abcdef", b"0123456789abcdefba\0c\0\7")
