@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,7 +11,25 @@ from plc.cli.arguments import Dialect, Project, Settings, load_project
 from plc.model.diagnostics import printable
 from plc.model.values import format_duration
 
+if TYPE_CHECKING:
+    from plc.model.program import Interface
+
 commands = typer.Typer()
+
+
+def _members(interface: Interface) -> Iterator[str]:
+    from plc.model.program.members import members_of
+
+    if members := members_of(interface):
+        yield f"members: {len(members)}"
+    for member in members:
+        facts = [
+            member.interface.name,
+            format_duration(member.interface.cycle),
+            f"unit {member.unit}" if member.unit else "no unit",
+        ]
+        facts += [f"{link.device.name} is {members[link.target].name}" for link in member.links]
+        yield f"  {member.name}: {', '.join(facts)}"
 
 
 @commands.command()
@@ -25,8 +44,15 @@ def check(
     program = build.program
     if show_ir:
         from plc.ir.printer import printed
+        from plc.ir.system_build import SystemBuild
 
-        print(printed(build.body, program))
+        print(
+            *(
+                printed(part.body, part.program)
+                for part in (build.parts if isinstance(build, SystemBuild) else [build])
+            ),
+            sep="\n",
+        )
         return
     interface = program.interface
     counts = sorted(program.block_counts.items(), key=lambda item: (-item[1], item[0]))
@@ -35,6 +61,7 @@ def check(
     lines = [
         f"{interface.name}: ok",
         f"cycle: {format_duration(interface.cycle)}",
+        *_members(interface),
         f"tags: {len(interface.tags)}",
         f"commands: {len(interface.commands)}",
         f"memory: {len(program.memory)} bytes, {retained} retained",

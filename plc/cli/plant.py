@@ -34,7 +34,7 @@ def plant(
         endpoint = None if listen is None else parse_endpoint(listen)
     import asyncio
 
-    from plc.protocols.field import plant_model
+    from plc.core import plant_model
     from plc.protocols.field.addresses import find_device
     from plc.protocols.field.plant_process import PlantProcess
 

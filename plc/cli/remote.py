@@ -161,12 +161,20 @@ def _cell(value: Any) -> str:
     return spreadsheet_text(_text(value)) if is_text else _text(value)
 
 
+def _member_mode(client: WebClient, name: str) -> str:
+    for member in client.status().get("members", ()):
+        if member["name"].casefold() == name.casefold():
+            return printable(": ".join(filter(None, (member["mode"], member["reason"]))))
+    raise PlcError(f"what runs at {client.url} has no member '{name}'")
+
+
 @commands.command()
 def mode(
     wanted: Annotated[
         ModeName | None,
         typer.Argument(case_sensitive=False, metavar="[run|stop|reset]", help="Only reset leaves FAULT, for STOP."),
     ] = None,
+    member: Annotated[str, typer.Option(metavar="NAME", help="Only this member of a system.", show_default=False)] = "",
     url: Url = LOCAL,
     token: Token = None,
     user: User = None,
@@ -174,7 +182,10 @@ def mode(
     """Change the mode of a running controller, or print it."""
     with web_client(url, token, user) as client:
         if wanted:
-            print(client.mode(wanted.value))
+            print(client.mode(wanted.value, member))
+            return
+        if member:
+            print(_member_mode(client, member))
             return
         reading = client.read()
     print(reading["mode"] + (f": {printable(reading['reason'])}" if reading["reason"] else ""))

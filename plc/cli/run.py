@@ -108,6 +108,9 @@ def run(
     settings: Settings = None,
     seed: Seed = None,
     dialect: Dialect = None,
+    only: Annotated[
+        str | None, _option("MEMBER", "Run one member of a system alone. --device says where the others are.")
+    ] = None,
     clock: Annotated[
         Clock, typer.Option(case_sensitive=False, help="On the manual clock, clients step the scans.")
     ] = Clock.REAL,
@@ -169,6 +172,7 @@ def run(
     from plc.core.requests import Mode
     from plc.host import supervisor
     from plc.host.options import RunOptions, SerialLine
+    from plc.model.program.members import ONLY
 
     if project is None:
         raise typer.BadParameter("name one, here or in a --config file", param_hint="PROJECT")
@@ -219,7 +223,7 @@ def run(
             opcua_every_change=opcua_every_change,
             pki=pki,
         )
-        parameters = _pairs(context, context.meta.get(_CONFIG), "settings", "--set")
+        parameters = _pairs(context, context.meta.get(_CONFIG), "settings", "--set") | ({ONLY: only} if only else {})
     with _logging_errors(log_format):
         choice = _choice(project, parameters, dialect_name(dialect))
         supervisor.run(choice, options, _rereader(context, config) if config else None)

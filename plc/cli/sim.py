@@ -7,7 +7,7 @@ from collections import deque
 from datetime import UTC
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,9 +22,19 @@ from plc.cli.arguments import (
     load_project,
     time_setting,
 )
-from plc.model.diagnostics import PlcError
+from plc.model.diagnostics import PlcError, printable
+
+if TYPE_CHECKING:
+    from plc.core.events import CoreEvent
 
 commands = typer.Typer()
+
+
+def _report(event: CoreEvent) -> None:
+    from plc.core.events import ModeChanged
+
+    if isinstance(event, ModeChanged):
+        print(printable(f"warning: {event.member} is in {event.mode.name}: {event.reason}"), file=sys.stderr)
 
 
 @commands.command()
@@ -44,11 +54,12 @@ def sim(
     timezone: Timezone = None,
 ) -> None:
     """Run a project unpaced, with no servers, and print what changes as CSV."""
-    from plc.core.core import Core
     from plc.core.engine import Engine
     from plc.core.recording.inputs import read_inputs
     from plc.core.recording.trace import CsvTrace, watched
     from plc.core.requests import Refused
+    from plc.core.system.core import make_core, require_members
+    from plc.core.system.plants import plant_files
 
     start = time_setting(start_time, timezone, UTC)
     build = load_project(project, settings, dialect)
@@ -59,7 +70,9 @@ def sim(
         seed = fresh_seed()
         if program.seeds:
             print(f"seed {seed}", file=sys.stderr)
-    core = Core(Engine(build).machine(seed))
+    core = make_core(Engine(build).machine(seed), _report, stops_on_fault=False)
+    if files := plant_files(program):
+        require_members(core).load_plants(files)
     core.set_time(start)
     trace = CsvTrace(sys.stdout, columns)
     for scan in range(1, scans + 1):

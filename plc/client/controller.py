@@ -8,19 +8,21 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
 
-from plc.client.local_target import LocalTarget
+from plc.client.local_target import local_target
 from plc.client.target import Target
 from plc.client.urls import connect
 from plc.core.calendar import Moment, TimeSetting, Zone
 from plc.core.engine import Engine
 from plc.core.faults import read_fault, with_quality
+from plc.core.field_inputs import PLANT
 from plc.core.names import request_for, write_to
 from plc.core.plant import Plant, PlantIO
-from plc.core.requests import Force, Reason, Refused, Request, Write
+from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused, Request, Write
 from plc.frontend import loader
 from plc.model.datatypes import TIME, Kind, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag
+from plc.model.program.members import require_system
 from plc.model.values import MILLISECOND, SECOND, BadValue, format_duration, from_public, parse_duration, to_public
 
 Duration = str | timedelta
@@ -50,7 +52,7 @@ class Controller:
         self._target, self._step_target = target, target.step  # looked up once, since tests step a million times
         self._program = target.program
         self._touched: dict[str, Signal] = {}
-        self._plant: Plant | None = None
+        self._plants: list[Plant] = []
         self._plant_scan = 0
 
     @classmethod
@@ -65,7 +67,7 @@ class Controller:
         timezone: Zone | None = None,
     ) -> Self:
         """Compiles a folder, a file or a bundled project, to run in this process on virtual time."""
-        controller = cls(LocalTarget(Engine(loader.load(Path(project), parameter_texts(parameters), dialect)), seed))
+        controller = cls(local_target(Engine(loader.load(Path(project), parameter_texts(parameters), dialect)), seed))
         controller.set_time(start_time, timezone=timezone)
         return controller
 
@@ -174,21 +176,22 @@ class Controller:
     def step(self, scans: int = 1) -> None:
         if not (isinstance(scans, int) and 0 <= scans < _MOST_SCANS):
             raise BadValue(f"cannot step {scans!r} scans")
-        if self._plant is None:
+        if not self._plants:
             self._step_target(scans)
             return
         last = self.scans + scans
         while (now := self.scans) < last:
-            self._step_plant(self._plant, now)
+            self._step_plants(now)
 
-    def _step_plant(self, plant: Plant, now: int) -> None:
+    def _step_plants(self, now: int) -> None:
         """On the real clock several scans pass between two steps, and the plant gets all that time."""
         elapsed = 1 if self._target.is_stepped else max(1, now - self._plant_scan)
         self._plant_scan, io = now, PlantIO(self.__getitem__)
-        plant.step(io, elapsed * self._program.interface.cycle / SECOND)
+        for plant in self._plants:
+            plant.step(io, elapsed * self._program.interface.cycle / SECOND)
         measured = {name: value for name, value in io.written.items() if value is not None}
         failed = [self._program.interface.tag(name) for name in io.written if name not in measured]
-        request = request_for(self._program.interface, measured, "plant")
+        request = request_for(self._program.interface, measured, PLANT)
         request.writes += tuple(self._failure_of(tag, request) for tag in failed)
         self._target.send(request)
         self._target.step(1)
@@ -247,12 +250,38 @@ class Controller:
     def restore(self, snapshot: object) -> None:
         self._target.restore(snapshot)
 
-    def attach(self, plant: Plant | None) -> None:
-        """Calls `plant.step(io, dt)` before each scan. None detaches it."""
-        self._plant, self._plant_scan = plant, self.scans
+    def attach(self, plant: Plant | None, *more: Plant, member: str | None = None) -> None:
+        """Calls each plant's `step(io, dt)` before each scan, in this order. They replace those that were attached
+        before, and None detaches them all. With `member` they are that member's, and use its own plain names."""
+        plants = [each for each in (plant, *more) if each is not None]
+        for each in plants:
+            if not callable(getattr(each, "step", None)):
+                raise BadValue(f"{each!r:.60} is no plant: give objects with a method step(io, dt), as in attach(a, b)")
+        if member is None:
+            self._plants, self._plant_scan = plants, self.scans
+        else:
+            self._target.attach(member, plants)
+
+    def plant(self, member: str) -> Any:
+        """The plant model of a system's member, so that a test can look into it or change it."""
+        return self._target.plant_of(member)
+
+    def mode(self, member: str) -> str:
+        """Of a system's member: `RUN`, `STOP` or `FAULT`."""
+        return Mode(self[require_system(self._program.interface).member(member).name + ".$mode"]).name
+
+    def stop(self, member: str) -> None:
+        """Stops one member of a system. Its outputs take their safe values, and the others go on."""
+        self._target.command_member(member, ModeCommand.STOP)
+
+    def start(self, member: str) -> None:
+        """Lets a member run again, after a reset if it is in FAULT."""
+        self._target.command_member(member, ModeCommand.RESET)
+        self._target.command_member(member, ModeCommand.RUN)
 
     def inject(self, fault: str, **settings: object) -> None:
-        """Starts a fault: late, drop, exception, disconnect, freeze, bad_quality or stall."""
+        """Starts a fault: late, drop, exception, disconnect, freeze, bad_quality or stall. In a system,
+        `inject("disconnect", link="master.north_link")` cuts a link."""
         self._target.inject(read_fault(fault, settings, self.seed), parameter_texts(settings))
 
     def clear_faults(self) -> None:

@@ -106,8 +106,8 @@ class WebClient:
     def pause(self, paused: bool = True) -> int:
         return int(self._engineer("clock", {"paused": paused})["scan"])
 
-    def mode(self, wanted: str) -> str:
-        return str(self._engineer("mode", {"mode": wanted})["mode"])
+    def mode(self, wanted: str, member: str = "") -> str:
+        return str(self._engineer("mode", {"mode": wanted, **({"member": member} if member else {})})["mode"])
 
     def set_time(self, time: str, timezone: str) -> None:
         self._engineer("time", {"time": time, "timezone": timezone})

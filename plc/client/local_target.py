@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -12,11 +12,16 @@ from plc.core.core import Core
 from plc.core.engine import Engine
 from plc.core.events import Checkpoint, CoreEvent, Forced, Restored
 from plc.core.faults import Fault, SignalFault
+from plc.core.plant import Plant
 from plc.core.recording.recorded_program import RecordedProgram
 from plc.core.recording.recorder import Recorder
-from plc.core.requests import Force, Request
-from plc.model.datatypes import Quality, Value
-from plc.model.program import Signal
+from plc.core.requests import Force, ModeCommand, Request
+from plc.core.system.core import make_core, require_members
+from plc.core.system.plants import FilePlant, plant_files
+from plc.model.datatypes import Buffer, Quality, Value
+from plc.model.diagnostics import PlcError
+from plc.model.program import Signal, Tag
+from plc.model.program.members import SystemInterface, require_system
 
 _MOST_EVENTS = 1_000_000  # then the recording starts afresh from the present state
 _CLIENT = "test"
@@ -29,7 +34,9 @@ class LocalTarget(Target):
         self._engine, self.program, self.seed = engine, engine.program, seed
         self._events: list[CoreEvent] = []
         self._machine = engine.machine(seed)
-        self._core = Core(self._machine, self._events.append, paused=True, stops_on_fault=False)
+        self._core = make_core(self._machine, self._events.append, paused=True, stops_on_fault=False)
+        if files := plant_files(self.program):
+            require_members(self._core).load_plants(files)
 
     @property
     def scans(self) -> int:
@@ -61,13 +68,27 @@ class LocalTarget(Target):
     def inject(self, fault: Fault, settings: Mapping[str, str]) -> None:
         if not isinstance(fault, SignalFault):
             raise self.cannot(f"inject the fault '{fault.kind.value}': it has no replies and no real clock")
-        self._core.inject(fault, self.program.signal(fault.signal), _CLIENT)
+        self._core.inject(fault, fault.find(self.program), _CLIENT)
 
     def clear_faults(self) -> None:
         self._core.clear_faults(_CLIENT)
 
     def set_time(self, setting: TimeSetting) -> None:
         self._core.set_time(setting, _CLIENT)
+
+    def command_member(self, name: str, command: ModeCommand) -> None:
+        system = require_members(self._core)
+        system.command_member(system.machine.interface.member(name), command, _CLIENT)
+
+    def attach(self, member: str, plants: Sequence[Plant]) -> None:
+        require_members(self._core).attach(member, plants)
+
+    def plant_of(self, member: str) -> object:
+        system = require_members(self._core)
+        if not (attached := system.plants.get(system.machine.interface.member(member).name)):
+            raise PlcError(f"'{member}' has no plant")
+        plant = attached.plants[0]
+        return plant.model if isinstance(plant, FilePlant) else plant
 
     def snapshot(self) -> object:
         return self._core.snapshot()
@@ -90,3 +111,21 @@ class LocalTarget(Target):
 
     def close(self) -> None:
         """Nothing is open."""
+
+
+class LocalSystem(LocalTarget):
+    """It shows the tags of a member that does not run as clients see them: with their safe values."""
+
+    def _shown(self, signal: Signal) -> Buffer:
+        system, memory = require_system(self.program.interface), self._machine.memory
+        return memory if system.all_run(memory) or not isinstance(signal, Tag) else system.shown(memory)
+
+    def read(self, signal: Signal) -> Value:
+        return signal.read(self._shown(signal))
+
+    def quality(self, signal: Signal) -> Quality:
+        return signal.quality(self._shown(signal))
+
+
+def local_target(engine: Engine, seed: int) -> LocalTarget:
+    return (LocalSystem if isinstance(engine.program.interface, SystemInterface) else LocalTarget)(engine, seed)

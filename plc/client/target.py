@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from plc.core.calendar import TimeSetting
 from plc.core.faults import Fault
-from plc.core.requests import Force, Request
+from plc.core.plant import Plant
+from plc.core.requests import Force, ModeCommand, Request
 from plc.model.datatypes import Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal
@@ -61,6 +62,15 @@ class Target(ABC):
 
     def set_time(self, setting: TimeSetting) -> None:
         raise self.cannot("set the calendar")
+
+    def command_member(self, name: str, command: ModeCommand) -> None:
+        raise self.cannot("stop or start a member")
+
+    def attach(self, member: str, plants: Sequence[Plant]) -> None:
+        raise self.cannot("attach a plant to a member")
+
+    def plant_of(self, member: str) -> object:
+        raise self.cannot("reach a member's plant")
 
     def snapshot(self) -> object:
         raise self.cannot("take a snapshot")

@@ -15,10 +15,11 @@ from plc.core.admission import check_request
 from plc.core.calendar import TimeSetting
 from plc.core.faults import Fault
 from plc.core.queue import WriteQueue
-from plc.core.requests import Force, Mode, Reason, Refused, Request
+from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused, Request
 from plc.model.datatypes import Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal, Tag
+from plc.model.program.members import SystemInterface
 from plc.model.values import SECOND, format_value
 
 TIMEOUT = 5.0  # seconds, for one answer
@@ -41,7 +42,8 @@ class WireTarget(Target):
     def __init__(self, program: Program, seed: int, address: str, side: SideChannel | None) -> None:
         self.program, self.seed, self.address, self._side = program, seed, address, side
         self._started = time.monotonic()
-        self._queue = WriteQueue()  # mirrors the controller's, to know how many steps a write needs
+        periods = program.interface.periods if isinstance(program.interface, SystemInterface) else None
+        self._queue = WriteQueue(periods)  # mirrors the controller's, to know how many steps a write needs
         self._has_system_block = self._system() is not None
         self.is_stepped = self._has_system_block and self._takes_steps()
         self._foreign_scan = self.scans if self.is_stepped else 0  # the last that ran before we connected
@@ -165,6 +167,9 @@ class WireTarget(Target):
 
     def set_time(self, setting: TimeSetting) -> None:
         self._web("set the calendar").set_time(*setting.as_texts())
+
+    def command_member(self, name: str, command: ModeCommand) -> None:
+        self._web("stop or start a member").mode(command.value, name)
 
     def save_recording(self, path: Path) -> None:
         web = self._web("save a recording")

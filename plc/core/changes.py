@@ -12,9 +12,11 @@ from plc.core.field_places import left_places
 from plc.core.listing import listed
 from plc.core.modbus_changes import modbus_changes
 from plc.core.state import Move
+from plc.core.system.changes import member_changes, moved_members, refuse_what_needs_a_start
 from plc.frontend.successor import build_successor
 from plc.ir.assembly import Build
 from plc.model.program import Interface, Program
+from plc.model.program.members import members_of
 from plc.model.sources import Sources
 from plc.model.values import format_duration
 
@@ -39,8 +41,13 @@ def plan_change(
     """`devices` is what `--device` gave."""
     build = build_successor(old, sources, parameters, dialect)
     new = build.program
+    refuse_what_needs_a_start(old.interface, new.interface)
     carried = plan_carry_over(old, new)
-    changes = [*_changes(old, new), *field_changes(old.interface, new.interface)]
+    changes = [
+        *_changes(old, new),
+        *member_changes(old.interface, new.interface),
+        *field_changes(old.interface, new.interface),
+    ]
     if polls_field:
         changes += left_places(old.interface, new.interface, devices)
     conversions = carried.conversions
@@ -87,7 +94,7 @@ def _changes(old: Program, new: Program) -> Iterator[str]:
 
 
 def _moved(old: Interface, new: Interface) -> Iterator[str]:
-    yield from modbus_changes(old, new)
+    yield from moved_members(old, new) if members_of(old) else modbus_changes(old, new)
     for tag in old.tags:
         if new.has_tag(tag.name) and (was_date := old.opcua.is_date(tag)) != new.opcua.is_date(new.tag(tag.name)):
             yield f"{tag.name} {'is no longer' if was_date else 'becomes'} a DateTime on OPC UA"

@@ -41,6 +41,21 @@ class Snapshot:
     calendar: CalendarClock | None
 
 
+def mode_after(command: ModeCommand, mode: Mode, not_running: Refused) -> Mode:
+    """The way out of FAULT leads through STOP, so that nothing starts by itself."""
+    if mode is Mode.FAULT and command is not ModeCommand.RESET:
+        raise Refused(Reason.STATE, f"{not_running}. Only 'reset' leaves FAULT")
+    match command:
+        case ModeCommand.RUN:
+            return Mode.RUN
+        case ModeCommand.STOP:
+            return Mode.STOP
+        case ModeCommand.RESET:
+            return Mode.STOP if mode is Mode.FAULT else mode
+        case _:
+            assert_never(command)
+
+
 class Core:
     """It starts in RUN. A method that raises `Refused` has changed nothing.
 
@@ -143,20 +158,18 @@ class Core:
         while scans and (machine.queue.waiting or self._field_inputs):
             self.scan()
             scans -= 1
-        while self._calendar_scan and scans > (before := self._calendar_scan - machine.scans - 1):
-            self.step(before)
-            self._follow_calendar()
-            scans -= before
-        if not scans:
-            return
-        if not machine.loops:
+        if scans and not (self._calendar_scan or machine.loops):
             machine.runner(scans)  # only a loop can make a scan fail
         else:
-            try:
-                machine.run(scans)
-            except ControllerFault as fault:
-                self._scan_failed(fault)
-                raise
+            self._run_idle(scans)
+
+    def _run_idle(self, scans: int) -> None:
+        while self._calendar_scan and scans > (before := self._calendar_scan - self.machine.scans - 1):
+            self.repeat(before, ())
+            self._follow_calendar()
+            scans -= before
+        if scans:
+            self.repeat(scans, ())
 
     def repeat(self, scans: int, parts: Sequence[Request]) -> None:
         """Runs scans of a recording. The first takes `parts` as they are: the queue had its say in the recorded run."""
@@ -176,19 +189,8 @@ class Core:
     # The mode and the manual clock
 
     def command(self, command: ModeCommand, client: str) -> bool:
-        """Says whether the mode changed. The way out of FAULT leads through STOP, so that nothing starts by itself."""
-        if self.mode is Mode.FAULT and command is not ModeCommand.RESET:
-            raise Refused(Reason.STATE, f"{self.not_running()}. Only 'reset' leaves FAULT")
-        match command:
-            case ModeCommand.RUN:
-                wanted = Mode.RUN
-            case ModeCommand.STOP:
-                wanted = Mode.STOP
-            case ModeCommand.RESET:
-                wanted = Mode.STOP if self.mode is Mode.FAULT else self.mode
-            case _:
-                assert_never(command)
-        if wanted is self.mode:
+        """Says whether the mode changed."""
+        if (wanted := mode_after(command, self.mode, self.not_running())) is self.mode:
             return False
         self.enter(wanted, client=client)
         return True

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from plc.backend.llvm.machine_code import compile_object
 from plc.backend.llvm.native import NativeCode
-from plc.core.machine import Code, Machine
+from plc.core.machine import Code, Machine, Memory
 from plc.core.state import initial_memory
+from plc.core.system.machine import SystemMachine
+from plc.core.system.members import MemberCodes
 from plc.ir.assembly import Build
 from plc.ir.interpreter import Interpreter
+from plc.ir.system_build import SystemBuild
+from plc.model.program import Interface
+from plc.model.program.members import SystemInterface
 
 
 class Engine:
@@ -18,20 +23,47 @@ class Engine:
 
     def __init__(self, build: Build, interpreted: bool = False) -> None:
         self.build, self.program, self._interpreted = build, build.program, interpreted
+        self._parts = [Engine(part, interpreted) for part in build.parts] if isinstance(build, SystemBuild) else []
 
     @cached_property
     def code(self) -> Code:
+        if self._parts:
+            return joined_code(self.program.interface, [part.code for part in self._parts])
         return Interpreter(self.build.body) if self._interpreted else NativeCode(compile_object(self.build))
 
     @cached_property
     def forcing_code(self) -> Code:
+        if self._parts:
+            return joined_code(self.program.interface, list(map(_ForcingCodeOnDemand, self._parts)), self.code)
         return self.code if self._interpreted else NativeCode(compile_object(self.build, forcing=True))
 
     def machine(self, seed: int) -> Machine:
         program = self.program
-        machine = Machine(program.interface, initial_memory(program, seed), self.code, program.loops, program.signals)
+        machine = make_machine(
+            program.interface, initial_memory(program, seed), self.code, program.loops, program.signals
+        )
         machine.forcing_code = _ForcingCodeOnDemand(self)
         return machine
+
+
+def object_files(build: Build, forcing: bool = False) -> list[bytes]:
+    """One, or one for each of a system's projects."""
+    return [compile_object(part, forcing) for part in (build.parts if isinstance(build, SystemBuild) else [build])]
+
+
+def joined_code(interface: Interface, parts: Sequence[Code], plain: Code | None = None) -> Code:
+    """`plain` is given where the parts are forcing code."""
+    if isinstance(interface, SystemInterface):
+        return MemberCodes(interface, parts, plain if isinstance(plain, MemberCodes) else None)
+    return parts[0]
+
+
+def make_machine(
+    interface: Interface, memory: bytes | bytearray, code: Code, loops: Sequence[str], layout: object = None
+) -> Machine:
+    if isinstance(interface, SystemInterface):
+        return SystemMachine(interface, memory, code, layout)
+    return Machine(interface, memory, code, loops, layout)
 
 
 class _ForcingCodeOnDemand:
@@ -40,5 +72,5 @@ class _ForcingCodeOnDemand:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]:
+    def bind(self, memory: Memory, overlay: bytearray | None = None) -> Callable[[int], int]:
         return self._engine.forcing_code.bind(memory, overlay)

@@ -32,6 +32,7 @@ class ModeChanged(NamedTuple):
     mode: Mode
     reason: str  # of a FAULT
     client: str  # empty if the controller changed the mode itself
+    member: str = ""  # of a system, if only that one's mode changed
 
 
 class CalendarSet(NamedTuple):

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, assert_never
 
+from plc.core.listing import listed
 from plc.core.requests import Force
 from plc.model.datatypes import LREAL, TIME, UDINT, ULINT, USINT, Buffer, Quality
 from plc.model.diagnostics import PlcError, did_you_mean
-from plc.model.program import Signal
+from plc.model.program import Program, Signal
+from plc.model.program.members import require_system
 from plc.model.values import SECOND, format_duration, from_public
 
 
@@ -42,10 +44,20 @@ class ReplyFault:
 
 @dataclass(frozen=True)
 class SignalFault:
-    """A signal keeps its value, or turns bad."""
+    """A signal keeps its value or turns bad, or a link inside a system is cut."""
 
-    kind: Literal[FaultKind.FREEZE, FaultKind.BAD_QUALITY]
-    signal: str
+    kind: Literal[FaultKind.FREEZE, FaultKind.BAD_QUALITY, FaultKind.DISCONNECT]
+    signal: str  # for a `disconnect`, the link
+
+    def find(self, program: Program) -> Signal:
+        if self.kind is not FaultKind.DISCONNECT:
+            return program.signal(self.signal)
+        members = require_system(program.interface).members
+        links = [f"{member.name}.{link.device.name}" for member in members for link in member.links]
+        if self.signal.casefold() not in map(str.casefold, links):
+            hint = did_you_mean(self.signal, links, f"Its links are: {listed(links) or 'none'}.")
+            raise PlcError(f"the system has no link '{self.signal}'. {hint}")
+        return program.signal(f"{self.signal}.$cut")
 
     def as_force(self, signal: Signal, memory: Buffer, earlier: Force | None) -> Force:
         """`earlier` is the force of another fault on the signal, which goes on."""
@@ -55,6 +67,8 @@ class SignalFault:
                 return force._replace(value=signal.read(memory))
             case FaultKind.BAD_QUALITY:
                 return force._replace(signal=with_quality(signal), quality=Quality.BAD)
+            case FaultKind.DISCONNECT:
+                return force._replace(value=True)
             case _:
                 assert_never(self.kind)
 
@@ -74,7 +88,7 @@ _SETTINGS = {
     FaultKind.LATE: (*_OF_REPLIES, "delay"),
     FaultKind.DROP: _OF_REPLIES,
     FaultKind.EXCEPTION: (*_OF_REPLIES, "code"),
-    FaultKind.DISCONNECT: _OF_REPLIES,
+    FaultKind.DISCONNECT: (*_OF_REPLIES, "link"),
     FaultKind.FREEZE: ("signal",),
     FaultKind.BAD_QUALITY: ("signal",),
     FaultKind.STALL: ("delay",),
@@ -92,6 +106,10 @@ def read_fault(name: str, settings: Mapping[str, Any], seed: int) -> Fault:
         raise PlcError(f"there is no fault '{name}'. {hint}") from None
     given = _read_settings(kind, settings)
     match kind:
+        case FaultKind.DISCONNECT if "link" in given:
+            if len(given) > 1:
+                raise PlcError("a link stays cut until the faults are cleared, so 'link' goes with no other setting")
+            return SignalFault(kind, given["link"])
         case FaultKind.LATE | FaultKind.DROP | FaultKind.EXCEPTION | FaultKind.DISCONNECT:
             return ReplyFault(kind, **{"seed": seed, **given})
         case FaultKind.FREEZE | FaultKind.BAD_QUALITY:
@@ -122,7 +140,9 @@ def _read_settings(kind: FaultKind, settings: Mapping[str, Any]) -> dict[str, An
 
 def describe_fault(fault: Fault) -> str:
     """Its kind, and the settings that this kind has."""
-    settings = {name: getattr(fault, name) for name in _SETTINGS[fault.kind]}
+    if isinstance(fault, SignalFault) and fault.kind is FaultKind.DISCONNECT:
+        return f"disconnect link={fault.signal}"
+    settings: dict[str, Any] = {name: getattr(fault, name, None) for name in _SETTINGS[fault.kind]}
     if "delay" in settings:
         settings["delay"] = format_duration(settings["delay"])
     return " ".join(

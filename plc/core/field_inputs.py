@@ -9,10 +9,16 @@ from plc.model.datatypes import Quality
 from plc.model.program import Device, Interface, Tag
 
 NOT_POLLED = "field (not polled)"  # the client's name in recordings
+PLANT = "plant"
 
 
 def is_from_field(request: Request) -> bool:
     return request.client.startswith("field ")
+
+
+def is_measurement(request: Request) -> bool:
+    """From a device or a test's plant. It is no command, so it need not wait for a member to scan or to run."""
+    return request.client == PLANT or is_from_field(request)
 
 
 def lost_field_inputs(interface: Interface, but_for: Container[str] = ()) -> Request:

@@ -12,9 +12,11 @@ from plc.core.unseen_writes import UnseenWrites
 from plc.model.datatypes import TIME, Quality
 from plc.model.program import Header, Interface
 
+Memory = bytearray | memoryview
+
 
 class Code(Protocol):
-    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]: ...
+    def bind(self, memory: Memory, overlay: bytearray | None = None) -> Callable[[int], int]: ...
 
 
 def _set_bits_not_kept(write: Write) -> Write:
@@ -40,8 +42,12 @@ class Machine:
         self.forcing_code: Code | None = None  # must be set before the first force
         self._header = memoryview(self.memory)[: Header.SIZE].cast("Q")
         self._mailboxes = {selector.name: selector for selector in interface.selectors}
-        self.runner = self._plain_runner = code.bind(self.memory)  # runs scans, and undoes none that fails
+        self.code = code
+        self.runner = self._plain_runner = self._bind(code, None)  # runs scans, and undoes none that fails
         self._unforced_bytes: dict[int, int] = {}  # by offset: what forced bytes would hold without the force
+
+    def _bind(self, code: Code, overlay: bytearray | None) -> Callable[[int], int]:
+        return code.bind(self.memory, overlay)
 
     @property
     def scans(self) -> int:
@@ -59,10 +65,17 @@ class Machine:
 
     def shift_calendar(self, offset: int) -> None:
         if (place := self.interface.calendar_offset) is not None:
-            self._store(place, TIME.pack(offset))
+            self.store(place, TIME.pack(offset))
 
     def image(self) -> bytes:
         return bytes(self.memory[: self.interface.image_size])
+
+    def tag_bytes(self) -> bytes:
+        """The image, less the header, which changes in every scan."""
+        return bytes(self.memory[Header.SIZE : self.interface.image_size])
+
+    def has_tag_bytes(self, data: bytes) -> bool:
+        return self.memory.startswith(data, Header.SIZE)
 
     def submit(self, request: Request, unseen: UnseenWrites | None = None) -> None:
         """Queues all of the request, or raises `Refused`."""
@@ -133,16 +146,16 @@ class Machine:
             tag = self.interface.tag(name)
             datatype = tag.type
             if values:
-                self._store(tag.offset + start * datatype.width, datatype.pack(values if datatype.count else values[0]))
+                self.store(tag.offset + start * datatype.width, datatype.pack(values if datatype.count else values[0]))
                 if tag.simulation_ended is not None:
-                    self._store(tag.simulation_ended, b"\1")
+                    self.store(tag.simulation_ended, b"\1")
             if tag.quality_offset is not None:
-                self._store(tag.quality_offset + start, quality.to_bytes() * (len(values) or datatype.length - start))
+                self.store(tag.quality_offset + start, quality.to_bytes() * (len(values) or datatype.length - start))
         for name, number in part.presses:
             mailbox = self._mailboxes[name].mailbox
             memory[mailbox : mailbox + 2] = number.to_bytes(2, "little")
 
-    def _store(self, offset: int, data: bytes) -> None:
+    def store(self, offset: int, data: bytes) -> None:
         if not self._unforced_bytes:
             self.memory[offset : offset + len(data)] = data
             return
@@ -186,4 +199,4 @@ class Machine:
                     self._unforced_bytes[at] = unforced_memory[at]
                     overlay[at], overlay[size + at], self.memory[at] = 0xFF, byte, byte
         assert self.forcing_code is not None
-        self.runner = self.forcing_code.bind(self.memory, overlay)
+        self.runner = self._bind(self.forcing_code, overlay)

@@ -23,7 +23,7 @@ def request_for(interface: Interface, values: Mapping[str, object], client: str 
     writes, presses = [], []
     for name, given in values.items():
         try:
-            selector = interface.selectors_by_name.get(name.partition(".")[0].casefold())
+            selector = _selector_in(interface, name)
             if selector and not interface.has_tag(name):  # a device may have a selector's name
                 if number := _pressed_number(interface, selector, name, given):
                     presses.append(Press(selector.name, number))
@@ -38,9 +38,17 @@ def request_for(interface: Interface, values: Mapping[str, object], client: str 
     return Request(tuple(writes), tuple(presses), client)
 
 
+def _selector_in(interface: Interface, name: str) -> Selector | None:
+    """In a system, a selector's own name has a dot."""
+    if not interface.selectors:
+        return None
+    first, *rest = name.casefold().split(".", 2)
+    return interface.selectors_by_name.get(first) or interface.selectors_by_name.get(".".join([first, *rest[:1]]))
+
+
 def _pressed_number(interface: Interface, selector: Selector, name: str, given: object) -> int:
     """0 presses nothing."""
-    if "." not in name:
+    if name.casefold() == selector.name.casefold():
         found = interface.commands.get(f"{name}.{given}".casefold())
         return found[1] if found else from_public(given, UINT)
     if found := interface.commands.get(name.casefold()):

@@ -8,15 +8,16 @@ Say that client A presses `panel.up` twice and then writes `gain`, and that clie
     scan 4   takes A's gain, which the press before it must not see
 
 On the real clock a write also waits while it would replace a value from the same client that the logic has not seen.
+In a system, a request waits for a scan in which the members that it is for are due.
 """
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from plc.core.field_inputs import is_from_field
+from plc.core.field_inputs import is_from_field, is_measurement
 from plc.core.requests import Press, Reason, Refused, Request, Write
 from plc.core.unseen_writes import UnseenWrites
 
@@ -53,11 +54,25 @@ def selector_busy(selector: str) -> Refused:
 
 
 class WriteQueue:
-    def __init__(self) -> None:
+    def __init__(self, periods: Mapping[str, int] | None = None) -> None:
+        self.periods = periods or {}  # of a system's members that do not run in every scan, by name
         self.waiting: list[Waiting] = []
         self._waiting_presses: dict[str, int] = {}  # by selector
         self._last_pulses: dict[str, tuple[int, int]] = {}  # each selector's last pulse: its number and its scan
         self._waiting_turns: dict[str, int] = {}  # of each client that writes faster than the logic looks
+
+    def _period(self, name: str) -> int:
+        """Of the member that has this tag or selector."""
+        return self.periods.get(name.partition(".")[0], 1) if self.periods else 1
+
+    def _is_due(self, item: Waiting, scan: int) -> bool:
+        if not self.periods or is_measurement(item.request):
+            return True
+        return not any(scan % self._period(name) for name in item.rest().names())
+
+    def note_pulse(self, press: Press, scan: int) -> None:
+        """Of a press that has not come through the queue."""
+        self._last_pulses[press.selector] = (press.number, scan)
 
     def add(self, request: Request, unseen: UnseenWrites | None = None) -> None:
         """`unseen` is given on the real clock."""
@@ -95,7 +110,7 @@ class WriteQueue:
 
     def forecast(self, scan: int) -> dict[Request, int]:
         """The scan after this one that will complete each waiting request, if nothing else comes."""
-        trial, last = WriteQueue(), scan + _LONGEST_FORECAST
+        trial, last = WriteQueue(self.periods), scan + _LONGEST_FORECAST
         trial.waiting = [Waiting(item.request, item.writes, item.presses) for item in self.waiting]
         trial._waiting_presses, trial._last_pulses = dict(self._waiting_presses), dict(self._last_pulses)
         due = {item.request: last for item in self.waiting}
@@ -106,11 +121,15 @@ class WriteQueue:
 
     def backlog(self, scan: int, unless: Container[Request]) -> Backlog:
         kept = (item for item in self.waiting if item.request not in unless)
-        pulses = [Press(selector, number) for selector, (number, at) in self._last_pulses.items() if at == scan]
+        pulses = [
+            Press(selector, number)
+            for selector, (number, at) in self._last_pulses.items()
+            if 0 <= scan - at < self._period(selector)
+        ]
         return Backlog([Request(item.writes, item.presses, item.request.client) for item in kept], pulses)
 
     def resume(self, backlog: Backlog, scan: int) -> None:
-        self._last_pulses = {selector: (number, scan) for selector, number in backlog.pulses}
+        self._last_pulses = {name: (number, scan - scan % self._period(name)) for name, number in backlog.pulses}
         for request in backlog.requests:
             self.add(request)
 
@@ -119,7 +138,7 @@ class WriteQueue:
         if unseen and not self._may_replace_unseen(unseen):
             unseen = None
         self._waiting_turns = {}
-        if not unseen and not any(self._waiting_presses.values()):  # nothing else makes a request wait
+        if not (unseen or self.periods or any(self._waiting_presses.values())):  # nothing else makes a request wait
             taken, self.waiting = self.waiting, []
             return [item.rest() for item in taken], [item.request for item in taken]
         if unseen:
@@ -130,7 +149,8 @@ class WriteQueue:
         clients_that_pressed: set[str] = set()  # a press must not see the values that were sent after it
         for item in self.waiting:
             client = item.request.client
-            if client not in held_clients and not (item.writes and client in clients_that_pressed):
+            is_held = client in held_clients or (item.writes and client in clients_that_pressed)
+            if not is_held and self._is_due(item, scan):
                 part = self._next_part(item, scan, full_selectors, None if is_from_field(item.request) else unseen)
                 if part:
                     parts.append(part)
@@ -178,7 +198,10 @@ class WriteQueue:
     def _free_presses(self, item: Waiting, scan: int, full_selectors: set[str]) -> tuple[Press, ...]:
         """The item's first presses, as far as this scan can take them. They count as taken from here on."""
         for count, press in enumerate(item.presses):
-            needs_idle_scan = self._last_pulses.get(press.selector) == (press.number, scan - 1)
+            needs_idle_scan = self._last_pulses.get(press.selector) == (
+                press.number,
+                scan - self._period(press.selector),
+            )
             is_free = press.selector not in full_selectors and not needs_idle_scan
             full_selectors.add(press.selector)
             if not is_free:

@@ -31,6 +31,7 @@ class FaultCode(IntEnum):
     LOOP_BUDGET = 2
     STATE_NOT_SAVED = 3
     SUPERVISOR_STALLED = 4
+    PLANT_FAILED = 5
 
 
 class Reason(Enum):
@@ -78,6 +79,10 @@ class Request:
     writes: tuple[Write, ...] = ()
     presses: tuple[Press, ...] = ()
     client: str = ""
+
+    def names(self) -> list[str]:
+        """Of its tags and selectors."""
+        return [*(write.tag for write in self.writes), *(press.selector for press in self.presses)]
 
     def __reduce__(self) -> tuple[type[Request], tuple[object, ...]]:
         """Every client's write is pickled on its way to the scan, and the default way with slots is slow."""

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from plc.core.requests import Write
 from plc.model.datatypes import Value
 from plc.model.program import Interface, Tag
+from plc.model.program.interface import SlowTask
 from plc.model.values import SECOND
 
 _SLOWEST_TASK = 5 * SECOND  # waiting for a slower one would hold up all that the client sends next, such as a stop
@@ -37,7 +38,7 @@ class UnseenWrites:
         """`earlier` is that of the program before an online change."""
         self._interface = interface
         self._tasks = [task for task in interface.slow_tasks if task.period * interface.cycle <= _SLOWEST_TASK]
-        self._periods: dict[int, list[int]] = {}  # of the slow tasks that use a tag, by its offset
+        self._users: dict[int, list[SlowTask]] = {}  # the slow ones that use a tag, by its offset
         self._claims: dict[str, dict[int, Claims]] = {}  # by client, and then by the scan that will have seen them
         # Places move in an online change, so until these scans nothing that the client writes is taken.
         self._paused_until: dict[str, int] = {}
@@ -92,10 +93,9 @@ class UnseenWrites:
             _add(unseen, self._all_claims(tag, write))
 
     def _seen_in(self, tag: Tag, scan: int) -> int:
-        """A task runs in scan 1, and then once in each of its periods."""
-        if (periods := self._periods.get(tag.offset)) is None:
-            periods = self._periods[tag.offset] = [task.period for task in self._tasks if task.uses(tag)]
-        return max((scan + (1 - scan) % period for period in periods), default=scan)
+        if (tasks := self._users.get(tag.offset)) is None:
+            tasks = self._users[tag.offset] = [task for task in self._tasks if task.uses(tag)]
+        return max((task.has_run_by(scan) for task in tasks), default=scan)
 
     def _values(self, tag: Tag, write: Write) -> Claims:
         offset = tag.offset + write.start * tag.type.width

@@ -33,7 +33,8 @@ class Start(NamedTuple):
 
 
 def retains(program: Program) -> bool:
-    return any(signal.retain for signal in program.signals.values())
+    """Besides the mode and the clock of a system's members."""
+    return any(signal.retain and ".$" not in signal.name for signal in program.signals.values())
 
 
 def cold_start(program: Program, seed: int) -> Start:

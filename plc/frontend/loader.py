@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath, PurePosixPath
 from typing import TYPE_CHECKING
 
+from plc.frontend.system.reader import system_root
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.checker import Checker
 from plc.frontend.yaml.constants import project_parameters
@@ -24,6 +25,7 @@ from plc.ir.assembly import DEFAULT_LOOP_BUDGET, Assembly, Build, OutOfMemory
 from plc.library.dialects import DIALECTS, NATIVE, Dialect, edition
 from plc.model.diagnostics import PlcError, Position, Problem, ProjectError, did_you_mean, without_controls
 from plc.model.program import Interface, OpcUaSettings, Tag
+from plc.model.program.members import ONLY
 from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
 from plc.model.text_size import TooLarge
@@ -96,7 +98,12 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _build(sources: Sources, given: dict[str, str], dialect: Dialect | None, corrected: bool) -> Build:
-    if PurePosixPath(sources.entry).suffix.lower() in (*TEXT_SUFFIXES, ".xml"):
+    is_yaml = PurePosixPath(sources.entry).suffix.lower() not in (*TEXT_SUFFIXES, ".xml")
+    if is_yaml and (system := system_root(sources)):
+        return _build_system(sources, *system, given, dialect)
+    if ONLY in given:
+        raise PlcError(f"{sources.entry} is a single controller, so it has no member to run alone")
+    if not is_yaml:
         from plc.frontend import iec
 
         if given:
@@ -105,6 +112,19 @@ def _build(sources: Sources, given: dict[str, str], dialect: Dialect | None, cor
     report = Report()
     with report:
         return _build_yaml(sources, read_project(sources, report), given, dialect, corrected, report)
+    raise ProjectError(report.problems)
+
+
+def _build_system(
+    sources: Sources, root: Settings, report: Report, given: dict[str, str], dialect: Dialect | None
+) -> Build:
+    from plc.frontend.system.builder import build_system
+
+    with report:
+        name, screen = root.text("name") or _default_name(sources, "system"), _screen(sources, root)
+        built = build_system(sources, root, name, given, dialect.name if dialect else None, build, report)
+        built.program.interface = replace(built.program.interface, screen=screen)
+        return built
     raise ProjectError(report.problems)
 
 
@@ -153,9 +173,11 @@ def _build_yaml(
     return built
 
 
-def _default_name(sources: Sources) -> str:
+def _default_name(sources: Sources, usual_stem: str = "project") -> str:
     stem = PurePosixPath(sources.entry).stem
-    return sources.folder.resolve().name if stem == "project" and sources.folder else stem
+    return (
+        sources.path(sources.entry).absolute().parent.resolve().name if stem == usual_stem and sources.folder else stem
+    )
 
 
 def _screen(sources: Sources, root: Settings) -> Path | None:

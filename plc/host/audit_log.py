@@ -52,8 +52,8 @@ def _entries(event: CoreEvent, interface: Interface) -> Iterator[tuple[str, str]
                     yield from ((part.client, action) for action in _actions(part, interface))
         case Forced(_, force, client):
             yield client, describe_force(force)
-        case ModeChanged(_, mode, reason, client):
-            yield client, f"mode {mode.name}" + (f": {reason}" if reason else "")
+        case ModeChanged(_, mode, reason, client, member):
+            yield client, f"mode {mode.name}" + (f" of {member}" if member else "") + (f": {reason}" if reason else "")
         case Loaded(_, _, client, adjustments):
             yield client, f"load {interface.name}"
             yield from ((client, f"carry over: {each}") for each in adjustments if each.loses_something)

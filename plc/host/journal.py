@@ -41,7 +41,7 @@ class Journal:
         if self._recording:
             self._recording.note(event)
         is_repeat = False
-        if isinstance(event, ModeChanged):
+        if isinstance(event, ModeChanged) and not event.member:
             is_repeat, self._stall_is_audited = self._stall_is_audited and event.mode is Mode.FAULT, False
         if self._audit and not is_repeat:
             self._audit.note(event, self._interface, when)

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from plc.core.queue import Backlog
     from plc.core.requests import Force, ModeCommand, Request
     from plc.core.state import Move
+    from plc.core.system.plants import PlantFiles
     from plc.host.log_lines import LogFormat
     from plc.host.options import RunOptions
     from plc.model.diagnostics import PlcError
@@ -115,7 +116,7 @@ class CompiledProgram(NamedTuple):
 
     interface: Interface
     memory: bytes
-    object_file: bytes
+    object_files: Sequence[bytes]  # a system has one for each of its projects
     loops: Sequence[str]
 
 
@@ -206,6 +207,7 @@ class SetMode(Question[Mode]):
 
     command: ModeCommand
     client: str
+    member: str = ""  # of a system, to change only that one's
 
 
 class SetTime(Question[int]):
@@ -291,6 +293,7 @@ class StartScan(Question[SocketAddress]):
     backlog: Backlog
     options: RunOptions
     condition: Condition = Condition()  # it takes the mode from this
+    plants: PlantFiles | None = None
 
 
 class StateSaved(Message):
@@ -312,7 +315,7 @@ class ForcingCode(Message):
     """Follows `ForcingCodeWanted`."""
 
     generation: int
-    object_file: bytes
+    object_files: Sequence[bytes]
 
 
 class GetState(Question[tuple[int, "SaveState"]]):

@@ -11,7 +11,6 @@ from plc.host.board import Board
 from plc.host.channel import encode
 from plc.host.messages import Frame, NewProgram, ProbeSample, ProbesSet, SetProbes
 from plc.host.peers import ServerChannel
-from plc.model.program import Header
 
 MAX_BACKLOG = 8_000_000  # bytes; a server that is further behind misses frames, and sees the gap in their serials
 
@@ -20,7 +19,7 @@ class Publisher:
     def __init__(self, core: Core, servers: list[ServerChannel], board: memoryview) -> None:
         self._core, self._servers, self._board = core, servers, board
         self._program = self._frame = b""  # the newest of each message, encoded once for all servers
-        self._tags = b""  # the image of the newest frame, less the header, which changes in every scan
+        self._tags = b""  # those of the newest frame
         self._serial = 0
 
     def follow(self, server: ServerChannel) -> None:
@@ -40,7 +39,7 @@ class Publisher:
         """Sends a frame if a tag has changed, and says whether it did. An `urgent` one tells of a change in the mode,
         the forces or the program: it is always sent, even to a server that is far behind."""
         machine = self._core.machine
-        if has_changed := urgent or not machine.memory.startswith(self._tags, Header.SIZE):
+        if has_changed := urgent or not machine.has_tag_bytes(self._tags):
             self._send_frame(urgent)
         self._board[Board.SCANS] = machine.scans
         for server in self._servers:
@@ -51,7 +50,7 @@ class Publisher:
     def _send_frame(self, urgent: bool) -> None:
         core, machine = self._core, self._core.machine
         image = machine.image()
-        self._tags, self._serial = image[Header.SIZE :], self._serial + 1
+        self._tags, self._serial = machine.tag_bytes(), self._serial + 1
         if core.mode is not Mode.RUN:
             image = machine.interface.safe_image(image)
         status = (core.mode, core.fault, core.reason, core.paused, tuple(machine.forces))

@@ -10,9 +10,10 @@ from typing import assert_never
 
 from plc.backend.llvm.machine_code import llvm
 from plc.backend.llvm.native import NativeCode
-from plc.core.core import Core
+from plc.core.engine import joined_code, make_machine
 from plc.core.machine import Machine
 from plc.core.requests import ControllerFault, FaultCode, Mode, ModeCommand, Reason, Refused
+from plc.core.system.core import SystemCore, make_core, require_members
 from plc.host import deadlines, messages
 from plc.host.acknowledgements import Acknowledgements
 from plc.host.board import Board
@@ -49,7 +50,8 @@ def run_scan(connection: socket.socket, token: bytes, board: memoryview) -> None
 
 
 def _machine(program: messages.CompiledProgram) -> Machine:
-    return Machine(program.interface, program.memory, NativeCode(program.object_file), program.loops)
+    code = joined_code(program.interface, list(map(NativeCode, program.object_files)))
+    return make_machine(program.interface, program.memory, code, program.loops)
 
 
 class ScanProcess:
@@ -57,7 +59,7 @@ class ScanProcess:
         options = self._options = start.options
         self._peers, self._supervisor, self._board = peers, peers.supervisor, board
         self._reporter = ScanReporter(peers.supervisor, options)
-        self._core = Core(
+        self._core = make_core(
             _machine(start.program),
             self._reporter.events.append,
             backlog=start.backlog,
@@ -65,6 +67,7 @@ class ScanProcess:
             polls_field=options.field,
             has_real_clock=True,
         )
+        self._system = self._core if isinstance(self._core, SystemCore) else None
         self._calendar = WallCalendar(self._core, options.start_time)
         self._pacer = Pacer(options, board)
         self._publisher = Publisher(self._core, peers.servers, board)
@@ -86,6 +89,15 @@ class ScanProcess:
     def run(self, start: messages.StartScan) -> None:
         pacer, board, looked_at = self._pacer, self._board, 0
         board[Board.SCANS_AT_START] = self._core.machine.scans
+        try:
+            self._start_members(start)
+        except PlcError as error:
+            self._supervisor.send(start.fail(PlcError(str(error))))
+            self._peers.flush_supervisor(patience=5 * SECOND)
+            while not self._supervisor.closed:  # or the end of this process could be reported in place of the error
+                self._supervisor.receive()
+                deadlines.wait([self._supervisor], [], SECOND)
+            return
         mode, fault, reason, *_ = start.condition
         if mode is not Mode.RUN:
             self._core.enter(mode, fault, reason, "--resume" if start.options.start_mode is None else "--start-mode")
@@ -116,6 +128,21 @@ class ScanProcess:
                 self._watch_supervisor(now)
             self._acknowledgements.save_if_due(now)
         self._finish()
+
+    def _start_members(self, start: messages.StartScan) -> None:
+        """As with a single controller, a member stays in STOP or FAULT only with `--resume`."""
+        if not (system := self._system):
+            return
+        system.load_plants(start.plants or {})
+        for member in system.machine.interface.members:
+            if (mode := system.member_mode(member)) is Mode.RUN:
+                continue
+            if start.options.resume and start.options.start_mode is not Mode.RUN:
+                self._supervisor.send(messages.Log(f"warning: {member.name} stays in {mode.name}, as it was"))
+            else:
+                system.enter_member(
+                    member, Mode.RUN, client="--start-mode" if start.options.resume else "a start without --resume"
+                )
 
     def _finish(self) -> None:
         self._peers.close_servers()  # which has the field process write the safe values
@@ -193,6 +220,8 @@ class ScanProcess:
         self._reporter.scanned(self._core, lateness, took)
         if completed:
             self._acknowledgements.completed(completed, self._core.machine.scans)
+        if self._system and self._system.has_changed_modes:
+            self._member_changed(self._system)
         return True
 
     def _mode_changed(self) -> None:
@@ -200,6 +229,11 @@ class ScanProcess:
         self._show_change()
         if self._core.mode is not Mode.RUN:
             self._acknowledgements.refuse_all(self._core.not_running())
+
+    def _member_changed(self, system: SystemCore) -> None:
+        self._show_change()
+        self._acknowledgements.refuse(system.dropped)
+        system.dropped, system.has_changed_modes = {}, False
 
     def _show_change(self) -> None:
         self._publisher.publish(urgent=True)
@@ -248,6 +282,14 @@ class ScanProcess:
 
     def _set_mode(self, server: ServerChannel, question: messages.SetMode) -> None:
         core = self._core
+        if question.member:
+            system = require_members(core)
+            member = system.machine.interface.member(question.member)
+            if system.command_member(member, question.command, question.client):
+                self._member_changed(system)
+            mode = system.member_mode(member)
+            self._acknowledgements.await_save(server.answer, question, mode, f"{member.name} is in {mode.name}")
+            return
         if self._hang and question.command is ModeCommand.RUN and core.mode is Mode.STOP:
             raise Refused(Reason.STATE, f"the controller cannot run, because {self._hang.reason}")
         if core.command(question.command, question.client):
@@ -346,7 +388,9 @@ class ScanProcess:
     def _take_forcing_code(self, code: messages.ForcingCode) -> None:
         machine = self._core.machine
         if code.generation == self._core.generation and machine.forcing_code is None:
-            machine.forcing_code = NativeCode(code.object_file)
+            machine.forcing_code = joined_code(
+                machine.interface, list(map(NativeCode, code.object_files)), machine.code
+            )
             while self._parked_forces:
                 self._from_server(*self._parked_forces.pop(0))
             while self._parked_faults:

@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import assert_never
 
-from plc.backend.llvm.machine_code import compile_object
 from plc.core import events
 from plc.core.changes import plan_change
 from plc.core.conversion import adjustment_lines
+from plc.core.engine import object_files
 from plc.core.faults import SignalFault, Stall
 from plc.core.listing import listed
 from plc.core.requests import FaultCode, Mode
 from plc.core.state import initial_memory
+from plc.core.system.plants import plant_files
 from plc.core.warm_start import Start, cold_start, retains
 from plc.frontend import loader
 from plc.host import messages, resume
@@ -35,6 +36,7 @@ from plc.host.state_file import StateLayout
 from plc.ir.assembly import Build
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
+from plc.model.program.members import ELSEWHERE
 from plc.model.sources import Sources
 from plc.model.values import SECOND
 
@@ -96,6 +98,10 @@ class Session:
             self._console.say_lines(Level.WARNING, *str(warning).split("\n"))
         if options.devices and not self.program.interface.devices:
             raise PlcError(f"--device names '{options.devices[0][0]}', but the project has no devices")
+        relocated = {name.casefold() for name, _ in options.devices}
+        for device in self.program.interface.devices if options.field else ():
+            if device.tcp == ELSEWHERE and device.name.casefold() not in relocated:
+                raise PlcError(f"say where the member behind '{device.name}' runs: --device {device.name}=HOST:PORT")
         self._named = named
 
     def _open_state(self, named: ProjectChoice) -> None:
@@ -131,13 +137,15 @@ class Session:
 
     async def start(self) -> messages.SocketAddress:
         """Gives the address at which servers reach the scan."""
-        program, object_file = self.program, await in_background(compile_object, self.build)
+        program, objects = self.program, await in_background(object_files, self.build)
         start = await self._disk.result_of(self._open_files)
         self._loop.call_later(CATCH_UP_SECONDS, self._catch_up_journal)
         await self._scan.join(messages.SCAN_TO_SUPERVISOR, self._on_message)
-        compiled = messages.CompiledProgram(program.interface, start.memory, object_file, program.loops)
+        compiled = messages.CompiledProgram(program.interface, start.memory, objects, program.loops)
         address = await self._scan.caller.ask(
-            messages.StartScan(compiled, start.backlog, self._options, self._condition)
+            messages.StartScan(
+                compiled, start.backlog, self._options, self._condition, plant_files(program, self._named.sources)
+            )
         )
         self._is_scanning = True
         return address
@@ -204,9 +212,9 @@ class Session:
             if plan.moved and not move_addresses:
                 advice = "Clients rely on these; 'plc load --move-addresses' changes them all the same"
                 raise PlcError(f"the new program moves what is published: {listed(plan.moved)}. {advice}")
-            program, object_file = plan.build.program, await in_background(compile_object, plan.build)
+            program, objects = plan.build.program, await in_background(object_files, plan.build)
             memory = bytes(initial_memory(program, self._options.seed))
-            compiled = messages.CompiledProgram(program.interface, memory, object_file, program.loops)
+            compiled = messages.CompiledProgram(program.interface, memory, objects, program.loops)
             self._next_build = plan.build
             scan = await self._scan.caller.ask(messages.SwapProgram(compiled, plan.moves, client, plan.conversions))
             for line in (*plan.changes, *plan.moved):
@@ -230,7 +238,7 @@ class Session:
         await self._scan.caller.ask(messages.StallScan(fault.delay))
 
     async def inject(self, fault: SignalFault, client: str) -> None:
-        signal = self.program.signal(fault.signal)
+        signal = fault.find(self.program)
         await self._scan.caller.ask(messages.InjectSignalFault(self.generation, fault, signal, client))
 
     async def clear_faults(self, client: str) -> None:
@@ -271,11 +279,12 @@ class Session:
         match event:
             case events.Taken() | events.Checkpoint() | events.Restored() | events.Acted() | events.CalendarSet():
                 pass
-            case events.ModeChanged(scan, mode, reason, client):
-                self._condition = self._condition._replace(mode=mode, reason=reason)
-                cause = f"{reason}. 'plc mode reset' leaves FAULT" if mode is Mode.FAULT else f"set by {client}"
+            case events.ModeChanged(scan, mode, reason, client, member):
+                self._condition = self._condition if member else self._condition._replace(mode=mode, reason=reason)
+                who, which = (f"{member} is in ", f" --member {member}") if member else ("", "")
+                cause = f"{reason}. 'plc mode reset{which}' leaves FAULT" if mode is Mode.FAULT else f"set by {client}"
                 level = "error: " if mode is Mode.FAULT else ""
-                self._once_written(self._console.say, f"{level}{mode.name} after scan {scan - 1}: {cause}")
+                self._once_written(self._console.say, f"{level}{who}{mode.name} after scan {scan - 1}: {cause}")
                 self.on_change()
             case events.Forced(_, force, client):
                 self._once_written(self._console.say_sparingly, f"{client}: {describe_force(force)}")
@@ -301,5 +310,5 @@ class Session:
 
     async def _send_forcing_code(self) -> None:
         generation = self.generation
-        object_file = await in_background(compile_object, self.build, True)
-        self._scan.caller.tell(messages.ForcingCode(generation, object_file))
+        objects = await in_background(object_files, self.build, True)
+        self._scan.caller.tell(messages.ForcingCode(generation, objects))

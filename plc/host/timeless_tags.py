@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from plc.model.datatypes import Buffer, Kind
 from plc.model.program import Header, Interface
+from plc.model.program.members import members_of
 
 
 class TimelessTags:
@@ -12,6 +13,10 @@ class TimelessTags:
     def __init__(self, interface: Interface) -> None:
         times = [tag for tag in interface.tags if tag.type.kind is Kind.TIME]
         mask = bytearray(Header.SIZE) + b"\xff" * (interface.image_size - Header.SIZE) if times else bytearray()
+        for member in members_of(interface) if times else ():
+            tags = b"\xff" * (member.interface.image_size - Header.SIZE)
+            mask[member.base : member.base + member.size] = (bytes(Header.SIZE) + tags).ljust(member.size, b"\0")
+        del mask[interface.image_size :]
         for tag in times:
             mask[tag.offset : tag.offset + tag.type.size] = bytes(tag.type.size)
         # As one large integer, since thousands of timers would cut the image into as many slices.

@@ -21,13 +21,13 @@ class Interpreter:
 
     def __init__(self, body: Sequence[nodes.Statement]) -> None:
         self._body = body
-        self._memory = bytearray()
+        self._memory: bytearray | memoryview = bytearray()
         self._overlay: bytearray | None = None
 
-    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Callable[[int], int]:
+    def bind(self, memory: bytearray | memoryview, overlay: bytearray | None = None) -> Callable[[int], int]:
         return lambda scans: self._run(memory, scans, overlay)
 
-    def _run(self, memory: bytearray, scans: int, overlay: bytearray | None) -> int:
+    def _run(self, memory: bytearray | memoryview, scans: int, overlay: bytearray | None) -> int:
         """Returns 0, or the fault number of the loop that spent the budget."""
         self._memory, self._overlay = memory, overlay
         try:

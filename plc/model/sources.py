@@ -15,7 +15,7 @@ from plc.model.text_size import MAX_FILE_BYTES as MAX_FILE_BYTES
 from plc.model.text_size import check_bytes, check_text
 
 BUNDLED_PREFIX = "bundled:"
-_ENTRY_NAMES = ("project.yaml", "project.yml", "plc.xml")
+ENTRY_NAMES = ("project.yaml", "project.yml", "plc.xml", "system.yaml", "system.yml")
 _LIKELY_ENTRIES = ("*.yaml", "*.yml", "*.yaml.txt", "*.st", "*.xml")
 
 
@@ -27,13 +27,21 @@ def bundled(folder: str) -> Path:
 
 
 def bundled_projects() -> list[str]:
-    return sorted(path.parent.name for path in bundled("projects").glob("*/project.yaml"))
+    return sorted(
+        path.parent.name for name in ("project", "system") for path in bundled("projects").glob(f"*/{name}.yaml")
+    )
 
 
 def entry_file(path: Path) -> Path | None:
     """The file itself, or a folder's project file."""
-    candidates = (path, *(_in_any_case(path, name) for name in _ENTRY_NAMES))
+    candidates = (path, *(_in_any_case(path, name) for name in ENTRY_NAMES))
     return next((candidate for candidate in candidates if candidate.is_file()), None)
+
+
+def split_plant(written: str) -> tuple[str, str]:
+    """The file and the class in `FILE.py` or `FILE.py:Class`. A colon may also follow a drive letter."""
+    file, colon, name = written.rpartition(":")
+    return (file, name) if colon and name.isidentifier() else (written, "Plant")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -98,7 +106,7 @@ class Sources:
             raise PlcError(f"cannot read {project}: {getattr(error, 'strerror', error)}") from None
         names = bundled_projects()
         if str(project).casefold() in names:
-            return Sources(_ENTRY_NAMES[0], bundled("projects") / str(project).casefold())
+            return Sources.locate(bundled("projects") / str(project).casefold())
         if is_folder:
             others = sorted(each.name for pattern in _LIKELY_ENTRIES for each in path.glob(pattern))
             hint = f"Name the file, or rename it: {', '.join(others[:5])}." if others else "'plc new' writes one."

@@ -16,7 +16,7 @@ import pytest
 
 from plc.client.controller import Controller, parameter_texts
 from plc.client.http_client import WebClient
-from plc.client.local_target import LocalTarget
+from plc.client.local_target import local_target
 from plc.client.target import Target, Unsupported
 from plc.client.urls import connect
 from plc.client.wire_target import SideChannel
@@ -111,7 +111,7 @@ class Benches:
         if where == "local":
             if marker.clock == "real":
                 pytest.skip("the in-process target has no real clock; use --plc-target=modbus or opcua")
-            target: Target = LocalTarget(engine, seed)
+            target: Target = local_target(engine, seed)
         elif where in ("modbus", "opcua"):
             target = _started_target(where, engine, seed, marker.clock, start, scratch, stack)
         else:

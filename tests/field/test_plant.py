@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from plc import Controller
+from plc.core import plant_model
 from plc.frontend.loader import load
 from plc.model.diagnostics import PlcError
-from plc.protocols.field import plant_model
 from plc.protocols.field.plant_process import PlantProcess
 from plc.testing.process import ServingProcess
 from tests.field.plant import Plant

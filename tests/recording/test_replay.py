@@ -99,7 +99,7 @@ def test_a_changed_input_fails_the_checksum(recording):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('{"scan":1,"event":"calendar"}', "the unknown event 'calendar' at line 2"),
+        ('{"scan":1,"event":"weather"}', "the unknown event 'weather' at line 2"),
         ('{"scan":1,"event":["input"]}', r"the unknown event \['input'\] at line 2"),
         ('{"event":"end"}', "damaged at line 2: it needs an 'event' and a 'scan' number"),
         ('{"scan":"1","event":"end"}', "damaged at line 2: it needs an 'event' and a 'scan' number"),

@@ -28,7 +28,7 @@ class NativeCode:
         self._engine.finalize_object()
         self._entry = _Entry(self._engine.get_function_address("run"))
 
-    def bind(self, memory: bytearray, overlay: bytearray | None = None) -> Runner:
+    def bind(self, memory: bytearray | memoryview, overlay: bytearray | None = None) -> Runner:
         """The two buffers cannot change size while the runner lives."""
         views = [(ctypes.c_char * len(buffer)).from_buffer(buffer) for buffer in (memory, overlay or memory)]
         memory_at, overlay_at = (ctypes.c_void_p(ctypes.addressof(view)) for view in views)

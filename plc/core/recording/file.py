@@ -22,7 +22,7 @@ from plc.core.state import NamedState, capture, stateful
 from plc.model.datatypes import Buffer
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
-from plc.model.sources import Sources, bundled
+from plc.model.sources import ENTRY_NAMES, Sources, bundled
 
 FORMAT = 2
 KIND = "kvint-plc recording"
@@ -89,9 +89,7 @@ def _location(sources: Sources) -> str | None:
         return None
     entry = sources.path(sources.entry).resolve()
     return (
-        entry.parent.name
-        if entry.match("project.yaml") and entry.parents[1:2] == (bundled("projects"),)
-        else str(entry)
+        entry.parent.name if entry.name in ENTRY_NAMES and entry.parents[1:2] == (bundled("projects"),) else str(entry)
     )
 
 

@@ -47,8 +47,8 @@ class Recorder:
                 line = file.checksum_event(scan, self._checksums(memory))
             case Forced(scan, force, client):
                 line = file.force_event(scan, force, client)
-            case ModeChanged(scan, mode, reason, client):
-                line = file.mode_event(scan, mode.name, reason, client)
+            case ModeChanged(scan, mode, reason, client, member):
+                line = file.mode_event(scan, mode.name, reason, client) | ({"member": member} if member else {})
             case CalendarSet(scan, offset, client):
                 line = file.calendar_event(scan, offset, client)
             case Loaded(scan, _, client):

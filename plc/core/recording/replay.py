@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from plc.core.admission import check_request
 from plc.core.carry_over import CarryOver, plan_carry_over
-from plc.core.core import Core
 from plc.core.engine import Engine
 from plc.core.machine import Machine
 from plc.core.recording.file import Event, start_of
@@ -21,6 +20,7 @@ from plc.core.recording.recorded_program import RecordedProgram
 from plc.core.recording.verdict import Mismatch, Verdict
 from plc.core.requests import Mode, Request
 from plc.core.state import match_programs, stateful
+from plc.core.system.core import make_core, require_members
 from plc.model.datatypes import Buffer, DataType, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal, Tag, UnknownSignal
@@ -48,7 +48,7 @@ class Replay:
             self._follow(RecordedProgram(header, header, edited))
             machine = self.engine.machine(self.seed)
             self._recorded.restore(start_of(header), machine.memory)
-            self._core = Core(machine)
+            self._core = make_core(machine)
             self.scans_before = machine.scans
             self.verdict.restored(0, machine.scans)
 
@@ -107,6 +107,8 @@ class Replay:
             self.verdict.check(event, machine.scans, machine.memory)
         elif kind == "force":
             core.force(self._recorded.force(event), client)
+        elif kind == "mode" and "member" in event:
+            require_members(core).repeat_member_mode(event["member"], Mode[event["mode"]], event["reason"], client)
         elif kind == "mode":
             core.enter(Mode[event["mode"]], reason=event["reason"], client=client)
         elif kind == "calendar":

@@ -139,6 +139,11 @@ class SlowTask:
 
     period: int
     spans: tuple[tuple[int, int], ...]  # where each variable that it uses starts and ends in memory
+    has_any_phase: bool = False  # in a system, whose member may have been stopped for any number of scans
+
+    def has_run_by(self, scan: int) -> int:
+        """The scan by which it has seen what this scan takes."""
+        return scan + (self.period - 1 if self.has_any_phase else (1 - scan) % self.period)
 
     def uses(self, signal: Signal) -> bool:
         return any(start <= signal.offset < end for start, end in self.spans)

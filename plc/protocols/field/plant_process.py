@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from plc.core import plant_model
 from plc.core.plant import PlantIO
 from plc.core.registers.points import Point, is_nan, points_of
 from plc.host.options import Endpoint
@@ -17,7 +18,6 @@ from plc.model.diagnostics import PlcError
 from plc.model.program import Device, Program, Signal
 from plc.model.values import SECOND, BadValue, format_endpoint, from_public, to_public
 from plc.protocols.access import is_loopback
-from plc.protocols.field import plant_model
 from plc.protocols.field.plant_device import PlantDevices
 from plc.protocols.modbus.tcp import Admission, TcpServer
 

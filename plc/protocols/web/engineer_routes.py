@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from aiohttp import web
 
 from plc.core.calendar import TimeSetting
 from plc.core.faults import read_fault, with_quality
-from plc.core.requests import Force, ModeCommand, Reason, Refused
+from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused
 from plc.host import messages
-from plc.model.values import BadValue, from_public
+from plc.model.program.members import Member, members_of
+from plc.model.values import MILLISECOND, BadValue, from_public
 from plc.protocols.access import Role
 from plc.protocols.web.health_routes import parts_down, timing
 from plc.protocols.web.messages import ApiError, Json, read_body, read_quality, reply
@@ -36,18 +39,33 @@ async def status(request: web.Request) -> web.Response:
         "forced": frame.forced,
         "timing": timing(link),
     }
+    if members := members_of(link.interface):
+        notes["members"] = [_describe_member(member, members, frame.image) for member in members]
     return reply(notes | condition(frame, link.system(frame).scans))
+
+
+def _describe_member(member: Member, members: Sequence[Member], image: bytes) -> Json:
+    links = {link.device.name: members[link.target].name for link in member.links}
+    state = {"mode": Mode(image[member.mode]).name, "reason": member.reason(image)}
+    return {
+        "name": member.name,
+        **state,
+        "cycle_ms": member.interface.cycle / MILLISECOND,
+        "unit": member.unit,
+        "links": links,
+    }
 
 
 @routes.post("/api/engineering/mode")
 async def mode(request: web.Request) -> web.Response:
     station = admit(request, Role.ENGINEER)
-    wanted = (await read_body(request, "mode")).take("mode", str).lower()
+    body = await read_body(request, "mode", "member")
+    wanted, member = body.take("mode", str).lower(), body.take("member", str, "")
     try:
         command = ModeCommand(wanted)
     except ValueError:
         raise ApiError("invalid", "the mode is run, stop or reset") from None
-    return reply({"mode": (await station.link.ask(messages.SetMode(command, station.client(request)))).name})
+    return reply({"mode": (await station.link.ask(messages.SetMode(command, station.client(request), member))).name})
 
 
 @routes.post("/api/engineering/clock")

@@ -11,17 +11,15 @@ from types import ModuleType
 
 from plc.core.plant import Plant
 from plc.model.diagnostics import PlcError, did_you_mean
-from plc.model.sources import decode, read_bytes
+from plc.model.sources import decode, read_bytes, split_plant
 
-_DEFAULT_FILE, _DEFAULT_CLASS = "plant.py", "Plant"
+_DEFAULT_FILE = "plant.py"
 _MODULE_NAME = "plant_model"
 
 
 def locate(model: str | None, project_folder: Path) -> tuple[Path, str]:
     """The file and the class that `FILE.py[:Class]` names."""
-    file, colon, name = (model or "").rpartition(":")
-    if not (colon and name.isidentifier()):  # a colon may follow a drive letter
-        file, name = model or "", _DEFAULT_CLASS
+    file, name = split_plant(model or "")
     path = Path(file) if file else project_folder / _DEFAULT_FILE
     if not path.is_file():
         raise PlcError(f"there is no plant model {path}; name a Python file with a class that has step(io, dt)")
@@ -32,7 +30,8 @@ def load(path: Path, class_name: str) -> Plant:
     source = decode(read_bytes(path), str(path))
     module = sys.modules[_MODULE_NAME] = ModuleType(_MODULE_NAME)
     module.__file__ = str(path)
-    sys.path.append(str(path.parent))  # so that it can import its neighbours
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # so that it can import its neighbours
     with blaming(path):
         exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     if not hasattr(module, class_name):

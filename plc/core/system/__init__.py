@@ -1,0 +1,1 @@
+"""Runs a system: its members on one clock, the links between them, and their plants."""

@@ -1,0 +1,71 @@
+"""A member as a Modbus device that another member reaches with no socket."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from plc.core.admission import check_request
+from plc.core.registers.layout import Layout
+from plc.core.registers.pdus import Extent, Query, Rejected
+from plc.core.registers.reads import TableReader
+from plc.core.registers.system_block import System
+from plc.core.registers.writes import request_for
+from plc.core.requests import Mode, Refused, Request
+from plc.model.datatypes import Buffer
+from plc.model.program import Interface, Table
+from plc.model.program.members import Member
+
+_WRITE_REGISTERS = b"\x10"
+
+
+class MemberScan(NamedTuple):
+    image: bytes
+    mode: Mode
+    fault: int
+    scans: int
+
+    @staticmethod
+    def of(member: Member, memory: Buffer) -> MemberScan:
+        return MemberScan(
+            member.image(memory), Mode(memory[member.mode]), member.fault_code(memory), member.scans(memory)
+        )
+
+
+def _system(scan: MemberScan) -> System:
+    """Its timings are 0, since nothing that the wall clock measures may enter a run unrecorded."""
+    return System(scan.mode, scan.fault, scan.scans, 0, 0, 0)
+
+
+class AddressMap:
+    """It holds no state of a run, so the members of one project share it."""
+
+    def __init__(self, interface: Interface) -> None:
+        self._interface = interface
+
+    @cached_property
+    def _layout(self) -> Layout:
+        return Layout(self._interface)
+
+    @cached_property
+    def _readers(self) -> dict[Table, TableReader[MemberScan]]:
+        return {table: TableReader(self._layout, table, _system) for table in Table}
+
+    def can_read(self, extent: Extent) -> bool:
+        try:
+            self._readers[extent.table].check(extent)
+        except Rejected:
+            return False
+        return True
+
+    def read(self, extent: Extent, scan: MemberScan) -> bytes:
+        return self._readers[extent.table].read(extent, scan, scan.image + b"\0")
+
+    def request(self, extent: Extent, data: bytes, keep: bytes) -> Request | None:
+        """With the member's own plain names. None for a write that its server would refuse."""
+        try:
+            request = request_for(self._layout, Query(_WRITE_REGISTERS, None, extent, data, keep), extent, "")
+            check_request(self._interface, request)
+        except (Rejected, Refused):
+            return None
+        return request

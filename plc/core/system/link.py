@@ -1,0 +1,117 @@
+"""A member's field device that is another member. All that it remembers lies in the system's memory."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from plc.core.registers.points import points_of
+from plc.core.requests import Press, Write
+from plc.core.system.address_map import AddressMap, MemberScan
+from plc.core.system.link_inputs import LinkInputs
+from plc.core.system.link_outputs import LinkOutputs
+from plc.core.system.outbox import Outbox, Standing
+from plc.model.program.members import Member, MemberLink, SystemInterface
+from plc.model.values import SECOND
+
+_LATEST_RETRY = SECOND
+
+
+class Host(Protocol):
+    """The machine, whose stores leave forced signals alone."""
+
+    memory: bytearray
+
+    def store(self, offset: int, data: bytes) -> None: ...
+
+    def write_member(self, member: Member, writes: Sequence[Write]) -> None: ...
+
+    def is_free(self, member: Member, press: Press) -> bool: ...
+
+    def press_member(self, member: Member, press: Press, scan: int) -> None: ...
+
+
+class Link:
+    def __init__(self, host: Host, system: SystemInterface, master: Member, link: MemberLink, far: AddressMap) -> None:
+        self._host, self._memory, self._link, self.master = host, memoryview(host.memory), link, master
+        self.place, self.target = link.target, system.members[link.target]
+        self.next_poll = self._memory[link.next_poll : link.next_poll + 8].cast("q")  # one logic time
+        points = points_of(master.interface, link.device)
+        self._inputs = LinkInputs([point for point in points if not point.tag.is_output], master.base, far)
+        self._online, self._write_failed = (
+            master.base + master.interface.tag(name).offset if name else None
+            for name in (link.device.online_tag, link.device.write_failed_tag)
+        )
+        self.writing: tuple[LinkOutputs, Outbox] | None = None
+        if written := [point for point in points if point.tag.is_output]:
+            prefix = self.target.name + "."
+            outputs = LinkOutputs(written, master.base, far, lambda name: system.tag(prefix + name).takes_writes())
+            self.writing = outputs, Outbox(self._memory[link.outbox :], len(written), outputs.width)
+
+    def poll(self, now: int) -> None:
+        """Before a scan of the master. A target answers from its first scan on, as its server would."""
+        memory, period = self._memory, self._link.device.poll
+        if memory[self._link.cut]:
+            self._lose(now + min(period, _LATEST_RETRY))
+            return
+        scan = MemberScan.of(self.target, memory)
+        if not scan.scans:
+            self._lose(now)
+            return
+        for offset, data in self._inputs.poll(scan):
+            self._host.store(offset, data)
+        self.next_poll[0] = now - now % period + period
+        self._set_up(True)
+
+    def _lose(self, retry: int) -> None:
+        for offset, data in self._inputs.lost:
+            self._host.store(offset, data)
+        self.next_poll[0] = retry
+        self._set_up(False)
+        if self.writing:
+            outbox = self.writing[1]
+            outbox.drop_all()
+            outbox.standings[:] = bytes(len(outbox.standings))
+
+    def _set_up(self, is_up: bool) -> None:
+        self._memory[self._link.up] = is_up
+        if self._online is not None:
+            self._host.store(self._online, bytes([is_up]))
+
+    def send(self, has_polled: bool) -> None:
+        """After a scan of the master."""
+        if self.writing and self._memory[self._link.up]:
+            outputs, outbox = self.writing
+            values, before = outputs.values(self._memory, self.master.is_running(self._memory)), outbox.newest
+            if has_polled or (values != before and outputs.cannot_wait(values, before)):
+                outbox.add(values, has_polled, outputs.may_replace(values, before))
+
+    def drop_waiting(self) -> None:
+        """For when the master stops: no old command may fire afterwards, and the safe values must go out at once."""
+        if self.writing:
+            self.writing[1].drop_all()
+        self.next_poll[0] = 0
+
+    def deliver(self, scan: int) -> None:
+        """Before a scan of the target, which takes one set of values, and one press for each of its selectors."""
+        if not (self.writing and self.writing[1]):
+            return
+        if self._memory[self._link.cut]:
+            self._lose(0)
+            return
+        (outputs, outbox), host, target = self.writing, self._host, self.target
+        state = bytes(outbox.standings), bytes(outbox.written), target.is_running(self._memory)
+        delivery, pressed = outputs.delivery(*outbox.oldest, *state), outbox.pressed
+        if not pressed:
+            if delivery.presses and not host.is_free(target, delivery.presses[0]):
+                return
+            host.write_member(target, delivery.writes)
+        for press in delivery.presses[pressed:]:
+            if not host.is_free(target, press):
+                return
+            host.press_member(target, press, scan)
+            outbox.pressed += 1
+        outbox.standings[:], outbox.written[:] = delivery.standings, delivery.written
+        outbox.drop_oldest()
+        if self._write_failed is not None:
+            host.store(self._write_failed, bytes([Standing.REFUSED in delivery.standings]))

@@ -1,0 +1,93 @@
+"""Runs each member's code on its share of a system's memory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from plc.core.machine import Code, Memory
+from plc.core.requests import FaultCode, Mode
+from plc.model.datatypes import UINT
+from plc.model.program import Header
+from plc.model.program.members import REASON, Member, SystemInterface
+
+Runner = Callable[[int], int]
+# A reason is in memory, so a replay, which has no folders, must find the same text.
+_FOLDERS = re.compile(r"(?<= at )(.*[/\\]|bundled:)")
+
+
+@dataclass(frozen=True)
+class MemberCodes:
+    """The code of each of a system's projects. Forcing code has the `plain` one too, for members with no force."""
+
+    interface: SystemInterface
+    parts: Sequence[Code]
+    plain: MemberCodes | None = None
+
+    def bind(self, memory: Memory, overlay: bytearray | None = None) -> MemberRunners:
+        view = memoryview(memory)
+        return MemberRunners(self.interface, view, [self._bind(each, view, overlay) for each in self.interface.members])
+
+    def _bind(self, member: Member, memory: memoryview, overlay: bytearray | None) -> Runner:
+        start, end, size = member.base, member.base + member.size, len(memory)
+        if overlay and overlay.find(0xFF, start, end) >= 0:
+            return self.parts[member.code].bind(
+                memory[start:end], overlay[start:end] + overlay[size + start : size + end]
+            )
+        return (self.plain or self).parts[member.code].bind(memory[start:end])
+
+
+def store_mode(member: Member, memory: Memory, mode: Mode, fault: FaultCode = FaultCode.NONE, reason: str = "") -> None:
+    """A press that the member has not taken must not fire when it starts again."""
+    memory[member.mode] = mode
+    if member.fault is not None:
+        memory[member.fault : member.fault + 1 + REASON.size] = bytes([fault]) + REASON.pack(reason)
+    for selector in member.interface.selectors if mode is not Mode.RUN else ():
+        memory[member.base + selector.mailbox : member.base + selector.mailbox + UINT.size] = bytes(UINT.size)
+
+
+class MemberRunners:
+    """Calling it moves the system's clock on, and runs the members that no link joins. Since nothing reaches those
+    meanwhile, each runs all its scans in one call of its code."""
+
+    def __init__(self, interface: SystemInterface, memory: memoryview, runners: list[Runner]) -> None:
+        self._interface, self._memory, members = interface, memory, interface.members
+        self._header = memory[: Header.SIZE].cast("Q")
+        self.runners = [
+            partial(self._guarded, *pair) if pair[0].loops else pair[1] for pair in zip(members, runners, strict=True)
+        ]
+        targets = {link.target for member in members for link in member.links}
+        self._unlinked = [place for place, member in enumerate(members) if not (member.links or place in targets)]
+        self._modes, self._by_period = b"", dict[int, list[Runner]]()
+
+    def __call__(self, scans: int) -> int:
+        header = self._header
+        if self._memory[self._interface.modes] != self._modes:
+            self._group_running()
+        first = header[0]
+        for period, runners in self._by_period.items():
+            if due := (first + scans) // period - first // period:
+                for run in runners:
+                    run(due)
+        header[0], header[1] = first + scans, header[1] + scans * self._interface.cycle
+        return 0
+
+    def _group_running(self) -> None:
+        self._modes, self._by_period = bytes(self._memory[self._interface.modes]), {}
+        for place in self._unlinked:
+            if (member := self._interface.members[place]).is_running(self._memory):
+                self._by_period.setdefault(member.period, []).append(self.runners[place])
+
+    def _guarded(self, member: Member, run: Runner, scans: int) -> int:
+        """A scan that spends its loop budget is undone, and puts this member alone in FAULT."""
+        memory, own = self._memory, self._memory[member.base : member.base + member.size]
+        before = bytes(own)
+        if fault := run(scans):
+            failed = member.scans(memory)
+            own[:] = before
+            run(failed - 1 - member.scans(memory))
+            reason = f"{_FOLDERS.sub('', member.loops[fault - 1])} spent the loop budget in scan {failed}"
+            store_mode(member, memory, Mode.FAULT, FaultCode.LOOP_BUDGET, reason)
+        return 0

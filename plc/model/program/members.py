@@ -1,0 +1,149 @@
+"""A system: several controllers in one memory, which servers and recordings see as one program.
+
+    header │ calendar │ each member's mode, fault and reason │ member 1 │ member 2 │ … │ the state of the links
+
+A member's part is just what its memory would be if it ran alone, so members of one project share their code.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from plc.model.datatypes import Buffer, Quality, string
+from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.program.devices import Device
+from plc.model.program.interface import Interface, Tag
+from plc.model.program.program import Header
+
+ONLY = "$only"  # the parameter by which one member is built without the others
+ELSEWHERE = "127.0.0.1:0"  # then the address of a device that is joined to another, until `--device` gives it
+REASON = string(159)
+MODE_LABELS = ((0, "STOP"), (1, "RUN"), (2, "FAULT"))
+OUTBOX_DEPTH = 64
+_RUN, _FAULT = 1, 2
+
+Endpoint = tuple[str, int]
+
+
+class MemberLink(NamedTuple):
+    """A member's field device that is another member. The numbers but `target` are offsets in the system's memory."""
+
+    device: Device
+    target: int  # an index into the members
+    cut: int  # BOOL
+    up: int  # BOOL: its last poll was answered
+    next_poll: int  # TIME
+    outbox: int  # `outbox_size` bytes
+
+
+def field_outputs(interface: Interface, device: Device) -> list[Tag]:
+    return [tag for tag in interface.tags if tag.is_output and tag.field and tag.field.device == device.name]
+
+
+def outbox_size(outputs: list[Tag]) -> int:
+    """Of the writes that wait for the target. `plc/core/system/outbox.py` says what lies where."""
+    points, width = sum(tag.type.length for tag in outputs), sum(tag.type.size for tag in outputs)
+    return 4 + points + width + OUTBOX_DEPTH * (1 + width)
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    name: str
+    interface: Interface  # with its own plain names and offsets; members of one project share it
+    code: int  # which of the system's compiled projects it runs
+    loops: tuple[str, ...]
+    base: int  # where its memory starts
+    size: int
+    period: int  # it scans in each of the system's scans whose number is a multiple of this
+    mode: int  # the offset of a USINT
+    fault: int | None  # of a USINT and then a `REASON`; None for a member that cannot fail
+    pulses: Mapping[str, int]  # by selector: where in its own memory the number is that its last scan took
+    unit: int | None = None  # on the system's Modbus port
+    modbus: Endpoint | None = None
+    opcua: Endpoint | None = None
+    plant: str = ""  # FILE or FILE:Class, from the system's folder
+    links: tuple[MemberLink, ...] = ()
+
+    def is_running(self, memory: Buffer) -> bool:
+        return memory[self.mode] == _RUN
+
+    def scans(self, memory: Buffer) -> int:
+        return int.from_bytes(memory[self.base + Header.SCAN : self.base + Header.SCAN + 8], "little")
+
+    def fault_code(self, memory: Buffer) -> int:
+        return 0 if self.fault is None else memory[self.fault]
+
+    def reason(self, memory: Buffer) -> str:
+        return "" if self.fault is None else str(REASON.unpack(memory, self.fault + 1))
+
+    def image(self, memory: Buffer) -> bytes:
+        """As its clients see it: with the safe values unless it runs."""
+        image = bytes(memory[self.base : self.base + self.interface.image_size])
+        return image if self.is_running(memory) else self.interface.safe_image(image)
+
+
+@dataclass(frozen=True)
+class SystemInterface(Interface):
+    members: tuple[Member, ...] = ()
+    is_alone: bool = False  # it holds one member of a larger system
+
+    @cached_property
+    def _members_by_name(self) -> Mapping[str, Member]:
+        return {member.name.casefold(): member for member in self.members}
+
+    @cached_property
+    def modes(self) -> slice:
+        """Where all the members' modes are."""
+        return slice(self.members[0].mode, self.members[-1].mode + 1)
+
+    @cached_property
+    def periods(self) -> Mapping[str, int]:
+        """Of the members that do not run in every scan."""
+        return {member.name: member.period for member in self.members if member.period > 1}
+
+    @cached_property
+    def _qualities(self) -> Mapping[str, list[tuple[int, int]]]:
+        spans: dict[str, list[tuple[int, int]]] = {member.name: [] for member in self.members}
+        for tag in self.tags:
+            if tag.quality_offset is not None:
+                spans[tag.name.partition(".")[0]].append((tag.quality_offset, tag.type.length))
+        return spans
+
+    def member(self, name: str) -> Member:
+        if found := self._members_by_name.get(name.casefold()):
+            return found
+        names = [member.name for member in self.members]
+        listed = ", ".join(names[:12]) + (" and more" if len(names) > 12 else "")
+        raise PlcError(f"the system has no member '{name}'. {did_you_mean(name, names, f'It has {listed}.')}")
+
+    def owner(self, name: str) -> Member:
+        """Of a tag or a selector."""
+        return self.member(name.partition(".")[0])
+
+    def all_run(self, memory: Buffer) -> bool:
+        return bytes(memory[self.modes]).count(_RUN) == len(self.members)
+
+    def shown(self, memory: Buffer) -> bytes:
+        """The image. A member that does not run shows its safe values, and in FAULT all its tags are bad."""
+        if self.all_run(memory):
+            return bytes(memory[: self.image_size])
+        image = bytearray(memory[: self.image_size])
+        for member in self.members:
+            if not member.is_running(memory):
+                image[member.base : member.base + member.interface.image_size] = member.image(memory)
+            for offset, length in self._qualities[member.name] if memory[member.mode] == _FAULT else ():
+                image[offset : offset + length] = bytes([Quality.BAD]) * length
+        return bytes(image)
+
+
+def members_of(interface: Interface) -> tuple[Member, ...]:
+    return interface.members if isinstance(interface, SystemInterface) else ()
+
+
+def require_system(interface: Interface) -> SystemInterface:
+    if not isinstance(interface, SystemInterface):
+        raise PlcError(f"{interface.name} is a single controller, so it has no members and no links between them")
+    return interface
