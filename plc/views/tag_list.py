@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 
 from plc.model.diagnostics import printable
-from plc.model.program import Address, Interface, OpcUaSettings, Selector, Table, Tag, register_count
+from plc.model.program import Address, Encoding, Interface, OpcUaSettings, Selector, Table, Tag
 from plc.model.values import format_value, spreadsheet_text, to_public
 
 _REFERENCE_DIGITS = {Table.COIL: "0", Table.DISCRETE: "1", Table.INPUT: "3", Table.HOLDING: "4"}
@@ -30,12 +30,34 @@ class Entry:
     min: float | str | None = None
     max: float | str | None = None
     doc: str = ""
+    # The rest is empty unless the tag's `modbus` says it.
+    bit: int | None = None  # of the register, from the least significant
+    wire_type: str | None = None
+    scale: float | None = None
+    offset: float | None = None
+    order: str | None = None
+    read_only: bool | None = None  # to Modbus clients
 
     def at(self, address: Address | None, count: int = 1) -> Entry:
         if address:
-            self.table, self.address, self.count = address.table.value, address.start, count
+            self.table, self.address, self.count, self.bit = address.table.value, address.start, count, address.bit
             self.reference = f"{_REFERENCE_DIGITS[address.table]}{address.start + 1:04}"
+            self.reference += "" if address.bit is None else f".{address.bit}"
         return self
+
+    def encoded(self, encoding: Encoding | None) -> Entry:
+        if encoding:
+            self.wire_type, self.order, self.read_only = str(encoding.type), encoding.letters, encoding.read_only
+            self.scale, self.offset = encoding.scale, encoding.offset
+        return self
+
+    @property
+    def span(self) -> str:
+        """Such as `holding 2-3` or `holding 16.3`."""
+        if self.address is None or not self.count:
+            return ""
+        first = Address(Table(self.table), self.address, self.bit)
+        return str(first) + ("-" + str(first.plus(self.count - 1)).split()[1] if self.count > 1 else "")
 
 
 def entries(interface: Interface) -> list[Entry]:
@@ -68,9 +90,9 @@ def _tag_entries(tag: Tag, opcua: OpcUaSettings) -> Iterator[Entry]:
     entry.doc = doc
     if tag.calendar and opcua.is_date(tag):
         entry.type = entry.type.replace("TIME", tag.calendar.value)
-    yield entry.at(tag.modbus, register_count(tag.type))
+    yield entry.at(tag.modbus, tag.element_registers * tag.type.length).encoded(tag.encoding)
     if tag.status:
-        kind, meaning = ("BOOL", "1 good") if tag.status.table.is_bits else ("UINT", "0 good, 1 uncertain, 2 bad")
+        kind, meaning = ("BOOL", "1 good") if tag.status.is_one_bit else ("UINT", "0 good, 1 uncertain, 2 bad")
         yield Entry(f"{tag.name}$status", kind, "read", doc=f"The quality of {tag.name}: {meaning}").at(tag.status)
 
 
@@ -90,14 +112,12 @@ def as_csv(interface: Interface) -> str:
 
 
 def as_table(interface: Interface) -> str:
-    rows = [("Tag", "Type", "Access", "Modbus, from 0", "From 1", "OPC UA", "Unit", "Description")]
+    rows = [("Tag", "Type", "Access", "Modbus, from 0", "From 1", "OPC UA", "Unit", "On the wire", "Description")]
+    encodings = {tag.name: tag.encoding.words for tag in interface.tags if tag.encoding}
     for entry in entries(interface):
-        address = ""
-        if entry.address is not None and entry.count:
-            last = f"-{entry.address + entry.count - 1}" if entry.count > 1 else ""
-            address = f"{entry.table} {entry.address}{last}"
         reference, node_id, doc = entry.reference or "", entry.node_id or "", " ".join(entry.doc.split())
-        rows.append((entry.name, entry.type, entry.access, address, reference, node_id, entry.unit, doc))
-    cells = [list(map(printable, row)) for row in rows]
+        encoding = encodings.get(entry.name, "")
+        rows.append((entry.name, entry.type, entry.access, entry.span, reference, node_id, entry.unit, encoding, doc))
+    cells = [list(map(printable, row if encodings else (*row[:-2], row[-1]))) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)

@@ -29,3 +29,26 @@ def test_users_text_stays_text(tmp_path):
     (row,) = csv.DictReader(io.StringIO(plc_command("tags", project, "--format", "csv").stdout))
     assert (row["unit"], row["doc"][:9], row["min"]) == ("'@a", "'=1+1 =2 ", "-5")
     assert "\x1b" not in plc_command("tags", project).stdout
+
+
+def test_a_register_map_of_ones_own(tmp_path):
+    project = write_project(
+        tmp_path,
+        """inputs:
+          volts: {type: REAL, modbus: {at: 30001, type: UINT, scale: 0.1, offset: -5, read_only: true}}
+          energy: {type: LREAL, modbus: {at: input 2, order: CDAB}}
+          row: {type: BOOL, size: 4, modbus: holding 16.14, status: holding 17.9}
+          model: {type: STRING, length: 16, modbus: holding 100}
+        """,
+    )
+    listed = json.loads(plc_command("tags", project, "--format", "json").stdout)
+    keys = ("type", "reference", "count", "bit", "wire_type", "scale", "offset", "order", "read_only")
+    assert [tuple(tag[key] for key in keys) for tag in listed] == [
+        ("REAL", "30001", 1, None, "UINT", 0.1, -5, None, True),
+        ("LREAL", "30003", 4, None, "LREAL", 1, 0, "GHEFCDAB", False),
+        ("BOOL[4]", "40017.14", 4, 14, None, None, None, None, None),
+        ("BOOL", "40018.9", 1, 9, None, None, None, None, None),
+        ("STRING(16)", "40101", 8, None, "STRING(16)", 1, 0, None, False),
+    ]
+    table = plc_command("tags", project).stdout
+    assert "UINT, scale 0.1, offset -5, read-only" in table and "holding 16.14-17.1" in table

@@ -15,6 +15,7 @@ def test_its_settings_and_places():
     assert volts.encoding == Encoding(UINT, 0.1, -5, ByteOrder(low_byte_first=True), read_only=True)
     assert (fault.modbus, fault.status) == (Address(Table.HOLDING, 16, 3), Address(Table.HOLDING, 16, 15))
     assert (speed.modbus, speed.encoding) == (Address(Table.HOLDING, 10), None)
+    assert interface.tag("model").element_registers == 4
     assert hours.field.address == Address(Table.INPUT, 2)
     assert hours.field.encoding == Encoding(UDINT, 0.01, order=ByteOrder(low_word_first=True))
     assert (reset.field.address, reset.field.on_change) == (Address(Table.HOLDING, 0, 7), True)

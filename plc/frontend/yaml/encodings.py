@@ -42,12 +42,13 @@ def check_bits(address: Address, element: DataType, encoding: Encoding, where: N
 
 def _wire_type(settings: Mapping, element: DataType, default: DataType, parameters: Parameters) -> DataType:
     named, length = settings.get("type"), settings.get("length")
-    says_text = named is not None and as_scalar(named).text.strip().upper() == "STRING"
-    if element.kind is Kind.STRING:
-        if named and not says_text:
-            raise Mistake("E403", "a string is a STRING on the wire too", named, "Drop 'type'.")
-        return string(read_number(length, 1, _LONGEST_TEXT, parameters)) if length else element
     wire = read_scalar_type(named, parameters) if named else default
+    if element.kind is Kind.STRING:
+        if named is None or settings.text("type").upper() == "STRING":
+            wire = element
+        elif wire.kind is not Kind.STRING:
+            raise Mistake("E403", "a string is a STRING on the wire too", named, "Drop 'type'.")
+        return string(read_number(length, 1, _LONGEST_TEXT, parameters)) if length else wire
     says_text = wire.kind is Kind.STRING
     if text_key := (named if says_text else length):
         hint = "Name a number's type, as in 'type: UINT'." if says_text else "An array's length is the tag's 'size'."
