@@ -111,6 +111,9 @@ def run(
     only: Annotated[
         str | None, _option("MEMBER", "Run one member of a system alone. --device says where the others are.")
     ] = None,
+    no_member_ports: Annotated[
+        bool, _flag("--no-member-ports", "Give a system's members no ports of their own.")
+    ] = False,
     clock: Annotated[
         Clock, typer.Option(case_sensitive=False, help="On the manual clock, clients step the scans.")
     ] = Clock.REAL,
@@ -209,6 +212,7 @@ def run(
             reload=reload,
             faults=faults,
             field=not no_field,
+            member_ports=not no_member_ports,
             devices=tuple(_pairs(context, context.meta.get(_CONFIG), "device", "--device").items()),
             allow_anonymous_writes=allow_anonymous_writes,
             users=users,

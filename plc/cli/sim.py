@@ -58,7 +58,7 @@ def sim(
     from plc.core.recording.inputs import read_inputs
     from plc.core.recording.trace import CsvTrace, watched
     from plc.core.requests import Refused
-    from plc.core.system.core import make_core, require_members
+    from plc.core.system.core import SystemCore, make_core, require_members
     from plc.core.system.plants import plant_files
 
     start = time_setting(start_time, timezone, UTC)
@@ -74,6 +74,7 @@ def sim(
     if files := plant_files(program):
         require_members(core).load_plants(files)
     core.set_time(start)
+    notes = core.machine.notes if isinstance(core, SystemCore) else deque[str]()
     trace = CsvTrace(sys.stdout, columns)
     for scan in range(1, scans + 1):
         while rows and rows[0][0] == scan:
@@ -82,4 +83,6 @@ def sim(
             except Refused as refusal:
                 raise PlcError(f"{inputs}: the row for scan {scan} is refused: {refusal}") from None
         core.step(1)
+        while notes:
+            print(printable(notes.popleft()), file=sys.stderr)
         trace.add(scan, 0, core.machine.memory)

@@ -9,6 +9,7 @@ from plc.client.modbus_urls import ModbusAddress, read_modbus_url
 from plc.client.target import Target
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
+from plc.model.program.members import members_of
 
 if TYPE_CHECKING:
     from plc.client.wire_target import SideChannel
@@ -30,9 +31,10 @@ def modbus_address(url: str) -> ModbusAddress | None:
 
 def connect(url: str, program: Program, seed: int, side: SideChannel | None = None) -> Target:
     if address := modbus_address(url):
+        from plc.client.gateway_target import GatewayTarget
         from plc.client.modbus_target import ModbusTarget
 
-        return ModbusTarget(program, seed, address, side)
+        return (GatewayTarget if members_of(program.interface) else ModbusTarget)(program, seed, address, side)
     from plc.client.opcua_target import OpcUaTarget
 
     return OpcUaTarget(program, seed, url, side)

@@ -70,6 +70,7 @@ class RunOptions:
     reload: bool = False
     faults: bool = False
     field: bool = True
+    member_ports: bool = True
     devices: tuple[tuple[str, str], ...] = ()  # a device's name, and where to find it in place of the project's setting
     allow_anonymous_writes: bool = False
     users: Path | None = None

@@ -220,8 +220,11 @@ class ScanProcess:
         self._reporter.scanned(self._core, lateness, took)
         if completed:
             self._acknowledgements.completed(completed, self._core.machine.scans)
-        if self._system and self._system.has_changed_modes:
-            self._member_changed(self._system)
+        if system := self._system:
+            if system.has_changed_modes:
+                self._member_changed(system)
+            while system.machine.notes:
+                self._supervisor.send(messages.Log(system.machine.notes.popleft()))
         return True
 
     def _mode_changed(self) -> None:

@@ -18,6 +18,7 @@ from plc.host.disk_worker import DiskWorker
 from plc.host.hang_watch import allowance
 from plc.host.heartbeats import BEAT_SECONDS, DISK, parts_up
 from plc.host.log_lines import format_own_output
+from plc.host.member_ports import own_ports
 from plc.host.options import ProjectChoice, Reloaded, RunOptions
 from plc.host.processes import Launcher, ScanChild
 from plc.host.roles import ProcessRole
@@ -116,6 +117,9 @@ class Supervisor:
         session = self._started = Session(self._options, scan, self._disk, self._board, self._console)
         await session.compile(project)
         self._add_field_process()
+        for role in {ProcessRole.MODBUS, ProcessRole.OPCUA}.difference(self._servers.roles):
+            if own_ports(session.program.interface, role, self._options):
+                self._servers.add(role)
         self._requests = ServerRequests(
             session, self._status, self._console, self._servers.serving, self._spawn, self._options.faults
         )

@@ -169,6 +169,7 @@ def _started_target(
 ) -> Target:
     program, recording = engine.program, scratch / "run.jsonl"
     flags = [f"--seed={seed}", f"--clock={clock}", f"--record={recording}", "--faults", "--no-field"]
+    flags += ["--no-member-ports"]  # which tests that run side by side would have to share
     moment, zone = start.as_texts()
     flags += [f"--start-time={moment or '1970-01-01T00:00Z'}", f"--timezone={zone or 'UTC'}"]
     flags += [f"--set={name}={value}" for name, value in program.parameters.items()]

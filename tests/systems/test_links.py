@@ -68,7 +68,9 @@ def test_a_refused_write_shows_until_one_is_taken(tmp_path):
     assert (system["north.setpoint"], system["north.presses"], system["master.link.write_failed"]) == (0, 1, True)
     system["master.wanted"] = 100
     system.step()
-    assert (system["north.setpoint"], system["master.link.write_failed"]) == (100, False)
+    assert (system["north.setpoint"], system["master.link.write_failed"]) == (100, True)
+    system.run_for("1s")
+    assert not system["master.link.write_failed"]
 
 
 @pytest.mark.parametrize("text", [PAIR, MASTER_FIRST])
@@ -116,7 +118,7 @@ def test_a_stopped_target_answers_with_safe_values_and_refuses_writes(tmp_path):
     system.run_for("200ms")
     assert (system["master.alive"], system["master.link.online"], system["master.link.write_failed"]) == (0, 1, 1)
     system.start("north")
-    system.run_for("200ms")
+    system.run_for("1100ms")
     assert (system["master.alive"], system["north.setpoint"], system["master.link.write_failed"]) == (True, 5, False)
 
 

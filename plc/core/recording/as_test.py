@@ -16,6 +16,7 @@ from plc.model.datatypes import Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.moments import to_datetime
 from plc.model.program import Program, Signal
+from plc.model.program.members import members_of
 from plc.model.sources import Sources, bundled_projects
 from plc.model.values import to_public
 
@@ -42,6 +43,8 @@ def _write_test(recording: Recording, project: str, file: TextIO) -> None:
     if unfit:
         what = {"load": "an online change", "restore": "a restored snapshot"}[unfit]
         raise PlcError(f"a test runs one program straight through, and this recording has {what}")
+    if any(event["event"] == "mode" and "member" in event for event in recording):
+        raise PlcError("a test runs one program straight through, and in this recording a member changes its mode")
     replay = Replay(recording.header, recording)
     program, machine = replay.program, replay.machine
     marker = f"{project!r}, seed={replay.seed!r}, parameters={program.parameters!r}"
@@ -54,6 +57,9 @@ def _write_test(recording: Recording, project: str, file: TextIO) -> None:
     if is_warm:
         file.write(f"START = {pprint.pformat(start_of(recording.header), width=120, sort_dicts=False)}\n\n")
     file.write(f"\n@pytest.mark.plc({marker})\ndef test_recorded_run(plc):\n")
+    members = members_of(program.interface)
+    # The recording has all that the plants wrote.
+    file.writelines(f"    plc.attach(None, member={each.name!r})\n" for each in members if each.plant)
     file.write("    plc.restore(START)\n" * is_warm)
     checked: dict[str, str] = {}
     forces, offset = dict(machine.forces), machine.calendar_offset

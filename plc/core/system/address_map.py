@@ -51,21 +51,22 @@ class AddressMap:
     def _readers(self) -> dict[Table, TableReader[MemberScan]]:
         return {table: TableReader(self._layout, table, _system) for table in Table}
 
-    def can_read(self, extent: Extent) -> bool:
+    def obstacle(self, extent: Extent) -> str:
+        """Why its server would refuse to read this, or an empty text."""
         try:
             self._readers[extent.table].check(extent)
-        except Rejected:
-            return False
-        return True
+        except Rejected as rejection:
+            return str(rejection)
+        return ""
 
     def read(self, extent: Extent, scan: MemberScan) -> bytes:
         return self._readers[extent.table].read(extent, scan, scan.image + b"\0")
 
-    def request(self, extent: Extent, data: bytes, keep: bytes) -> Request | None:
-        """With the member's own plain names. None for a write that its server would refuse."""
+    def request(self, extent: Extent, data: bytes, keep: bytes) -> Request | str:
+        """With the member's own plain names; or else why its server would refuse the write."""
         try:
             request = request_for(self._layout, Query(_WRITE_REGISTERS, None, extent, data, keep), extent, "")
             check_request(self._interface, request)
-        except (Rejected, Refused):
-            return None
+        except (Rejected, Refused) as refusal:
+            return str(refusal)
         return request

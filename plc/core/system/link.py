@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -15,12 +16,16 @@ from plc.model.program.members import Member, MemberLink, SystemInterface
 from plc.model.values import SECOND
 
 _LATEST_RETRY = SECOND
+_FAILURE_SHOWN_FOR = SECOND  # so that a refused pulse is seen, though the write that ends it is taken
+_CUT = "is lost: its link is cut. Its inputs are bad until it answers"
+_MOST_NOTES = 20
 
 
 class Host(Protocol):
     """The machine, whose stores leave forced signals alone."""
 
     memory: bytearray
+    notes: deque[str]  # for the log
 
     def store(self, offset: int, data: bytes) -> None: ...
 
@@ -36,6 +41,8 @@ class Link:
         self._host, self._memory, self._link, self.master = host, memoryview(host.memory), link, master
         self.place, self.target = link.target, system.members[link.target]
         self.next_poll = self._memory[link.next_poll : link.next_poll + 8].cast("q")  # one logic time
+        self._failed_until = self._memory[link.failed_until : link.failed_until + 8].cast("q")
+        self._noted: set[str] = set()
         points = points_of(master.interface, link.device)
         self._inputs = LinkInputs([point for point in points if not point.tag.is_output], master.base, far)
         self._online, self._write_failed = (
@@ -52,7 +59,7 @@ class Link:
         """Before a scan of the master. A target answers from its first scan on, as its server would."""
         memory, period = self._memory, self._link.device.poll
         if memory[self._link.cut]:
-            self._lose(now + min(period, _LATEST_RETRY))
+            self._lose_to_cut(now + min(period, _LATEST_RETRY))
             return
         scan = MemberScan.of(self.target, memory)
         if not scan.scans:
@@ -61,7 +68,29 @@ class Link:
         for offset, data in self._inputs.poll(scan):
             self._host.store(offset, data)
         self.next_poll[0] = now - now % period + period
+        if not memory[self._link.up]:
+            self._noted.discard(_CUT)
+            self._note(*self._inputs.refusals)
         self._set_up(True)
+        self._show_failure(now)
+
+    def _note(self, *texts: str) -> None:
+        """The log gets each problem once while it lasts."""
+        for text in texts:
+            if text not in self._noted and len(self._noted) < _MOST_NOTES:
+                self._noted.add(text)
+                self._host.notes.append(f"warning: the device {self.master.name}.{self._link.device.name} {text}")
+
+    def _show_failure(self, now: int) -> None:
+        if self.writing and self._write_failed is not None:
+            has_failed = now < self._failed_until[0] or Standing.REFUSED in self.writing[1].standings
+            self._host.store(self._write_failed, bytes([has_failed]))
+            if not has_failed:
+                self._noted.clear()
+
+    def _lose_to_cut(self, retry: int) -> None:
+        self._note(_CUT)
+        self._lose(retry)
 
     def _lose(self, retry: int) -> None:
         for offset, data in self._inputs.lost:
@@ -84,7 +113,7 @@ class Link:
             outputs, outbox = self.writing
             values, before = outputs.values(self._memory, self.master.is_running(self._memory)), outbox.newest
             if has_polled or (values != before and outputs.cannot_wait(values, before)):
-                outbox.add(values, has_polled, outputs.may_replace(values, before))
+                outbox.add(values, has_polled, outputs.may_replace(values, before, len(outbox)))
 
     def drop_waiting(self) -> None:
         """For when the master stops: no old command may fire afterwards, and the safe values must go out at once."""
@@ -92,12 +121,12 @@ class Link:
             self.writing[1].drop_all()
         self.next_poll[0] = 0
 
-    def deliver(self, scan: int) -> None:
+    def deliver(self, scan: int, now: int) -> None:
         """Before a scan of the target, which takes one set of values, and one press for each of its selectors."""
         if not (self.writing and self.writing[1]):
             return
         if self._memory[self._link.cut]:
-            self._lose(0)
+            self._lose_to_cut(now)
             return
         (outputs, outbox), host, target = self.writing, self._host, self.target
         state = bytes(outbox.standings), bytes(outbox.written), target.is_running(self._memory)
@@ -113,5 +142,7 @@ class Link:
             outbox.pressed += 1
         outbox.standings[:], outbox.written[:] = delivery.standings, delivery.written
         outbox.drop_oldest()
-        if self._write_failed is not None:
-            host.store(self._write_failed, bytes([Standing.REFUSED in delivery.standings]))
+        if delivery.refusals:
+            self._failed_until[0] = now + _FAILURE_SHOWN_FOR
+            self._note(*delivery.refusals)
+        self._show_failure(now)

@@ -16,17 +16,19 @@ class LinkInputs:
         self._base, self._target = base, target
         self.lost = [store for point in points for store in self._stores(point, point.lost())]
         self._refused: Stores = []
+        self.refusals: list[str] = []
         self._blocks = [(part, part.extent) for block in read_blocks(points) for part in self._readable(block)]
         self._last: list[tuple[bytes, Stores]] = [(b"", [])] * len(self._blocks)  # most polls bring the same data
 
     def _readable(self, block: Block) -> Iterator[Block]:
         """Narrows a refusal down to the points that cause it, as the field process does. Those are always bad."""
-        if self._target.can_read(block.extent):
+        if not (obstacle := self._target.obstacle(block.extent)):
             yield block
         elif len(block.points) > 1:
             for half in block.halves():
                 yield from self._readable(half)
         else:
+            self.refusals.append(f"refuses a read ({obstacle}), so '{block.points[0].tag.name}' is bad")
             self._refused += self._stores(block.points[0], block.points[0].lost())
 
     def poll(self, scan: MemberScan) -> Stores:

@@ -15,12 +15,15 @@ from plc.core.system.outbox import Standing
 from plc.model.datatypes import Buffer, Kind
 from plc.model.program import Tag
 
+_MOST_STEPS = 8
+
 
 class Delivery(NamedTuple):
     """What one set of values does at the target, and what the link knows afterwards."""
 
     writes: tuple[Write, ...]
     presses: tuple[Press, ...]
+    refusals: list[str]
     standings: bytes
     written: bytes
 
@@ -49,9 +52,12 @@ class LinkOutputs:
         """Whether something has changed that is written at once, and not at the next poll."""
         return any(values[span] != before[span] for span in self._urgent)
 
-    def may_replace(self, values: bytes, before: Buffer) -> bool:
-        """A bit or a whole number may be a pulse, so the target must get each of its changes."""
-        return all(values[span] == before[span] for span in self._pulsing)
+    def may_replace(self, values: bytes, before: Buffer, waiting: int) -> bool:
+        """A bit or a whole number that leaves 0 or goes back to it may be a command, so the target must get each such
+        change. It gets their other changes until it has fallen behind."""
+        if waiting < _MOST_STEPS:
+            return all(values[span] == before[span] for span in self._pulsing)
+        return all(any(values[span]) == any(before[span]) for span in self._pulsing)
 
     def _delivery(self, values: bytes, is_poll: bool, standings: bytes, written: bytes, is_running: bool) -> Delivery:
         """`is_running` is about the target, which takes no write otherwise."""
@@ -64,29 +70,36 @@ class LinkOutputs:
             or data[point] != self._data(point, written, written)
             or (is_poll and (standing == Standing.REFUSED or not _is_on_change(point)))
         ]
-        requests, now_written = [], bytearray(written)
-        for block, request in (each for whole in write_blocks(due) for each in self._write(whole, data, is_running)):
-            requests += [request] if request else []
+        requests, refusals, now_written = [], [], bytearray(written)
+        for block, outcome in (each for whole in write_blocks(due) for each in self._write(whole, data, is_running)):
+            if isinstance(outcome, Request):
+                requests.append(outcome)
+            else:
+                refusals.append(f"refuses a write of '{block.points[0].tag.name}' to {block.extent} ({outcome})")
             for point in block.points:
-                stood[point], span = Standing.WRITTEN if request else Standing.REFUSED, self._spans[point]
+                stood[point], span = (
+                    Standing.REFUSED if isinstance(outcome, str) else Standing.WRITTEN,
+                    self._spans[point],
+                )
                 if not is_nan(point.tag.type.unpack(values, span.start)) or point.tag.safe is not None:
                     now_written[span] = values[span]
         writes = tuple(write for request in requests for write in request.writes)
         presses = tuple(press for request in requests for press in request.presses)
-        return Delivery(writes, presses, bytes(stood.values()), bytes(now_written))
+        return Delivery(writes, presses, refusals, bytes(stood.values()), bytes(now_written))
 
-    def _write(
-        self, block: Block, data: dict[Point, bytes], is_running: bool
-    ) -> Iterator[tuple[Block, Request | None]]:
-        """One refused output must not keep the others from the target."""
-        request = self._target.request(block.extent, block.joined(data), block.keep) if is_running else None
-        if request and all(self._takes_writes(write.tag) for write in request.writes):
-            yield block, request
-        elif is_running and len(block.points) > 1:
+    def _write(self, block: Block, data: dict[Point, bytes], is_running: bool) -> Iterator[tuple[Block, Request | str]]:
+        """Gives each request, or why it is refused. One refused output must not keep the others from the target."""
+        outcome = (
+            self._target.request(block.extent, block.joined(data), block.keep) if is_running else "it is not in RUN"
+        )
+        for write in outcome.writes if isinstance(outcome, Request) else ():
+            if not self._takes_writes(write.tag):
+                outcome = f"'{write.tag}' comes from a device"
+        if isinstance(outcome, str) and is_running and len(block.points) > 1:
             for half in block.halves():
                 yield from self._write(half, data, is_running)
         else:
-            yield block, None
+            yield block, outcome
 
     def _data(self, point: Point, values: bytes, written: bytes) -> bytes:
         """No actuator can follow a NaN, so it gets the safe value, or else keeps what it has."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import itemgetter
@@ -30,6 +31,7 @@ class SystemMachine(Machine):
         tags = (slice(each.base + Header.SIZE, each.base + each.interface.image_size) for each in members)
         self._pick_tags = itemgetter(slice(Header.SIZE, members[0].base), *tags)
         self._view = memoryview(self.memory)
+        self.notes: deque[str] = deque(maxlen=100)  # what the links have for the log; the driver takes them out
         self.has_loops = any(member.loops for member in members)
         self.undone: set[Member] = set()  # those whose last scan failed on what it was given
 

@@ -81,7 +81,7 @@ class Schedule:
     def _take_turn(self, turn: _Turn, scan: int, now: int) -> None:
         self._catch_up(turn.place, scan - 1)
         for link in turn.incoming:
-            link.deliver(scan)
+            link.deliver(scan, now)
         polled = [link for link in turn.links if link.next_poll[0] <= now]
         for link in polled:
             self._catch_up(link.place, scan if link.place < turn.place else scan - 1)

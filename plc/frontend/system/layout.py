@@ -156,13 +156,14 @@ class SystemLayout:
     def _link(self, wired: Wired, device: Device, target: Wired) -> MemberLink:
         prefix, outputs = f"{wired.name}.{device.name}.$", field_outputs(wired.program.interface, device)
         cut, up = self._add(prefix + "cut", BOOL), self._add(prefix + "up", BOOL)
-        next_poll, outbox = self._add(prefix + "next_poll", TIME), 0
+        next_poll, failed_until = self._add(prefix + "next_poll", TIME), self._add(prefix + "failed_until", TIME)
+        outbox = 0
         if outputs:
             # State carries over by name, and what waits must not go to other outputs after an online change.
             places = [f"{tag.name} {tag.type} {tag.field.address} {tag.field.type}" for tag in outputs if tag.field]
             mark = zlib.crc32("\n".join([target.name, *places]).casefold().encode())
             outbox = self._add(f"{prefix}outbox_{mark:08x}", BYTE.array(outbox_size(outputs)))
-        return MemberLink(device, self._places[target], cut, up, next_poll, outbox)
+        return MemberLink(device, self._places[target], cut, up, next_poll, failed_until, outbox)
 
 
 def _missing_qualities(member: Wired) -> int:

@@ -36,6 +36,7 @@ class MemberLink(NamedTuple):
     cut: int  # BOOL
     up: int  # BOOL: its last poll was answered
     next_poll: int  # TIME
+    failed_until: int  # TIME: a refused write shows at least this long
     outbox: int  # `outbox_size` bytes
 
 
