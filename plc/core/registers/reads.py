@@ -63,6 +63,7 @@ class TableReader(Generic[Frame]):
         self._plans: dict[Extent, _Plan] = {}
         self._planned = 0
         self._written: dict[int, tuple[bytes, bytes]] = {}  # by an element's offset: its usual data, and a client's
+        self._latest: dict[int, tuple[bytes, bytes]] = {}  # likewise: its memory when it was last read, and its data
 
     def check(self, extent: Extent) -> None:
         unmapped = self._layout.settings.unmapped
@@ -104,6 +105,7 @@ class TableReader(Generic[Frame]):
                 offset = tag.offset + (address - entry.extent.start) // size * tag.type.width
                 given = query.data[2 * (address - extent.start) :][: 2 * size]
                 self._written.pop(offset, None)
+                self._latest.pop(offset, None)
                 with suppress(BadValue):  # after an online change, the write may have been meant for another tag
                     if (usual := convert.data(convert.written(given))[0]) != given:
                         self._written[offset] = usual, given
@@ -137,7 +139,7 @@ class TableReader(Generic[Frame]):
     def _compute(self, entry: Entry, frame: Frame, first: int, last: int) -> bytes:
         """The entry's addresses from `first` up to `last`, counted from its start."""
         tag, order = entry.tag, self._layout.order
-        if entry.use is Use.BITS:
+        if entry.bits:
             return self._bits(entry, frame)
         if tag is None:
             if self._table is Table.HOLDING:
@@ -148,15 +150,21 @@ class TableReader(Generic[Frame]):
             if self._table.is_bits:
                 return bytes([quality is Quality.GOOD])
             return codec.encode(_STATUS_NUMBERS[quality], UINT, order)
-        element, size = tag.type.element, tag.element_registers
-        convert = self._layout.conversion(tag) if tag.encoding else None
-        data = b""
+        size, width, image, data = tag.element_registers, tag.type.width, frame.image, b""
         for index in _elements(first, last, size):
-            value = element.unpack(frame.image, offset := tag.offset + index * element.width)
-            usual = convert.data(value)[0] if convert else codec.encode(value, element, order)
-            written = self._written.get(offset)
-            data += written[1] if written and written[0] == usual else usual
+            offset = tag.offset + index * width
+            memory, latest = image[offset : offset + width], self._latest.get(offset)
+            if latest is None or latest[0] != memory:
+                latest = self._latest[offset] = memory, self._encode(tag, offset, memory)
+            data += latest[1]
         return data[2 * (first % size) :][: 2 * (last - first)]
+
+    def _encode(self, tag: Tag, offset: int, memory: bytes) -> bytes:
+        element = tag.type.element
+        if tag.encoding is None:
+            return codec.encode(element.unpack(memory), element, self._layout.order)
+        usual, written = self._layout.conversion(tag).data(element.unpack(memory))[0], self._written.get(offset)
+        return written[1] if written and written[0] == usual else usual
 
     @cached_property
     def _pick_system(self) -> Callable[[bytes], tuple[int, ...]]:
