@@ -12,9 +12,10 @@ import sys
 from pathlib import Path
 
 import plc
+from plc.core.system.plants import plant_files
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
-from plc.model.sources import bundled
+from plc.model.sources import ENTRY_NAMES, bundled
 
 _NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,63}")
 _HIDDEN = tuple(map(Path, ("/home", "/root", "/run/user", "/tmp", "/var/tmp")))  # by ProtectHome and PrivateTmp
@@ -151,6 +152,7 @@ class Service:
             Path(plc.__file__).resolve().parents[1],
             self._folder,
             *(sources.path(name).resolve().parent for name in sources.files),
+            *(path.resolve().parent for path, _ in plant_files(self._program).values()),
             *([screen] if screen else []),
         }
         return sorted(each for each in folders if folders.isdisjoint(each.parents))
@@ -168,7 +170,7 @@ class Service:
     def _config(self) -> str:
         program, sources = self._program, self._program.sources
         entry = sources.path(sources.entry).resolve()
-        is_bundled = entry.name == "project.yaml" and entry.parent.parent == bundled("projects")
+        is_bundled = entry.name in ENTRY_NAMES and entry.parent.parent == bundled("projects")
         choices = [f"dialect: {program.dialect}\n"] if program.dialect else []
         if program.parameters:
             choices += ["set:\n", *(f"  {_quoted(key)}: {_quoted(text)}\n" for key, text in program.parameters.items())]

@@ -1,0 +1,1 @@
+"""A project or a system as containers, for Docker Compose or Kubernetes."""
