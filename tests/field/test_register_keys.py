@@ -11,7 +11,7 @@ from plc.model.datatypes import Quality
 from plc.testing.process import ServingProcess
 from tests.field.devices import Device, TcpDevice
 from tests.project.building import build, problems
-from tests.protocols.modbus.wire import Client, pdu, refusal, registers
+from tests.protocols.modbus.wire import Client, pdu, refusal, registers, rtu_frame
 from tests.support import wait_until
 from tests.support.projects import write_project
 
@@ -88,6 +88,14 @@ def test_the_plant_device_has_the_same_registers(run_plc, engineer, tmp_path):
         web = engineer(run_plc(project, f"--device=drive={plant.addresses['modbus']}", "--watchdog=1m", servers="web"))
         wait_until(lambda: readings(web) == READINGS)
         assert (client.words(4, 0, 7), client.words(3, 0, 4)) == ([*INPUTS[:6], 0], [0x0101, *OUTPUTS])
+
+
+def test_the_plant_device_has_its_devices_framing(tmp_path):
+    project = write_project(tmp_path, PROJECT.replace("poll: 20ms", "framing: rtu"))
+    (project / "plant.py").write_text(PLANT)
+    with ServingProcess(["plant", project, "--listen=127.0.0.1:0"]) as plant, Client(plant.modbus) as client:
+        client.socket.sendall(rtu_frame(pdu(4, 0, 2)))
+        assert client.socket.recv(99) == rtu_frame(b"\4\4" + registers(*INPUTS[:2]))
 
 
 def points(text):

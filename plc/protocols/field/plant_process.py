@@ -19,7 +19,8 @@ from plc.model.program import Device, Program, Signal
 from plc.model.values import SECOND, BadValue, format_endpoint, from_public, to_public
 from plc.protocols.access import is_loopback
 from plc.protocols.field.plant_device import PlantDevices
-from plc.protocols.modbus.tcp import Admission, TcpServer
+from plc.protocols.modbus.rtu_over_tcp import RtuConnection
+from plc.protocols.modbus.tcp import Admission, Connection, TcpServer
 
 _LONGEST_CATCH_UP = 1.0  # seconds; after a longer stall the model goes on from where it was
 
@@ -30,6 +31,11 @@ class PlantProcess:
         points = [point for device in devices for point in points_of(program.interface, device)]
         if not points:
             raise PlcError(f"no tag of '{program.interface.name}' has a 'field', so a plant would have no addresses")
+        framings = {point.device.rtu_framing: point.device.name for point in points if point.device.tcp}
+        if len(framings) > 1:
+            problem = f"'{framings[True]}' has 'framing: rtu' and '{framings[False]}' does not"
+            raise PlcError(f"the device {problem}; run a plant for each, with --device NAME")
+        self._kind = RtuConnection if True in framings else Connection
         self._points = {point.tag.name: point for point in points}
         self._devices = PlantDevices(points)
         self._memory = bytearray(program.memory)  # the values as the model last saw or set them
@@ -61,7 +67,7 @@ class PlantProcess:
 
     async def _listen(self, host: str, port: int) -> int:
         try:
-            port = await TcpServer(self._devices, Admission()).listen(host, port)
+            port = await TcpServer(self._devices, Admission(), self._kind).listen(host, port)
         except (OSError, UnicodeError) as error:
             cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
             raise PlcError(f"the plant cannot listen on {format_endpoint(host, port)}: {cause}. See --listen") from None

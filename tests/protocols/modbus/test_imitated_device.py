@@ -23,16 +23,10 @@ READ_SERIAL, SERIAL = rtu_frame(pdu(3, 8, 1), UNIT), rtu_frame(b"\3\2" + registe
 
 
 @pytest.fixture(scope="module")
-def meter(module_plc, tmp_path_factory):
-    ours, theirs = (tmp_path_factory.mktemp("cable") / name for name in ("plc", "master"))
-    with subprocess.Popen([need("socat"), *(f"pty,raw,echo=0,link={end}" for end in (ours, theirs))]) as cable:
-        try:
-            wait_until(lambda: ours.exists() and theirs.exists())
-            plc = module_plc(METER, "--rtu", ours, "--modbus-framing=rtu", "--watchdog=1m", servers="modbus")
-            plc.line = theirs
-            yield plc
-        finally:
-            cable.terminate()
+def meter(module_plc, cable):
+    plc = module_plc(METER, "--rtu", cable[0], "--modbus-framing=rtu", "--watchdog=1m", servers="modbus")
+    plc.line = cable[1]
+    return plc
 
 
 @pytest.fixture

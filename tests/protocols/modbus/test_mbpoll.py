@@ -6,19 +6,14 @@ import subprocess
 import pytest
 
 from tests.protocols.modbus.wire import BENCH
-from tests.support import need, wait_until
+from tests.support import need
 
 
 @pytest.fixture(scope="module")
-def targets(module_plc, tmp_path_factory):
-    ours, theirs = (tmp_path_factory.mktemp("cable") / name for name in ("plc", "master"))
-    with subprocess.Popen([need("socat"), *(f"pty,raw,echo=0,link={end}" for end in (ours, theirs))]) as cable:
-        try:
-            wait_until(lambda: ours.exists() and theirs.exists())
-            plc = module_plc(BENCH, "--rtu", ours, "--parity=none", "--watchdog=1m", servers="modbus")
-            yield {"tcp": ["-p", str(plc.modbus[1]), plc.modbus[0]], "rtu": ["-m", "rtu", "-P", "none", str(theirs)]}
-        finally:
-            cable.terminate()
+def targets(module_plc, cable):
+    ours, theirs = cable
+    plc = module_plc(BENCH, "--rtu", ours, "--parity=none", "--watchdog=1m", servers="modbus")
+    return {"tcp": ["-p", str(plc.modbus[1]), plc.modbus[0]], "rtu": ["-m", "rtu", "-P", "none", str(theirs)]}
 
 
 @pytest.fixture(params=["tcp", "rtu"])
