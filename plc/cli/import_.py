@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -29,7 +29,10 @@ def _choice(text: str) -> Any:
 
 @commands.command("import")
 def import_(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A list of Modbus registers, as CSV or xlsx.")],
+    context: typer.Context,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A list of Modbus registers (CSV or xlsx), or a NodeSet2 file.")
+    ],
     output: Annotated[Path, _option("FOLDER", "It is made if it is not there.", "-o", "--output")],
     table: Annotated[
         Texts, _option("[WORD=]TABLE", "holding, input, coil or discrete, for rows that name none.")
@@ -60,6 +63,9 @@ def import_(
     cell: Annotated[Texts, _option("ROW:ROLE=TEXT", "Correct one cell, as in 12:type=uint16.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, _choice("The decimal mark, for numbers like 1,000.")] = None,
     encoding: Annotated[str | None, _option("NAME", "A CSV file's code page, such as cp1250 or gbk.")] = None,
+    companions: Annotated[
+        list[Path] | None, _option("PATH", "For a NodeSet2 file: a file or a folder with the models that it needs.")
+    ] = None,
 ) -> None:
     """Write a project that imitates a device, with a test.
 
@@ -67,8 +73,16 @@ def import_(
     """
     from plc.importers.lists import options as read
     from plc.importers.lists.importer import import_list
-    from plc.importers.project_folder import project_name, write_project
+    from plc.importers.nodeset.importer import import_nodeset, is_nodeset
+    from plc.importers.project_folder import project_name
 
+    if is_nodeset(file):
+        _refuse_list_options(context)
+        model = import_nodeset(file, project_name(output, "device"), companions or ())
+        _write(output, model.files, model.summary, model.warnings)
+        return
+    if companions:
+        raise typer.BadParameter("it is for a NodeSet2 file, and this is a register list", param_hint="--companions")
     options = read.Options(
         encoding=encoding,
         sheets=sheet or (),
@@ -93,11 +107,16 @@ def import_(
         whole_words=whole_words,
     )
     imported = import_list(file, project_name(output, "device"), options, shlex.join(["plc", *sys.argv[1:]]))
-    written = write_project(output, imported.files)
-    print(*map(printable, imported.summary), sep="\n", flush=True)
-    for warning in imported.warnings:
-        print(printable(f"warning: {warning}"), file=sys.stderr)
-    _tell_what_is_next(output, written)
+    _write(output, imported.files, imported.summary, imported.warnings)
+
+
+def _refuse_list_options(context: typer.Context) -> None:
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name not in ("file", "output", "companions") and source and source.name == "COMMANDLINE":
+            raise typer.BadParameter(
+                "it is for a register list, and this is a NodeSet2 file", param_hint=option.opts[0]
+            )
 
 
 def _read(read: Callable[[Sequence[str]], T], texts: Texts, flag: str) -> T:
@@ -105,6 +124,12 @@ def _read(read: Callable[[Sequence[str]], T], texts: Texts, flag: str) -> T:
         return read(texts or ())
 
 
-def _tell_what_is_next(folder: Path, written: Sequence[str]) -> None:
+def _write(folder: Path, files: Mapping[str, str | bytes], summary: Sequence[str], warnings: Sequence[str]) -> None:
+    from plc.importers.project_folder import write_project
+
+    written = write_project(folder, files)
+    print(*map(printable, summary), sep="\n", flush=True)
+    for warning in warnings:
+        print(printable(f"warning: {warning}"), file=sys.stderr)
     print(printable(f"Wrote {len(written)} files in {folder}."), end=" ")
     print("In that folder, 'plc run .' runs the device and 'pytest' tests it.")

@@ -100,7 +100,11 @@ class WireTarget(Target):
             self.step(int(self.scans == self._foreign_scan))
             self._foreign_scan = 0
         if any(write.quality is not Quality.GOOD or not write.values for write in request.writes):
-            self._send_with_quality(request)
+            self._send_aside(request, "set an input's quality")
+        elif locked := [
+            each.tag for each in request.writes if self._is_read_only(self.program.interface.tag(each.tag))
+        ]:
+            self._send_aside(request, f"write '{locked[0]}', which is read-only over this protocol")
         elif request.writes or request.presses:
             self._send(request)
         if self.is_stepped:
@@ -108,8 +112,12 @@ class WireTarget(Target):
         elif not self._has_system_block:
             self.step(2)  # a foreign device may answer before its next scan has started
 
-    def _send_with_quality(self, request: Request) -> None:
-        web, values, qualities = self._web("set an input's quality"), dict[str, object](), {}
+    def _is_read_only(self, tag: Tag) -> bool:
+        """Whether the protocol refuses to write this input, as the imitated device does."""
+        return False
+
+    def _send_aside(self, request: Request, why: str) -> None:
+        web, values, qualities = self._web(why), dict[str, object](), {}
         for write in request.writes:
             tag = self.program.interface.tag(write.tag)
             for element, value in zip(tag.elements()[write.start :], write.values, strict=False):

@@ -19,6 +19,7 @@ from plc.model.program import Interface, Program
 from plc.model.program.members import members_of
 from plc.model.sources import Sources
 from plc.model.values import format_duration
+from plc.model.xml_values import BuiltIn
 
 
 @dataclass
@@ -114,6 +115,10 @@ def _published(interface: Interface) -> dict[str, dict[str, object]]:
     published: dict[str, dict[str, object]] = {
         tag.name: {"type": tag.type, "address": tag.modbus, "status address": tag.status} for tag in interface.tags
     }
+    for tag in interface.tags:
+        binding = interface.opcua.binding(tag.name)
+        published[tag.name]["OPC UA node"] = interface.opcua.node_id(tag.name)
+        published[tag.name]["OPC UA type"] = BuiltIn(binding.variant).name if binding and binding.variant else None
     for selector in interface.selectors:
         published[selector.name] = {"holding register": selector.register, "first coil": selector.coils}
         for number, output in enumerate(selector.outputs, 1):

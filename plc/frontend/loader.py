@@ -18,13 +18,13 @@ from plc.frontend.yaml.constants import project_parameters
 from plc.frontend.yaml.layout import lay_out
 from plc.frontend.yaml.model import ProjectSpec
 from plc.frontend.yaml.nodes import Mapping as Settings
-from plc.frontend.yaml.opcua import read_opcua_settings
+from plc.frontend.yaml.opcua import ModelSettings, put_structure_in_folder, read_opcua_settings
 from plc.frontend.yaml.reader import TEXT_SUFFIXES, read_project
 from plc.frontend.yaml.tags import TAG_KEYS, AddressBook
 from plc.ir.assembly import DEFAULT_LOOP_BUDGET, Assembly, Build, OutOfMemory
 from plc.library.dialects import DIALECTS, NATIVE, Dialect, edition
 from plc.model.diagnostics import PlcError, Position, Problem, ProjectError, did_you_mean, without_controls
-from plc.model.program import Interface, OpcUaSettings, Tag
+from plc.model.program import Interface, Tag
 from plc.model.program.members import ONLY
 from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
@@ -33,6 +33,7 @@ from plc.model.values import MILLISECOND, SECOND
 from plc.support.stack import deep_stack
 
 if TYPE_CHECKING:
+    from plc.frontend.yaml.model_tags import ModelTags
     from plc.library.blocks import BlockType
 
 _LINE = re.compile(r"^.*", re.MULTILINE)
@@ -146,16 +147,20 @@ def _build_yaml(
         retain = bool(fields.read_flag(root, "retain", parameters))
     with report:
         screen = _screen(sources, root)
-    opcua = read_opcua_settings(root, OpcUaSettings(), parameters, report)
+    opcua, model_settings = read_opcua_settings(root, parameters, report)
+    model = _model_tags(sources, project, model_settings, report)
     if root.get("program"):
         assembly = _wrap(
-            sources, project, book, dialect, corrected, cycle if root.get("cycle") else None, retain, report
+            sources, project, book, dialect, corrected, cycle if root.get("cycle") else None, retain, model, report
         )
     else:
         assembly = Assembly(root.text("name") or _default_name(sources), cycle)
         native = edition(NATIVE, corrected)
+        if model:
+            model.declare_inputs()
         top = Checker(project, parameters, _inserts(sources, project, assembly, native, report), native, report).check()
         lay_out(top, assembly, book, retain, report)
+    opcua = model.bind(assembly, opcua) if model else opcua
     report.raise_errors()
     assembly.loop_budget = budget
     assembly.warnings += report.problems
@@ -171,6 +176,15 @@ def _build_yaml(
         opcua=opcua,
     )
     return built
+
+
+def _model_tags(sources: Sources, project: ProjectSpec, settings: ModelSettings, report: Report) -> ModelTags | None:
+    written = (*project.top.inputs.values(), *project.top.outputs.values())
+    if not (settings.files or settings.indexes or any(each.get("node") for _, each in written)):
+        return None
+    from plc.frontend.yaml.model_tags import ModelTags
+
+    return ModelTags(sources, settings, project.top, report)
 
 
 def _default_name(sources: Sources, usual_stem: str = "project") -> str:
@@ -208,6 +222,7 @@ def _wrap(
     corrected: bool,
     cycle: int | None,
     retain: bool,
+    model: ModelTags | None,
     report: Report,
 ) -> Assembly:
     """A project that runs an ST or XML file, and gives its variables settings."""
@@ -229,6 +244,8 @@ def _wrap(
     )
     polled = frozenset(key for key, (_, settings) in top.inputs.items() if settings.get("field"))
     assembly = iec.compile_file(sources, name, dialect, corrected, iec.Wrapping(polled, cycle, retain))
+    if model:
+        model.add_inputs(assembly)
     positions = {tag.name.casefold(): position for position, tag in enumerate(assembly.tags)}
     written = top.inputs | top.outputs
     for tag in assembly.tags:
@@ -239,12 +256,13 @@ def _wrap(
     for folded, (label, settings) in written.items():
         with report:
             fields.check_keys(settings, (*TAG_KEYS, "safe"), report)
-            if folded not in positions:
+            if folded not in positions and not put_structure_in_folder(assembly, folded, settings):
                 hint = did_you_mean(label.text, (tag.name for tag in assembly.tags), "'plc tags' lists them.")
                 raise Mistake("E301", f"the program has no variable '{label.text}'", label, hint)
-            plain: Tag = assembly.tags[positions[folded]]
-            described = book.describe(replace(plain, is_output=folded in top.outputs), settings)
-            assembly.signals[folded] = assembly.tags[positions[folded]] = described
+            if folded in positions:
+                plain: Tag = assembly.tags[positions[folded]]
+                described = book.describe(replace(plain, is_output=folded in top.outputs), settings)
+                assembly.signals[folded] = assembly.tags[positions[folded]] = described
     # The compiler gives a quality only to what a polled input or a failed operation can reach, and to structures.
     for signal in assembly.signals.values() if polled else ():
         assembly.polled_qualities.add(signal)

@@ -31,6 +31,11 @@ class Position:
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
 
+    @property
+    def position(self) -> Position:
+        """So that it can stand where anything that has a position does."""
+        return self
+
 
 @dataclass(frozen=True, slots=True)
 class Span:

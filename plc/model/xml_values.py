@@ -66,6 +66,12 @@ class Xml(NamedTuple):
         return found.text if found else ""
 
     @property
+    def content(self) -> Xml | None:
+        """Of an ExtensionObject: what holds its fields."""
+        body = self.child("Body")
+        return body.children[0] if body and body.children else None
+
+    @property
     def is_list(self) -> bool:
         return self.tag.startswith("ListOf")
 

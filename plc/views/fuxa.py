@@ -9,6 +9,7 @@ from typing import Any
 from plc.model.datatypes import BOOL, UINT, DataType, Kind
 from plc.model.diagnostics import PlcError
 from plc.model.program import Interface, Table, Unmapped
+from plc.model.xml_values import BuiltIn
 from plc.views.fuxa_registers import SYSTEM_TAGS, Register, describe, fuxa_registers, reads_gaps
 
 Json = dict[str, Any]
@@ -47,7 +48,10 @@ def _tag(name: str, type_name: str, address: str, description: str) -> Json:
 
 def _opcua_tags(interface: Interface) -> Iterator[Json]:
     def node(name: str, datatype: DataType, description: str, is_date: bool = False) -> Json:
-        return _tag(name, "DateTime" if is_date else _opcua_type(datatype), f"ns=2;s={name}", description)
+        kind = "DateTime" if is_date else _opcua_type(datatype)
+        if (binding := interface.opcua.binding(name)) and binding.variant:
+            kind = BuiltIn(binding.variant).name
+        return _tag(name, kind, interface.opcua.node_id(name), description)
 
     for selector in interface.selectors:
         yield node(selector.name, UINT, selector.doc)

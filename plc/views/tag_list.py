@@ -61,20 +61,20 @@ class Entry:
 
 
 def entries(interface: Interface) -> list[Entry]:
-    commands = (entry for selector in interface.selectors for entry in _command_entries(selector))
+    commands = (entry for selector in interface.selectors for entry in _command_entries(selector, interface.opcua))
     return [*commands, *(entry for tag in interface.tags for entry in _tag_entries(tag, interface.opcua))]
 
 
-def _command_entries(selector: Selector) -> Iterator[Entry]:
+def _command_entries(selector: Selector, opcua: OpcUaSettings) -> Iterator[Entry]:
     numbers = ", ".join(f"{number} {output}" for number, output in enumerate(selector.outputs, 1))
     doc = f"{selector.doc}: {numbers}" if selector.doc else numbers
-    entry = Entry(selector.name, "UINT", "command", node_id=f"ns=2;s={selector.name}", doc=doc)
+    entry = Entry(selector.name, "UINT", "command", node_id=opcua.node_id(selector.name), doc=doc)
     entry.min, entry.max = 0, len(selector.outputs)
     yield entry.at(None if selector.register is None else Address(Table.HOLDING, selector.register))
     for position, output in enumerate(selector.outputs):
         name = f"{selector.name}.{output}"
         coil = None if selector.coils is None else Address(Table.COIL, selector.coils + position)
-        yield Entry(name, "BOOL", "command", node_id=f"ns=2;s={name}").at(coil)
+        yield Entry(name, "BOOL", "command", node_id=opcua.node_id(name)).at(coil)
 
 
 def _tag_entries(tag: Tag, opcua: OpcUaSettings) -> Iterator[Entry]:
@@ -86,7 +86,9 @@ def _tag_entries(tag: Tag, opcua: OpcUaSettings) -> Iterator[Entry]:
     )
     labels = ", ".join(f"{number} {label}" for number, label in tag.labels)
     doc, access = ": ".join(filter(None, (tag.doc, labels))), "write" if tag.takes_writes() else "read"
-    entry = Entry(tag.name, str(tag.type), access, node_id=f"ns=2;s={tag.name}", unit=tag.unit, min=low, max=high)
+    if (binding := opcua.binding(tag.name)) and not (binding.is_writable or tag.modbus):
+        access = "read"
+    entry = Entry(tag.name, str(tag.type), access, node_id=opcua.node_id(tag.name), unit=tag.unit, min=low, max=high)
     entry.doc = doc
     if tag.calendar and opcua.is_date(tag):
         entry.type = entry.type.replace("TIME", tag.calendar.value)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from plc.frontend.yaml.fields import check_keys, read_flag
+from plc.frontend.yaml.fields import check_keys, read_flag, read_number
 from plc.frontend.yaml.model import Parameters
-from plc.frontend.yaml.nodes import Mapping, as_mapping
+from plc.frontend.yaml.nodes import Mapping, Scalar, as_list, as_mapping, as_scalar
+from plc.ir.assembly import Assembly
 from plc.model.program import OpcUaSettings
+from plc.model.program.nodeset import STANDARD_URI
 from plc.model.report import Mistake, Report
 
-OPCUA_KEYS = ("dates",)
+OPCUA_KEYS = ("dates", "nodeset", "companions", "namespaces")
+MAX_INDEX = 1000
 MAX_FOLDER_DEPTH = 32
 
 
@@ -24,14 +27,52 @@ def read_folder(settings: Mapping) -> tuple[str, ...]:
     return folder
 
 
-def read_opcua_settings(
-    root: Mapping, defaults: OpcUaSettings, parameters: Parameters, report: Report
-) -> OpcUaSettings:
-    """The defaults are those of the kind of project."""
+def put_structure_in_folder(assembly: Assembly, folded_name: str, settings: Mapping) -> bool:
+    """Around an IEC program, `motor: {folder: Drives}` is for all the tags of `motor`. Says whether it was that."""
+    starts = (f"{folded_name}.", f"{folded_name}[")
+    places = [at for at, tag in enumerate(assembly.tags) if tag.name.casefold().startswith(starts)]
+    if not places or settings.entries.keys() != {"folder"}:
+        return False
+    for tag, at in ((assembly.tags[at], at) for at in places):
+        folder = tag.folder or read_folder(settings)
+        assembly.signals[tag.name.casefold()] = assembly.tags[at] = replace(tag, folder=folder)
+    return True
+
+
+@dataclass
+class ModelSettings:
+    files: list[Scalar] = field(default_factory=list)
+    companions: list[Scalar] = field(default_factory=list)
+    indexes: dict[str, int] = field(default_factory=dict)  # that the project fixes, by URI
+    uris: list[Scalar] = field(default_factory=list)  # as it writes those
+
+
+def read_opcua_settings(root: Mapping, parameters: Parameters, report: Report) -> tuple[OpcUaSettings, ModelSettings]:
+    model, dates = ModelSettings(), None
     with report:
         if node := root.get("opcua"):
-            settings = as_mapping(node, "dates: true")
+            settings = as_mapping(node, "{nodeset: machine.xml, dates: true}")
             check_keys(settings, OPCUA_KEYS, report)
-            if (dates := read_flag(settings, "dates", parameters)) is not None:
-                return replace(defaults, dates=dates)
-    return defaults
+            model.files, model.companions = _paths(settings, "nodeset"), _paths(settings, "companions")
+            dates = read_flag(settings, "dates", parameters)
+            if indexes := settings.get("namespaces"):
+                _read_indexes(as_mapping(indexes, '"urn:plant": 4'), model, parameters)
+    return OpcUaSettings(dates=bool(model.files) if dates is None else dates), model
+
+
+def _paths(settings: Mapping, key: str) -> list[Scalar]:
+    node = settings.get(key)
+    if node and not as_list(node) and key == "nodeset":
+        raise Mistake("E202", "'nodeset' names no file", node, "Write it like 'nodeset: machine.xml'.")
+    return list(map(as_scalar, as_list(node))) if node else []
+
+
+def _read_indexes(written: Mapping, model: ModelSettings, parameters: Parameters) -> None:
+    for uri, node in written.entries.values():
+        if uri.text.strip() == STANDARD_URI or uri.text.strip().isdecimal():
+            hint = "Write the URI of a model and then its index, as in '\"urn:plant\": 4'."
+            raise Mistake("E205", f"'{uri.text}' is no namespace that can be given an index", uri, hint)
+        if (index := read_number(node, 1, MAX_INDEX, parameters)) in model.indexes.values():
+            raise Mistake("E103", f"two namespaces have the index {index}", node, "Give each its own.")
+        model.indexes[uri.text.strip()] = index
+        model.uris.append(uri)

@@ -87,7 +87,7 @@ class AddressBook:
         with self.report:
             changes["labels"] = self._labels(tag, settings)
         with self.report:
-            changes["folder"] = read_folder(settings)
+            changes["folder"] = read_folder(settings) or tag.folder
         with self.report:
             if node := settings.get("modbus"):
                 changes["modbus"], changes["encoding"] = self._published(tag, node)

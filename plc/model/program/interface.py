@@ -164,10 +164,10 @@ class OpcUaSettings:
         """Of a tag, an element, a command or a part of `$system`, by its name as the project spells it."""
         return binding.node if (binding := self.bindings.get(name)) else f"ns={self.project_index};s={name}"
 
-    def binding(self, tag: Tag) -> Binding | None:
+    def binding(self, name: str) -> Binding | None:
         """An element that has no node of its own in the model gives that of its array."""
-        array = tag.name.rpartition("[")[0] if tag.name.endswith("]") else tag.name
-        return self.bindings.get(tag.name) or self.bindings.get(array)
+        array = name.rpartition("[")[0] if name.endswith("]") else name
+        return self.bindings.get(name) or self.bindings.get(array)
 
     def uris(self, project: str) -> dict[int, str]:
         """By their indexes, the namespaces of the model and of the project with that name."""
@@ -177,7 +177,7 @@ class OpcUaSettings:
         return uris | {self.project_index: own}
 
     def is_date(self, tag: Tag) -> bool:
-        if (binding := self.binding(tag)) and binding.variant:
+        if (binding := self.binding(tag.name)) and binding.variant:
             return binding.variant == BuiltIn.DateTime
         return self.dates and tag.calendar is not None
 

@@ -15,11 +15,12 @@ from typing import Protocol
 from plc.core.requests import Mode
 from plc.host.link import Link
 from plc.host.messages import Frame
+from plc.model.program import Tag
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits, system
 from plc.protocols.opcua.history import RECORD_HEAD, History, history_depth
 from plc.protocols.opcua.space import Space
-from plc.protocols.opcua.values import Computed, Constant, InImage, Source, encoder, shortest_interval, status
+from plc.protocols.opcua.values import Computed, Constant, InImage, Source, encoder, form_of, shortest_interval, status
 from plc.protocols.opcua.wire import (
     GOOD,
     NULL_VARIANT,
@@ -85,9 +86,12 @@ class Feed:
         self._change_program(space, self._frame)
         self._compare(self._frame, everything=True)
 
-    def history(self, tag: str) -> History | None:
-        watch = self._watches.get((tag, Attribute.Value, Role.VIEWER))
-        return watch.history if watch else None
+    def history(self, tag: Tag) -> History | None:
+        """For an element, that of its array."""
+        for name in (tag.name, tag.name.rpartition("[")[0]):
+            if (watch := self._watches.get((name, Attribute.Value, Role.VIEWER))) and watch.history:
+                return watch.history
+        return None
 
     def listen(self, subject: Subject, listener: Listener) -> Watch:
         if (watch := self._watches.get(subject)) is None:
@@ -166,7 +170,7 @@ class Feed:
     def _change_program(self, space: Space, frame: Frame) -> None:
         """A watch on a node that has gone stays, reports that, and comes back to life if the node does."""
         self.space, self._groups = space, None
-        tags, dates = space.model.interface.tags, space.model.interface.opcua
+        tags, settings = space.model.interface.tags, space.model.interface.opcua
         depth = history_depth(tags, self._link.options.opcua_history)
         earlier = {str(key).casefold(): watch.history for (key, _, _), watch in self._watches.items() if watch.history}
         self._watches = {subject: watch for subject, watch in self._watches.items() if watch.listeners}
@@ -176,7 +180,7 @@ class Feed:
                 self._report(watch, watch.source.read(frame), frame.time)
         for tag in tags if depth else ():
             subject = (tag.name, Attribute.Value, Role.VIEWER)
-            watch = self._watches.setdefault(subject, Watch(subject, InImage(tag, is_date=dates.is_date(tag)), frame))
+            watch = self._watches.setdefault(subject, Watch(subject, InImage(tag, form=form_of(tag, settings)), frame))
             watch.history = History(tag, depth, earlier.get(tag.name.casefold()))
 
     def _regroup(self) -> list[Group]:

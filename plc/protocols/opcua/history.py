@@ -12,7 +12,7 @@ from asyncua import ua
 
 from plc.model.program import Tag
 from plc.protocols.opcua import limits
-from plc.protocols.opcua.values import InImage, status
+from plc.protocols.opcua.values import Form, InImage, status
 from plc.protocols.opcua.wire import EncodedValue
 
 RECORD_HEAD = struct.Struct("<q?")  # the time, and whether the controller was in FAULT
@@ -49,7 +49,7 @@ class History:
         del self.records[: -self.capacity]
 
     def changes(
-        self, part: Tag, is_date: bool, details: ua.ReadRawModifiedDetails, resume: int | None
+        self, part: Tag, form: Form | None, details: ua.ReadRawModifiedDetails, resume: int | None
     ) -> Iterator[Change]:
         """The changes of the tag or of one element, from the start time up to but not including the end time.
 
@@ -59,7 +59,7 @@ class History:
         """
         start, end, sign = _period(details)
         places = range(len(self.records) // self.record_size)[::sign]
-        source = self._in_record(part, is_date)
+        source = self._in_record(part, form)
 
         def before(time: int) -> int:
             return bisect.bisect_left(places, sign * time, key=lambda place: sign * self._head(place)[0])
@@ -76,12 +76,12 @@ class History:
     def _head(self, place: int) -> tuple[int, bool]:
         return RECORD_HEAD.unpack_from(self.records, place * self.record_size)
 
-    def _in_record(self, part: Tag, is_date: bool) -> InImage:
+    def _in_record(self, part: Tag, form: Form | None) -> InImage:
         tag = self.tag
         position = (part.offset - tag.offset) // tag.type.width
         quality = None if tag.quality_offset is None else RECORD_HEAD.size + tag.type.size + position
         moved = replace(part, offset=RECORD_HEAD.size + position * tag.type.width, quality_offset=quality)
-        return InImage(moved, is_date=is_date)
+        return InImage(moved, form=form)
 
     def _changes_at(self, places: range, source: InImage) -> Iterator[Change]:
         """A record in which only other elements changed is left out."""

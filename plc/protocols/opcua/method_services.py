@@ -10,6 +10,7 @@ from asyncua import ua
 from plc.core.requests import Mode, Request
 from plc.host.messages import SetMode, Step
 from plc.model.diagnostics import PlcError
+from plc.model.program.nodeset import ModelNode
 from plc.protocols.opcua import limits, server_methods, system
 from plc.protocols.opcua.context import Context
 from plc.protocols.opcua.model import ProjectNode
@@ -25,7 +26,6 @@ from plc.protocols.opcua.wire import (
     Id,
     array,
     check_response_size,
-    key_of,
     operations,
     results,
     uint32,
@@ -58,9 +58,9 @@ async def call(context: Context, request: ua.CallParameters) -> bytes:
 
 def _method(context: Context, wanted: ua.CallMethodRequest) -> Node:
     context.link.frame()
-    owner = context.space.find(key_of(wanted.ObjectId))
+    owner = context.space.node_with(wanted.ObjectId)
     try:
-        method = context.space.find(key_of(wanted.MethodId))
+        method = context.space.node_with(wanted.MethodId)
     except Bad:
         method = owner
     if method.kind != ua.NodeClass.Method:
@@ -71,11 +71,22 @@ def _method(context: Context, wanted: ua.CallMethodRequest) -> Node:
         if owner.key != Id.Server:
             raise Bad(Code.BadMethodInvalid, f"{method.name} is called on the Server object, i={Id.Server}")
         return method
+    if method.defined:
+        raise _refusal_by_model(method.defined)
     # People also name the Objects folder as the method's object, and the project wherever a selector lies in it.
     if owner.key not in (*method.parents, Id.ObjectsFolder) and not (method.press and owner.key == PROJECT):
-        raise Bad(Code.BadMethodInvalid, f"{method.key} is called on ns=2;s={method.parent}")
+        parent = context.space.model.node_id(method.parent).to_string()
+        raise Bad(Code.BadMethodInvalid, f"{method.key} is called on {parent}")
     check_role(context, method)
     return method
+
+
+def _refusal_by_model(method: ModelNode) -> Bad:
+    if "Executable" not in method.flags:
+        return Bad(Code.BadNotExecutable, f"the model says that the method '{method.name}' is not executable")
+    return Bad(
+        Code.BadNotImplemented, f"the method '{method.name}' comes from a NodeSet file, which holds no code for it"
+    )
 
 
 async def _start(context: Context, method: Node, arguments: list[Any]) -> Outcome:

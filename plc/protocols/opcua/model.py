@@ -8,22 +8,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-from urllib.parse import quote
 
 from asyncua import ua
 
 from plc.core.requests import ModeCommand, Press
 from plc.model.datatypes import BOOL, UDINT, UINT, ULINT, DataType, Kind
 from plc.model.program import Interface, Selector, Tag
+from plc.model.program.nodeset import WRITABLE, ModelNode, NodeClass, NodeId, NodeSet
 from plc.model.values import MILLISECOND
 from plc.protocols.opcua import system
+from plc.protocols.opcua.data_types import localized
 from plc.protocols.opcua.tree import PROJECT, Place, Tree
 from plc.protocols.opcua.units import engineering_units
-from plc.protocols.opcua.values import data_type
-from plc.protocols.opcua.wire import Id, NodeKey, node_id
+from plc.protocols.opcua.values import Form, Type, data_type, form_of, variant_type
+from plc.protocols.opcua.wire import Id, NodeKey, key_of, node_id
 
 VALUE_AS_TEXT = "ValueAsText"
 _ELEMENT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,9})\]")
+_WHOLE_ID = "ns="  # how a key starts that is no name in the project
+_USUAL_INDEX = 2
 _FLOAT_MAX = 3.4028234663852886e38
 
 
@@ -33,7 +36,7 @@ class ProjectNode:
     name: str
     kind: ua.NodeClass
     parent: NodeKey
-    type_definition: int = 0
+    type_definition: NodeKey = 0
     doc: str = ""
     tag: Tag | None = None  # a variable's type, unit and range; for one `in_image`, also its place
     in_image: bool = False
@@ -44,19 +47,33 @@ class ProjectNode:
     data_type: int = 0
     length: int | None = None  # of an array
     arguments: dict[str, list[ua.Argument]] = field(default_factory=dict)
+    form: Form | None = None  # of a tag
+    defined: ModelNode | None = None  # for a node of the model, which has a `parent` only if it is in a folder
 
     @property
     def is_property(self) -> bool:
-        return self.type_definition == Id.PropertyType
+        """One that describes a tag or a method of the project."""
+        return self.type_definition == Id.PropertyType and not self.defined
+
+    @property
+    def label(self) -> str:
+        """For messages. A tag's is its name, whatever its node id."""
+        return self.tag.name if self.tag and not self.is_property else self.key
+
+    @property
+    def display_name(self) -> ua.LocalizedText:
+        return localized(self.defined.display_name) if self.defined else ua.LocalizedText(self.name)
 
     @property
     def is_date(self) -> bool:
-        return self.data_type == Id.DateTime
+        return self.form is not None and self.form.kind is Type.DateTime
 
     @property
     def parents(self) -> tuple[NodeKey, ...]:
         """Only an object may own a method, so a selector's belong to its parent. People look on the selector too."""
-        return (self.parent, self.press.selector) if self.press and self.kind is ua.NodeClass.Method else (self.parent,)
+        if self.press and self.kind is ua.NodeClass.Method:
+            return self.parent, self.press.selector
+        return (self.parent,) if self.parent else ()
 
     @property
     def has_history(self) -> bool:
@@ -65,17 +82,20 @@ class ProjectNode:
     @property
     def reference_type(self) -> int:
         """The type of the reference that leads from its parent to it."""
-        if self.parent == Id.ObjectsFolder or self.type_definition == Id.FolderType:
+        if self.parent == Id.ObjectsFolder or self.type_definition == Id.FolderType or self.defined:
             return Id.Organizes
         return Id.HasProperty if self.is_property else Id.HasComponent
 
-    @property
-    def browse_name(self) -> ua.QualifiedName:
-        return ua.QualifiedName(self.name, 0 if self.is_property else node_id(self.key).NamespaceIndex)
+
+def namespace_uris(interface: Interface) -> dict[int, str]:
+    """By their indexes. A `node` key may use an index that nothing names."""
+    settings = interface.opcua
+    used = {NodeId.of(binding.node).namespace for binding in settings.bindings.values() if not binding.variant}
+    return {int(index): unnamed_uri(int(index)) for index in used - {1}} | settings.uris(interface.name)
 
 
-def namespace_uri(interface: Interface) -> str:
-    return f"urn:kvint-plc:project:{quote(interface.name, safe='')}"
+def unnamed_uri(index: int) -> str:
+    return f"urn:kvint-plc:namespace:{index}"
 
 
 def value_range(tag: Tag) -> tuple[float, float] | None:
@@ -92,7 +112,9 @@ def value_range(tag: Tag) -> tuple[float, float] | None:
 
 class Model:
     def __init__(self, interface: Interface, polls_field: bool = True) -> None:
-        self.interface, self._polls_field = interface, polls_field
+        self.interface, self.polls_field, self._settings = interface, polls_field, interface.opcua
+        self.nodes = NodeSet.unpacked(self._settings.packed_model)
+        self._bound = {binding.node: name for name, binding in self._settings.bindings.items()}
         self.roots = [
             ProjectNode(PROJECT, interface.name, ua.NodeClass.Object, Id.ObjectsFolder, Id.BaseObjectType),
             ProjectNode(system.SYSTEM, system.SYSTEM, ua.NodeClass.Object, Id.ObjectsFolder, Id.BaseObjectType),
@@ -100,17 +122,47 @@ class Model:
         self.roots[0].doc, self.roots[1].doc = interface.doc, "The controller itself"
         self._system = list(_system())
         self._fixed = {node.key.casefold(): node for node in (*self.roots, *self._system)}
+        if self.nodes.nodes and not self._tree.children(PROJECT):
+            del self.roots[0]  # an empty object would only set the server apart from the real device
 
     @cached_property
     def _tree(self) -> Tree:
         return Tree(self.interface)
 
+    def is_own_namespace(self, index: int) -> bool:
+        """A model moves the project's nodes out of namespace 2. They still answer there if it lacks their ids."""
+        return index in (self._settings.project_index, _USUAL_INDEX)
+
+    def key_of(self, given: ua.NodeId) -> NodeKey:
+        name = given.Identifier
+        if not (isinstance(name, str) and self.is_own_namespace(given.NamespaceIndex)) or name.startswith(_WHOLE_ID):
+            return key_of(given)
+        if self._bound or self.nodes.nodes:
+            key = key_of(given)
+            return key if key in self._bound or key in self.nodes.nodes else name
+        return name
+
+    def node_id(self, key: NodeKey) -> ua.NodeId:
+        is_own = isinstance(key, str) and not key.startswith(_WHOLE_ID)
+        return node_id(f"ns={self._settings.project_index};s={key}" if is_own else key)
+
+    def browse_name(self, node: ProjectNode) -> ua.QualifiedName:
+        if node.defined:
+            return ua.QualifiedName(node.name, node.defined.name_namespace)
+        return ua.QualifiedName(node.name, 0 if node.is_property else self._settings.project_index)
+
     def find(self, key: str) -> ProjectNode | None:
-        """In any letter case."""
+        """The project's own names match in any letter case."""
+        if key.startswith(_WHOLE_ID):
+            if name := self._bound.get(key):
+                return self.find(name)
+            return _of_the_model(defined) if (defined := self.nodes.node(key)) else None
         if found := self._fixed.get(key.casefold()):
             return found
         if place := self._tree.place(key):
             return self._placed(place)
+        if self.interface.has_tag(key):  # one that only the model has a place for
+            return self._published(self.interface.tag(key), 0, key)
         owner_key, is_property, name = key.rpartition("#")
         if is_property:
             owner = None if "#" in owner_key else self.find(owner_key)
@@ -122,10 +174,13 @@ class Model:
             array = self.interface.tag(element[1])
             position = int(element[2]) - array.first_index
             if 0 <= position < (array.type.count or 0):
-                return self._element(self._place_of(array).name, array, position)
+                return self._element((self._tree.place(array.name) or array).name, array, position)
         return None
 
     def children(self, node: ProjectNode) -> Iterator[ProjectNode]:
+        """Those of the model's nodes are in its references."""
+        if node.defined:
+            return
         yield from _properties(node)
         if node.key == system.SYSTEM:
             yield from self._system
@@ -135,7 +190,7 @@ class Model:
                 yield from (_button(place, selector, number), _press_method(place, selector, number))
         elif node.has_history and node.tag and node.length:
             yield from (self._element(node.name, node.tag, position) for position in range(node.length))
-        for place in filter(None, map(self._tree.place, self._tree.children(node.key))):
+        for place in filter(None, map(self._tree.place, self._tree.children(node.label))):
             yield self._placed(place)
             if selector := self.interface.selectors_by_name.get(place.key.casefold()):
                 yield from (_press_method(place, selector, number + 1) for number in range(len(selector.outputs)))
@@ -146,7 +201,7 @@ class Model:
         A step of a path may also be a child's whole name, such as `motor.speed`. From the project, that reaches a
         tag in any object or folder, so arranging the tags breaks no client's paths.
         """
-        owner = node.key
+        owner = node.label
         while owner.startswith(f"{PROJECT}/") and (place := self._tree.place(owner)):
             owner = place.parent
         folder = f"{node.key}/{name}" if node.key.startswith(PROJECT) else f"{PROJECT}/{node.key}/{name}"
@@ -155,12 +210,12 @@ class Model:
         return [
             each
             for each in found.values()
-            if (node.key in each.parents and name in (each.name, each.key))
-            or (node.key == PROJECT and name == each.key and self._is_the_projects_own(each))
+            if (node.key in each.parents and name in (each.name, each.label))
+            or (node.key == PROJECT and name == each.label and self._is_the_projects_own(each))
         ]
 
     def _is_the_projects_own(self, node: ProjectNode) -> bool:
-        return self._tree.place(node.key) is not None or bool(node.press and node.kind is ua.NodeClass.Method)
+        return self._tree.place(node.label) is not None or bool(node.press and node.kind is ua.NodeClass.Method)
 
     def walk(self, nodes: list[ProjectNode] | None = None) -> Iterator[ProjectNode]:
         """Every node once, each after its parent."""
@@ -182,17 +237,33 @@ class Model:
         return ProjectNode(place.key, place.name, ua.NodeClass.Object, place.parent, kind)
 
     def _element(self, array_name: str, array: Tag, position: int) -> ProjectNode:
-        return self._published(array.element(position), array.name, f"{array_name}[{position + array.first_index}]")
+        binding, name = self._settings.bindings.get(array.name), f"{array_name}[{position + array.first_index}]"
+        parent = array.name if binding is None else 0 if binding.variant else binding.node
+        return self._published(array.element(position), parent, name)
 
-    def _published(self, tag: Tag, parent: str, name: str) -> ProjectNode:
-        node = _variable(tag, parent, name)
-        node.in_image, node.is_writable = True, tag.takes_writes(self._polls_field)
-        if self.interface.opcua.is_date(tag):  # which is no number, and so has no range, unit or labels
+    def _published(self, tag: Tag, parent: NodeKey, name: str) -> ProjectNode:
+        node, binding = _variable(tag, parent, name), self._settings.binding(tag.name)
+        node.in_image, node.form = True, form_of(tag, self._settings)
+        node.is_writable = tag.takes_writes(self.polls_field) and (binding is None or binding.is_writable)
+        if binding and binding.variant and node.form.kind is not variant_type(tag.type):
+            node.data_type = binding.variant
+        if node.is_date:  # which is no number, and so has no range, unit or labels
             node.data_type, node.type_definition = Id.DateTime, Id.BaseDataVariableType
+        if binding and tag.name in self._settings.bindings:
+            node.key, node.defined = binding.node, self.nodes.node(binding.node)
+        if node.defined:
+            node.name, node.type_definition = node.defined.name, node.defined.type_definition
         return node
 
 
-def _variable(tag: Tag, parent: str, name: str = "", press: Press | None = None) -> ProjectNode:
+def _of_the_model(defined: ModelNode) -> ProjectNode:
+    node = ProjectNode(defined.key, defined.name, ua.NodeClass(defined.node_class), 0, defined.type_definition)
+    node.defined = defined
+    node.is_writable = defined.node_class is NodeClass.Variable and bool(defined.access_level & WRITABLE)
+    return node
+
+
+def _variable(tag: Tag, parent: NodeKey, name: str = "", press: Press | None = None) -> ProjectNode:
     node = ProjectNode(tag.name, name or tag.name, ua.NodeClass.Variable, parent, _type_definition(tag), tag.doc, tag)
     node.press, node.is_writable = press, tag.writable
     node.data_type, node.length = data_type(tag.type), tag.type.count
@@ -211,12 +282,12 @@ def _type_definition(tag: Tag) -> int:
 
 def _properties(node: ProjectNode) -> Iterator[ProjectNode]:
     def constant(name: str, datatype: int, value: Any) -> ProjectNode:
-        made = ProjectNode(f"{node.key}#{name}", name, ua.NodeClass.Variable, node.key, Id.PropertyType)
+        made = ProjectNode(f"{node.label}#{name}", name, ua.NodeClass.Variable, node.key, Id.PropertyType)
         made.constant, made.data_type, made.length = value, datatype, len(value) if isinstance(value, list) else None
         return made
 
     yield from (constant(name, Id.Argument, arguments) for name, arguments in node.arguments.items())
-    if node.is_property or node.is_date or not (tag := node.tag):
+    if node.is_property or node.is_date or node.defined or not (tag := node.tag):
         return
     if ends := value_range(tag):
         yield constant("EURange", Id.Range, ua.Range(*map(ua.Double, ends)))

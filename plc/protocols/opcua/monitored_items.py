@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from asyncua import ua
 from asyncua.ua.uaprotocol_auto import DataChangeFilter, EventFilter  # what is decoded; `ua` has subclasses
@@ -15,9 +15,9 @@ from asyncua.ua.uaprotocol_auto import DataChangeFilter, EventFilter  # what is 
 from plc.model.datatypes import Kind
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.feed import Sample, Watch
-from plc.protocols.opcua.model import ProjectNode, value_range
+from plc.protocols.opcua.model import ProjectNode
 from plc.protocols.opcua.sampling import Sampler
-from plc.protocols.opcua.space import Node
+from plc.protocols.opcua.space import Node, Space
 from plc.protocols.opcua.wire import Attribute, Bad, Code, part_of, uint32, value_mask, value_of, with_overflow
 
 _SAMPLE_OVERHEAD = 150  # bytes of Python objects
@@ -66,21 +66,27 @@ class Filter:
         return math.isnan(old) != math.isnan(new) or abs(new - old) > self.deadband
 
 
-def make_filter(given: object, node: Node, attribute: int, part: slice | None, is_sampled: bool) -> Filter | None:
+class Monitored(NamedTuple):
+    space: Space
+    node: Node
+    attribute: int
+
+
+def make_filter(given: object, target: Monitored, part: slice | None, is_sampled: bool) -> Filter | None:
     """None where all that the item is offered would pass."""
     if given is None or (isinstance(given, ua.ExtensionObject) and given.TypeId.is_null()):
         return Filter(part) if is_sampled or part is not None else None
-    if attribute != Attribute.Value or isinstance(given, EventFilter):
+    if target.attribute != Attribute.Value or isinstance(given, EventFilter):
         raise Bad(Code.BadFilterNotAllowed)
     if not isinstance(given, DataChangeFilter):
         raise Bad(Code.BadMonitoredItemFilterUnsupported)
-    made = Filter(part, given.Trigger == ua.DataChangeTrigger.Status, _deadband(given, node))
+    made = Filter(part, given.Trigger == ua.DataChangeTrigger.Status, _deadband(given, target.space, target.node))
     if is_sampled:
         made.by_timestamp = given.Trigger == ua.DataChangeTrigger.StatusValueTimestamp and not made.deadband
     return made if is_sampled or made != Filter(None) else None
 
 
-def _deadband(given: DataChangeFilter, node: Node) -> float:
+def _deadband(given: DataChangeFilter, space: Space, node: Node) -> float:
     if given.DeadbandType == ua.DeadbandType.None_.value:
         return 0.0
     tag = node.tag if isinstance(node, ProjectNode) and not (node.is_property or node.is_date) else None
@@ -88,7 +94,7 @@ def _deadband(given: DataChangeFilter, node: Node) -> float:
         raise Bad(Code.BadFilterNotAllowed)
     if given.DeadbandType == ua.DeadbandType.Absolute.value and given.DeadbandValue >= 0:
         return float(given.DeadbandValue)
-    ends = value_range(tag)
+    ends = space.value_range(node)
     if given.DeadbandType != ua.DeadbandType.Percent.value or ends is None or not 0 <= given.DeadbandValue <= 100:
         raise Bad(Code.BadDeadbandFilterInvalid)
     return float(given.DeadbandValue) * (ends[1] - ends[0]) / 100
@@ -121,12 +127,11 @@ class Item:
         self,
         wanted: ua.MonitoringParameters,
         timestamps: ua.TimestampsToReturn,
-        node: Node,
-        attribute: int,
+        target: Monitored,
         sampler: Sampler | None,
     ) -> None:
-        mask, source, server = value_mask(timestamps, attribute == Attribute.Value)
-        new_filter = make_filter(wanted.Filter, node, attribute, self.part, sampler is not None)
+        mask, source, server = value_mask(timestamps, target.attribute == Attribute.Value)
+        new_filter = make_filter(wanted.Filter, target, self.part, sampler is not None)
         if held := self._release():  # the new settings would take it for old
             self.report(held)
         self.filter, self.sampler, self.handle = new_filter, sampler, wanted.ClientHandle

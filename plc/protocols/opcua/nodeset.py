@@ -10,51 +10,61 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from asyncua import ua
 
 from plc.model.program import Interface
-from plc.protocols.opcua.model import Model, ProjectNode, namespace_uri
-from plc.protocols.opcua.space import access_level
-from plc.protocols.opcua.wire import Id, NodeKey
+from plc.model.program.nodeset import STANDARD_URI, ModelVersion, NodeId, Reference
+from plc.protocols.opcua.attributes import access_level
+from plc.protocols.opcua.model import Model, ProjectNode, namespace_uris, unnamed_uri
+from plc.protocols.opcua.node_writer import NodeWriter
+from plc.protocols.opcua.wire import Id
 
 _NAMESPACES = {
     "xmlns": "http://opcfoundation.org/UA/2011/03/UANodeSet.xsd",
     "xmlns:uax": "http://opcfoundation.org/UA/2008/02/Types.xsd",
 }
-_STANDARD_MODEL = {
-    "ModelUri": "http://opcfoundation.org/UA/",
-    "Version": "1.04",
-    "PublicationDate": "2019-05-01T00:00:00Z",
-}
+_STANDARD_MODEL = ModelVersion(STANDARD_URI, "1.04", "2019-05-01T00:00:00Z")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def nodeset(interface: Interface) -> str:
-    """The project is namespace 1 of the file, which a server that has no other model loads as 2."""
-    root, uri = Element("UANodeSet", _NAMESPACES), namespace_uri(interface)
-    SubElement(SubElement(root, "NamespaceUris"), "Uri").text = uri
-    model = SubElement(SubElement(root, "Models"), "Model", ModelUri=uri)
-    SubElement(model, "RequiredModel", _STANDARD_MODEL)
+    """The server's namespace 2 is namespace 1 of the file, and so on, so a server with no other model keeps the ids.
+
+    It holds the project's own nodes and those of the files that the project names. Their companions are only required.
+    """
+    model, root = Model(interface), Element("UANodeSet", _NAMESPACES)
+    uris = dict(sorted(namespace_uris(interface).items(), key=lambda entry: (entry[0] == 1, entry[0])))
+    if 1 not in uris and any(NodeId.of(each.node).namespace == 1 for each in interface.opcua.bindings.values()):
+        uris[1] = unnamed_uri(1)
+    writer = NodeWriter(model, {0: 0} | {index: place for place, index in enumerate(uris, 1)})
+    listed, models = SubElement(root, "NamespaceUris"), SubElement(root, "Models")
+    for uri in uris.values():
+        SubElement(listed, "Uri").text = uri
+    own_nodes = [node for node in model.walk() if not node.defined]
+    for version in (*model.nodes.models, ModelVersion(uris[interface.opcua.project_index])):
+        element = SubElement(models, "Model", _named(version))
+        for required in (_STANDARD_MODEL, *model.nodes.companions):
+            SubElement(element, "RequiredModel", _named(required))
     SubElement(root, "Aliases")
-    root.extend(map(_node, Model(interface).walk()))
+    named = {version.uri for version in model.nodes.models}
+    root.extend(writer.node(node) for key, node in model.nodes.nodes.items() if uris[int(NodeId.of(key)[0])] in named)
+    root.extend(_node(model, writer, node) for node in own_nodes)
     indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + _NOT_IN_XML.sub("\ufffd", tostring(root, "unicode")) + "\n"
 
 
-def _id(key: NodeKey) -> str:
-    return f"ns=1;s={key}" if isinstance(key, str) else f"i={key}"
+def _named(version: ModelVersion) -> dict[str, str]:
+    return {name: text for name, text in zip(("ModelUri", "Version", "PublicationDate"), version, strict=True) if text}
 
 
-def _node(node: ProjectNode) -> Element:
-    browse_name = node.name if node.is_property else f"1:{node.name}"
-    element = Element(f"UA{node.kind.name}", NodeId=_id(node.key), BrowseName=browse_name)
-    element.set("ParentNodeId", _id(node.parent))
+def _node(model: Model, writer: NodeWriter, node: ProjectNode) -> Element:
+    name = writer.browse_name(model.browse_name(node).NamespaceIndex, node.name)
+    element = Element(f"UA{node.kind.name}", NodeId=writer.id(node.key), BrowseName=name)
+    element.set("ParentNodeId", writer.id(node.parent))
     SubElement(element, "DisplayName").text = node.name
     if node.doc:
         SubElement(element, "Description").text = node.doc
-    references = SubElement(element, "References")
-    upward = SubElement(references, "Reference", ReferenceType=_id(node.reference_type), IsForward="false")
-    upward.text = _id(node.parent)
-    if node.type_definition:
-        typed = SubElement(references, "Reference", ReferenceType=_id(Id.HasTypeDefinition))
-        typed.text = _id(node.type_definition)
+    references: list[Reference] = [(node.reference_type, False, node.parent)]
+    references += [(Id.HasTypeDefinition, True, node.type_definition)] if node.type_definition else []
+    references += [(child.reference_type, True, child.key) for child in model.children(node) if child.defined]
+    element.append(writer.references(references))
     if node.kind is ua.NodeClass.Variable:
         _describe_variable(element, node)
     return element
@@ -62,7 +72,7 @@ def _node(node: ProjectNode) -> Element:
 
 def _describe_variable(element: Element, node: ProjectNode) -> None:
     access = str(access_level(node, has_history=False))  # history is a setting of the run
-    element.attrib.update(DataType=_id(node.data_type), AccessLevel=access, UserAccessLevel=access)
+    element.attrib.update(DataType=f"i={node.data_type}", AccessLevel=access, UserAccessLevel=access)
     if node.length:
         element.attrib.update(ValueRank="1", ArrayDimensions=str(node.length))
     if node.constant is None:

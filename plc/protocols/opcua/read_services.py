@@ -11,9 +11,9 @@ from asyncua import ua
 
 from plc.protocols.opcua.context import Context
 from plc.protocols.opcua.model import ProjectNode
+from plc.protocols.opcua.space import check_readable
 from plc.protocols.opcua.values import InImage
 from plc.protocols.opcua.wire import (
-    NAMESPACE,
     Attribute,
     Bad,
     Code,
@@ -23,7 +23,6 @@ from plc.protocols.opcua.wire import (
     extension_object,
     index_range,
     int64,
-    key_of,
     operations,
     part_of,
     ticks,
@@ -39,7 +38,7 @@ _HISTORY_PAGE_BYTES = 1 << 18
 
 def reads_the_project(request: ua.ReadParameters) -> bool:
     """Clients read the server's state to see that it lives, and that must wait for no write."""
-    return any(each.NodeId.NamespaceIndex == NAMESPACE for each in request.NodesToRead)
+    return any(each.NodeId.NamespaceIndex for each in request.NodesToRead)
 
 
 async def read(context: Context, request: ua.ReadParameters) -> bytes:
@@ -63,7 +62,7 @@ async def _read(context: Context, targets: Sequence[ua.ReadValueId], timestamps:
 
     def data_value(target: ua.ReadValueId) -> bytes:
         try:
-            source = space.source(key_of(target.NodeId), target.AttributeId, context.role)
+            source = space.source(space.model.key_of(target.NodeId), target.AttributeId, context.role)
             part = index_range(target.IndexRange)
         except Bad as bad:
             context.note(bad, target.NodeId if target.NodeId.NamespaceIndex else None)
@@ -101,12 +100,13 @@ async def history_read(context: Context, request: ua.HistoryReadParameters) -> b
 
 def _history(context: Context, request: ua.HistoryReadParameters, target: ua.HistoryReadValueId) -> bytes:
     details, feed = request.HistoryReadDetails, context.registry.feed
-    node = feed.space.find(key_of(target.NodeId))
+    node = feed.space.node_with(target.NodeId)
+    check_readable(node)
     if not isinstance(details, ua.ReadRawModifiedDetails) or details.IsReadModified:
         raise Bad(Code.BadHistoryOperationUnsupported, "history holds raw values only")
     if not isinstance(node, ProjectNode) or not node.has_history or node.tag is None:
         raise Bad(Code.BadHistoryOperationUnsupported)
-    if (history := feed.history(node.key) or feed.history(str(node.parent))) is None:
+    if (history := feed.history(node.tag)) is None:
         raise Bad(Code.BadHistoryOperationUnsupported, "the controller runs with --opcua-history 0")
     point, part = target.ContinuationPoint, index_range(target.IndexRange)
     if point and len(point) != len(int64(0)):
@@ -114,7 +114,7 @@ def _history(context: Context, request: ua.HistoryReadParameters, target: ua.His
     resume = int.from_bytes(point, "little") if point else None  # the time of the next change
     page = max(1, _HISTORY_PAGE_BYTES // history.record_size)
     page = min(details.NumValuesPerNode or page, page)
-    changes = list(itertools.islice(history.changes(node.tag, node.is_date, details, resume), page + 1))
+    changes = list(itertools.islice(history.changes(node.tag, node.form, details, resume), page + 1))
     mask, has_source, has_server = value_mask(request.TimestampsToReturn)
     values = [
         mask + b"".join(reading if part is None else part_of(reading, part)) + int64(when) * (has_source + has_server)

@@ -21,7 +21,7 @@ from plc.protocols.opcua.security import Security
 from plc.protocols.opcua.server_object import server_values
 from plc.protocols.opcua.sessions import Sessions
 from plc.protocols.opcua.space import Space
-from plc.protocols.opcua.standard import StandardNodes
+from plc.protocols.opcua.standard import standard_nodes
 from plc.protocols.opcua.subscription import Registry
 from plc.protocols.opcua.totals import Totals
 from plc.protocols.opcua.wire import Bad, Code, bound_the_decoder
@@ -37,7 +37,7 @@ class Server:
         self._link, self._endpoint = link, link.options.opcua
         self._channels: set[Channel] = set()
         self._is_sweeping = False
-        security, standard = Security(link, self._endpoint[0]), StandardNodes()
+        security, standard = Security(link, self._endpoint[0]), standard_nodes()
         totals = Totals()
         registry = Registry(totals, link.options.opcua_every_change)
         sessions = Sessions(link, registry, totals)
@@ -51,7 +51,7 @@ class Server:
             if link.interface is shared.space.model.interface:
                 times.take(frame)
             else:
-                shared.space = Space(link, standard, values, ChangeTimes(link.interface, frame, times))
+                shared.space = Space(link, standard, values, ChangeTimes(link.interface, frame, times), shared.space)
             registry.feed.push(frame, shared.space)
 
         registry.feed = Feed(link, space, frame, registry.publish_the_fullest)

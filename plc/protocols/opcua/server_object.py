@@ -10,8 +10,9 @@ from asyncua import ua
 
 from plc import __version__
 from plc.host.link import Link
+from plc.model.program.nodeset import STANDARD_URI
 from plc.protocols.opcua import limits
-from plc.protocols.opcua.model import namespace_uri
+from plc.protocols.opcua.model import namespace_uris, unnamed_uri
 from plc.protocols.opcua.values import Computed, Constant, Source, Type
 from plc.protocols.opcua.wire import Id, variant
 
@@ -64,7 +65,8 @@ def server_values(link: Link, application_uri: str) -> dict[int, Source]:
         return datetime.now(UTC).replace(microsecond=0)  # so that a subscriber to the clock hears once a second
 
     def namespaces() -> list[str]:
-        return ["http://opcfoundation.org/UA/", application_uri, namespace_uri(link.interface)]
+        uris = {0: STANDARD_URI, 1: application_uri} | namespace_uris(link.interface)
+        return [uris.get(index) or unnamed_uri(index) for index in range(max(uris) + 1)]
 
     def uris_version() -> int:
         """It changes whenever the namespaces do, which an online change of the project's name brings about."""

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from asyncua import ua
 
 from plc.host.link import Link
 from plc.host.messages import Frame
+from plc.model.program.nodeset import READABLE, ModelNode, NodeClass
+from plc.model.xml_values import BuiltIn, number
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits, system
+from plc.protocols.opcua.attributes import attributes
 from plc.protocols.opcua.change_times import ChangeTimes
-from plc.protocols.opcua.model import Model, ProjectNode
+from plc.protocols.opcua.data_types import DataTypes
+from plc.protocols.opcua.model import VALUE_AS_TEXT, Model, ProjectNode, value_range
+from plc.protocols.opcua.model_values import ModelValues
 from plc.protocols.opcua.standard import StandardNode, StandardNodes
 from plc.protocols.opcua.values import Computed, Constant, InImage, Source, Type, encoder, shortest_interval
-from plc.protocols.opcua.wire import Attribute, Bad, Code, Id, NodeKey, node_id, variant
+from plc.protocols.opcua.wire import Attribute, Bad, Code, Id, NodeKey, variant
 
 Node = StandardNode | ProjectNode
 
-_READ, _WRITE, _HISTORY = 1, 2, 4
 _REMEMBERED_SOURCES = 50_000
 
 
@@ -30,49 +34,96 @@ def role_needed(node: ProjectNode) -> Role:
 
 class Space:
     def __init__(
-        self, link: Link, standard: StandardNodes, server_values: Mapping[int, Source], change_times: ChangeTimes
+        self,
+        link: Link,
+        standard: StandardNodes,
+        server_values: Mapping[int, Source],
+        change_times: ChangeTimes,
+        earlier: Space | None = None,
     ) -> None:
         self.model, self.standard, self.change_times = Model(link.interface, link.options.field), standard, change_times
         self._link, self._server_values = link, server_values
         self._values: dict[NodeKey, Source] = {}
+        self._written: dict[tuple[str, NodeKey], bytes] = earlier._written if earlier else {}
+        self._types = DataTypes(self.model.nodes, standard)
+        self.model_values = ModelValues(self.model.nodes, self._types, self._written, self._tag_source)
+        self.subtypes = functools.lru_cache(maxsize=128)(self._subtypes)
 
     def find(self, key: NodeKey) -> Node:
-        node = self.model.find(key) if isinstance(key, str) else self.standard.find(key)
-        if node is None:
+        if (node := self._find(key)) is None:
             raise Bad(Code.BadNodeIdUnknown)
         return node
 
-    def references(self, node: Node) -> Iterator[tuple[int, bool, Node]]:
+    def node_with(self, node_id: ua.NodeId) -> Node:
+        return self.find(self.model.key_of(node_id))
+
+    def _find(self, key: NodeKey) -> Node | None:
+        return self.model.find(key) if isinstance(key, str) else self.standard.find(key)
+
+    def browse_name(self, node: Node) -> ua.QualifiedName:
+        return ua.QualifiedName(node.name) if isinstance(node, StandardNode) else self.model.browse_name(node)
+
+    def _subtypes(self, key: NodeKey) -> frozenset[NodeKey]:
+        """Of a reference type, which is among them itself."""
+        found: set[NodeKey] = {*self.standard.subtypes(key)} if isinstance(key, int) else {key}
+        waiting = list(found)
+        while waiting:
+            below = set(self.model.nodes.targets(waiting.pop(), Id.HasSubtype)) - found
+            found |= below
+            waiting += below
+        return frozenset(found)
+
+    def references(self, node: Node) -> Iterator[tuple[NodeKey, bool, Node]]:
         """Each a type, whether it is forward, and a target."""
         if isinstance(node, StandardNode):
             yield from ((kind, forward, self.find(target)) for kind, forward, target in node.references)
             children = iter(self.model.roots if node.key == Id.ObjectsFolder else ())
         else:
             yield from ((node.reference_type, False, self.find(parent)) for parent in node.parents)
-            if node.type_definition:
+            if node.type_definition and not node.defined:
                 yield Id.HasTypeDefinition, True, self.find(node.type_definition)
             children = self.model.children(node)
+        for kind, forward, key in self.model.nodes.references.get(node.key, ()):
+            if target := self._find(key):  # a model may refer to standard nodes that the server leaves out
+                yield kind, forward, target
         yield from ((child.reference_type, True, child) for child in children)
 
     def source(self, key: NodeKey, attribute: int, role: Role) -> Source:
         if attribute != Attribute.Value:
             return Constant(self._attribute(self.find(key), attribute, role))
         if (source := self._values.get(key)) is None:
+            node = self.find(key)
+            check_readable(node)
             if len(self._values) >= _REMEMBERED_SOURCES:
                 self._values.clear()
-            source = self._values[key] = self._value(self.find(key))
+            source = self._values[key] = self._value(node)
         return source
+
+    def is_enumeration(self, node: ProjectNode) -> bool:
+        return bool(node.defined and Id.Enumeration in self._types.lineage(node.defined.data_type))
+
+    def value_range(self, node: Node) -> tuple[float, float] | None:
+        """Its EURange."""
+        if not isinstance(node, ProjectNode) or node.tag is None:
+            return None
+        for each in self.model.nodes.children(node.key):
+            if each.name == "EURange" and (ends := each.value and each.value.content):
+                try:
+                    return number(ends.text_at("Low"), BuiltIn.Double), number(ends.text_at("High"), BuiltIn.Double)
+                except ValueError:
+                    return None
+        return value_range(node.tag)
 
     def _value(self, node: Node) -> Source:
         if isinstance(node, StandardNode):
             return self._server_values.get(node.key) or Constant(self._attribute(node, Attribute.Value, Role.VIEWER))
-        if node.kind is not ua.NodeClass.Variable:
+        if node.kind not in (ua.NodeClass.Variable, ua.NodeClass.VariableType):
             raise Bad(Code.BadAttributeIdInvalid)
         if (tag := node.tag) is None:
-            return Constant(variant(node.constant))
+            return self._model_value(node.defined) if node.defined else Constant(variant(node.constant))
         labels = dict(tag.labels) if node.is_property else None
         if node.in_image:
-            return InImage(tag, labels, node.is_date)
+            return InImage(tag, labels, node.form)
         encode = encoder(tag.type) if labels is None else InImage(tag, labels).encode
         if tag.writable:  # commands read as 0
             return Constant(encode(bytes(tag.type.size)))
@@ -84,46 +135,44 @@ class Space:
 
         return Computed(compute, limits.POLL_MS if name in system.POLLED else 0.0)
 
+    def _tag_source(self, key: str) -> InImage | None:
+        node = self.model.find(key)
+        return InImage(node.tag, form=node.form) if node and node.tag and node.in_image else None
+
+    def _model_value(self, node: ModelNode) -> Source:
+        if (node.name_namespace, node.name) == (0, VALUE_AS_TEXT):
+            owners = map(self.model.find, map(str, self.model.nodes.targets(node.key, Id.HasProperty, False)))
+            if tag := next((each.tag for each in owners if each and each.tag and not each.tag.type.count), None):
+                return InImage(tag, dict(tag.labels))
+        try:
+            return self.model_values.source(node)
+        except ValueError as error:
+            why = f"the NodeSet file gives '{node.name}', {node.key}, a value that cannot be served: {error}"
+            raise Bad(Code.BadConfigurationError, why) from None
+
     def _attribute(self, node: Node, attribute: int, role: Role) -> bytes:
+        defined = node.defined if isinstance(node, ProjectNode) else None
         if attribute == Attribute.MinimumSamplingInterval and node.kind == ua.NodeClass.Variable:
-            return variant(shortest_interval(self.source(node.key, Attribute.Value, role)), Type.Double)
+            own = (
+                defined.sampling_interval
+                if defined
+                else shortest_interval(self.source(node.key, Attribute.Value, role))
+            )
+            return variant(own, Type.Double)
         found: bytes | None
         if isinstance(node, StandardNode):
             found = node.attributes.get(attribute)
+        elif attribute == Attribute.DataTypeDefinition and defined and defined.node_class is NodeClass.DataType:
+            found = variant(definition) if (definition := self._types.definition(defined)) else None
         else:
-            typed = self._attributes(node, role).get(attribute)
+            keeps_history = self._link.options.opcua_history > 0
+            typed = attributes(self.model, node, role >= role_needed(node), keeps_history).get(attribute)
             found = variant(*typed) if typed else None
         if found is None:
             raise Bad(Code.BadAttributeIdInvalid)
         return found
 
-    def _attributes(self, node: ProjectNode, role: Role) -> dict[int, tuple[Any, Type]]:
-        attributes: dict[int, tuple[Any, Type]] = {
-            Attribute.NodeId: (node_id(node.key), Type.NodeId),
-            Attribute.NodeClass: (node.kind, Type.Int32),
-            Attribute.BrowseName: (node.browse_name, Type.QualifiedName),
-            Attribute.DisplayName: (ua.LocalizedText(node.name), Type.LocalizedText),
-            Attribute.Description: (ua.LocalizedText(node.doc or None), Type.LocalizedText),
-            Attribute.WriteMask: (0, Type.UInt32),
-            Attribute.UserWriteMask: (0, Type.UInt32),
-        }
-        is_allowed = role >= role_needed(node)
-        if node.kind is ua.NodeClass.Object:
-            attributes[Attribute.EventNotifier] = (0, Type.Byte)
-        elif node.kind is ua.NodeClass.Method:
-            attributes[Attribute.Executable] = (True, Type.Boolean)
-            attributes[Attribute.UserExecutable] = (is_allowed, Type.Boolean)
-        else:
-            has_history = node.has_history and self._link.options.opcua_history > 0
-            access = access_level(node, has_history)
-            attributes[Attribute.DataType] = (node_id(node.data_type), Type.NodeId)
-            attributes[Attribute.ValueRank] = (1 if node.length else -1, Type.Int32)
-            attributes[Attribute.ArrayDimensions] = ([node.length], Type.UInt32) if node.length else (None, Type.Null)
-            attributes[Attribute.AccessLevel] = (access, Type.Byte)
-            attributes[Attribute.UserAccessLevel] = (access if is_allowed else access & ~_WRITE, Type.Byte)
-            attributes[Attribute.Historizing] = (has_history, Type.Boolean)
-        return attributes
 
-
-def access_level(node: ProjectNode, has_history: bool) -> int:
-    return _READ | _WRITE * node.is_writable | _HISTORY * has_history
+def check_readable(node: Node) -> None:
+    if isinstance(node, ProjectNode) and node.defined and not node.defined.access_level & READABLE:
+        raise Bad(Code.BadNotReadable, f"the AccessLevel of '{node.name}', {node.key}, lets no client read it")

@@ -51,8 +51,8 @@ class StandardNode(NamedTuple):
     references: list[tuple[int, bool, int]]  # each a type, whether it is forward, and a target
 
     @property
-    def browse_name(self) -> ua.QualifiedName:
-        return ua.QualifiedName(self.name)
+    def display_name(self) -> ua.LocalizedText:
+        return ua.LocalizedText(self.name)
 
 
 class StandardNodes:
@@ -73,6 +73,12 @@ class StandardNodes:
         references = node.references if node else []
         below = (target for kind, forward, target in references if forward and kind == Id.HasSubtype)
         return frozenset([key]).union(*map(self.subtypes, below))
+
+
+@functools.cache
+def standard_nodes() -> StandardNodes:
+    """They never change, so all the servers of a process share them."""
+    return StandardNodes()
 
 
 def _build_in_child() -> bytes:

@@ -10,7 +10,7 @@ from asyncua import ua
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.context import Context
-from plc.protocols.opcua.monitored_items import Item
+from plc.protocols.opcua.monitored_items import Item, Monitored
 from plc.protocols.opcua.sampling import EVERY_CHANGE
 from plc.protocols.opcua.subscription import Subscription
 from plc.protocols.opcua.values import shortest_interval
@@ -22,7 +22,6 @@ from plc.protocols.opcua.wire import (
     Code,
     array,
     index_range,
-    key_of,
     uint32,
     value_mask,
 )
@@ -174,14 +173,15 @@ def _new_item(
     registry, target = context.registry, wanted.ItemToMonitor
     if registry.item_count >= limits.MONITORED_ITEMS:
         raise Bad(Code.BadTooManyMonitoredItems, "there are too many monitored items")
-    node = context.space.find(key_of(target.NodeId))
+    node = context.space.node_with(target.NodeId)
     subject = (node.key, target.AttributeId, Role.VIEWER if target.AttributeId == Attribute.Value else context.role)
     context.space.source(*subject)
     if target.AttributeId == Attribute.EventNotifier:
         raise Bad(Code.BadNotSupported, "the server has no events")
     item = Item(subscription.backlog, index_range(target.IndexRange))
     settings = wanted.RequestedParameters
-    item.configure(settings, timestamps, node, target.AttributeId, subscription.sampler(settings.SamplingInterval))
+    sampler = subscription.sampler(settings.SamplingInterval)
+    item.configure(settings, timestamps, Monitored(context.space, node, target.AttributeId), sampler)
     item.watch = registry.feed.listen(subject, item)
     registry.item_count += 1
     return item
@@ -197,7 +197,7 @@ async def modify_items(context: Context, request: ua.ModifyMonitoredItemsParamet
             key, attribute, _ = item.watch.subject
             node, settings = context.space.find(key), wanted.RequestedParameters
             sampler = subscription.sampler(settings.SamplingInterval)
-            item.configure(settings, request.TimestampsToReturn, node, attribute, sampler)
+            item.configure(settings, request.TimestampsToReturn, Monitored(context.space, node, attribute), sampler)
         except Bad as bad:
             return uint32(bad.code) + _REVISED_ITEM.pack(0, 0)
         if item.filter:

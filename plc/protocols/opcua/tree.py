@@ -33,7 +33,9 @@ class Tree:
         self._places: dict[str, Place] = {}  # by case-folded key
         self._children: defaultdict[str, list[str]] = defaultdict(list)
         self._has_members = interface.opcua.has_members
-        entries: list[Selector | Tag] = [*interface.selectors, *interface.tags]
+        in_model = interface.opcua.bindings if interface.opcua.packed_model else {}  # which has a place for those
+        tags = (tag for tag in interface.tags if tag.folder or tag.name not in in_model)
+        entries: list[Selector | Tag] = [*interface.selectors, *tags]
         shared: dict[str, tuple[str, ...] | None] = {}  # the folder of each outermost name, if its tags agree on one
         for entry in entries:
             top = self._top(entry.name).casefold()

@@ -3,18 +3,31 @@
 from __future__ import annotations
 
 import functools
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from asyncua import ua
 
 from plc.core.requests import Mode
 from plc.host.messages import Frame
-from plc.model.datatypes import LREAL, TIME, DataType, Kind
-from plc.model.program import Signal
+from plc.model.datatypes import TIME, DataType, Kind
+from plc.model.program import OpcUaSettings, Signal, Tag
 from plc.model.values import MILLISECOND
+from plc.model.xml_values import NUMBER_CODES, BuiltIn
 from plc.protocols.opcua.limits import POLL_MS
-from plc.protocols.opcua.wire import GOOD, Code, EncodedValue, Id, ticks_of_nanoseconds, uint32, variant
+from plc.protocols.opcua.wire import (
+    GOOD,
+    Code,
+    EncodedValue,
+    Id,
+    byte_string,
+    int64,
+    ticks_of_nanoseconds,
+    uint32,
+    variant,
+)
 
 Type = ua.VariantType
 
@@ -26,12 +39,24 @@ _BY_QUALITY = (GOOD, uint32(Code.Uncertain), uint32(Code.Bad), uint32(Code.Bad))
 _IN_FAULT = uint32(Code.BadDeviceFailure)
 
 
-def variant_type(datatype: DataType, is_date: bool = False) -> ua.VariantType:
-    if is_date:
-        return Type.DateTime
+class Form(NamedTuple):
+    """How a tag's values go on the wire."""
+
+    kind: ua.VariantType
+    locale: str = ""  # of a LocalizedText
+    has_null: bool = False  # a model's DateTime may be null, which its tag holds as the earliest time that it can
+
+
+def variant_type(datatype: DataType) -> ua.VariantType:
     if datatype.is_integer:
         return (_SIGNED if datatype.is_signed else _UNSIGNED)[datatype.width]
     return _OTHERS.get(datatype.kind) or (Type.Float if datatype.width == 4 else Type.Double)
+
+
+def form_of(tag: Tag, settings: OpcUaSettings) -> Form:
+    if (binding := settings.binding(tag.name)) and binding.variant:
+        return Form(Type(binding.variant), binding.locale, has_null=True)
+    return Form(Type.DateTime if settings.is_date(tag) else variant_type(tag.type))
 
 
 def data_type(datatype: DataType) -> int:
@@ -39,18 +64,24 @@ def data_type(datatype: DataType) -> int:
 
 
 @functools.cache
-def encoder(datatype: DataType, is_date: bool = False) -> Callable[[bytes], bytes]:
+def encoder(datatype: DataType, form: Form | None = None) -> Callable[[bytes], bytes]:
     """From a value's bytes in memory to its variant."""
-    kind = variant_type(datatype, is_date)
-    if datatype.kind is Kind.STRING:
-        return lambda raw: variant(datatype.unpack(raw), kind)
+    kind, locale, has_null = form or Form(variant_type(datatype))
     prefix = bytes([kind]) if datatype.count is None else bytes([kind | 0x80]) + uint32(datatype.count)
-    if datatype.kind is not Kind.TIME:
-        return prefix.__add__
-    times, doubles = TIME.array(datatype.length), LREAL.array(datatype.length)
-    if is_date:
-        return lambda raw: prefix + times.pack([ticks_of_nanoseconds(time) for time in times.unpack(raw)])
-    return lambda raw: prefix + doubles.pack([time / MILLISECOND for time in times.unpack(raw)])
+    unpack = datatype.array(datatype.length).unpack
+    if kind is Type.LocalizedText:
+        head = b"\3" + byte_string(locale.encode()) if locale else b"\2"
+        return lambda raw: prefix + b"".join(head + byte_string(text.encode()) for text in unpack(raw))
+    if kind is Type.String:
+        return lambda raw: variant(datatype.unpack(raw), kind)
+    if kind is Type.DateTime:
+        null = TIME.minimum if has_null else None
+        return lambda raw: prefix + b"".join(int64(0 if at == null else ticks_of_nanoseconds(at)) for at in unpack(raw))
+    code = NUMBER_CODES[BuiltIn.UInt32 if kind is Type.StatusCode else BuiltIn(kind.value)]
+    pack = struct.Struct(f"<{datatype.length}{code}").pack
+    if datatype.kind is Kind.TIME:
+        return lambda raw: prefix + pack(*[time / MILLISECOND for time in unpack(raw)])
+    return prefix.__add__ if code == datatype.code else lambda raw: prefix + pack(*unpack(raw))
 
 
 def status(quality: bytes, in_fault: bool) -> bytes:
@@ -65,14 +96,19 @@ class InImage:
 
     __slots__ = ("encode", "quality_span", "span", "text_width")
 
-    def __init__(self, signal: Signal, labels: dict[int, str] | None = None, is_date: bool = False) -> None:
+    def __init__(self, signal: Signal, labels: dict[int, str] | None = None, form: Form | None = None) -> None:
         quality = signal.quality_offset
         self.span = slice(signal.offset, signal.offset + signal.type.size)
         self.quality_span = slice(0, 0) if quality is None else slice(quality, quality + signal.type.length)
         self.text_width = signal.type.width if signal.type.kind is Kind.STRING else 0
-        self.encode = encoder(signal.type, is_date)
+        self.encode = encoder(signal.type, form)
         if labels is not None:
             self.encode = lambda raw: variant(ua.LocalizedText(labels.get(signal.type.unpack(raw), "")))
+
+    @property
+    def first_byte(self) -> int:
+        """Of its variants, which tells their type."""
+        return self.encode(bytes(self.span.stop - self.span.start))[0]
 
     def read(self, frame: Frame) -> EncodedValue:
         return self.encode(frame.image[self.span]), status(frame.image[self.quality_span], frame.mode is Mode.FAULT)

@@ -16,7 +16,7 @@ from plc.protocols.opcua import limits
 from plc.protocols.opcua.context import Context
 from plc.protocols.opcua.model import ProjectNode
 from plc.protocols.opcua.space import Node, Space
-from plc.protocols.opcua.wire import NAMESPACE, Bad, Code, Id, array, byte_string, key_of, node_id, operations, uint32
+from plc.protocols.opcua.wire import Bad, Code, Id, NodeKey, array, byte_string, key_of, operations, uint32
 
 _POSITION = struct.Struct("<II")  # how many references were given, and how many a page holds
 _WHOLE_PATH = 0xFFFFFFFF
@@ -50,7 +50,8 @@ async def translate(context: Context, request: ua.TranslateBrowsePathsToNodeIdsP
             found = _follow(context.space, path)
         except Bad as bad:
             return uint32(bad.code) + array([])
-        return uint32(Code.Good) + array([bytes(node_id(node.key).to_binary()) + uint32(_WHOLE_PATH) for node in found])
+        ids = (context.space.model.node_id(node.key) for node in found)
+        return uint32(Code.Good) + array([bytes(each.to_binary()) + uint32(_WHOLE_PATH) for each in ids])
 
     return await context.each(request.BrowsePaths, targets)
 
@@ -74,37 +75,37 @@ def _page(space: Space, question: ua.BrowseDescription, start: int, page: int) -
     except Bad as bad:
         return _result(bad.code)
     point = _POSITION.pack(start + page, page) + struct_to_binary(question) if len(found) > page else None
-    return _result(Code.Good, point, [_describe(*reference) for reference in found[:page]])
+    return _result(Code.Good, point, [_describe(space, *reference) for reference in found[:page]])
 
 
-def _references(space: Space, question: ua.BrowseDescription) -> Iterator[tuple[int, bool, Node]]:
+def _references(space: Space, question: ua.BrowseDescription) -> Iterator[tuple[NodeKey, bool, Node]]:
     direction = question.BrowseDirection
     if direction > ua.BrowseDirection.Both:
         raise Bad(Code.BadBrowseDirectionInvalid)
     is_wanted = _type_test(space, question.ReferenceTypeId, question.IncludeSubtypes)
-    for kind, forward, target in space.references(space.find(key_of(question.NodeId))):
+    for kind, forward, target in space.references(space.node_with(question.NodeId)):
         goes_right = direction == ua.BrowseDirection.Both or forward == (direction == ua.BrowseDirection.Forward)
         if goes_right and is_wanted(kind) and (not question.NodeClassMask or question.NodeClassMask & target.kind):
             yield kind, forward, target
 
 
-def _type_test(space: Space, wanted: ua.NodeId, with_subtypes: Any) -> Callable[[int], bool]:
+def _type_test(space: Space, wanted: ua.NodeId, with_subtypes: Any) -> Callable[[NodeKey], bool]:
     if wanted.is_null():
         return lambda kind: True
     key = key_of(wanted)
-    if not isinstance(key, int) or key not in space.standard.subtypes(Id.References):
+    if key not in space.subtypes(Id.References):
         raise Bad(Code.BadReferenceTypeIdInvalid)
-    return (space.standard.subtypes(key) if with_subtypes else {key}).__contains__
+    return (space.subtypes(key) if with_subtypes else {key}).__contains__
 
 
-def _describe(kind: int, forward: bool, target: Node) -> bytes:
-    names = (target.browse_name, ua.LocalizedText(target.name))
+def _describe(space: Space, kind: NodeKey, forward: bool, target: Node) -> bytes:
+    node_id, names = space.model.node_id, (space.browse_name(target), target.display_name)
     fields: Any = (node_id(kind), forward, node_id(target.key), *names, target.kind, node_id(target.type_definition))
     return struct_to_binary(ua.ReferenceDescription(*fields))
 
 
 def _follow(space: Space, path: ua.BrowsePath) -> list[Node]:
-    start, steps = space.find(key_of(path.StartingNode)), path.RelativePath.Elements
+    start, steps = space.node_with(path.StartingNode), path.RelativePath.Elements
     if not steps:
         raise Bad(Code.BadNothingToDo)
     if len(steps) > _LONGEST_PATH:
@@ -135,14 +136,25 @@ def _possible_names(steps: list[ua.RelativePathElement]) -> Iterator[ua.Qualifie
     `2:panel` and then for `0:start()`, although its user means one name.
     """
     yield (name := steps[0].TargetName)
-    for step in steps[1:] if name.NamespaceIndex == NAMESPACE else ():
+    for step in steps[1:] if name.NamespaceIndex else ():
         if key_of(step.ReferenceTypeId) != Id.Aggregates or step.IsInverse or step.TargetName.NamespaceIndex:
             return
         yield (name := ua.QualifiedName(f"{name.Name}.{step.TargetName.Name}", name.NamespaceIndex))
 
 
-def _named(space: Space, node: Node, name: ua.QualifiedName, is_inverse: bool) -> list[tuple[int, Node]]:
-    if isinstance(node, ProjectNode) and name.NamespaceIndex == NAMESPACE and not is_inverse:
-        return [(child.reference_type, child) for child in space.model.children_named(node, name.Name)]
+def _named(space: Space, node: Node, name: ua.QualifiedName, is_inverse: bool) -> list[tuple[NodeKey, Node]]:
+    model, found = space.model, list[tuple[NodeKey, Node]]()
+    if isinstance(node, ProjectNode) and not node.defined and name.NamespaceIndex and not is_inverse:
+        own = model.children_named(node, name.Name) if model.is_own_namespace(name.NamespaceIndex) else []
+        found = [(child.reference_type, child) for child in own if not child.defined]
+        if found or not model.interface.opcua.bindings:
+            return found
     right_way = ((kind, target) for kind, forward, target in space.references(node) if forward != is_inverse)
-    return [(kind, target) for kind, target in right_way if target.browse_name == name]
+    return [(kind, target) for kind, target in right_way if target.name == name.Name and _is_in(space, target, name)]
+
+
+def _is_in(space: Space, node: Node, name: ua.QualifiedName) -> bool:
+    index = space.browse_name(node).NamespaceIndex
+    return index == name.NamespaceIndex or (
+        index == space.model.interface.opcua.project_index and space.model.is_own_namespace(name.NamespaceIndex)
+    )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import functools
 import struct
-from collections.abc import Iterable, Sequence
+import uuid
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from asyncua import ua
@@ -14,19 +16,21 @@ from asyncua.ua.attribute_ids import AttributeIds
 from asyncua.ua.object_ids import ObjectIds
 from asyncua.ua.status_codes import StatusCodes
 
+from plc.model.program.nodeset import NodeId
 from plc.protocols.opcua import limits
 
 Attribute = AttributeIds
 Code = StatusCodes
 Id = ObjectIds
-# A node's id in short. The standard node `i=85` has the key 85, and the project's `ns=2;s=level` has the key "level".
+# A node's id in short. The standard node `i=85` has the key 85, the project's `ns=2;s=level` has the key "level", and a
+# model's node has its whole id as text. No name in a project starts with "ns=".
 NodeKey = int | str
 EncodedValue = tuple[bytes, bytes]  # a variant and its status, each as it goes on the wire
 
-NAMESPACE = 2
 NULL_VARIANT = b"\0"
 NO_ITEMS = bytes(4)
 _TICKS_TO_1970 = 116_444_736_000_000_000
+_IDENTIFIERS: dict[str, Callable[[str], object]] = {"i": int, "s": str, "g": uuid.UUID, "b": base64.b64decode}
 _OVERFLOW = 0x480  # "the info bits are a data value's", and the overflow bit
 
 uint32 = struct.Struct("<I").pack
@@ -59,16 +63,28 @@ class BadArgument(Bad):
 
 
 def key_of(node_id: ua.NodeId) -> NodeKey:
-    """An id that no node can have gives the null key, 0."""
-    name = node_id.Identifier
-    if node_id.NamespaceIndex == NAMESPACE:
-        return name if isinstance(name, str) else 0
-    return name if node_id.NamespaceIndex == 0 and isinstance(name, int) else 0
+    """As a standard node or a model's has it. `Model.key_of` also knows the project's own nodes."""
+    index, name = node_id.NamespaceIndex, node_id.Identifier
+    if isinstance(name, int):
+        return f"ns={index};i={name}" if index else name
+    if isinstance(name, bytes):
+        return f"ns={index};b={base64.b64encode(name).decode()}"
+    return f"ns={index};{'g' if isinstance(name, uuid.UUID) else 's'}={name}"
+
+
+def parsed_key(text: str) -> NodeKey:
+    """The null key, 0, if the text is no id with a namespace's index."""
+    found = NodeId.parse(text.strip())
+    return found.key(found.namespace) if found and isinstance(found.namespace, int) else 0
 
 
 def node_id(key: NodeKey) -> ua.NodeId:
-    identifier: Any = key
-    return ua.NodeId(identifier, ua.Int16(NAMESPACE if isinstance(key, str) else 0))
+    """The reverse of `key_of`."""
+    if isinstance(key, int):
+        return ua.NodeId(ua.Int32(key))
+    index, text = NodeId.of(key)
+    fields: Any = (_IDENTIFIERS[text[0]](text[2:]), index)
+    return ua.NodeId(*fields)
 
 
 def ticks(seconds: float) -> int:
@@ -156,6 +172,8 @@ def part_of(reading: EncodedValue, part: slice) -> EncodedValue:
         data = encoded[_ARRAY_HEAD + part.start * width : _ARRAY_HEAD + part.stop * width]
         return (encoded[:1] + uint32(len(data) // width) + data, status) if data else _NO_DATA_IN_RANGE
     whole = _decoded_variant(encoded)
+    if whole.Dimensions:
+        return _NO_DATA_IN_RANGE
     if not isinstance(whole.Value, list | str | bytes) or not whole.Value[part]:
         return _NO_DATA_IN_RANGE
     return variant(whole.Value[part], whole.VariantType), status

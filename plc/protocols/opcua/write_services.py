@@ -5,26 +5,27 @@ from __future__ import annotations
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from typing import NoReturn
 
 from asyncua import ua
 
 from plc.core.admission import check_request, refuse_field_writes
 from plc.core.names import write_to
 from plc.core.queue import selector_busy
-from plc.core.requests import Reason, Refused, Request
+from plc.core.requests import Reason, Refused, Request, Write
 from plc.host.messages import GetRoom
 from plc.model.diagnostics import PlcError
-from plc.model.program import Tag
+from plc.model.program import Interface, Tag
 from plc.protocols.opcua.context import Context
 from plc.protocols.opcua.model import ProjectNode
 from plc.protocols.opcua.repeated_writes import fitted, scans_needed
-from plc.protocols.opcua.space import role_needed
+from plc.protocols.opcua.space import Space, role_needed
+from plc.protocols.opcua.values import Form, variant_type
 from plc.protocols.opcua.wire import (
     Attribute,
     Bad,
     Code,
     index_range,
-    key_of,
     operations,
     statuses,
 )
@@ -51,7 +52,7 @@ def check_role(context: Context, node: ProjectNode) -> None:
     advice = "" if context.session.account else ": sign in (--users)"
     if advice and needed.label == "operator":
         advice += ", or run with --allow-anonymous-writes"
-    raise Bad(Code.BadUserAccessDenied, f"'{node.key}' needs the role {needed.label}{advice}")
+    raise Bad(Code.BadUserAccessDenied, f"'{node.label}' needs the role {needed.label}{advice}")
 
 
 def submit(context: Context, request: Request) -> asyncio.Future[int]:
@@ -79,7 +80,7 @@ async def write(context: Context, request: ua.WriteParameters) -> bytes:
         await taken
     except PlcError as error:
         context.note(bad := as_bad(error))
-        codes = [code or bad.code for code in codes]
+        codes = [bad.code if place in accepted else code for place, code in enumerate(codes)]
     return statuses(codes)
 
 
@@ -90,7 +91,8 @@ async def _check_all(context: Context, items: Sequence[ua.WriteValue]) -> tuple[
     accepted: dict[int, Request] = {}
     for place, item in enumerate(items):
         try:
-            accepted[place] = _checked(context, item)
+            if (request := _checked(context, item)) is not None:
+                accepted[place] = request
             codes.append(Code.Good)
         except (Bad, Refused) as error:
             context.note(as_bad(error), item.NodeId)
@@ -116,22 +118,37 @@ async def _without_room(context: Context, parts: dict[int, Request]) -> list[int
     return busy
 
 
-def _checked(context: Context, item: ua.WriteValue) -> Request:
+def _checked(context: Context, item: ua.WriteValue) -> Request | None:
     space = context.space
-    node = space.find(key_of(item.NodeId))
-    space.source(node.key, item.AttributeId, context.role)
-    if item.AttributeId != Attribute.Value or not isinstance(node, ProjectNode) or not node.tag:
-        raise Bad(Code.BadNotWritable, f"'{node.key if isinstance(node, ProjectNode) else node.name}' is read-only")
+    node = space.node_with(item.NodeId)
+    is_variable = isinstance(node, ProjectNode) and node.defined and node.kind is ua.NodeClass.Variable
+    if not (is_variable and item.AttributeId == Attribute.Value):  # a model's variable need not be readable
+        space.source(node.key, item.AttributeId, context.role)
+    if item.AttributeId != Attribute.Value or not isinstance(node, ProjectNode):
+        raise Bad(Code.BadNotWritable, f"'{node.label if isinstance(node, ProjectNode) else node.name}' is read-only")
     if not node.is_writable:
-        if node.tag.writable and not node.is_property:  # the core's refusal names the device
-            refuse_field_writes(space.model.interface, Request((write_to(space.model.interface, node.tag, ()),)))
-        raise Bad(Code.BadNotWritable, f"'{node.key}' is read-only")
+        _refuse_read_only(space.model.interface, node)
     check_role(context, node)
     if item.Value.StatusCode is not None and not item.Value.StatusCode.is_good():
-        raise Bad(Code.BadWriteNotSupported, f"a write to '{node.key}' must have a good status")
-    elements = elements_of(item.Value.Value or ua.Variant(), node.tag, node.is_date)
-    first = _first_element(node.tag, index_range(item.IndexRange), len(elements))
-    values = stored_values(elements, node.tag, node.is_date)
+        raise Bad(Code.BadWriteNotSupported, f"a write to '{node.label}' must have a good status")
+    given, part = item.Value.Value or ua.Variant(), index_range(item.IndexRange)
+    return _to_tag(space, node, node.tag, given, part) if node.tag else _to_model(space, node, given, part)
+
+
+def _refuse_read_only(interface: Interface, node: ProjectNode) -> NoReturn:
+    if node.tag and node.tag.writable and not node.is_property:
+        refuse_field_writes(interface, Request((write_to(interface, node.tag, ()),)))  # which names the device
+        raise Bad(Code.BadNotWritable, f"'{node.label}' is read-only over OPC UA, by its AccessLevel in the model")
+    raise Bad(Code.BadNotWritable, f"'{node.label}' is read-only")
+
+
+def _to_tag(space: Space, node: ProjectNode, tag: Tag, given: ua.Variant, part: slice | None) -> Request:
+    form = node.form or Form(variant_type(tag.type))
+    elements = elements_of(given, tag, form)
+    first = _first_element(tag, part, len(elements))
+    values = stored_values(elements, tag, form)
+    if tag.labels and space.is_enumeration(node) and not set(values) <= dict(tag.labels).keys():
+        raise Bad(Code.BadOutOfRange, f"'{tag.name}' takes only the numbers of its enumeration")
     if node.press:
         number = int(values[0]) * (node.press.number or 1)
         checked = Request(presses=(node.press._replace(number=number),) if number else ())
@@ -139,6 +156,26 @@ def _checked(context: Context, item: ua.WriteValue) -> Request:
         checked = Request((write_to(space.model.interface, first, values),))
     check_request(space.model.interface, checked)
     return checked
+
+
+def _to_model(space: Space, node: ProjectNode, given: ua.Variant, part: slice | None) -> Request | None:
+    """A variable that is no tag takes its value at once, since no scan will see it."""
+    assert node.defined
+    if part is not None:
+        raise Bad(Code.BadWriteNotSupported, f"'{node.label}' is no tag, and is written whole")
+    outcome = space.model_values.write(node.defined, given)
+    if isinstance(outcome, bytes):
+        space.model_values.keep(node.defined, outcome)
+        return None
+    writes: list[Write] = []
+    for key, value in outcome:
+        field = space.model.find(key)
+        assert field
+        assert field.tag
+        if not field.tag.takes_writes(space.model.polls_field):
+            _refuse_read_only(space.model.interface, field)
+        writes += _to_tag(space, field, field.tag, value, None).writes
+    return Request(tuple(writes))
 
 
 def _first_element(tag: Tag, part: slice | None, count: int) -> Tag:

@@ -14,44 +14,47 @@ from plc.model.datatypes import TIME, Kind, Value
 from plc.model.moments import DAY, from_datetime, to_datetime
 from plc.model.program import Calendar, Tag
 from plc.model.values import MILLISECOND, BadValue, from_public
-from plc.protocols.opcua.values import Type, variant_type
+from plc.protocols.opcua.values import Form, Type, variant_type
 from plc.protocols.opcua.wire import Bad, Code
 
+_NULL_YEAR = 1601
 _LONGEST_EXAMPLE = 60  # characters
+_NO_LITERAL = {Type.DateTime: "", Type.LocalizedText: "a ua.LocalizedText", Type.StatusCode: "a ua.StatusCode"}
 _PYTHON_TYPES = {Kind.BOOL: "True or False", Kind.REAL: "a float", Kind.TIME: "a float of milliseconds"}
 
 
-def elements_of(given: ua.Variant, tag: Tag, is_date: bool) -> list[Any]:
+def elements_of(given: ua.Variant, tag: Tag, form: Form) -> list[Any]:
     """The variant's type must be the node's own."""
-    expected, kind, value = variant_type(tag.type, is_date), given.VariantType, given.Value
-    is_array = bool(given.is_array)
+    expected, kind, value = form.kind, given.VariantType, given.Value
+    is_array, is_date = bool(given.is_array), form.kind is Type.DateTime
     if kind == Type.ByteString and expected == Type.Byte and not is_array:
         kind, value, is_array = Type.Byte, list(value or b""), True
     if kind != expected or is_array != (tag.type.count is not None) or len(given.Dimensions or ()) > 1:
         wanted = f"an array of {expected.name}" if tag.type.count else expected.name
         found = f"an array of {kind.name}" if is_array else kind.name
-        own = None if is_date else _own_value(value, tag)
+        own = None if expected in _NO_LITERAL else _own_value(value, tag)
         call = f"write_value(ua.Variant({own or 'VALUE'}, ua.VariantType.{expected.name}))"
         if own is None:  # whoever pasted a made-up value would write it to the plant
-            call += f", where VALUE is {_description(tag, is_date)}"
+            call += f", where VALUE is {_NO_LITERAL.get(expected) or _description(tag, is_date)}"
         raise Bad(Code.BadTypeMismatch, f"'{tag.name}' takes {wanted}, not {found}; with asyncua, call {call}")
     return (value or []) if is_array else [value]
 
 
-def stored_values(elements: list[Any], tag: Tag, is_date: bool) -> tuple[Value, ...]:
+def stored_values(elements: list[Any], tag: Tag, form: Form) -> tuple[Value, ...]:
     try:
-        return tuple(_stored(item, tag, is_date) for item in elements)
+        return tuple(_stored(item, tag, form) for item in elements)
     except BadValue as error:
         raise Bad(Code.BadOutOfRange, f"'{tag.name}': {error}") from None
 
 
-def _stored(item: Any, tag: Tag, is_date: bool) -> Value:
-    if is_date:
-        return _stored_date(item, tag)
+def _stored(item: Any, tag: Tag, form: Form) -> Value:
+    if form.kind is Type.DateTime:
+        return TIME.minimum if form.has_null and item.year <= _NULL_YEAR else _stored_date(item, tag)
     if tag.type.kind is Kind.STRING:
-        return from_public(item or "", tag.type.element)
+        return from_public((item.Text if form.kind is Type.LocalizedText else item) or "", tag.type.element)
     if tag.type.kind is not Kind.TIME:
-        return item
+        number = item.value if form.kind is Type.StatusCode else item
+        return number if form.kind is variant_type(tag.type) else from_public(number, tag.type.element)
     if not abs(item) <= TIME.maximum // MILLISECOND:
         raise BadValue(f"{item} ms does not fit TIME")
     return round(Fraction(item) * MILLISECOND)
@@ -99,7 +102,7 @@ def _literal(item: Any, tag: Tag) -> Value:
     kind = tag.type.kind
     if not isinstance(item, str if kind is Kind.STRING else int | float):
         raise BadValue("it is another kind of value")
-    stored = _stored(item, tag, False) if kind is Kind.TIME else from_public(item, tag.type.element)
+    stored = _stored(item, tag, Form(Type.Double)) if kind is Kind.TIME else from_public(item, tag.type.element)
     if not tag.allows(stored) or (kind is Kind.REAL and not math.isfinite(stored)):
         raise BadValue("it is out of range")
     return float(item) if kind in (Kind.REAL, Kind.TIME) else stored

@@ -1,0 +1,13 @@
+"""The codes of the problems that only OPC UA models have."""
+
+NOT_XML = "E801"
+ENTITIES = "E802"
+TOO_LARGE = "E803"
+NOT_A_NODESET = "E804"
+BAD_NODE = "E805"
+MISSING_MODEL = "E806"
+NO_SUCH_NODE = "E807"
+WRONG_TYPE = "E808"
+
+OLDER_MODEL = "W801"
+LOOSE_ENDS = "W802"

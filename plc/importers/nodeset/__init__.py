@@ -1,0 +1,1 @@
+"""Turns a NodeSet2 file into a project that serves its model."""
