@@ -310,7 +310,7 @@ class Core:
         self._unseen = self._unseen and UnseenWrites(new.interface, self._unseen)
         self.generation += 1
         if self._polls_field:
-            self._lose_new_field_inputs({tag.name for tag in old.interface.tags if tag.field})
+            self._lose_new_field_inputs({tag.name for tag in old.interface.tags if tag.device_name})
         self._on_event(
             Loaded(new.scans + 1, self.generation, client, tuple(adjustments), tuple(map(str, dropped.values())))
         )

@@ -184,8 +184,13 @@ class Link:
     def log(self, text: str) -> None:
         if self.supervisor.channel.closed:
             log_directly(text)
-        elif len(self.supervisor.channel.unsent) < _MOST_UNSENT_NOTES:
-            self.supervisor.tell(messages.Log(text))
+        else:
+            self.note(messages.Log(text))
+
+    def note(self, message: messages.Log | messages.DevicesChanged) -> None:
+        """Tells the supervisor, unless that has long stopped reading."""
+        if len(self.supervisor.channel.unsent) < _MOST_UNSENT_NOTES:
+            self.supervisor.tell(message)
 
     def _receive(self, message: messages.ScanToServer) -> None:
         match message:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from plc.core.requests import Force, ModeCommand, Request
     from plc.core.state import Move
     from plc.core.system.plants import PlantFiles
+    from plc.host.device_report import DeviceReport
     from plc.host.log_lines import LogFormat
     from plc.host.options import RunOptions
     from plc.model.diagnostics import PlcError
@@ -143,6 +144,7 @@ class StatusReport(NamedTuple):
     refused: dict[str, int]
     restarts: dict[str, int]
     latest_refusals: list[RefusalNote]
+    devices: Sequence[DeviceReport] = ()
 
 
 class LoadReport(NamedTuple):
@@ -452,6 +454,12 @@ class RequestsRefused(Message):
     examples: list[tuple[str, str]]  # the client and the reason, of the first few
 
 
+class DevicesChanged(Message):
+    """How each device that the field process polls is faring."""
+
+    devices: list[DeviceReport]
+
+
 class GetProgram(Question[tuple[int, "Program"]]):
     """Answered with the generation, and the whole program with its unpublished signals."""
 
@@ -490,6 +498,7 @@ ServerToSupervisor = (
     Log
     | ClientsChanged
     | RequestsRefused
+    | DevicesChanged
     | GetProgram
     | GetStatus
     | GetBackup

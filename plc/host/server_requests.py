@@ -41,6 +41,8 @@ class ServerRequests:
                 self._status.note_clients(child.role, message.clients)
             case messages.RequestsRefused():
                 self._status.note_refusals(child.role, message)
+            case messages.DevicesChanged():
+                self._status.note_devices(message.devices)
             case messages.GetProgram():
                 self._spawn(self._answer(child, message, self._program))
             case messages.GetStatus():

@@ -1,4 +1,4 @@
-"""What the servers have told the supervisor about their clients."""
+"""What the servers have told the supervisor about their clients, and the field process about its devices."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import time
 from collections import Counter, deque
 
 from plc.host.console import Console
+from plc.host.device_report import DeviceReport
 from plc.host.messages import RefusalNote, RequestsRefused, StatusReport
 from plc.host.ports import SCHEMES
 from plc.host.roles import ProcessRole
@@ -20,6 +21,10 @@ class Status:
         self._refusals: deque[RefusalNote] = deque(maxlen=_REFUSALS_KEPT)
         self._refused: Counter[str] = Counter()
         self._restarts: Counter[str] = Counter()
+        self._devices: list[DeviceReport] = []
+
+    def note_devices(self, devices: list[DeviceReport]) -> None:
+        self._devices = devices
 
     def note_clients(self, role: ProcessRole, clients: list[str]) -> None:
         self._clients[role.value] = clients
@@ -33,6 +38,10 @@ class Status:
     def note_restart(self, role: ProcessRole) -> None:
         self._restarts[role.value] += 1
         self._clients[role.value] = []
+        if role is ProcessRole.FIELD:
+            self._devices = []
 
     def report(self) -> StatusReport:
-        return StatusReport(self._clients, dict(self._refused), dict(self._restarts), list(self._refusals))
+        return StatusReport(
+            self._clients, dict(self._refused), dict(self._restarts), list(self._refusals), self._devices
+        )

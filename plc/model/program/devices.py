@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 DEVICE_SIGNALS = {"online": "The device answers", "write_failed": "The device has refused a write"}
 
@@ -29,7 +29,8 @@ class Device:
     multiple_writes: bool = False  # functions 15 and 16, even for one address
     lenient: bool = False  # its replies may have trailing bytes or a wrong transaction id
     on_change: bool = False  # its outputs are written only when they change, unless a point says otherwise
-    signals: tuple[str, ...] = tuple(DEVICE_SIGNALS)  # less any whose name the program has used for its own
+    # Those of `DEVICE_SIGNALS` that it has as tags, which is all but any whose name the program has used for its own.
+    signals: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def online_tag(self) -> str | None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from pymodbus.constants import ExcCodes
 
+from plc.core.field_places import station_of
 from plc.core.registers.blocks import Block, read_blocks
 from plc.core.registers.points import Point, Reading
 from plc.core.requests import Write
@@ -57,6 +57,7 @@ class Inputs:
             if len(block.points) > 1 and refusal.code in (*_LASTING_REFUSALS, ExcCodes.DEVICE_FAILURE):
                 parts = [part for half in block.halves() for part in await self._read(client, half, readings)]
                 return parts if refusal.code in _LASTING_REFUSALS else [block]
+            client.counts.errors["refused_read"] += 1
             if not self._refused.issuperset(block.points):
                 self._log(f"refuses a read of {block.extent} ({refusal}), so '{block.points[0].tag.name}' is bad")
             self._refused.update(block.points)
@@ -83,7 +84,7 @@ class Inputs:
 
 def _identity(point: Point) -> Hashable:
     """Equal for a point of the old program and one of the new, if a reading of one is valid for the other."""
-    tag, field, device = point.tag, point.field, replace(point.device, poll=0, timeout=0)
+    tag, field, device = point.tag, point.field, point.device
     return (
         tag.name.casefold(),
         tag.type,
@@ -94,7 +95,7 @@ def _identity(point: Point) -> Hashable:
         field.raw,
         field.scaled,
         point.extent,
-        device,
+        (station_of(device), device.stop_bits, device.rtu_framing, device.low_word_first, device.low_byte_first),
     )
 
 

@@ -14,9 +14,10 @@ from plc.core.registers import pdus
 from plc.core.registers.points import Point, is_nan
 from plc.model.program import Address, Device
 from plc.model.values import SECOND
-from plc.protocols.field.client import Client, DeviceRefusal
-from plc.protocols.field.lines import Line, LinkLost
+from plc.protocols.field.client import Client
+from plc.protocols.field.line import Line, LinkLost
 from plc.protocols.field.outputs import Outputs
+from plc.protocols.field.refusals import Refusals
 from plc.protocols.field.safe_values import device_note
 
 _TRIES, _SHORTEST_PAUSE_SECONDS = 3, 0.25
@@ -24,7 +25,7 @@ _TRIES, _SHORTEST_PAUSE_SECONDS = 3, 0.25
 
 class _FixedOutputs(Outputs):
     def __init__(self, data: dict[Point, bytes], log: Callable[[str], None]) -> None:
-        super().__init__(list(data), log)
+        super().__init__(list(data), Refusals(log))
         self._fixed = data
 
     def _data(self, point: Point, image: bytes) -> bytes:
@@ -110,8 +111,7 @@ class Leftovers:
         if old.route != new.route:
             return False
         try:
-            with suppress(DeviceRefusal):  # which is an answer too
-                await Client(line, device).read(next(iter(self.owed)).extent)
+            await Client(line, device).read_if_allowed(next(iter(self.owed)).extent)  # a refusal is an answer too
         except LinkLost:
             return False
         return True

@@ -4,76 +4,94 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections import deque
+import math
+import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
-from plc.core.registers.points import points_of
-from plc.core.requests import Request
+from plc.core.field_inputs import signal_writes
+from plc.core.field_places import station_of
+from plc.core.registers.points import Point
+from plc.core.requests import Mode, Request, Write
+from plc.host.device_report import Counts, DeviceReport
 from plc.host.heartbeats import longest_silence
 from plc.host.link import Link, leave
 from plc.host.messages import FieldInputs, Frame
 from plc.model.program import Device
 from plc.model.values import SECOND
+from plc.protocols.field.backlog import MOST_CHANGES, Backlog, Change, Weight
 from plc.protocols.field.client import Client
-from plc.protocols.field.inputs import Inputs
 from plc.protocols.field.leftovers import Leftovers
-from plc.protocols.field.lines import Line, LinkLost
-from plc.protocols.field.outputs import Outputs
+from plc.protocols.field.line import Line, LinkLost
+from plc.protocols.field.on_change import Busy
+from plc.protocols.field.plan import Plan
 from plc.protocols.field.safe_values import device_note, missed_safe_values, write_last
+from plc.protocols.field.signals import Signals
 
-# How many switchings of outputs may wait to be written. If outputs switch faster than the line, the oldest are lost.
-_MOST_CHANGES = 4
 _SOONEST_RETRY, _LATEST_RETRY = 0.1, 1.0
-
-
-class _Plan(NamedTuple):
-    """All that an online change replaces."""
-
-    device: Device
-    client: Client
-    inputs: Inputs
-    outputs: Outputs
+_BUSY_PAUSE = 0.05
 
 
 class Poller:
     _frame: Frame
     _image: bytes  # what the outputs are to be
-    _switches: bytes
     _due: float  # the next poll
     _task: asyncio.Task[None]
 
-    def __init__(self, link: Link, device: Device, line: Line, frame: Frame) -> None:
-        self._link, self._loop = link, asyncio.get_running_loop()
-        self._changes: deque[bytes] = deque(maxlen=_MOST_CHANGES)  # images in which a BOOL output switched
+    def __init__(
+        self, link: Link, device: Device, points: list[Point], line: Line, frame: Frame, on_news: Callable[[], None]
+    ) -> None:
+        """It calls `on_news` when one of the device's signals changes."""
+        self._link, self._counts = link, Counts()
+        self._backlog, self._signals = Backlog(), Signals(on_news)
         self._woken = asyncio.Event()
+        self._is_online: bool | None = None  # None until a poll has told
         self._problem = ""  # why the link is lost
         self._has_sent_readings = self._is_finishing = False
         self._gaps = 0  # how often the whole process has stood still for too long for this device
-        self._plan = self._make_plan(device, line)
+        self._openings = 0  # of the line, at the last poll
+        self._changes_first_until = self._busy_until = 0.0
+        self._safe_through_scan = 0  # the outputs are safe until a later scan has run
+        self._plan = self._make_plan(device, points, line)
         self._begin(frame)
 
-    def change_program(self, device: Device, line: Line, frame: Frame) -> None:
+    def change_program(self, device: Device, points: list[Point], line: Line, frame: Frame) -> None:
         self._task.cancel()  # or it could write to a place after the safe value that it is left with
-        old, self._plan = self._plan, self._make_plan(device, line)
-        self._plan.inputs.take_over(old.inputs)
+        old, plan = self._plan, self._make_plan(device, points, line)
+        self._plan = plan
+        plan.inputs.take_over(old.inputs)
+        if station_of(device) == station_of(old.device):
+            plan.refusals.take_over(old.refusals, plan.output_points)
+            translated, image = plan.on_change.take_over(old.on_change), self._image_of(frame)
+            self._backlog.translate(lambda old_image: translated(old_image, image))
+            if self._backlog.first:
+                self._backlog.add(image, Weight.STEP)
+        else:
+            self._is_online = None
+            self._backlog.clear()
         self._begin(frame)
 
     def leftovers(self) -> Leftovers:
         """What the device would be owed if all its outputs were left."""
-        return Leftovers(self._plan.device, self._plan.outputs.points, bool(self._problem), self._link.log)
+        return Leftovers(self._plan.device, self._plan.output_points, bool(self._problem), self._link.log)
+
+    def report(self) -> DeviceReport:
+        device, refusals = self._plan.device, self._plan.refusals
+        place, failed = (device.name, device.tcp or device.rtu or "", device.unit), self._has_failed_write()
+        return DeviceReport(*place, self._is_online, failed, self._problem, refusals.latest, self._counts)
 
     def show(self, frame: Frame) -> None:
         if self._is_finishing:
             return
-        old, outputs = self._frame, self._plan.outputs
+        old, old_image = self._frame, self._image
+        if frame.mode is Mode.RUN and old.mode is not Mode.RUN and self._plan.on_change.points:
+            self._safe_through_scan = frame.scan  # or a pulse of the last scan before the stop would fire again
         self._frame, self._image = frame, self._image_of(frame)
-        old_switches, self._switches = self._switches, outputs.switches(self._image)
         if frame.mode is not old.mode:
-            self._changes.clear()  # nothing stale may fire after a stop
-        if not self._problem and (frame.mode is not old.mode or self._switches != old_switches):
-            self._changes.append(self._image)
-            self._woken.set()
+            self._counts.errors["dropped_write"] += self._backlog.clear()  # nothing stale may fire after a stop
+            self._queue(Weight.STEP)
+        else:
+            self._queue(self._plan.weigh(old_image, self._image))
         if frame.forced != old.forced:
             self._send_inputs()
 
@@ -82,38 +100,35 @@ class Poller:
         if nanoseconds > longest_silence(self._plan.device):
             self._gaps += 1
             self._plan.inputs.lose()
-            self._due = self._loop.time()
+            self._is_online, self._due = None, time.monotonic()
             self._woken.set()
 
     async def finish(self, seconds: float) -> None:
         """Leaves the outputs safe. A device that counts as lost is tried too, since it may still take writes."""
-        self._is_finishing, self._image = True, self._link.interface.safe_image(self._image)
-        self._changes.clear()
+        plan, image = self._plan, self._link.interface.safe_image(self._image)
+        self._is_finishing, self._image = True, image
+        self._backlog.clear()
         self._woken.set()
         problem = "no answer"
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._task
-                problem = await write_last(self._plan.outputs, self._plan.client, self._image)
-        if problem and self._plan.outputs.has_safe_values:
-            self._link.log(missed_safe_values(self._plan.device, problem))
+                problem = await write_last(lambda: plan.write_last(image))
+        if problem and any(point.tag.safe is not None for point in plan.output_points):
+            self._link.log(missed_safe_values(plan.device, problem))
 
-    def cancel(self) -> None:
+    def cancel(self, still_listed: Device | None) -> None:
+        """The new program may list the device with no point on it, and nothing is known of it from now on."""
         self._is_finishing = True
         self._task.cancel()
-        self._link.scan.tell(FieldInputs(Request(client=f"field {self._plan.device.name}"), self._link.beat()))
+        self._tell(signal_writes(still_listed, None, None) if still_listed else (), self._link.beat())
 
-    def _make_plan(self, device: Device, line: Line) -> _Plan:
-        points = points_of(self._link.interface, device)
-        inputs = Inputs([point for point in points if not point.tag.is_output], self._log)
-        outputs = Outputs([point for point in points if point.tag.is_output], self._log)
-        return _Plan(device, Client(line, device), inputs, outputs)
+    def _make_plan(self, device: Device, points: list[Point], line: Line) -> Plan:
+        return Plan(device, points, Client(line, device, self._counts), self._log, self._link.interface.cycle / SECOND)
 
     def _begin(self, frame: Frame) -> None:
         self._frame, self._image = frame, self._image_of(frame)
-        self._switches = self._plan.outputs.switches(self._image)
-        self._changes.clear()
-        self._due = self._loop.time()
+        self._due = time.monotonic()
         self._woken.set()
         self._send_inputs()
         self._task = asyncio.create_task(self._run(self._plan))
@@ -121,64 +136,122 @@ class Poller:
 
     def _image_of(self, frame: Frame) -> bytes:
         """Before the first scan, no logic has set the outputs."""
-        return frame.image if frame.scan else self._link.interface.safe_image(frame.image)
+        return frame.image if frame.scan > self._safe_through_scan else self._link.interface.safe_image(frame.image)
 
     def _log(self, text: str) -> None:
         self._link.log(f"warning: {device_note(self._plan.device, text)}")
 
-    async def _run(self, plan: _Plan) -> None:
+    def _queue(self, weight: Weight) -> None:
+        """The present image."""
+        if self._problem:
+            self._counts.errors["dropped_write"] += weight is Weight.EDGE
+        elif weight:
+            if self._backlog.add(self._image, weight):
+                self._counts.errors["dropped_write"] += 1
+                text = f"is more than {MOST_CHANGES} changes of its outputs behind, and misses the oldest"
+                self._plan.refusals.note_failure(text)
+            self._woken.set()
+
+    async def _run(self, plan: Plan) -> None:
         while not self._is_finishing:
-            self._link.frame()  # after a hang, a stop may be waiting to be read
+            frame = self._link.frame()  # after a hang, a stop may be waiting to be read
             if self._is_finishing or plan is not self._plan:  # or a new program
                 return
+            if 0 < self._safe_through_scan < self._link.system(frame).scans:
+                self._safe_through_scan = 0
+                self.show(frame)  # a scan that changes nothing sends no frame
+            if self._signals.write_failed != self._has_failed_write():
+                self._send_inputs()
             self._woken.clear()
             try:
-                if self._loop.time() >= self._due:
-                    await self._poll(plan)
-                elif self._changes:
-                    await plan.outputs.write(plan.client, self._changes.popleft(), only_changes=True)
-                else:
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(self._woken.wait(), max(self._due - self._loop.time(), 0.001))
+                await self._take_turn(plan)
             except LinkLost as loss:
                 self._lose(str(loss))
 
-    async def _poll(self, plan: _Plan) -> None:
-        """Writes all outputs each time, for devices that restart or that watch for a silent master."""
-        self._due = max(self._due + plan.device.poll / SECOND, self._loop.time())
-        await plan.outputs.write(plan.client, self._changes.popleft() if self._changes else self._image, False)
+    async def _take_turn(self, plan: Plan) -> None:
+        """Polls, writes a change or waits. Where polls follow each other with no pause, changes get half the time."""
+        now = time.monotonic()
+        change = self._backlog.first if now >= self._busy_until else None
+        if change and now < max(self._due, self._changes_first_until):
+            await self._write(plan, change, only_changes=True)
+        elif now >= self._due:
+            await self._poll(plan)
+            self._changes_first_until = 2 * time.monotonic() - now
+        else:
+            scan_due = now + plan.cycle if self._safe_through_scan else math.inf
+            moments = (self._due, self._busy_until, plan.refusals.shown_until, scan_due)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._woken.wait(), max(min(at for at in moments if at > now) - now, 0.001))
+
+    async def _write(self, plan: Plan, change: Change, only_changes: bool) -> None:
+        is_young = time.monotonic() - change.made_at < plan.device.timeout / SECOND
+        await plan.outputs.write(plan.client, change.image, only_changes)
+        try:
+            await plan.on_change.write_changes(plan.client, change.image, is_young and change is self._backlog.first)
+        except Busy:
+            self._busy_until = time.monotonic() + _BUSY_PAUSE
+        else:
+            self._backlog.done(change)
+
+    async def _poll(self, plan: Plan) -> None:
+        """Writes all outputs but the on-change ones, for devices that restart or that watch for a silent master."""
+        self._due = max(self._due + plan.device.poll / SECOND, time.monotonic())
+        change = self._backlog.first or Change(self._image, Weight.NONE, time.monotonic())
+        await self._write(plan, change, only_changes=False)
         if self._is_finishing:
             return
         gaps = self._gaps
         readings = await plan.inputs.poll(plan.client)
+        if plan.probe:
+            await plan.client.read_if_allowed(plan.probe)
+        if self._is_finishing:
+            return
+        await self._settle_doubts(plan)
         self._link.beat()
         if gaps == self._gaps:
             plan.inputs.keep(readings)
+            self._is_online = True
             if self._problem:
                 self._problem = ""
-                self._changes.append(self._image)  # what switched while this poll was under way
+                self._queue(Weight.STEP)  # what has changed while this poll was under way
                 self._link.log(device_note(plan.device, "answers"))
             self._send_inputs()
 
+    async def _settle_doubts(self, plan: Plan) -> None:
+        openings, self._openings = self._openings, plan.client.line.openings
+        if self._is_online and openings != self._openings:
+            await plan.on_change.restore(plan.client, lambda: self._image)
+        await plan.on_change.repeat(plan.client, self._image)
+
     def _lose(self, problem: str) -> None:
-        device = self._plan.device
+        plan, device = self._plan, self._plan.device
         if not self._problem:
             self._log(f"is lost: {problem}. Its inputs are bad until it answers")
-        self._problem = problem
-        self._changes.clear()
-        self._plan.inputs.lose()
+        self._problem, self._is_online = problem, False
+        self._counts.errors["dropped_write"] += self._backlog.clear()
+        plan.inputs.lose()
+        plan.on_change.doubt_all()
         self._send_inputs()
         pause = min(max(device.poll / SECOND, _SOONEST_RETRY), _LATEST_RETRY)
-        # A silent unit holds a serial line for its whole timeout, and its late reply must pass unheard.
-        self._due = self._loop.time() + (max(pause, device.timeout / SECOND) if device.rtu else pause)
+        if device.rtu:  # a late reply must pass unheard
+            pause = max(pause, device.timeout / SECOND)
+        self._due = plan.client.line.book_retry(device, pause)
+
+    def _has_failed_write(self) -> bool | None:
+        return None if self._is_online is None else self._plan.refusals.are_current
 
     def _send_inputs(self) -> None:
         """The request replaces any that no scan has taken, so an empty one takes back what is no longer true."""
         now = self._link.beat()  # first, since it may find that the readings are too old
+        self._signals.set(self._is_online, self._has_failed_write())
         writes = self._plan.inputs.unseen_readings(self._frame)
+        writes += self._signals.unseen(self._plan.device, self._link.interface, self._frame)
         if writes or self._has_sent_readings:
-            self._link.scan.tell(FieldInputs(Request(writes, client=f"field {self._plan.device.name}"), now))
+            self._tell(writes, now)
         self._has_sent_readings = bool(writes)
+
+    def _tell(self, writes: tuple[Write, ...], now: int) -> None:
+        self._link.scan.tell(FieldInputs(Request(writes, client=f"field {self._plan.device.name}"), now))
 
 
 def end_process_on_error(task: asyncio.Task[None]) -> None:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 
-from plc.core.field_places import relocated
-from plc.core.registers.points import points_of
+from plc.core.registers.points import Point
 from plc.host.safe_values_time import patience
 from plc.model.diagnostics import PlcError
 from plc.model.program import Device, Interface
 from plc.protocols.field.client import Client
-from plc.protocols.field.lines import Line, LineKey, LinkLost, line_key, new_line
+from plc.protocols.field.line import Line, LinkLost
+from plc.protocols.field.lines import Lines
 from plc.protocols.field.outputs import Outputs
+from plc.protocols.field.polled_devices import polled_devices
+from plc.protocols.field.refusals import Refusals
 
 # A device that takes one connection, or a serial port, may need a moment to notice that its last user has died.
 _RETRY_FOR_SECONDS, _RETRY_PAUSE_SECONDS = 0.5, 0.1
@@ -27,13 +29,13 @@ def missed_safe_values(device: Device, problem: str) -> str:
     return "error: " + device_note(device, f"may not have got its outputs' safe values: {problem}")
 
 
-async def write_last(outputs: Outputs, client: Client, image: bytes) -> str:
+async def write_last(write: Callable[[], Awaitable[None]]) -> str:
     """Gives what went wrong, if anything did."""
     loop = asyncio.get_running_loop()
     give_up_at = loop.time() + _RETRY_FOR_SECONDS
     while True:
         try:
-            await outputs.write(client, image, only_changes=False)
+            await write()
         except LinkLost as loss:
             if loop.time() >= give_up_at:
                 return str(loss)
@@ -46,18 +48,18 @@ async def write_safe_outputs(
     interface: Interface, overrides: Iterable[tuple[str, str]], say: Callable[[str], None]
 ) -> None:
     """In place of a field process that is dead or hung. Outputs with no safe value are left as they are."""
-    image, lines = interface.safe_image(bytes(interface.image_size)), dict[LineKey, Line]()
+    image, lines, seconds = interface.safe_image(bytes(interface.image_size)), Lines(), patience(interface)
 
-    async def write(device: Device) -> None:
-        points = [point for point in points_of(interface, device) if point.tag.is_output and point.tag.safe is not None]
-        line = lines.setdefault(line_key(device), new_line(device))
-        outputs, problem = Outputs(points, lambda text: say(f"error: {device_note(device, text)}")), "no answer"
+    async def write(device: Device, points: list[Point], line: Line) -> None:
+        safe = [point for point in points if point.tag.is_output and point.tag.safe is not None]
+        outputs = Outputs(safe, Refusals(lambda text: say(f"error: {device_note(device, text)}")))
+        client, problem = Client(line, device), "no answer"
         with suppress(TimeoutError):
-            problem = await asyncio.wait_for(write_last(outputs, Client(line, device), image), patience(interface))
+            problem = await asyncio.wait_for(write_last(lambda: outputs.write(client, image, False)), seconds)
         if problem:
             say(missed_safe_values(device, problem))
 
     with suppress(PlcError):  # from a wrong --device, with which no device was ever written to
-        await asyncio.gather(*map(write, [relocated(device, overrides) for device in interface.devices]))
-    for line in lines.values():
-        line.close()
+        devices = polled_devices(interface, overrides)
+        await asyncio.gather(*(write(device, devices[device], line) for device, line in lines.assign(devices).items()))
+    lines.keep_only(())

@@ -13,6 +13,7 @@ from plc.host import messages
 from plc.model.program.members import Member, members_of
 from plc.model.values import MILLISECOND, BadValue, from_public
 from plc.protocols.access import Role
+from plc.protocols.web.device_status import describe_device, device_reports
 from plc.protocols.web.health_routes import parts_down, timing
 from plc.protocols.web.messages import ApiError, Json, read_body, read_quality, reply
 from plc.protocols.web.published import condition
@@ -35,6 +36,7 @@ async def status(request: web.Request) -> web.Response:
         "refused": report.refused,
         "restarts": report.restarts,
         "down": parts_down(link),
+        "devices": [describe_device(each) for each in device_reports(link, report)],
         "seed": str(link.options.seed),  # as text, since it has 64 bits
         "forced": frame.forced,
         "timing": timing(link),

@@ -15,6 +15,7 @@ from plc.host.link import Link
 from plc.host.messages import StatusReport
 from plc.model.values import SECOND
 from plc.protocols.access import Role
+from plc.protocols.web.device_status import device_metrics, device_reports
 from plc.protocols.web.messages import Json, reply
 from plc.protocols.web.station import STATION, admit
 
@@ -95,3 +96,4 @@ class _Collector:
             for server, count in counts.items():
                 family.add_metric([server], count)
             yield family
+        yield from device_metrics(device_reports(link, notes))

@@ -1,0 +1,40 @@
+"""What one program reads from a device and writes to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from plc.core.registers.points import Point
+from plc.model.program import Device
+from plc.protocols.field.backlog import Weight
+from plc.protocols.field.client import Client
+from plc.protocols.field.inputs import Inputs
+from plc.protocols.field.on_change import OnChangeOutputs, is_on_change
+from plc.protocols.field.outputs import Outputs
+from plc.protocols.field.refusals import SHOWN_FOR_SECONDS, Refusals
+
+
+class Plan:
+    """An online change replaces it."""
+
+    def __init__(
+        self, device: Device, points: list[Point], client: Client, log: Callable[[str], None], cycle: float
+    ) -> None:
+        """`cycle` is in seconds."""
+        self.device, self.client, self.cycle = device, client, cycle
+        self.output_points = [point for point in points if point.tag.is_output]
+        self.inputs = Inputs([point for point in points if not point.tag.is_output], log)
+        self.refusals = Refusals(log, max(SHOWN_FOR_SECONDS, 2 * cycle))
+        self.outputs = Outputs([point for point in self.output_points if not is_on_change(point)], self.refusals)
+        self.on_change = OnChangeOutputs(list(filter(is_on_change, self.output_points)), self.refusals, log, cycle)
+        # With nothing else to ask for, a poll reads an output, to learn whether the device is there.
+        self.probe = points[0].extent if len(self.on_change.points) == len(points) else None
+
+    def weigh(self, old: bytes, new: bytes) -> Weight:
+        """The change between two images."""
+        switch = Weight.SWITCH if self.outputs.have_switched(old, new) else Weight.NONE
+        return max(switch, self.on_change.weigh(old, new)) if self.on_change.points else switch
+
+    async def write_last(self, image: bytes) -> None:
+        await self.outputs.write(self.client, image, only_changes=False)
+        await self.on_change.write_last(self.client, image)
