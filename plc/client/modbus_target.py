@@ -15,6 +15,7 @@ from plc.client.wire_target import TIMEOUT, NoAnswer, SideChannel, WireTarget
 from plc.core.names import write_to
 from plc.core.registers.codec import Order, bit_mask, decode, encode, from_registers, to_registers
 from plc.core.registers.conversion import Conversion, conversion
+from plc.core.registers.pdus import MOST_REGISTERS_WRITTEN
 from plc.core.requests import Mode, Press, Reason, Refused, Request
 from plc.host.options import SerialLine
 from plc.model.datatypes import UDINT, UINT, DataType, Quality, Value
@@ -172,6 +173,8 @@ class ModbusTarget(WireTarget):
                 raise self.cannot(f"write '{element.name}', which is at {address}")
             if element.encoding and element.encoding.read_only:
                 raise self.cannot(f"write '{element.name}', which is read-only at {address}")
+            if element.element_registers > MOST_REGISTERS_WRITTEN:
+                raise self.cannot(f"write '{element.name}', which is longer than one request")
             runs.append(self._run(element, address, value))
         return runs
 
