@@ -62,8 +62,10 @@ function controlFor(tag) {
 // Labels such as `0: off` on a setpoint name only some of its values, and the others must stay writable.
 function isEnumerated({ labels, min, max, type }) {
   const count = Object.keys(labels).length;
-  return count > 1 && !/REAL|TIME/.test(type) && (max === null || count > max - (min ?? 0));
+  return count > 1 && !/REAL|TIME|STRING/.test(type) && (max === null || count > max - (min ?? 0));
 }
+
+const isDate = ({ type }) => ["DATE", "TOD", "DT"].includes(type);
 
 const truthText = (tag, value) => labelOf(tag, value) ?? (value ? "on" : "off");
 
@@ -89,7 +91,7 @@ function toggle(tag, write) {
 function readout(tag) {
   const text = element("output", { "aria-live": "off" });
   const note = element("span", { class: "unit" });
-  const bar = tag.min !== null && tag.max !== null && element("meter", { min: tag.min, max: tag.max });
+  const bar = tag.min !== null && tag.max !== null && !isDate(tag) && element("meter", { min: tag.min, max: tag.max });
   function show(value) {
     const label = labelOf(tag, value);
     setText(text, label ?? formatValue(value, tag.type, 5));

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from datetime import date, time
 
 from plc.core.requests import Press, Reason, Refused, Request, Write
-from plc.model.datatypes import BOOL, UINT, Quality, Value
+from plc.model.datatypes import BOOL, DATES, UINT, DataType, Quality, Value
 from plc.model.program import Interface, Selector, Tag, UnknownSignal
 from plc.model.values import BadValue, from_public
+
+_DATE_OR_TIME = re.compile(r"[0-9][-:][0-9]")  # which no number and no duration has
 
 
 def write_to(interface: Interface, part: Tag, values: tuple[Value, ...], quality: Quality = Quality.GOOD) -> Write:
@@ -31,11 +35,22 @@ def request_for(interface: Interface, values: Mapping[str, object], client: str 
             tag = interface.tag(name)
             if not tag.writable:
                 raise Refused(Reason.READ_ONLY, f"'{tag.name}' is read-only")
-            value = from_public(given, tag.type)
+            value = from_public(given, _type_written(tag, given))
         except BadValue as error:
             raise Refused(Reason.RANGE, f"'{name}': {error}") from None
         writes.append(write_to(interface, tag, tuple(value) if tag.type.count else (value,)))
     return Request(tuple(writes), tuple(presses), client)
+
+
+def _type_written(tag: Tag, given: object) -> DataType:
+    """The dates of Structured Text are TIMEs, and also take what a date takes."""
+    if not (tag.calendar or tag.is_time_of_day):
+        return tag.type
+    first = given[0] if isinstance(given, list | tuple) and given else given
+    if not (isinstance(first, date | time) or (isinstance(first, str) and _DATE_OR_TIME.search(first))):
+        return tag.type
+    element = DATES[tag.calendar.value if tag.calendar else "TOD"]
+    return element.array(tag.type.count) if tag.type.count else element
 
 
 def _selector_in(interface: Interface, name: str) -> Selector | None:

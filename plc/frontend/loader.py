@@ -15,16 +15,17 @@ from plc.frontend.system.reader import system_root
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.checker import Checker
 from plc.frontend.yaml.constants import project_parameters
+from plc.frontend.yaml.included_text import include_text
 from plc.frontend.yaml.layout import lay_out
 from plc.frontend.yaml.model import ProjectSpec
 from plc.frontend.yaml.nodes import Mapping as Settings
-from plc.frontend.yaml.opcua import ModelSettings, put_structure_in_folder, read_opcua_settings
+from plc.frontend.yaml.opcua import ModelSettings, read_opcua_settings
 from plc.frontend.yaml.reader import TEXT_SUFFIXES, read_project
-from plc.frontend.yaml.tags import TAG_KEYS, AddressBook
+from plc.frontend.yaml.tags import AddressBook
 from plc.ir.assembly import DEFAULT_LOOP_BUDGET, Assembly, Build, OutOfMemory
 from plc.library.dialects import DIALECTS, NATIVE, Dialect, edition
-from plc.model.diagnostics import PlcError, Position, Problem, ProjectError, did_you_mean, without_controls
-from plc.model.program import Interface, Tag
+from plc.model.diagnostics import PlcError, Position, Problem, ProjectError, without_controls
+from plc.model.program import Interface
 from plc.model.program.members import ONLY
 from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
@@ -34,7 +35,6 @@ from plc.support.stack import deep_stack
 
 if TYPE_CHECKING:
     from plc.frontend.yaml.model_tags import ModelTags
-    from plc.library.blocks import BlockType
 
 _LINE = re.compile(r"^.*", re.MULTILINE)
 
@@ -150,16 +150,18 @@ def _build_yaml(
     opcua, model_settings = read_opcua_settings(root, parameters, report)
     model = _model_tags(sources, project, model_settings, report)
     if root.get("program"):
-        assembly = _wrap(
-            sources, project, book, dialect, corrected, cycle if root.get("cycle") else None, retain, model, report
-        )
+        from plc.frontend.wrapper import Wrapper
+
+        given_cycle = cycle if root.get("cycle") else None
+        assembly = Wrapper(sources, project, book, report).wrap(dialect, corrected, given_cycle, retain, model)
     else:
         assembly = Assembly(root.text("name") or _default_name(sources), cycle)
         native = edition(NATIVE, corrected)
         if model:
             model.declare_inputs()
-        top = Checker(project, parameters, _inserts(sources, project, assembly, native, report), native, report).check()
-        lay_out(top, assembly, book, retain, report)
+        inserts = include_text(sources, project, assembly, native, parameters, report)
+        top = Checker(project, parameters, inserts, native, report).check()
+        lay_out(top, assembly, book, sources, retain, report)
     opcua = model.bind(assembly, opcua) if model else opcua
     report.raise_errors()
     assembly.loop_budget = budget
@@ -199,74 +201,6 @@ def _screen(sources: Sources, root: Settings) -> Path | None:
     if folder and not (folder / "index.html").is_file():
         raise Mistake("E106", f"there is no index.html in {folder}", root.need("screen", ""), "Name its folder.")
     return folder
-
-
-def _inserts(
-    sources: Sources, project: ProjectSpec, assembly: Assembly, dialect: Dialect, report: Report
-) -> dict[str, BlockType]:
-    if not project.inserts:
-        return {}
-    from plc.frontend import iec
-
-    try:
-        return iec.insert_blocks(sources, [name for name, _ in project.inserts], assembly, dialect)
-    except ProjectError as error:
-        raise ProjectError([*report.problems, *error.problems]) from None
-
-
-def _wrap(
-    sources: Sources,
-    project: ProjectSpec,
-    book: AddressBook,
-    dialect: Dialect | None,
-    corrected: bool,
-    cycle: int | None,
-    retain: bool,
-    model: ModelTags | None,
-    report: Report,
-) -> Assembly:
-    """A project that runs an ST or XML file, and gives its variables settings."""
-    from plc.frontend import iec
-
-    root, top = project.settings, project.top
-    for key in ("blocks", "macros", "commands", "include"):
-        if root.get(key):
-            report.add("E201", f"a project with 'program' has no '{key}'", root.entries[key][0], "Remove one of them.")
-    name = sources.beside(sources.entry, root.text("program"))
-    try:
-        sources.data(name)
-    except TooLarge:
-        raise
-    except PlcError as error:
-        raise Mistake("E106", str(error), root.need("program", ""), "A path starts from this file's folder.") from None
-    dialect = dialect or (
-        DIALECTS[fields.read_choice(root, "dialect", tuple(DIALECTS))] if root.get("dialect") else None
-    )
-    polled = frozenset(key for key, (_, settings) in top.inputs.items() if settings.get("field"))
-    assembly = iec.compile_file(sources, name, dialect, corrected, iec.Wrapping(polled, cycle, retain))
-    if model:
-        model.add_inputs(assembly)
-    positions = {tag.name.casefold(): position for position, tag in enumerate(assembly.tags)}
-    written = top.inputs | top.outputs
-    for tag in assembly.tags:
-        own = written.get(tag.name.casefold())
-        with report:
-            if tag.modbus and not (own and own[1].get("modbus")):
-                book.claim_located(tag, tag.modbus, root)
-    for folded, (label, settings) in written.items():
-        with report:
-            fields.check_keys(settings, (*TAG_KEYS, "safe"), report)
-            if folded not in positions and not put_structure_in_folder(assembly, folded, settings):
-                hint = did_you_mean(label.text, (tag.name for tag in assembly.tags), "'plc tags' lists them.")
-                raise Mistake("E301", f"the program has no variable '{label.text}'", label, hint)
-            if folded in positions:
-                plain: Tag = assembly.tags[positions[folded]]
-                described = book.describe(replace(plain, is_output=folded in top.outputs), settings)
-                assembly.signals[folded] = assembly.tags[positions[folded]] = described
-    # The compiler gives a quality only to what a polled input or a failed operation can reach, and to structures.
-    for signal in assembly.signals.values() if polled else ():
-        assembly.polled_qualities.add(signal)
-    return assembly
 
 
 def _quoted(problems: list[Problem], sources: Sources) -> list[Problem]:

@@ -60,6 +60,7 @@ class Assembly:
         self.warnings: list[Problem] = []
         self.instances: dict[str, LibraryBlock] = {}
         self._loops: dict[str, int] = {}
+        self._tag_positions: dict[str, int] = {}
         self._calendar: int | None = None
 
     def reserve(self, size: int, alignment: int = 1) -> int:
@@ -80,7 +81,15 @@ class Assembly:
         """Makes it visible by name; a `Tag` is also published. Several names may share one place."""
         self.signals[signal.name.casefold()] = signal
         if isinstance(signal, Tag):
+            self._tag_positions[signal.name.casefold()] = len(self.tags)
             self.tags.append(signal)
+
+    def revise(self, tag: Tag) -> None:
+        """Puts it in the place of the tag of its name."""
+        self.signals[tag.name.casefold()] = self.tags[self._tag_positions[tag.name.casefold()]] = tag
+
+    def tag(self, name: str) -> Tag:
+        return self.tags[self._tag_positions[name.casefold()]]
 
     def calendar_offset(self) -> ir.Expr:
         """What logic time lacks of the local date and time. Only a program that asks for it gets the signal."""

@@ -61,6 +61,11 @@ class Report:
         self._found[key] = problem
         self.errors += problem.is_error
 
+    def take(self, error: ProjectError) -> None:
+        """Adds what another compiler found, so that neither's problems hide the other's."""
+        for problem in error.problems:
+            self.record(problem)
+
     def count_values(self, count: int, where: Located) -> None:
         """One short line can give a default to 65,535 elements, so those of the whole project are added up."""
         self._constant_values += count

@@ -194,3 +194,14 @@ def test_the_stored_sample_keeps_its_meaning():
     c = Controller.load(Path(__file__).parent / "samples" / "format1" / "texts.yaml")
     c.step()
     assert (c["model"], c["service"], c["known"], c["night"]) == ("KV-100", date(2026, 3, 29), True, True)
+
+
+def test_the_dates_of_structured_text_take_dates_and_still_read_as_milliseconds(tmp_path):
+    (tmp_path / "main.st").write_text(
+        "PROGRAM p VAR stamp : DT; day : ARRAY[1..2] OF DATE; at : TOD; END_VAR END_PROGRAM"
+    )
+    c = Controller.load(tmp_path / "main.st")
+    c.write({"stamp": "1970-01-01T00:00:01", "day": [date(1970, 1, 2)], "at": time(0, 1)})
+    assert (c["stamp"], c["day"], c["at"]) == (1000, [86_400_000, 0], 60_000)
+    c.write({"stamp": "5s", "day": [7, 8], "at": "-1e-3"})
+    assert (c["stamp"], c["day"], c["at"]) == (5000, [7, 8], -0.001)

@@ -13,23 +13,16 @@ from plc.core.admission import check_request
 from plc.core.names import request_for
 from plc.core.recording import remarks
 from plc.core.requests import Request
-from plc.model.datatypes import Kind
+from plc.model.cells import DIGIT_SPACE, MOST_TITLE_LINES, SEPARATORS, plain_cell
 from plc.model.diagnostics import PlcError, printable
 from plc.model.encodings import decoded
 from plc.model.program import Interface, UnknownSignal
 from plc.model.sources import read_bytes
 
-_SEPARATORS = ",;\t|"
-_MOST_TITLE_LINES = 100
 _ROWS_THAT_TELL = 1000  # whether a column holds remarks
 _LINE = re.compile(r".*\n|.+")
 _SCAN = re.compile(r"\+?[0-9]{1,18}(?:[.,]0{1,2})?|(?P<digits>[0-9](?:[.,][0-9]{1,20})?)[eE]\+?[0-9]{1,2}")
-_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}")
-_WHOLE_WITH_POINT = re.compile(r"[01](?:[.,]0+|(?:[.,]0+)?[eE][-+]?0+)")
-_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
-_DIGIT_SPACE = re.compile(r"(?<=[0-9])[ \xa0\u202f](?=[0-9]{3}(?![0-9]))")
 _MARK_REMARKS = "(If the column holds remarks, start its name with #.)"
-_TRUTHS = {"истина": "1", "ложь": "0", "wahr": "1", "falsch": "0"}
 
 
 def read_inputs(
@@ -45,7 +38,7 @@ def read_inputs(
 class _Table:
     def __init__(self, text: str, path: Path, interface: Interface, warn: Callable[[str], None]) -> None:
         self._text, self._path, self._interface, self._warn = text, path, interface, warn
-        self._skipped, self._delimiter = _find_header(list(islice(self._lines(), _MOST_TITLE_LINES)), path)
+        self._skipped, self._delimiter = _find_header(list(islice(self._lines(), MOST_TITLE_LINES)), path)
         self._line = 0
         self._names: list[str] = []
         self._remarks: set[int] = set()  # by position
@@ -156,7 +149,7 @@ class _Table:
         return scan, request
 
     def _scan(self, cell: str) -> int:
-        found = _SCAN.fullmatch(_DIGIT_SPACE.sub("", cell).lstrip("0"))
+        found = _SCAN.fullmatch(DIGIT_SPACE.sub("", cell).lstrip("0"))
         number = Decimal(found[0].replace(",", ".")) if found else Decimal()
         if not found or not 1 <= number < 10**18 or number != int(number):
             raise PlcError(f"'{cell}' is not a scan number; scans count from 1")
@@ -169,7 +162,7 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
     """Its line, from 0, and its separator. A title may be the word alone, so a line with more columns wins."""
     found = []
     for number, line in enumerate(lines):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             names = [name for cell in line.split(separator) if (name := cell.strip().strip('"').strip().casefold())]
             if "scan" in names:
                 found.append((len(names) == 1, number, separator))
@@ -184,17 +177,4 @@ def _is_command(name: str, interface: Interface) -> bool:
 
 
 def _plain(name: str, cell: str, delimiter: str, interface: Interface) -> str:
-    """A number with a decimal point, however the spreadsheet wrote it."""
-    datatype = None if _is_command(name, interface) else interface.tag(name).type
-    if datatype and (datatype.kind is Kind.STRING or datatype.is_date):
-        return cell
-    if not (datatype and datatype.count):
-        cell = _DIGIT_SPACE.sub("", cell)
-    elif delimiter == ",":
-        return cell
-    is_whole = datatype is None or datatype.is_integer
-    if _GROUPED.fullmatch(cell) and ((delimiter == "," and "," in cell) or is_whole):
-        raise PlcError(f"'{cell}' is ambiguous: its separator may mark thousands or decimals")
-    if (datatype is None or datatype.kind is Kind.BOOL) and _WHOLE_WITH_POINT.fullmatch(cell):
-        return cell[0]
-    return _TRUTHS.get(cell.casefold()) or _DECIMAL_COMMA.sub(".", cell).replace("\u2212", "-")
+    return plain_cell(cell, None if _is_command(name, interface) else interface.tag(name).type, delimiter)

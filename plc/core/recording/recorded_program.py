@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 from plc.core.engine import Engine
@@ -16,6 +17,7 @@ from plc.ir.assembly import Build
 from plc.model.datatypes import Buffer, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import UnknownSignal
+from plc.model.program.program import LabelledWire
 
 
 class RecordedProgram:
@@ -28,7 +30,11 @@ class RecordedProgram:
 
     def _build(self) -> Build:
         """The one place where a recording's project is compiled."""
-        return loader.build(*project_from_json(self.event["project"]), corrected=self.format > 1)
+        built = loader.build(*project_from_json(self.event["project"]), corrected=self.format > 1)
+        signals = built.program.signals
+        if self.revision == 0:  # an online change kept the numbers of these, where it now keeps their labels
+            signals |= {name: replace(each, labels=()) for name, each in signals.items() if type(each) is LabelledWire}
+        return built
 
     @cached_property
     def layout(self) -> Layout:

@@ -23,8 +23,10 @@ from plc.model.datatypes import DATES, DINT, DataType, Kind, Value
 from plc.model.sources import Sources
 
 
-def insert_blocks(sources: Sources, names: Sequence[str], assembly: Assembly, dialect: Dialect) -> dict[str, BlockType]:
-    """By name in capitals. Raises `ProjectError` with all that is wrong in them."""
+def insert_blocks(
+    sources: Sources, names: Sequence[str], assembly: Assembly, dialect: Dialect
+) -> tuple[dict[str, BlockType], dict[str, Scalar]]:
+    """The blocks by name in capitals, and the enumerations by case-folded name. Raises `ProjectError`."""
     environment, records = check_library([read_file(sources, name, None) for name in names], dialect)
     program, report = environment.program, environment.report
     declared = [(record, record.site, record.pou) for record in records]
@@ -38,7 +40,10 @@ def insert_blocks(sources: Sources, names: Sequence[str], assembly: Assembly, di
     report.raise_errors()
     # Nothing gets a place until a block is used, so the project's tags still come first in memory.
     publisher = Publisher(ProgramRoutines(program, Storage(assembly, program.spots)), False)
-    return {record.name.upper(): _Insert(publisher, record) for record in records}
+    catalog = environment.catalog
+    named = {name: catalog.named_type(name, each.site, each.node.at)[0] for name, each in catalog.index.types.items()}
+    enumerations = {name: each for name, each in named.items() if isinstance(each, Scalar) and each.labels}
+    return {record.name.upper(): _Insert(publisher, record) for record in records}, enumerations
 
 
 def _wire_type(member: Variable) -> DataType | None:
@@ -111,7 +116,7 @@ class _Step(Specialization):
             first_index = 0 if member.name in self._results else leaf.first_index  # wires count from 0
             where = (leaf.offset, leaf.retain, first_index, leaf.quality_offset)
             ports.append(
-                Port(leaf.name, leaf.type, own or None, leaf.is_seed, *where, date_type=_date_type(leaf.element))
+                Port(leaf.name, leaf.type, own or None, leaf.is_seed, *where, leaf.labels, _date_type(leaf.element))
             )
         return ports
 

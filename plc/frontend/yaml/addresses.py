@@ -48,6 +48,14 @@ def read_address(node: Node) -> Address:
     return Address(table, start, int(found[3]))
 
 
+def check_addresses(settings: Mapping, report: Report) -> None:
+    """Those of a tag whose type is not known."""
+    for key in ("modbus", "status"):
+        with report:
+            if node := settings.get(key):
+                read_address(node.need("at", "holding 0") if key == "modbus" and isinstance(node, Mapping) else node)
+
+
 def check_fits(address: Address, datatype: DataType, node: Node, count: int) -> None:
     """`count` is how many registers or bits it takes."""
     if address.is_one_bit and datatype.kind is not Kind.BOOL:

@@ -28,7 +28,7 @@ MAX_MACRO_DEPTH = 64
 MAX_MACRO_VARIANTS = 2000
 _VARIANTS_AFTER_AN_ERROR = 20  # more would only find the same mistakes again
 PIN_KEYS = ("type", "length", "size", "default", "doc")
-INPUT_KEYS = ("type", "length", "size", "default", "retain", *TAG_KEYS)
+INPUT_KEYS = ("type", "length", "size", "default", "retain", "simulate", *TAG_KEYS)
 RESULT_KEYS = ("from", "type", "length", "size", "doc")
 OUTPUT_KEYS = ("from", "type", "length", "size", "default", "retain", "safe", *TAG_KEYS)
 COMMAND_KEYS = ("select", "modbus", "coils", "doc", "folder")
@@ -39,7 +39,7 @@ class Checker:
         self,
         project: ProjectSpec,
         parameters: Parameters,
-        inserts: Mapping[str, BlockType],
+        inserts: Mapping[str, BlockType | None],
         dialect: Dialect,
         report: Report,
     ) -> None:
@@ -158,6 +158,8 @@ class Checker:
         if callee and not (block and callee is inference.macro.spec):
             inference.callees[name] = self._variant(callee, spec.options, inference.macro.parameters, spec.type)
             inference.connections[name] = spec.pins
+        elif written.upper() in self.inserts and not self.inserts[written.upper()]:
+            raise Skip  # its own errors have been reported
         elif block:
             inference.wiring.library[name] = block
             inference.connections[name] = spell_out_pins(spec, block, inference.macro, self.report)

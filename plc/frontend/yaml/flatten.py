@@ -13,10 +13,12 @@ from plc.library import text_routines
 from plc.library.blocks import CALENDAR_OFFSET, QUALITY, Operand, Place, Port, Specialization
 from plc.model.datatypes import DINT, DataType, Kind, Value
 from plc.model.program import Signal
+from plc.model.program.program import LabelledWire
 
 PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
 _LONGEST_COMPARED = 256
 
+Labels = tuple[tuple[int, str], ...]
 Outputs = dict[str, Signal]  # by case-folded name
 
 
@@ -44,6 +46,10 @@ class _Piece:
     @property
     def quality_offset(self) -> int | None:
         return self.value.quality_offset if isinstance(self.value, Signal) else None
+
+    @property
+    def labels(self) -> Labels:
+        return self.value.labels if isinstance(self.value, LabelledWire) else ()
 
     def at(self, index: ir.Expr) -> ir.Expr:
         """A string is given by its address."""
@@ -75,7 +81,22 @@ def _part(signal: Signal, start: int, datatype: DataType) -> Signal:
     if datatype is signal.type:
         return signal
     quality_offset = None if signal.quality_offset is None else signal.quality_offset + start
-    return Signal(signal.name, datatype, signal.offset + start * datatype.width, quality_offset, signal.retain)
+    part = Signal(signal.name, datatype, signal.offset + start * datatype.width, quality_offset, signal.retain)
+    return _labelled(part, _Piece(signal).labels)
+
+
+def _labelled(signal: Signal, labels: Labels) -> Signal:
+    if not (labels and signal.type.is_integer):
+        return signal
+    place = (signal.offset, signal.quality_offset, signal.retain, signal.first_index)
+    return LabelledWire(signal.name, signal.type, *place, labels=labels)
+
+
+def _shared_labels(pieces: Iterable[_Piece]) -> Labels:
+    """Those of the enumeration that all these hold, apart from constants and feedback."""
+    names = ((each.labels, each.value.name) for each in pieces if isinstance(each.value, Signal))
+    found = {labels for labels, name in names if labels or (name and not name.endswith(PREVIOUS))}
+    return found.pop() if len(found) == 1 else ()
 
 
 class Flattener:
@@ -97,12 +118,23 @@ class Flattener:
                     outputs[name.casefold()] = self._named(instance.prefix + name, pieces, feed.type, instance.retain)
                 else:
                     self._copy(tags[name.casefold()], pieces)
+                    self._label_tag(tags[name.casefold()], _shared_labels(pieces))
         for source, copy in instance.previous.values():
             with made_for(source.term.node.span):
                 signal = self._whole(instance, source)
                 self._copy(copy, [_Piece(signal)])
-            self.assembly.add(replace(copy, retain=copy.retain or signal.retain))
+            self.assembly.add(_labelled(replace(copy, retain=copy.retain or signal.retain), _Piece(signal).labels))
         return outputs
+
+    def _label_tag(self, tag: Signal, labels: Labels) -> None:
+        if labels and not tag.labels and tag.type.is_integer:
+            self.assembly.revise(replace(self.assembly.tag(tag.name), labels=labels))
+
+    def _relabel(self, signal: Signal, labels: Labels) -> Signal:
+        labelled = _labelled(signal, labels)
+        if labelled is not signal and signal.name:
+            self.assembly.add(labelled)
+        return labelled
 
     def new_signal(self, name: str, datatype: DataType, doubtful: bool, retain: bool, initial: Value = None) -> Signal:
         offset = self.assembly.allocate(datatype, initial)
@@ -138,6 +170,9 @@ class Flattener:
             self.assembly.block_counts[block.type_name] += 1
             signals = self.library_block(block.kind, path, self._operands(block, given), retain)
             self._pass_polled_quality(chain.from_iterable(given.values()), signals.values())
+            if passed := block.kind.passed_on:
+                labels = _shared_labels(piece for pin in passed for piece in given.get(pin, ()))
+                signals["out"] = self._relabel(signals["out"], labels)
             return signals
         inner = Instance(block.kind, path + ".", retain)
         for port in block.kind.inputs:
@@ -196,6 +231,7 @@ class Flattener:
         offset = frame + (port.frame_offset or 0)
         quality_offset = frame + port.frame_quality if doubtful and port.frame_quality is not None else None
         signal = Signal(name, port.type, offset, quality_offset, retain or port.retain, port.first_index)
+        signal = _labelled(signal, port.labels)
         self.assembly.add(signal)
         if port.initial is not None:
             self.assembly.memory[offset : offset + port.type.size] = port.initial
@@ -234,7 +270,13 @@ class Flattener:
         key = (source.name, source.output)
         if key not in instance.previous:
             name = instance.prefix + ".".join(filter(None, key)) + PREVIOUS
-            instance.previous[key] = (source, self.new_signal(name, datatype, False, instance.retain))
+            copy, block = (
+                self.new_signal(name, datatype, False, instance.retain),
+                instance.macro.blocks.get(source.name),
+            )
+            ports = block.kind.outputs if block else ()
+            labels = next((port.labels for port in ports if port.name.casefold() == source.output), ())
+            instance.previous[key] = (source, _labelled(copy, labels))
         return instance.previous[key][1]
 
     def _whole(self, instance: Instance, source: Source) -> Signal:
@@ -264,13 +306,14 @@ class Flattener:
         # And a name on a constant would let a force or an older state change it for all its readers.
         if isinstance(first, Signal) and as_it_is and not (name and (first.name.endswith(PREVIOUS) or not first.name)):
             signal = Signal(name or first.name, datatype, first.offset, first.quality_offset, first.retain)
+            signal = _labelled(signal, pieces[0].labels)
             if name:
                 self.assembly.add(signal)
             return signal
         retain = retain or any(isinstance(piece.value, Signal) and piece.value.retain for piece in pieces)
         signal = self.new_signal(name, datatype, any(piece.quality_offset is not None for piece in pieces), retain)
         self._copy(signal, pieces)
-        return signal
+        return self._relabel(signal, _shared_labels(pieces))
 
     def _copy(self, target: Signal, pieces: list[_Piece]) -> None:
         start, element, body = 0, target.type.element, self.assembly.body

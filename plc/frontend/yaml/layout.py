@@ -5,22 +5,26 @@ from __future__ import annotations
 from dataclasses import replace
 
 from plc import ir
-from plc.frontend.yaml.addresses import read_address
+from plc.frontend.yaml.addresses import check_addresses, read_address
 from plc.frontend.yaml.checked import CheckedMacro
 from plc.frontend.yaml.diagrams import draw, feedback_lines
 from plc.frontend.yaml.fields import read_flag, read_number
 from plc.frontend.yaml.flatten import Flattener, Instance, Outputs
 from plc.frontend.yaml.nodes import Mapping, Scalar, Sequence
 from plc.frontend.yaml.opcua import read_folder
+from plc.frontend.yaml.simulations import simulate_inputs
 from plc.frontend.yaml.tags import AddressBook
 from plc.ir.assembly import Assembly
 from plc.library.blocks import Operand, Port, find_block
 from plc.model.datatypes import UINT
 from plc.model.program import Address, Calendar, Selector, Table, Tag
 from plc.model.report import Mistake, Report
+from plc.model.sources import Sources
 
 
-def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bool, report: Report) -> None:
+def lay_out(
+    top: CheckedMacro, assembly: Assembly, book: AddressBook, sources: Sources, retain: bool, report: Report
+) -> None:
     """Raises whatever the report holds before it expands anything."""
     instance = Instance(top, "", retain)
     for port in top.inputs:
@@ -44,6 +48,7 @@ def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bo
             selector = Selector(key.text, choices, assembly.allocate(UINT), settings.text("doc"))
             selector = replace(selector, folder=read_folder(settings))
             assembly.selectors.append(_with_addresses(selector, settings, book))
+    simulate_inputs(assembly, top.spec.inputs, sources, top.parameters, report)
     report.raise_errors()
     flattener = Flattener(assembly)
     for selector in assembly.selectors:
@@ -56,9 +61,8 @@ def lay_out(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bo
 def _check_addresses_of_failed_tags(top: CheckedMacro, report: Report) -> None:
     typed = {port.name.casefold() for port in (*top.inputs, *top.outputs)}
     for name, (_, settings) in (*top.spec.inputs.items(), *top.spec.outputs.items()):
-        if name not in typed and (node := settings.get("modbus")):
-            with report:
-                read_address(node.need("at", "holding 0") if isinstance(node, Mapping) else node)
+        if name not in typed:
+            check_addresses(settings, report)
 
 
 def _tag(port: Port, settings: Mapping, assembly: Assembly, book: AddressBook, writable: bool, retain: bool) -> Tag:

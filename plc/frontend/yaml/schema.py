@@ -8,7 +8,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from plc.frontend.yaml import addresses, checker, constants, devices, encodings, field_points, opcua, reader
+from plc.frontend.yaml import (
+    addresses,
+    checker,
+    constants,
+    devices,
+    encodings,
+    field_points,
+    opcua,
+    reader,
+    simulations,
+)
 from plc.frontend.yaml.modbus_schema import ADDRESS, MODBUS_KEYS
 from plc.frontend.yaml.pins import listed_inputs
 from plc.library.blocks import BlockType, Pin, block_names, find_block
@@ -36,6 +46,7 @@ _NUMBER: Schema = {"type": ["integer", "string"]}  # or a parameter's name
 _TYPE: Schema = {"anyOf": [{"enum": [*NAMED_TYPES, "STRING"]}, _TEXT]}  # or an enum's name
 _ORDER: Schema = {"enum": list(addresses.ORDERS)}
 _PAIR: Schema = {"type": "array", "items": _VALUE, "minItems": 2, "maxItems": 2}
+_ENDS: Schema = _PAIR | {"type": ["array", "null"]}  # the tag's limits, if none are written
 
 # What each key holds, wherever it stands.
 _KEYS: dict[str, tuple[Schema, str]] = MODBUS_KEYS | {
@@ -97,6 +108,19 @@ _KEYS: dict[str, tuple[Schema, str]] = MODBUS_KEYS | {
     "companions": (_or_list(_TEXT), "Files or folders in which to look for the models that those need"),
     "namespaces": (_named(_NUMBER), "The index of a namespace on the server, by its URI"),
     "dates": (_VALUE, "Publishes DATE and DT as DateTime, and not as Duration"),
+    "simulate": (_ref("simulation"), "Moves the input by itself, until a client writes it"),
+    "sine": (_ENDS, "A sine wave between two values"),
+    "ramp": (_ENDS, "Goes evenly from the first value to the second in each period"),
+    "square": (_ENDS, "Has the first value and then the second in each period"),
+    "noise": (_ENDS, "Random values between two"),
+    "count": ({"anyOf": [_ENDS, _VALUE]}, "Counts from one value to another, or adds this step in each period"),
+    "replay": (_TEXT, "A CSV file of values"),
+    "period": (_TEXT, "The length of a wave, or the time from one value to the next"),
+    "phase": (_or_list(_VALUE), "How many degrees the wave is ahead"),
+    "duty": (_VALUE, "The share of the period that has the second value"),
+    "step": (_VALUE, "What each period adds"),
+    "column": (_VALUE, "The heading of the values in the file"),
+    "repeat": (_VALUE, "Starts again after the last row"),
     "each": (_NUMBER, "Repeats it, so many times or for each element of an array"),
     "with": ({"type": "object"}, "Options, or a macro's parameters"),
 }
@@ -117,6 +141,7 @@ def project_schema() -> Schema:
         "field": _object(field_points.FIELD_KEYS, "device")
         | {"oneOf": [{"required": ["modbus"]}, {"required": ["at"]}]},
         "place": _or_short(_object(encodings.PLACE_KEYS, "at"), ADDRESS),
+        "simulation": _object(simulations.SIMULATE_KEYS),
         "block": _block(),
     }
     root = _object(reader.PROJECT_KEYS, modbus=_object(addresses.MODBUS_KEYS), opcua=_object(opcua.OPCUA_KEYS))

@@ -138,6 +138,7 @@ class Specialization(ABC):
     diagram_key: str | None = None  # of what is inside it
     # The library's blocks within an instance, each by what it adds to the instance's name: "" or ".timer".
     instances: Sequence[tuple[str, LibraryBlock]] = ()
+    passed_on: Sequence[str] = ()  # the inputs from among which `out` takes its value, if it only chooses one
     reads_calendar: bool = False  # `emit` then needs the input `CALENDAR_OFFSET`
     mode_pin: str | None = None  # a BOOL input that is worth a branch around the whole step
 

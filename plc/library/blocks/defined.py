@@ -20,7 +20,7 @@ from plc.library.blocks.api import (
 )
 from plc.library.blocks.conversions import conversion
 from plc.library.blocks.date_arithmetic import date_arithmetic, works_on_dates
-from plc.library.blocks.define import Block, Declared, Function, Shape, attributes_of, declared_pins
+from plc.library.blocks.define import ANY, Block, Declared, Function, Shape, attributes_of, declared_pins
 from plc.library.blocks.function_as_block import FunctionAsBlock
 from plc.library.blocks.instance import LoweredBlock
 from plc.library.blocks.standard_function import StandardFunction
@@ -107,6 +107,8 @@ class DefinedBlock(BlockType):
         else:
             ports = (by_address(inputs), by_address(outputs), state)
             block = LoweredBlock(self.name, self.definition, *ports, groups, settings)
+        if any(pin.name == "out" and pin.type is ANY for pin in self.outputs):
+            block.passed_on = [name for name, pin in pins.items() if pin.type is ANY]
         return TextBlock(block, inputs, outputs) if texts else block
 
     def _for_dates(self, given: Mapping[str, DataType | Untyped]) -> Specialization:

@@ -21,6 +21,11 @@ class Header:
     SIZE: Final = 32
 
 
+@dataclass(frozen=True, slots=True)
+class LabelledWire(Signal):
+    """A signal of a diagram that has the labels of an included enumeration. Before revision 1 it had none."""
+
+
 class LibraryBlock(NamedTuple):
     """Which of the library's blocks an instance is. YAML, and the text that it includes, have no dialect."""
 

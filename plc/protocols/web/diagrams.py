@@ -61,7 +61,8 @@ async def _instance(request: web.Request) -> Instance:
 
 
 def describe_signal(signal: Signal) -> Json:
-    return describe_signal_type(signal) | {"has_quality": signal.quality_offset is not None}
+    labels = {"labels": dict(signal.labels)} if signal.labels else {}
+    return describe_signal_type(signal) | {"has_quality": signal.quality_offset is not None} | labels
 
 
 @routes.get("/api/engineering/diagram")

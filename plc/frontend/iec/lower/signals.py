@@ -28,6 +28,12 @@ class Leaf(NamedTuple):
     public: bool  # reached only through structures and the pins of instances
     is_seed: bool = False
 
+    @property
+    def labels(self) -> tuple[tuple[int, str], ...]:
+        """Those of an enumeration."""
+        numbers = self.element.labels if isinstance(self.element, Scalar) else {}
+        return tuple((number, label) for label, number in numbers.items())
+
 
 def check_signal_count(count: int, site: Site, at: int) -> None:
     if count > MAX_SIGNALS:

@@ -205,7 +205,7 @@ def _range(leaf: Leaf) -> tuple[int | None, int | None, tuple[tuple[int, str], .
     if not isinstance(element, Scalar) or not (element.limits or element.labels):
         return None, None, ()
     minimum, maximum = element.limits or (None, None)
-    return minimum, maximum, tuple((number, label) for label, number in element.labels.items())
+    return minimum, maximum, leaf.labels
 
 
 def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool) -> Tag:
@@ -223,4 +223,5 @@ def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool) -> Tag:
         doc=variable.declaration.doc if variable.declaration else "",
         modbus=slot.modbus,
         calendar=_CALENDARS.get(leaf.element),
+        is_time_of_day=leaf.element is types.TOD,
     )

@@ -1,0 +1,93 @@
+"""A project that runs a Structured Text or PLCopen file, and gives its variables settings."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from plc.frontend import iec
+from plc.frontend.yaml import fields
+from plc.frontend.yaml.addresses import check_addresses
+from plc.frontend.yaml.model import ProjectSpec
+from plc.frontend.yaml.opcua import put_structure_in_folder
+from plc.frontend.yaml.simulations import simulate_inputs
+from plc.frontend.yaml.tags import TAG_KEYS, AddressBook
+from plc.ir.assembly import Assembly
+from plc.library.dialects import DIALECTS, Dialect
+from plc.model.diagnostics import PlcError, ProjectError, did_you_mean
+from plc.model.report import Mistake, Report, Skip
+from plc.model.sources import Sources
+from plc.model.text_size import TooLarge
+
+if TYPE_CHECKING:
+    from plc.frontend.yaml.model_tags import ModelTags
+
+
+class Wrapper:
+    def __init__(self, sources: Sources, project: ProjectSpec, book: AddressBook, report: Report) -> None:
+        self._sources, self._book, self._report = sources, book, report
+        self._root, self._top = project.settings, project.top
+        self._written = self._top.inputs | self._top.outputs
+
+    def wrap(
+        self, dialect: Dialect | None, corrected: bool, cycle: int | None, retain: bool, model: ModelTags | None
+    ) -> Assembly:
+        """What can be checked without the program is checked first, so that no error in the program hides it."""
+        self._check_keys()
+        polled = frozenset(key for key, (_, settings) in self._top.inputs.items() if settings.get("field"))
+        assembly = self._compile(dialect, corrected, iec.Wrapping(polled, cycle, retain))
+        if model:
+            model.add_inputs(assembly)
+        self._describe_tags(assembly)
+        # The compiler gives a quality only to what a polled input or a failed operation can reach, and to structures.
+        for signal in assembly.signals.values() if polled else ():
+            assembly.polled_qualities.add(signal)
+        simulate_inputs(assembly, self._top.inputs, self._sources, self._book.parameters, self._report)
+        return assembly
+
+    def _check_keys(self) -> None:
+        root, report = self._root, self._report
+        for key in ("blocks", "macros", "commands", "include"):
+            if root.get(key):
+                message = f"a project with 'program' has no '{key}'"
+                report.add("E201", message, root.entries[key][0], "Remove one of them.")
+        for folded, (_, settings) in self._written.items():
+            own = () if folded in self._top.outputs else ("simulate",)
+            fields.check_keys(settings, (*TAG_KEYS, "safe", *own), report)
+            check_addresses(settings, report)
+
+    def _compile(self, dialect: Dialect | None, corrected: bool, wrapping: iec.Wrapping) -> Assembly:
+        root, report, errors = self._root, self._report, self._report.errors
+        with report:
+            if dialect is None and root.get("dialect"):
+                dialect = DIALECTS[fields.read_choice(root, "dialect", tuple(DIALECTS))]
+        name = self._sources.beside(self._sources.entry, root.text("program"))
+        try:
+            self._sources.data(name)
+        except TooLarge:
+            raise
+        except PlcError as error:
+            hint = "A path starts from this file's folder."
+            raise Mistake("E106", str(error), root.need("program", ""), hint) from None
+        if report.errors > errors:  # another dialect could find errors that are none
+            raise Skip
+        try:
+            return iec.compile_file(self._sources, name, dialect, corrected, wrapping)
+        except ProjectError as error:
+            raise ProjectError([*report.problems, *error.problems]) from None
+
+    def _describe_tags(self, assembly: Assembly) -> None:
+        tags = {tag.name.casefold(): tag for tag in assembly.tags}
+        for folded, tag in tags.items():
+            own = self._written.get(folded)
+            with self._report:
+                if tag.modbus and not (own and own[1].get("modbus")):
+                    self._book.claim_located(tag, tag.modbus, self._root)
+        for folded, (label, settings) in self._written.items():
+            with self._report:
+                if folded in tags:
+                    plain = replace(assembly.tag(folded), is_output=folded in self._top.outputs)
+                    assembly.revise(self._book.describe(plain, settings))
+                elif not put_structure_in_folder(assembly, folded, settings):
+                    hint = did_you_mean(label.text, (tag.name for tag in assembly.tags), "'plc tags' lists them.")
+                    raise Mistake("E301", f"the program has no variable '{label.text}'", label, hint)
