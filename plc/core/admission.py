@@ -57,9 +57,9 @@ def _check_date(tag: Tag, value: int) -> None:
 def refuse_field_writes(interface: Interface, request: Request) -> None:
     """A client may not write an input that a device supplies, since its value would pass for a measurement."""
     for write in request.writes:
-        if interface.has_tag(write.tag) and (point := interface.tag(write.tag).field):
+        if interface.has_tag(write.tag) and (device := interface.tag(write.tag).device_name):
             advice = "force it, or start with --no-field"
-            raise Refused(Reason.READ_ONLY, f"'{write.tag}' comes from the device '{point.device}'; {advice}")
+            raise Refused(Reason.READ_ONLY, f"'{write.tag}' comes from the device '{device}'; {advice}")
 
 
 def refuse_if_moved(old: Interface, new: Interface, request: Request) -> None:

@@ -15,6 +15,7 @@ from plc.frontend.system.reader import system_root
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.checker import Checker
 from plc.frontend.yaml.constants import project_parameters
+from plc.frontend.yaml.device_signals import signal_names
 from plc.frontend.yaml.included_text import include_text
 from plc.frontend.yaml.layout import lay_out
 from plc.frontend.yaml.model import ProjectSpec
@@ -160,7 +161,7 @@ def _build_yaml(
         if model:
             model.declare_inputs()
         inserts = include_text(sources, project, assembly, native, parameters, report)
-        top = Checker(project, parameters, inserts, native, report).check()
+        top = Checker(project, parameters, inserts, native, report, signal_names(book.devices.values())).check()
         lay_out(top, assembly, book, sources, retain, report)
     opcua = model.bind(assembly, opcua) if model else opcua
     report.raise_errors()

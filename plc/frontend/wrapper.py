@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from plc.frontend import iec
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.addresses import check_addresses
+from plc.frontend.yaml.device_signals import DeviceSignals
 from plc.frontend.yaml.model import ProjectSpec
 from plc.frontend.yaml.opcua import put_structure_in_folder
 from plc.frontend.yaml.simulations import simulate_inputs
@@ -15,6 +16,7 @@ from plc.frontend.yaml.tags import TAG_KEYS, AddressBook
 from plc.ir.assembly import Assembly
 from plc.library.dialects import DIALECTS, Dialect
 from plc.model.diagnostics import PlcError, ProjectError, did_you_mean
+from plc.model.program import Header
 from plc.model.report import Mistake, Report, Skip
 from plc.model.sources import Sources
 from plc.model.text_size import TooLarge
@@ -28,14 +30,17 @@ class Wrapper:
         self._sources, self._book, self._report = sources, book, report
         self._root, self._top = project.settings, project.top
         self._written = self._top.inputs | self._top.outputs
+        self._device_signals = DeviceSignals(book)
 
     def wrap(
         self, dialect: Dialect | None, corrected: bool, cycle: int | None, retain: bool, model: ModelTags | None
     ) -> Assembly:
         """What can be checked without the program is checked first, so that no error in the program hides it."""
         self._check_keys()
-        polled = frozenset(key for key, (_, settings) in self._top.inputs.items() if settings.get("field"))
-        assembly = self._compile(dialect, corrected, iec.Wrapping(polled, cycle, retain))
+        polled = frozenset(key for key, (_, each) in self._top.inputs.items() if each.get("field") or each.get("from"))
+        assembly = self._compile(dialect, corrected, iec.Wrapping(polled, cycle, retain, self._device_signals.size))
+        self._device_signals.place(assembly, Header.SIZE)
+        self._device_signals.publish(assembly)
         if model:
             model.add_inputs(assembly)
         self._describe_tags(assembly)
@@ -52,7 +57,7 @@ class Wrapper:
                 message = f"a project with 'program' has no '{key}'"
                 report.add("E201", message, root.entries[key][0], "Remove one of them.")
         for folded, (_, settings) in self._written.items():
-            own = () if folded in self._top.outputs else ("simulate",)
+            own = () if folded in self._top.outputs else ("simulate", "from")
             fields.check_keys(settings, (*TAG_KEYS, "safe", *own), report)
             check_addresses(settings, report)
 
@@ -87,7 +92,9 @@ class Wrapper:
             with self._report:
                 if folded in tags:
                     plain = replace(assembly.tag(folded), is_output=folded in self._top.outputs)
-                    assembly.revise(self._book.describe(plain, settings))
+                    assembly.revise(
+                        self._device_signals.connect(self._book.describe(plain, settings), settings, assembly)
+                    )
                 elif not put_structure_in_folder(assembly, folded, settings):
                     hint = did_you_mean(label.text, (tag.name for tag in assembly.tags), "'plc tags' lists them.")
                     raise Mistake("E301", f"the program has no variable '{label.text}'", label, hint)

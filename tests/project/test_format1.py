@@ -41,7 +41,7 @@ def test_a_project_may_ask_for_dates():
 
 
 def test_its_tags():
-    level, grade, stage, valves, speed = loader.load(SAMPLE).program.interface.tags
+    level, grade, stage, valves, speed, *_ = loader.load(SAMPLE).program.interface.tags
     assert (str(level.type), level.minimum, level.maximum, level.unit, level.retain) == ("REAL[2]", 0, 10, "м", True)
     assert (level.modbus, level.status) == (Address(Table.HOLDING, 10), Address(Table.DISCRETE, 5))
     assert level.field == FieldPoint("rack", Address(Table.INPUT, 0), INT, (0, 27648), (0, 10), 0)

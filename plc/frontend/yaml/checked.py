@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from plc.frontend.yaml.model import BlockSpec, MacroSpec, Parameters, Term
+from plc.frontend.yaml.nodes import Node
 from plc.library.blocks import Port, Specialization
 from plc.model.datatypes import DataType, Value
 
@@ -56,6 +57,7 @@ class CheckedMacro:
     blocks: dict[str, CheckedBlock] = field(default_factory=dict)
     results: dict[str, Feed] = field(default_factory=dict)  # by output
     commands: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    device_signals: dict[str, Node] = field(default_factory=dict)  # those that wires read, and one such wire of each
     size: int = 0  # blocks after expansion
     connections: int = 0
     depth: int = 0

@@ -42,9 +42,10 @@ class Checker:
         inserts: Mapping[str, BlockType | None],
         dialect: Dialect,
         report: Report,
+        device_signals: Mapping[str, str],
     ) -> None:
         self.project, self.parameters, self.inserts, self.report = project, parameters, inserts, report
-        self._dialect = dialect
+        self._dialect, self._device_signals = dialect, device_signals
         self.variants: dict[object, CheckedMacro] = {}
         self._open: list[MacroSpec] = []
         self._used: dict[str, int] = {}
@@ -99,7 +100,7 @@ class Checker:
         if len(macro.spec.blocks) > MAX_BLOCKS:
             raise _too_large(f"{MAX_BLOCKS:,} blocks", macro.spec.key)
         self._open.append(macro.spec)
-        wiring = Wiring(macro, self.project.top.inputs if macro.key else ())
+        wiring = Wiring(macro, self.project.top.inputs if macro.key else (), self._device_signals)
         self._check_names(macro.spec)
         self._declare_inputs(macro, wiring)
         inference = Inference(wiring, self.report)

@@ -27,6 +27,8 @@ def draw(macro: CheckedMacro, name: str) -> Diagram:
         folded = port.name.casefold()
         doc = spec.inputs[folded][1].text("doc")
         add(Box(port.name, str(port.type), "input", outputs=(Pin("", port.name),), doc=doc), folded, [""], [])
+    for signal in macro.device_signals:
+        add(Box(signal, "BOOL", "input", outputs=(Pin("", signal),)), signal.casefold(), [""], [])
     for number, (folded, block) in enumerate(macro.blocks.items(), 1):
         label, outputs_ = block.spec.key.text, [port.name for port in block.kind.outputs]
         given = {port.name: block.feeds[port.name] for port in block.kind.inputs if port.name in block.feeds}

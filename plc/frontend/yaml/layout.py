@@ -7,6 +7,7 @@ from dataclasses import replace
 from plc import ir
 from plc.frontend.yaml.addresses import check_addresses, read_address
 from plc.frontend.yaml.checked import CheckedMacro
+from plc.frontend.yaml.device_signals import DeviceSignals
 from plc.frontend.yaml.diagrams import draw, feedback_lines
 from plc.frontend.yaml.fields import read_flag, read_number
 from plc.frontend.yaml.flatten import Flattener, Instance, Outputs
@@ -14,7 +15,7 @@ from plc.frontend.yaml.nodes import Mapping, Scalar, Sequence
 from plc.frontend.yaml.opcua import read_folder
 from plc.frontend.yaml.simulations import simulate_inputs
 from plc.frontend.yaml.tags import AddressBook
-from plc.ir.assembly import Assembly
+from plc.ir.assembly import SPACING, Assembly
 from plc.library.blocks import Operand, Port, find_block
 from plc.model.datatypes import UINT
 from plc.model.program import Address, Calendar, Selector, Table, Tag
@@ -42,6 +43,10 @@ def lay_out(
             outputs[port.name.casefold()] = tag
             instance.kept.update(source.name for source in top.results[port.name].sources if kept)
     _check_addresses_of_failed_tags(top, report)
+    device_signals = DeviceSignals(book)
+    if device_signals.size:
+        device_signals.place(assembly, assembly.reserve(device_signals.size, SPACING))
+        instance.inputs = {**device_signals.tags, **instance.inputs}
     for name, choices in top.commands.items():
         with report:
             key, settings = top.spec.commands[name]
@@ -55,6 +60,8 @@ def lay_out(
         with assembly.made_for(top.spec.commands[selector.name.casefold()][0].span):
             _take_press(selector, instance, flattener)
     flattener.expand(instance, outputs)
+    device_signals.publish(assembly)
+    device_signals.require(top.device_signals)
     _draw_all(top, assembly)
 
 

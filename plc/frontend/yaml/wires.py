@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -42,8 +42,9 @@ class NotYetTyped(Exception):
 
 
 class Wiring:
-    def __init__(self, macro: CheckedMacro, enclosing: Collection[str] = ()) -> None:
+    def __init__(self, macro: CheckedMacro, enclosing: Collection[str], device_signals: Mapping[str, str]) -> None:
         self.macro = macro
+        self._device_signals = device_signals  # each name as written, by its case-folded form
         self.enclosing = enclosing  # the project's inputs, which a macro cannot see
         self.inputs: dict[str, DataType] = {}
         self.order = {name: position for position, name in enumerate(macro.spec.blocks)}
@@ -54,7 +55,10 @@ class Wiring:
     def resolve(self, term: Term, reader: str | None) -> Source | Untyped:
         """`reader` is the block whose pin this is, or None for an output."""
         if term not in self._resolved:
-            source = text_source(term) if self._is_text(term, reader) else self._resolve_name(term, reader)
+            try:
+                source = text_source(term) if self._is_text(term, reader) else self._resolve_name(term, reader)
+            except Mistake as mistake:
+                source = self._device_signal(term, mistake)
             if term.element is not None and isinstance(source, Source):
                 source = self._part(term, source, (str(term.element),))
             self._resolved[term] = source
@@ -64,6 +68,8 @@ class Wiring:
         """It names nothing."""
         spec, name = self.macro.spec, term.path[0] if term.path else ""
         if name == "index" and reader and (own := spec.blocks[reader]) and own.each:
+            return False
+        if ".".join(term.path) in self._device_signals:
             return False
         return not any(name in names for names in (spec.inputs, spec.commands, spec.blocks, self.macro.parameters))
 
@@ -99,6 +105,17 @@ class Wiring:
             message = f"'{term.text}' is a constant, so it has no previous value"
             raise Mistake("E208", message, term.node, "Drop 'prev'.")
         return source
+
+    def _device_signal(self, term: Term, mistake: Mistake) -> Source:
+        """Tried last, so that a block may have a device's name, and its own outputs win."""
+        name = self._device_signals.get(".".join(term.path))
+        if name is None or term.taken == "left":
+            raise mistake from None
+        if self.macro.key:
+            hint = "A macro sees only its own inputs. Add one for it, and connect that where the macro is used."
+            raise Mistake("E301", f"a macro cannot read '{name}'", term.node, hint) from None
+        self.macro.device_signals.setdefault(name, term.node)
+        return Source(term, "input", BOOL, name.casefold(), whole=BOOL)
 
     def _constant(self, term: Term) -> Source | Untyped:
         constant = find_constant(term.path[0] if term.path else term.text, self.macro.parameters, term.node)
@@ -136,6 +153,8 @@ class Wiring:
             hint = f"That is an output. Read the wire that feeds it{example}."
         elif term.path[0] in self.enclosing:
             hint = "A macro sees only its own inputs. Add one for it, and connect that where the macro is used."
+        elif online := self._device_signals.get(f"{term.path[0]}.online"):
+            hint = f"That is a device. Read '{online}' or '{written}.write_failed', or give an input a 'field'."
         elif owner := next((key for key, names in self.macro.commands.items() if written in names), None):
             hint = f"Did you mean '{owner}.{written}'?"
         elif member := next((key for key in self.macro.parameters if key.endswith("#" + term.path[0])), None):
