@@ -1,10 +1,14 @@
-// The status tab: scan time and lateness, clients, and refusals.
+// The status tab: scan time and lateness, field devices, clients, and refusals.
 
 import { element } from "../dom.js";
-import { byId, fetchJson, live } from "./live.js";
+import { asUnknown, deviceItem } from "./devices.js";
+import { byId, fetchJson, live, on } from "./live.js";
 
 const PERIOD_MS = 1000;
 let timer;
+let devices = [];
+
+on("state", () => live.state.connected || showDevices(devices.map(asUnknown)));
 
 export function showStatus(shown) {
   clearInterval(timer);
@@ -18,6 +22,7 @@ const total = (counts) => Object.values(counts).reduce((sum, count) => sum + cou
 
 async function refresh() {
   const status = await fetchJson("status").catch(() => null); // the banner tells of a lost connection
+  showDevices(status ? status.devices : devices.map(asUnknown));
   if (!status || !live.project) return;
   const { timing } = status;
   const figures = {
@@ -41,6 +46,12 @@ async function refresh() {
   );
   const refusal = ({ time, client, reason }) => [new Date(time * 1000).toLocaleTimeString(), client, reason];
   list("refusals", status.refusals.toReversed().map(refusal));
+}
+
+function showDevices(newest) {
+  devices = newest;
+  byId("field").hidden = !devices.length;
+  replace("devices", devices.map(deviceItem));
 }
 
 function list(id, rows) {
