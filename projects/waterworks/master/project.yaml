@@ -1,0 +1,57 @@
+format: 1
+name: master
+doc: Watches the three stations and the three meters, and passes the operator's request on.
+cycle: 1s
+
+# The addresses are those on site. In the system, each device is joined to a member instead.
+devices:
+  north_link: &station {tcp: "192.0.2.1:502", poll: 10s, write: on-change}
+  south_link: {<<: *station, tcp: "192.0.2.2:502"}
+  east_link: {<<: *station, tcp: "192.0.2.3:502"}
+  meter1_link: &meter {tcp: "192.0.2.11:502", poll: 30s, word_order: low-first}
+  meter2_link: {<<: *meter, tcp: "192.0.2.12:502"}
+  meter3_link: {<<: *meter, tcp: "192.0.2.13:502"}
+
+commands:
+  request: {select: [fill], coils: 0, doc: "Has every station fill its reservoir, as before a storm"}
+
+inputs:
+  north_level: {type: REAL, unit: "%", field: &level {device: north_link, modbus: input 0, type: UINT, scale: 0.01}}
+  south_level: {type: REAL, unit: "%", field: {<<: *level, device: south_link}}
+  east_level: {type: REAL, unit: "%", field: {<<: *level, device: east_link}}
+  north_running: {type: UINT, field: {device: north_link, modbus: input 2}}
+  south_running: {type: UINT, field: {device: south_link, modbus: input 2}}
+  east_running: {type: UINT, field: {device: east_link, modbus: input 2}}
+  flow1: {type: REAL, unit: m³/h, field: &flow {device: meter1_link, modbus: input 0, type: UINT, scale: 0.1}}
+  flow2: {type: REAL, unit: m³/h, field: {<<: *flow, device: meter2_link}}
+  flow3: {type: REAL, unit: m³/h, field: {<<: *flow, device: meter3_link}}
+  volume1: {type: UDINT, unit: L, field: {device: meter1_link, modbus: input 2}}
+  volume2: {type: UDINT, unit: L, field: {device: meter2_link, modbus: input 2}}
+  volume3: {type: UDINT, unit: L, field: {device: meter3_link, modbus: input 2}}
+
+blocks:
+  lowest: {type: MIN, in: [north_level, south_level, east_level]}
+  running: {type: ADD, in: [north_running, south_running, east_running]}
+  flow: {type: ADD, in: [flow1, flow2, flow3]}
+
+  # The day's consumption is read off the meters at midnight.
+  volume: {type: ADD, in: [volume1, volume2, volume3]}
+  midnight: {type: DAILY, at: "00:00"}
+  today: {type: SUB, in1: volume, in2: prev at_midnight.out}
+  yesterday: {type: MEMORY, in: today, write: midnight, retain: true}
+  at_midnight: {type: MEMORY, in: volume, write: midnight, retain: true}
+
+  # A station goes on by itself without its link, so a short gap needs no alarm.
+  lost: {type: TON, each: 3, in: [not north_link.online, not south_link.online, not east_link.online], pt: 1m}
+  any_lost: {type: ARRAY_OR, in: lost.q}
+
+outputs:
+  lowest: {from: lowest, unit: "%", modbus: input 0, status: input 20, doc: The emptiest reservoir}
+  running: {from: running, modbus: input 2, doc: Pumps that run}
+  flow: {from: flow, unit: m³/h, modbus: input 4, status: input 21, doc: To all districts}
+  yesterday: {from: yesterday, unit: L, modbus: input 6, doc: What the districts drew}
+  lost: {from: lost.q, modbus: discrete 0, doc: "North, south and east: no answer for a minute"}
+  alarm: {from: any_lost, modbus: discrete 3}
+  north_fill: {from: request.fill, field: {device: north_link, modbus: coil 0}}
+  south_fill: {from: request.fill, field: {device: south_link, modbus: coil 0}}
+  east_fill: {from: request.fill, field: {device: east_link, modbus: coil 0}}

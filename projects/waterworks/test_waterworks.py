@@ -1,0 +1,74 @@
+import pytest
+
+pytestmark = pytest.mark.plc("waterworks", start_time="2026-06-01T12:00", timezone="Europe/Berlin")
+STATIONS = ("north", "south", "east")
+
+
+@pytest.mark.plc(start_time="2026-06-01T00:00")
+def test_a_day(plc):
+    levels, pumps_seen = [], set()
+    for _ in range(24 * 12):
+        plc.run_for("5m")
+        levels += [plc[f"{name}.level"] for name in STATIONS]
+        pumps_seen |= {number for number, runs in enumerate(plc["north.run"]) if runs}
+        assert plc["master.lowest"] == pytest.approx(min(levels[-3:]), abs=0.2)
+    assert 29 < min(levels) < max(levels) < 96
+    assert pumps_seen == {0, 1, 2}
+    pumped = plc.plant("north").pumped
+    assert pumped["night"] > 2.5 * pumped["day"]
+    assert plc["master.yesterday"] == pytest.approx(3 * 72_000 * 24, rel=0.001)
+
+
+def test_a_station_goes_on_without_its_link_and_the_master_says_so(plc):
+    plc.run_for("1m")
+    plc.inject("disconnect", link="master.south_link")
+    plc.run_for("30s")
+    assert plc.quality("master.lowest") == "bad"
+    assert not plc["master.alarm"]
+    plc.run_for("1m")
+    assert plc["master.lost"] == [False, True, False]
+
+    plc.plant("south").volume = 300
+    plc.run_until(lambda: plc["south.running"] == 1, timeout="5s")
+
+    plc.clear_faults()
+    plc.run_until(lambda: not plc["master.alarm"], timeout="5s")
+    assert (plc["master.lowest"], plc.quality("master.lowest")) == (25, "good")
+
+
+def test_the_operators_request_fills_every_reservoir_once(plc):
+    plc.run_for("1m")
+    plc.press("master.request.fill")
+    plc.run_until(lambda: plc["master.running"] == 3, timeout="15s")
+    for name in STATIONS:
+        plc.plant(name).volume = 0.96 * plc.plant(name).capacity
+    plc.run_until(lambda: plc["master.running"] == 0, timeout="15s")
+    plc.plant("east").volume = 0.5 * plc.plant("east").capacity
+    plc.run_for("1m")
+    assert plc["east.running"] == 0
+
+
+def test_the_next_pump_takes_over_from_one_that_trips(plc):
+    plc.press("north.request.fill")
+    plc.run_for("5s")
+    duty = plc["north.duty"]
+    plc[f"north.tripped[{duty}]"] = True
+    assert plc["north.run"] == [number == (duty + 1) % 3 for number in range(3)]
+
+
+def test_the_pumps_stop_without_a_level(plc):
+    plc.press("east.request.fill")
+    plc.plant("east").sensor_works = False
+    plc.step()
+    assert plc["east.run"] == [False, False]
+
+
+@pytest.mark.parametrize(("evening", "hours"), [("2026-03-28T22:00", 7), ("2026-10-24T22:00", 9)])
+def test_the_night_tariff_follows_summer_time(plc, evening, hours):
+    for name in STATIONS:
+        plc.attach(None, member=name)
+    plc.set_time(evening)
+    plc.run_for(f"{hours * 3600 - 1}s")
+    assert plc["north.night"]
+    plc.step()
+    assert not plc["north.night"]
