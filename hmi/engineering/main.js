@@ -7,11 +7,12 @@ import { setToken, token } from "../socket.js";
 import * as diagram from "./diagram.js";
 import { inspectSignal } from "./inspector.js";
 import { act, byId, live, on, start } from "./live.js";
+import { showMembers } from "./members.js";
 import "./search.js";
 import { showStatus } from "./status.js";
 import { showTags } from "./tags.js";
 
-const VIEWS = { diagram: diagram.showDiagram, tags: showTags, status: showStatus };
+const VIEWS = { diagram: diagram.showDiagram, members: showMembers, tags: showTags, status: showStatus };
 const notices = new Notices(true);
 document.querySelector("header").append(byId("plc-sign-out"));
 

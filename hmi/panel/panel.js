@@ -22,13 +22,16 @@ function build() {
   filter.hidden = tags.length < FILTER_FROM;
 
   const wanted = filter.hidden ? "" : filter.value.trim().toLowerCase();
-  const matching = tags.filter((tag) => tag.name.toLowerCase().includes(wanted));
+  const isWanted = ({ name }) => name.toLowerCase().includes(wanted);
+  const matching = tags.filter(isWanted);
   const shown = matching.slice(0, MOST_ROWS);
-  const more = `${matching.length - shown.length} more tags are not shown: narrow the filter.`;
-  setText(document.getElementById("more"), matching.length > shown.length ? more : "");
+  // A system has commands for each member, so there the filter applies to those too.
+  const selectors = plc.project.is_system ? commands.filter(isWanted) : commands;
+  const left = matching.length - shown.length + Math.max(selectors.length - MOST_ROWS, 0);
+  setText(document.getElementById("more"), left ? `${left} more tags are not shown: narrow the filter.` : "");
 
   rows = [
-    ...fill("commands", commands, commandRow),
+    ...fill("commands", selectors.slice(0, MOST_ROWS), commandRow),
     ...fill(
       "inputs",
       shown.filter((tag) => tag.input),

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from plc.model.datatypes import BOOL, UINT, DataType, Kind
 from plc.model.diagnostics import PlcError
 from plc.model.program import Interface, Table, Unmapped
+from plc.model.program.members import members_of
 from plc.model.xml_values import BuiltIn
 from plc.views.fuxa_registers import SYSTEM_TAGS, Register, describe, fuxa_registers, reads_gaps
 
@@ -20,10 +22,23 @@ _AREAS = {Table.COIL: "000000", Table.DISCRETE: "100000", Table.INPUT: "300000",
 
 def fuxa_devices(interface: Interface, modbus: tuple[str, int] | None, opcua: str | None) -> str:
     """A JSON list with a device for each address that is given."""
-    devices = [_modbus_device(interface, *modbus)] if modbus else []
+    devices = [_modbus_device(each, *modbus) for each in _modbus_servers(interface)] if modbus else []
     if opcua:
         devices.append(_device(interface, "opcua", "OPCUA", {"address": opcua}, _opcua_tags(interface)))
     return json.dumps(devices, indent=2, ensure_ascii=False) + "\n"
+
+
+def _modbus_servers(interface: Interface) -> list[Interface]:
+    """In a system, each member that has a unit."""
+    if not (members := members_of(interface)):
+        return [interface]
+    return [
+        replace(
+            each.interface, name=f"{interface.name}-{each.name}", modbus=replace(each.interface.modbus, unit=each.unit)
+        )
+        for each in members
+        if each.unit
+    ]
 
 
 def _device(interface: Interface, protocol: str, driver: str, connection: Json, tags: Iterator[Json]) -> Json:

@@ -8,9 +8,11 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
+from typing import Any
 
 from plc.model.diagnostics import printable
 from plc.model.program import Address, Encoding, Interface, OpcUaSettings, Selector, Table, Tag
+from plc.model.program.members import SystemInterface
 from plc.model.values import format_value, spreadsheet_text, to_public
 
 _REFERENCE_DIGITS = {Table.COIL: "0", Table.DISCRETE: "1", Table.INPUT: "3", Table.HOLDING: "4"}
@@ -98,17 +100,26 @@ def _tag_entries(tag: Tag, opcua: OpcUaSettings) -> Iterator[Entry]:
         yield Entry(f"{tag.name}$status", kind, "read", doc=f"The quality of {tag.name}: {meaning}").at(tag.status)
 
 
+def _records(interface: Interface) -> list[dict[str, Any]]:
+    """In a system, each also has the unit of its member."""
+    records = [asdict(entry) for entry in entries(interface)]
+    if isinstance(interface, SystemInterface):
+        return [record | {"modbus_unit": interface.owner(record["name"]).unit} for record in records]
+    return records
+
+
 def as_json(interface: Interface) -> str:
-    return json.dumps([asdict(entry) for entry in entries(interface)], indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(_records(interface), indent=2, ensure_ascii=False) + "\n"
 
 
 def as_csv(interface: Interface) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(field.name for field in fields(Entry))
-    for entry in entries(interface):
+    records = _records(interface)
+    writer.writerow(records[0] if records else (field.name for field in fields(Entry)))
+    for record in records:
         # A lone carriage return is not quoted, and would start a new row.
-        cells = (cell.replace("\r", " ") if isinstance(cell, str) else cell for cell in asdict(entry).values())
+        cells = (cell.replace("\r", " ") if isinstance(cell, str) else cell for cell in record.values())
         writer.writerow(spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
     return text.getvalue()
 
@@ -119,7 +130,10 @@ def as_table(interface: Interface) -> str:
     for entry in entries(interface):
         reference, node_id, doc = entry.reference or "", entry.node_id or "", " ".join(entry.doc.split())
         encoding = encodings.get(entry.name, "")
-        rows.append((entry.name, entry.type, entry.access, entry.span, reference, node_id, entry.unit, encoding, doc))
+        span = entry.span
+        if span and isinstance(interface, SystemInterface):
+            span = f"unit {unit}, {span}" if (unit := interface.owner(entry.name).unit) else f"no unit, {span}"
+        rows.append((entry.name, entry.type, entry.access, span, reference, node_id, entry.unit, encoding, doc))
     cells = [list(map(printable, row if encodings else (*row[:-2], row[-1]))) for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in cells)

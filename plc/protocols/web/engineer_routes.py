@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from aiohttp import web
 
 from plc.core.calendar import TimeSetting
 from plc.core.faults import read_fault, with_quality
-from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused
+from plc.core.requests import Force, ModeCommand, Reason, Refused
 from plc.host import messages
-from plc.model.program.members import Member, members_of
-from plc.model.values import MILLISECOND, BadValue, from_public
+from plc.model.values import BadValue, from_public
 from plc.protocols.access import Role
 from plc.protocols.web.device_status import describe_device, device_reports
 from plc.protocols.web.health_routes import parts_down, timing
+from plc.protocols.web.member_status import describe_members
 from plc.protocols.web.messages import ApiError, Json, read_body, read_quality, reply
 from plc.protocols.web.published import condition
 from plc.protocols.web.station import Station, admit
@@ -41,21 +39,9 @@ async def status(request: web.Request) -> web.Response:
         "forced": frame.forced,
         "timing": timing(link),
     }
-    if members := members_of(link.interface):
-        notes["members"] = [_describe_member(member, members, frame.image) for member in members]
+    if members := describe_members(link.interface, frame):
+        notes["members"] = members
     return reply(notes | condition(frame, link.system(frame).scans))
-
-
-def _describe_member(member: Member, members: Sequence[Member], image: bytes) -> Json:
-    links = {link.device.name: members[link.target].name for link in member.links}
-    state = {"mode": Mode(image[member.mode]).name, "reason": member.reason(image)}
-    return {
-        "name": member.name,
-        **state,
-        "cycle_ms": member.interface.cycle / MILLISECOND,
-        "unit": member.unit,
-        "links": links,
-    }
 
 
 @routes.post("/api/engineering/mode")

@@ -13,9 +13,11 @@ from plc.host.board import Board
 from plc.host.heartbeats import parts_up
 from plc.host.link import Link
 from plc.host.messages import StatusReport
+from plc.model.program.members import members_of
 from plc.model.values import SECOND
 from plc.protocols.access import Role
 from plc.protocols.web.device_status import device_metrics, device_reports
+from plc.protocols.web.member_status import member_metrics, members_in_fault
 from plc.protocols.web.messages import Json, reply
 from plc.protocols.web.station import STATION, admit
 
@@ -42,12 +44,15 @@ def parts_down(link: Link) -> list[str]:
 
 @routes.get("/health")
 async def health(request: web.Request) -> web.Response:
-    """Open to all, so it tells nothing of the project. STOP is somebody's choice, and counts as healthy."""
+    """Open to all, so it tells nothing of the project. STOP is somebody's choice, and counts as healthy.
+    So does a system in which some member is not in FAULT, since a restart would take that one down too."""
     link = request.app[STATION].link
     frame, down = link.frame(), parts_down(link)
-    is_healthy = frame.mode is not Mode.FAULT and not down
+    failed = members_in_fault(link.interface, frame)
+    is_healthy = frame.mode is not Mode.FAULT and not down and not 0 < failed == len(members_of(link.interface))
     report = {"healthy": is_healthy, "mode": frame.mode.name, "scan": link.system(frame).scans}
     report |= {"down": down} if down else {}
+    report |= {"members_in_fault": failed} if failed else {}
     return reply(report, 200 if is_healthy else 503)
 
 
@@ -96,4 +101,5 @@ class _Collector:
             for server, count in counts.items():
                 family.add_metric([server], count)
             yield family
+        yield from member_metrics(link.interface, frame)
         yield from device_metrics(device_reports(link, notes))

@@ -9,6 +9,7 @@ from plc.host.link import Link
 from plc.host.messages import Frame
 from plc.model.datatypes import Buffer, Quality
 from plc.model.program import Encoding, Interface, Selector, Signal, Tag
+from plc.model.program.members import members_of
 from plc.model.values import MILLISECOND
 from plc.protocols.web.messages import Json, json_value
 
@@ -21,11 +22,15 @@ def describe_project(interface: Interface, polls_field: bool) -> Json:
         "cycle_ms": interface.cycle / MILLISECOND,
         "commands": [_describe_selector(selector) for selector in interface.selectors],
         "tags": [_describe_tag(tag, tag.name in inputs, polls_field) for tag in interface.tags],
+        **({"is_system": True} if members_of(interface) else {}),
     }
 
 
 def _inputs(interface: Interface) -> set[str]:
     """Only an IEC program lets clients write outputs. It has other variables too, so there %I marks the inputs."""
+    if members := members_of(interface):
+        own = {member.code: _inputs(member.interface) for member in {each.code: each for each in members}.values()}
+        return {f"{member.name}.{name}" for member in members for name in own[member.code]}
     tags = [tag for tag in interface.tags if tag.writable and not tag.is_output]
     polled = {tag.name for tag in tags if tag.field}
     located = {tag.name for tag in tags if tag.modbus and not tag.modbus.table.is_writable} - polled
