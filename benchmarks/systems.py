@@ -1,4 +1,4 @@
-"""Systems of 100 and 1,000 small controllers with all servers: start, cycle and memory, against one controller alone."""
+"""Systems of 100 and 1,000 small controllers with all servers: start, cycle and memory, against one alone."""
 
 from __future__ import annotations
 
