@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 
 from plc.model.diagnostics import PlcError
@@ -23,10 +24,8 @@ def project_name(folder: Path, otherwise: str) -> str:
 
 def write_project(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
     """Adds the schema for editors to `files`, which hold a project.yaml, and returns the names that it wrote."""
-    from plc.frontend.yaml.schema import project_schema
-
     contents = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
-    contents[_SCHEMA_FILE] = f"{json.dumps(project_schema(), indent=1)}\n".encode()
+    contents[_SCHEMA_FILE] = _schema()
     # It goes last, so that a folder which a power cut left unfinished is no project.
     contents[PROJECT_FILE] = _SCHEMA_LINE + contents.pop(PROJECT_FILE)
     try:
@@ -44,6 +43,13 @@ def write_project(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
     except OSError as error:
         raise PlcError(f"cannot write to {folder}: {error.strerror}") from None
     return list(contents)
+
+
+@cache
+def _schema() -> bytes:
+    from plc.frontend.yaml.schema import project_schema
+
+    return f"{json.dumps(project_schema(), indent=1)}\n".encode()
 
 
 def _make_folders(folder: Path, undo: ExitStack) -> None:

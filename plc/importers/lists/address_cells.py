@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -42,7 +43,7 @@ def read_address(cell: str, is_hex: bool = False, is_bool: bool = False) -> List
     """`2,3` is bit 3 of register 2 in a BOOL's row, and else two registers."""
     if isinstance(cell, Lost) or len(cell) > _LONGEST:
         return None
-    text = " ".join(cell.casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
     if single := _single(text, is_hex):
         return single
     bit = _with_bit(text, is_hex)

@@ -15,15 +15,20 @@ NUMBER = (
 )
 _NUMBER = re.compile(NUMBER)
 _IN_DOUBT = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
-_NOTHING = re.compile(r"[-–—_/\\?.* ]*|n[./ ]?a\.?|none|null|nan|undefined|нет|无", re.IGNORECASE)
+_NOTHING = re.compile(r"(?i:n[./ ]a\.?|none|null|nan|undefined|无)|NA|na")
 
 
 class SeparatorInDoubt(Exception):
     """As in 1,000."""
 
 
+def is_dash(text: str) -> bool:
+    """Or empty."""
+    return not text.strip("-–—_/\\?.* ")
+
+
 def is_blank(text: str) -> bool:
-    return bool(_NOTHING.fullmatch(text))
+    return is_dash(text) or bool(_NOTHING.fullmatch(text))
 
 
 def whole_number(text: str) -> int | None:

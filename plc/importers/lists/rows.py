@@ -11,7 +11,7 @@ from plc.importers.lists.address_cells import looks_hexadecimal, read_address
 from plc.importers.lists.columns import Column, ColumnChooser, Columns, named_column
 from plc.importers.lists.findings import Findings, Place, flag, shown
 from plc.importers.lists.headings import Role, count_headings, folded, roles_of
-from plc.importers.lists.numbers import is_blank
+from plc.importers.lists.numbers import is_blank, is_dash
 from plc.importers.lists.options import Options, same
 from plc.importers.lists.sheets import MAX_COLUMNS, Lost, Sheet
 from plc.model.diagnostics import PlcError
@@ -23,7 +23,10 @@ _RESERVED = re.compile(
     r"(registers?|forfutureuse|bits?)?[0-9]*"
 )
 _BIT_NAME = re.compile(r"bit ?([0-9]{1,2}(?: ?[-~–] ?[0-9]{1,2})?)\b[ :=–-]*(.*)", re.IGNORECASE | re.DOTALL)
+_STARTS_AS_A_SCALE = re.compile(r"0,0*[1-9]")
 _MOST_HEADERS = 200
+_SPACES = dict.fromkeys(map(ord, "\xa0\u2007\u202f\u3000"), " ") | dict.fromkeys(map(ord, "\u200b\ufeff"), "")
+_WIDE = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 
 
 @dataclass
@@ -50,6 +53,8 @@ class _Header:
 
 
 def read_rows(sheets: Sequence[Sheet], options: Options, findings: Findings) -> list[Row]:
+    if len(sheets) == 1 and not _headers(sheets[0], options, findings.file):
+        options = _with_unreadable_addresses(sheets[0], options)
     chosen = _chosen_sheets(sheets, options, findings)
     rows: list[Row] = []
     for sheet, headers in chosen:
@@ -60,6 +65,13 @@ def read_rows(sheets: Sequence[Sheet], options: Options, findings: Findings) -> 
         if not any(map(where.holds, places)):
             raise PlcError(f"--cell names the {role} in row {where.first}, but {findings.file} has no such row")
     return rows
+
+
+def _with_unreadable_addresses(sheet: Sheet, options: Options) -> Options:
+    """Takes a column for the addresses by its heading alone, so that the message can name a row."""
+    headings = (cell for cells in sheet.rows.values() if _is_header(cells, options) for cell in cells)
+    heading = next((each for each in headings if roles_of(each) == {Role.ADDRESS: 0}), None)
+    return replace(options, columns={Role.ADDRESS: heading, **options.columns}) if heading else options
 
 
 def _chosen_sheets(sheets: Sequence[Sheet], options: Options, findings: Findings) -> list[tuple[Sheet, list[_Header]]]:
@@ -85,6 +97,8 @@ def _no_list(file: str, sheets: Sequence[Sheet]) -> PlcError:
     rows = [(sheet, number, cells) for sheet in sheets for number, cells in list(sheet.rows.items())[:100]]
     if not rows:
         return PlcError(f"{file} is empty")
+    if count_headings(rows[-1][2]) > 1 and len(rows) < 100:
+        return PlcError(f"{file} has no rows under its headings")
     sheet, number, cells = max(rows, key=lambda row: (count_headings(row[2]), min(3, sum(map(bool, row[2])))))
     listed = ", ".join(f"{Column(at, '').letter} {shown(cell)}" for at, cell in enumerate(cells[:12]) if cell)
     return PlcError(
@@ -199,7 +213,8 @@ class _SheetReader:
     def _row(self, place: Place, cells: list[str], columns: Columns, before: Row | None) -> Row:
         found = {}
         for role, own in columns.items():
-            if texts := [text for column in own if not is_blank(text := column.of(cells))]:
+            is_empty = is_dash if role in (Role.NAME, Role.DESCRIPTION) else is_blank
+            if texts := [_tidy(text, role) for column in own if not is_empty(text := column.of(cells))]:
                 found[role] = "\n".join(dict.fromkeys(texts)) if role is Role.DESCRIPTION else texts[0]
         found |= {role: text for where, role, text in self._options.cells if where.holds(place)}
         row = Row(place, columns, found, _text(cells))
@@ -215,7 +230,7 @@ class _SheetReader:
             return "skipped by --skip"
         if self._sheet.separator:
             self._check_separators(row, cells, header)
-        address, is_alone = row[Role.ADDRESS], sum(map(bool, cells)) == 1
+        address, is_alone = row[Role.ADDRESS], len(set(filter(None, cells))) == 1
         is_readable = read_address(address, row.column(Role.ADDRESS).is_hex) or looks_hexadecimal(address)
         if not is_readable and (is_alone or (cells[0].startswith(("#", "//")) and cells[0] != "#REF!")):
             return "a heading or a note"
@@ -232,31 +247,35 @@ class _SheetReader:
 
     def _leave_out(self, place: Place, cells: list[str], reason: str) -> None:
         self._findings.leave_out(place, reason, _text(cells))
-        if sum(map(bool, cells)) == 1 and not read_address(title := _text(cells)):
+        if len(set(filter(None, cells))) == 1 and not read_address(title := _text(cells)):
             self._titles.append(title)
             self._table = words.table_in_title(title) or self._table
 
     def _check_separators(self, row: Row, cells: list[str], header: _Header) -> None:
         """An open quote swallows rows, and a decimal comma without quotes pushes cells to the right."""
         separator, width = self._sheet.separator, len(self._sheet.rows[header.rows[0]] if header.rows else cells)
-        skip = flag("skip", row.place.reference)
-        for line in (line for cell in cells for line in cell.split("\n")[1:]):
-            if line.count(separator) >= width - 1 and read_address(row.column(Role.ADDRESS).of(line.split(separator))):
-                self._findings.ask(
-                    "quote", row.place, "a quote that is never closed swallows the rows below. Close it."
-                )
-        if len(cells) <= width or (
-            not any(cells[width:]) and len(self._sheet.rows[header.body[0]]) == len(cells) > width + 1
-        ):
+        lines = (line.split(separator) for cell in cells for line in cell.split("\n")[1:])
+        if any(len(line) >= width and read_address(row.column(Role.ADDRESS).of(line)) for line in lines):
+            self._findings.ask("quote", row.place, "a quote that is never closed swallows the rows below. Close it.")
+        if len(cells) <= width:
             return
-        for at in (row.column(role).position for role in _NUMBERS if role in row.columns and separator == ","):
-            if re.fullmatch(r"-?[0-9]+,[0-9]+", ",".join(cells[at : at + 2])):
-                cause = f"the row has more cells than the headings, and {cells[at]},{cells[at + 1]} may be one number."
-                self._findings.ask("comma", row.place, f"{cause} Put it in quotes, or give {skip}.")
-                return
-        if any(cells[width:]):
+        starts = [row.column(role).position for role in _NUMBERS if role in row.columns and separator == ","]
+        pairs = (",".join(cells[at : at + 2]) for at in starts)
+        is_padded = not any(cells[width:]) and all(len(self._sheet.rows[each]) > width for each in header.body[:20])
+        split = next((pair for pair in pairs if re.fullmatch(r"-?[0-9]+,[0-9]+", pair)), None)
+        if split and (not is_padded or _STARTS_AS_A_SCALE.match(",".join(cells[row.column(Role.SCALE).position :]))):
+            cause = f"the row has more cells than the headings, and {split} may be one number."
+            self._findings.ask("comma", row.place, f"{cause} Put it in quotes, or save the list with semicolons.")
+        elif any(cells[width:]):
             row.cells[Role.DESCRIPTION] = ", ".join(filter(None, (row[Role.DESCRIPTION], *cells[width:])))
 
 
 def _text(cells: Sequence[str]) -> str:
-    return " | ".join(filter(None, cells))
+    return " | ".join(dict.fromkeys(filter(None, cells)))
+
+
+def _tidy(cell: str, role: Role) -> str:
+    """Word processors put in odd spaces, and East Asian keyboards wide digits."""
+    if cell.isascii():
+        return cell
+    return type(cell)(cell.translate(_SPACES if role in (Role.NAME, Role.DESCRIPTION) else _SPACES | _WIDE))

@@ -11,7 +11,7 @@ from fractions import Fraction
 from plc.importers.lists import words
 from plc.importers.lists.findings import Findings, flag, shown
 from plc.importers.lists.headings import Role
-from plc.importers.lists.numbers import NUMBER
+from plc.importers.lists.numbers import NUMBER, number_text
 from plc.importers.lists.options import Options
 from plc.importers.lists.quantities import Quantities
 from plc.importers.lists.register import Register
@@ -28,8 +28,14 @@ _LABEL = re.compile(r"(-?[0-9]{1,5}) ?[=:] ?([^=:]{1,60})")
 class Values:
     def __init__(self, numbers: Quantities, options: Options, findings: Findings) -> None:
         self._numbers, self._options, self._findings = numbers, options, findings
+        self._evident: set[str] = set()  # what the list shows to be scaled
 
     def settle(self, registers: Sequence[Register]) -> None:
+        scaled = [each for each in registers if each.is_scaled]
+        if any(_has_fraction(each.row[Role.VALUE]) for each in scaled):  # which no register of integers can hold
+            self._evident |= {"values", "limits"}
+        if any(_has_fraction(each.row[role]) for each in scaled for role in (Role.MIN, Role.MAX, Role.RANGE)):
+            self._evident |= {"limits"}
         for register in registers:
             register.notes.insert(0, register.row[Role.DESCRIPTION])
             if register.bits:
@@ -74,8 +80,8 @@ class Values:
         if given == "raw":
             return [None if each is None else register.scaled(each) for each in numbers]
         listed = [each for each in numbers if each]
-        if register.is_scaled and listed and not given and all(each.denominator == 1 for each in listed):
-            message = f"the {noun.removesuffix('s')} {listed[-1]} is read as one after scaling."
+        if register.is_scaled and listed and not given and noun not in self._evident:
+            message = f"the {noun.removesuffix('s')} {number_text(listed[-1])} is read as one after scaling."
             advice = f"If the list gives what the register holds, give --{noun} raw."
             self._findings.warn(f"raw {noun}", register.place, f"{message} {advice}")
         return numbers
@@ -124,6 +130,10 @@ class Values:
         register.notes.append(f"Listed {role}: {text}")
         message = f"the {role} {shown(text)} {why}, so it goes into the description. {cell} corrects it."
         self._findings.warn(f"{role} {why[:8]}", register.place, message)
+
+
+def _has_fraction(text: str) -> bool:
+    return bool(re.search(r"[0-9][.,]0*[1-9]", text))
 
 
 def _or(number: Fraction | None, otherwise: Fraction) -> Fraction:
