@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
@@ -204,6 +204,10 @@ class Interface:
     polled_qualities: tuple[tuple[int, int], ...] = ()
     opcua: OpcUaSettings = field(default_factory=OpcUaSettings)
     calendar_offset: int | None = None  # where the TIME `$calendar` lies, in a program that reads the calendar
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the cached properties, which another thread may add to while this one is pickling."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def _tags_by_name(self) -> dict[str, Tag]:
