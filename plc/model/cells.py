@@ -11,6 +11,7 @@ SEPARATORS = ",;\t|"
 MOST_TITLE_LINES = 100
 DIGIT_SPACE = re.compile(r"(?<=[0-9])[ \xa0\u202f](?=[0-9]{3}(?![0-9]))")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}")
+_GROUPED_WITH_FRACTION = re.compile(r"[+-]?[0-9]{1,3}(?P<group>[,.])[0-9]{3}(?:\1[0-9]{3})*(?!\1)[,.][0-9]+")
 _WHOLE_WITH_POINT = re.compile(r"[01](?:[.,]0+|(?:[.,]0+)?[eE][-+]?0+)")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _TRUTHS = {"истина": "1", "ложь": "0", "wahr": "1", "falsch": "0"}
@@ -22,6 +23,8 @@ def plain_cell(cell: str, datatype: DataType | None, delimiter: str) -> str:
         return cell
     if not (datatype and datatype.count):
         cell = DIGIT_SPACE.sub("", cell)
+        if both := _GROUPED_WITH_FRACTION.fullmatch(cell):
+            return cell.replace(both["group"], "").replace(",", ".")
     elif delimiter == ",":
         return cell
     is_whole = datatype is None or datatype.is_integer

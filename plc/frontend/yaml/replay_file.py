@@ -13,12 +13,12 @@ from typing import NamedTuple
 from plc.frontend.yaml.hints import suggest
 from plc.frontend.yaml.nodes import Node, Scalar
 from plc.model.cells import MOST_TITLE_LINES, SEPARATORS, plain_cell
-from plc.model.datatypes import LREAL, TOD, DataType, Kind, Value
-from plc.model.date_values import written_type
+from plc.model.datatypes import LINT, LREAL, TOD, DataType, Kind, Value
+from plc.model.date_values import DAY, written_type
 from plc.model.moments import from_datetime
 from plc.model.program import Tag
 from plc.model.report import Mistake
-from plc.model.values import SECOND, BadValue, format_value, from_public, parse_duration, parse_number
+from plc.model.values import MILLISECOND, SECOND, BadValue, format_value, from_public, parse_duration, parse_number
 
 MAX_ROWS = 200_000
 _HEADING = re.compile(r"(.*?)[\s,]*(?:[(\[]([^()\[\]]*[^\d()\[\]][^()\[\]]*)[)\]])?", re.DOTALL)  # and its unit
@@ -26,6 +26,7 @@ _TIME_HEADING = re.compile(r"(?:t|time|time ?stamp|date|date[ _/]?time|elapsed|d
 _DATE_HEADINGS = ("date", "datum", "дата")
 _UNIT_WORDS = {"seconds": "s", "milliseconds": "ms", "minutes": "m", "hours": "h", "ms": "ms"}
 _DAY_FIRST = re.compile(r"([0-9]{1,2})\.([0-9]{1,2})\.([0-9]{4})")
+_YEAR_FIRST = re.compile(r"^([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})")
 _SHORT_HOUR = re.compile(r"(?<=[ T])(?=[0-9]:)")
 
 
@@ -51,15 +52,16 @@ class ReplayFile:
         columns = self._columns(tag, column, headings, timed, line)
         clock = _Clock(headings[timed[-1]], delimiter) if timed else None
         rows = Rows([], None if clock is None else [], bool(clock and clock.counts_scans))
-        for number, cells in self._records(line, delimiter):
+        for position, (number, cells) in enumerate(self._records(line, delimiter)):
             try:
                 if any(cells[len(headings) :]):
                     hint = "; a decimal comma needs quotes, or semicolons between columns" * (delimiter == ",")
                     raise BadValue(f"the row has more cells than the header{hint}")
                 cells += [""] * (len(headings) - len(cells))
-                _add_row(
-                    rows, tag, [cells[at] for at in columns], delimiter, clock, " ".join(cells[at] for at in timed)
-                )
+                values, when = [cells[at] for at in columns], " ".join(cells[at] for at in timed).strip()
+                may_be_units = position == 0 and not _begins_with_value(values[0], tag.type.element)
+                if not (may_be_units and clock and clock.takes_unit(when)):
+                    _add_row(rows, tag, values, delimiter, clock, when)
             except BadValue as error:
                 raise Mistake("E205", f"for '{tag.name}': {error}", self._at(number), "Mend this row.") from None
         if not rows.values:
@@ -121,29 +123,49 @@ class _Clock:
 
     def __init__(self, heading: str, delimiter: str) -> None:
         self.counts_scans = heading.casefold() == "scan"
-        self._unit, self._delimiter = _time_unit(heading) or 1, delimiter
+        self._heading, self._delimiter = heading, delimiter
+        self._unit = _time_unit(heading)
         self._origin: int | None = None
 
+    def takes_unit(self, cell: str) -> bool:
+        """From a row of units under the header."""
+        if any(map(str.isdigit, cell)):
+            return False
+        self._unit = _time_unit(f"time ({cell.strip('()[]')})") or self._unit
+        return True
+
     def start(self, cell: str) -> int:
-        """A time of day or a date counts from the first row's."""
-        if ":" in cell or _DAY_FIRST.match(cell) or written_type(cell):
-            moment = _moment(cell)
-            self._origin = moment if self._origin is None else self._origin
-            return moment - self._origin
-        plain = plain_cell(cell, LREAL, self._delimiter)
-        number = parse_number(plain)
+        """A time of day or a date counts from the first row's. So do numbers that start beyond the first day."""
         if self.counts_scans:
+            number = parse_number(plain_cell(cell, LINT, self._delimiter))
             if not isinstance(number, Fraction) or number.denominator != 1 or not 1 <= number < 2**60:
                 raise BadValue(f"'{cell}' is not a scan number; scans count from 1")
             return int(number) - 1
-        start = round(number * self._unit) if isinstance(number, Fraction) else parse_duration(plain)
-        if not 0 <= start < 2**61:
-            raise BadValue(f"the time '{cell}' is not from 0 to 70 years")
-        return start
+        is_moment = bool(":" in cell or _DAY_FIRST.match(cell) or _YEAR_FIRST.match(cell))
+        time = _moment(cell) if is_moment else self._duration(cell)
+        if self._origin is None:
+            self._origin = time if is_moment or not 0 <= time <= DAY else 0
+        if time - self._origin >= 2**61:
+            raise BadValue(f"'{cell}' is more than 70 years after the first row")
+        return time - self._origin
+
+    def _duration(self, cell: str) -> int:
+        plain = plain_cell(cell, LREAL, self._delimiter)
+        number = parse_number(plain)
+        if not isinstance(number, Fraction):
+            return parse_duration(plain)
+        if self._unit == DAY:  # a spreadsheet's date, whose fraction is too short for whole seconds
+            return round(number * DAY / MILLISECOND) * MILLISECOND
+        if self._origin is None and not self._unit and (20_000 < number < 80_000 or number > 10**11):
+            other = "days, as a spreadsheet counts them" if number < 80_000 else "milliseconds"
+            units = f"'{self._heading} (s)' or '{self._heading} ({'d' if number < 80_000 else 'ms'})'"
+            raise BadValue(f"the time {cell} may be seconds or {other}; call the column {units}")
+        return round(number * (self._unit or SECOND))
 
 
 def _add_row(rows: Rows, tag: Tag, cells: list[str], delimiter: str, clock: _Clock | None, when: str) -> None:
     """An empty cell keeps the value of the row before."""
+    start = clock.start(when) if clock else 0
     if not any(cells) and not rows.values:
         return
     datatype = tag.type if len(cells) == 1 else tag.type.element
@@ -156,9 +178,8 @@ def _add_row(rows: Rows, tag: Tag, cells: list[str], delimiter: str, clock: _Clo
     for item in value if tag.type.count else [value]:
         if not tag.allows(item):
             raise BadValue(f"{format_value(item, tag.type.element)} is outside 'min' and 'max'")
-    if clock and rows.starts is not None:
-        start = clock.start(when)
-        if rows.starts and start < rows.starts[-1]:
+    if rows.starts is not None:
+        if start < (rows.starts[-1] if rows.starts else 0):
             raise BadValue(f"'{when}' is earlier than the row before; sort the rows")
         rows.starts.append(start)
     rows.values.append(value)
@@ -168,6 +189,7 @@ def _moment(cell: str) -> int:
     if written_type(cell) == TOD:
         return int(from_public(cell, TOD))
     iso = _DAY_FIRST.sub(lambda date: f"{date[3]}-{date[2]:0>2}-{date[1]:0>2}", cell)
+    iso = _YEAR_FIRST.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", iso)
     try:
         moment = datetime.fromisoformat(_SHORT_HOUR.sub("0", iso))
     except ValueError:
@@ -204,20 +226,20 @@ def _time_columns(headings: list[str], wanted: str) -> list[int]:
 
 
 def _time_unit(heading: str) -> int | None:
-    """The nanoseconds that a bare 1 stands for, if this is the heading of times."""
+    """The nanoseconds that a bare 1 stands for, if this is the heading of times, and 0 if it names no unit."""
     name, unit = _name_and_unit(heading)
     if name == "scan":
         return 1
     if found := _TIME_HEADING.fullmatch(name):
         if not (unit or found[1]):
-            return SECOND
+            return 0
     elif name not in _UNIT_WORDS:
         return None
     unit = unit or (found[1] if found else name)
     try:
         return parse_duration("1" + _UNIT_WORDS.get(unit, unit))
     except BadValue:
-        return SECOND if unit in ("utc", "local") else None
+        return 0 if unit in ("utc", "local") else None
 
 
 def _begins_with_value(line: str, element: DataType) -> bool:
