@@ -12,7 +12,7 @@ from plc.testing.process import ServingProcess
 from tests.field.devices import Device, TcpDevice
 from tests.project.building import build, problems
 from tests.protocols.modbus.wire import Client, pdu, refusal, registers, rtu_frame
-from tests.support import wait_until
+from tests.support import plc_command, wait_until
 from tests.support.projects import write_project
 
 PROJECT = """
@@ -75,6 +75,19 @@ def test_a_devices_other_bits_stay_as_they_are(run_plc, engineer, tmp_path, has_
         assert (("holding", 0, 0xF101) in drive.writes) != has_mask_write
         plc.stop()
         assert drive.holding == {0: 0xF104, 1: 1111, 2: 0x6F66, 3: 0x6600}
+    finally:
+        line.close()
+
+
+def test_an_online_change_gives_a_left_bit_its_safe_value_and_spares_its_neighbours(run_plc, tmp_path):
+    drive = Drive(has_mask_write=True)
+    line, project = TcpDevice(drive), write_project(tmp_path, PROJECT)
+    try:
+        plc = run_plc(project, f"--device=drive={line.address}", "--watchdog=1m", servers="web")
+        wait_until(lambda: drive.holding[0] == 0xF101)
+        write_project(tmp_path, PROJECT.replace("holding 0.2", "holding 0.3"))
+        assert plc_command("load", project, "--url", plc.web, "--token", plc.token).returncode == 0
+        wait_until(lambda: drive.holding[0] == 0xF105)
     finally:
         line.close()
 

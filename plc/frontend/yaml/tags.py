@@ -119,10 +119,12 @@ class AddressBook:
         element, encoding = tag.type.element, None
         if isinstance(node, Mapping):
             check_keys(node, PLACE_KEYS, self.report)
-            encoding, node = read_encoding(node, element, element, self.parameters), node.need("at", "holding 0")
+            encoding = read_encoding(node, element, element, self.parameters)
+            if tag.modbus is None or node.get("at"):  # a located variable has an address already
+                node = node.need("at", "holding 0")
         elif element.kind is Kind.STRING and not self._wraps_a_program:
             encoding = Encoding(element)  # only an IEC program's strings have a register for their zero byte
-        address = read_address(node)
+        address = tag.modbus if tag.modbus and isinstance(node, Mapping) else read_address(node)
         count = replace(tag, encoding=encoding).element_registers * tag.type.length
         check_fits(address, tag.type, node, count)
         if encoding:

@@ -331,6 +331,13 @@ def test_a_programs_string_keeps_its_last_register_only_in_the_short_form():
     assert [served.ask(write_registers(17, data)) for data in (b"abcd", b"\xff\0\0\0", b"ab")] == [3, 3, 2]
 
 
+def test_a_located_variable_needs_no_at():
+    main = "PROGRAM p VAR level AT %QW2 : INT; END_VAR END_PROGRAM"
+    served = Served("program: main.st\ninputs: {level: {modbus: {scale: 2, read_only: true}}}", main=main)
+    served.set(level=10)
+    assert (served.words(2), served.ask(pdu(6, 2, 1))) == ([5], 2)
+
+
 def interface_with(settings):
     return build(f"name: meter\nmodbus: {{identity: {settings}}}").program.interface
 
