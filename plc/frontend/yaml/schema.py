@@ -140,7 +140,7 @@ def project_schema() -> Schema:
         "device": _object(devices.DEVICE_KEYS),
         "field": _object(field_points.FIELD_KEYS, "device")
         | {"oneOf": [{"required": ["modbus"]}, {"required": ["at"]}]},
-        "place": _or_short(_object(encodings.PLACE_KEYS, "at"), ADDRESS),
+        "place": _or_short(_object(encodings.PLACE_KEYS), ADDRESS),
         "simulation": _object(simulations.SIMULATE_KEYS),
         "block": _block(),
     }
