@@ -36,10 +36,12 @@ def is_on_change(point: Point) -> bool:
 
 
 class OnChangeOutputs:
-    def __init__(self, points: list[Point], refusals: Refusals, log: Callable[[str], None], cycle: float) -> None:
-        """`cycle` is in seconds."""
+    def __init__(
+        self, points: list[Point], refusals: Refusals, log: Callable[[str], None], longest_pulse: float
+    ) -> None:
+        """`longest_pulse` is in seconds."""
         self.points, self._refusals, self._log = points, refusals, log
-        self._longest_pulse = 2 * cycle  # with a scan that is late
+        self._longest_pulse = longest_pulse
         by_tag = [list(group) for _, group in groupby(points, lambda point: point.whole.name)]
         self._tags = [(_span(group[0].whole), group) for group in by_tag]
         self._sent: dict[Point, bytes] = {}  # the last that each was tried with

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from plc.core.registers.points import Point
-from plc.model.program import Device
+from plc.model.program import Device, Interface
+from plc.model.values import SECOND
 from plc.protocols.field.backlog import Weight
 from plc.protocols.field.client import Client
 from plc.protocols.field.inputs import Inputs
@@ -13,22 +14,32 @@ from plc.protocols.field.on_change import OnChangeOutputs, is_on_change
 from plc.protocols.field.outputs import Outputs
 from plc.protocols.field.refusals import SHOWN_FOR_SECONDS, Refusals
 
+_SLOWEST_TASK = 5 * SECOND  # a slower one must not hold up the restoring of a device's values
+
+
+def _longest_scan(interface: Interface, points: list[Point]) -> float:
+    """In seconds: how long a one-scan pulse of these outputs may last. A task or a system's member may be slow."""
+    tags = {point.whole.name: point.whole for point in points}.values()
+    intervals = (task.period * interface.cycle for task in interface.slow_tasks if any(map(task.uses, tags)))
+    return max(interface.cycle, min(max(intervals, default=0), _SLOWEST_TASK)) / SECOND
+
 
 class Plan:
     """An online change replaces it."""
 
     def __init__(
-        self, device: Device, points: list[Point], client: Client, log: Callable[[str], None], cycle: float
+        self, interface: Interface, device: Device, points: list[Point], client: Client, log: Callable[[str], None]
     ) -> None:
-        """`cycle` is in seconds."""
-        self.device, self.client, self.cycle = device, client, cycle
+        self.device, self.client, self.cycle = device, client, interface.cycle / SECOND
         self.output_points = [point for point in points if point.tag.is_output]
         self.inputs = Inputs([point for point in points if not point.tag.is_output], log)
-        self.refusals = Refusals(log, max(SHOWN_FOR_SECONDS, 2 * cycle))
+        on_change = list(filter(is_on_change, self.output_points))
+        two_scans = 2 * _longest_scan(interface, on_change)
+        self.refusals = Refusals(log, max(SHOWN_FOR_SECONDS, two_scans))
         self.outputs = Outputs([point for point in self.output_points if not is_on_change(point)], self.refusals)
-        self.on_change = OnChangeOutputs(list(filter(is_on_change, self.output_points)), self.refusals, log, cycle)
+        self.on_change = OnChangeOutputs(on_change, self.refusals, log, two_scans)
         # With nothing else to ask for, a poll reads an output, to learn whether the device is there.
-        self.probe = points[0].extent if len(self.on_change.points) == len(points) else None
+        self.probe = points[0].extent if len(on_change) == len(points) else None
 
     def weigh(self, old: bytes, new: bytes) -> Weight:
         """The change between two images."""

@@ -15,7 +15,7 @@ from plc.core.registers.points import Point, is_nan, points_of
 from plc.host.options import Endpoint
 from plc.model.datatypes import Value
 from plc.model.diagnostics import PlcError
-from plc.model.program import Device, Program, Signal
+from plc.model.program import Device, Program, Signal, Tag
 from plc.model.values import SECOND, BadValue, format_endpoint, from_public, to_public
 from plc.protocols.access import is_loopback
 from plc.protocols.field.plant_device import PlantDevices
@@ -89,7 +89,8 @@ class PlantProcess:
         if name not in self._elements:
             found = self._program.signal(name)
             self._elements[name] = found, found.elements()
-            if found.elements()[0].name not in self._points:
+            is_device_signal = isinstance(found, Tag) and found.is_device_signal  # which the real polling sets
+            if found.elements()[0].name not in self._points and not is_device_signal:
                 self._devices.log(
                     f"warning: the model uses '{found.name}', which is not on the wire: it has no 'field' here"
                 )

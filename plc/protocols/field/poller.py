@@ -124,7 +124,7 @@ class Poller:
         self._tell(signal_writes(still_listed, None, None) if still_listed else (), self._link.beat())
 
     def _make_plan(self, device: Device, points: list[Point], line: Line) -> Plan:
-        return Plan(device, points, Client(line, device, self._counts), self._log, self._link.interface.cycle / SECOND)
+        return Plan(self._link.interface, device, points, Client(line, device, self._counts), self._log)
 
     def _begin(self, frame: Frame) -> None:
         self._frame, self._image = frame, self._image_of(frame)
