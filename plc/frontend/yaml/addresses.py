@@ -52,8 +52,11 @@ def check_addresses(settings: Mapping, report: Report) -> None:
     """Those of a tag whose type is not known."""
     for key in ("modbus", "status"):
         with report:
-            if node := settings.get(key):
-                read_address(node.need("at", "holding 0") if key == "modbus" and isinstance(node, Mapping) else node)
+            node = settings.get(key)
+            if key == "modbus" and isinstance(node, Mapping):
+                node = node.get("at")  # which a located variable need not have
+            if node:
+                read_address(node)
 
 
 def check_fits(address: Address, datatype: DataType, node: Node, count: int) -> None:
