@@ -30,11 +30,12 @@ def new(
 
 
 @commands.command()
-def schema() -> None:
+def schema(system: Annotated[bool, typer.Option("--system", help="Print that of a system's file.")] = False) -> None:
     """Print the JSON Schema of project files, for editors."""
+    from plc.frontend.system.schema import system_schema
     from plc.frontend.yaml.schema import project_schema
 
-    print(json.dumps(project_schema(), indent=1))
+    print(json.dumps(system_schema() if system else project_schema(), indent=1))
 
 
 def _starter_files(name: str) -> dict[str, bytes]:

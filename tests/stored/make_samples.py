@@ -41,6 +41,11 @@ def boiler(chance):
     return levels | flows | chance.choice([{"burner": "start"}, {"burner": "reset"}, {"alarms": "ack"}])
 
 
+def waterworks(chance):
+    trips = {"north.tripped": [chance.random() < 0.2 for _ in range(3)]}
+    return chance.choice([trips, {"master.request": "fill"}, {"meter2.Flow": chance.randint(0, 900) / 10}])
+
+
 def game(commands, **inputs):
     return lambda chance: inputs | {"command": chance.choice(commands.split())}
 
@@ -69,6 +74,7 @@ RECIPES = {
     "boiler": Recipe(boiler, ("level_a", 12.5)),
     "stackeddeck": Recipe(game("load append step step step run pause"), ("run_mode.q1", True)),
     "thunderjack": Recipe(game("deal deal hit stand stand double split", bets=[10, 0, 20]), ("bets", [20, 10, 0])),
+    "waterworks": Recipe(waterworks, ("master.south_link.$cut", True), more=True),
     "twentyone": Recipe(game("deal deal narrow wide hold"), ("command.hold", False)),
 }
 

@@ -177,7 +177,7 @@ def test_values_are_retained_and_a_stopped_member_stays_so_only_with_resume(run_
     for flags in ([], ["--resume"], []):
         run = run_plc(folder, "--state", tmp_path / "state", "--no-member-ports", *flags, servers="web")
         with WebClient(run.web, run.token) as web:
-            found.append(list(web.read("meter2.$mode", "meter2.presses")["values"].values()))
+            found.append(list(web.read("meter2.$mode", "meter2.presses.cv")["values"].values()))
             if len(found) == 1:
                 web.write({"meter2.panel.up": True})
                 web.mode("stop", "meter2")
