@@ -34,7 +34,10 @@ def test_the_tutorial(tmp_path):
 def test_every_key_is_in_the_manual_and_the_schema():
     schema = json.loads(plc_command("schema", "--system").stdout)
     assert [key for key in MEMBER_KEYS if f"`{key}`" not in page("systems.md")] == []
-    for text in (re.search(r"```yaml\n(.*?)```", page("systems.md"), re.DOTALL)[1], (ROOT / "projects/waterworks/system.yaml").read_text()):
+    for text in (
+        re.search(r"```yaml\n(.*?)```", page("systems.md"), re.DOTALL)[1],
+        (ROOT / "projects/waterworks/system.yaml").read_text(),
+    ):
         jsonschema.validate(yaml.safe_load(text), schema)
     with pytest.raises(jsonschema.ValidationError, match="cycle"):
         jsonschema.validate({"controllers": {"a": {"project": "b", "cycle": "1s"}}}, schema)
