@@ -60,7 +60,7 @@ def import_(
     column: Annotated[Texts, _option("ROLE=COLUMN", "As in address=B or 'name=Signal'. 'scale=' reads none.")] = None,
     only: Annotated[Texts, _option("COLUMN=TEXT", "Read only the rows that have this text.")] = None,
     skip: Annotated[Texts, _option("ROWS", "Leave out these rows, as in 7,12-15.")] = None,
-    cell: Annotated[Texts, _option("ROW:ROLE=TEXT", "Correct one cell, as in 12:type=uint16.")] = None,
+    cell: Annotated[Texts, _option("ROWS:ROLE=TEXT", "Correct a cell, as in 12:type=uint16.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, _choice("The decimal mark, for numbers like 1,000.")] = None,
     encoding: Annotated[str | None, _option("NAME", "A CSV file's code page, such as cp1250 or gbk.")] = None,
     companions: Annotated[

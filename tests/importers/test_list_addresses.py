@@ -105,7 +105,9 @@ def test_an_offset_that_climbs_with_the_address_is_not_added_to_the_value(import
     assert found.each("modbus") == [{"at": "holding 0", "type": "UINT", "offset": -40}]
 
 
-@pytest.mark.parametrize("written", ["40001-40002", "40001, 40002", "40001..40002", "40001/40002", "40001 ~ 40002"])
+@pytest.mark.parametrize(
+    "written", ["40001-40002", "40001, 40002", "40001..40002", "40001/40002", "40001 ~ 40002", "40001 –40002"]
+)
 def test_a_span_gives_the_width(imported, written):
     assert imported(listing(written, type="unsigned")).tags["r0"] == {"type": "UDINT", "modbus": "holding 0"}
 
@@ -128,6 +130,7 @@ def test_zero_in_a_list_that_is_said_to_count_from_one(imported):
         "Name,Address,Type\nRun,40001.0,bool\nTrip,40001.10,bool\n",
         "Name,Address\nRun,40001.0\nTrip,40001.10\n",
         "Name;Address;Type\nRun;40001,0;bit\nTrip;40001,10;bit\n",
+        "Name,Address,Type\nRun,40001,BIT00\nTrip,40001,BIT10\n",
         "Name,Address,Bit\nRun,40001,0\nTrip,40001,10\n",
         "Name,Address,Type,Bit\nStatus,40001,uint16,\nRun,,,bit 0\nTrip,,,bit 10\n",
         "Name,Address\nStatus,40001\nBit 0: Run,\nBit 10 - Trip,\n",

@@ -151,6 +151,23 @@ def test_merged_cells_and_headings_on_two_rows(imported):
     assert (found.places, found.each("max"), found.writable) == (["holding 16", "holding 26"], [5, 6], [False, False])
 
 
+def test_a_description_that_runs_on_beside_a_merged_address(imported):
+    book = workbook(List=[["Address", "Description"], [30001, "Valve"], [None, "1 is open"]])
+    book["List"].merge_cells("A2:A3")
+    assert imported(book).tags == {"Valve": {"type": "UINT", "modbus": "input 0", "doc": "1 is open"}}
+
+
+def test_columns_that_only_their_cells_tell(imported):
+    found = imported("Name,Address,X,Y,Z\na,1,Holding register,>f,RO\nb,3,Holding register,<H,RW\n", "--base=0")
+    assert found.each("type") == ["REAL", "UINT"]
+    assert found.each("modbus") == [{"at": "holding 1", "read_only": True}, {"at": "holding 3", "order": "BA"}]
+
+
+def test_a_column_that_is_empty_until_far_down(imported):
+    text = "Name,Address,Scale\n" + "".join(f"r{at},{30001 + at},\n" for at in range(400)) + "last,31000,0.1\n"
+    assert imported(text).scales[-1] == 0.1
+
+
 def test_numbers_as_a_workbook_holds_them(imported):
     book = workbook(List=[["Name", "Address", "Type", "Scale"], ["a", 1, "bool"], ["b", 30001, "u16", 0.1 * 3]])
     book["List"]["B2"].number_format = "00000"
@@ -178,7 +195,8 @@ BAD_FILES = {
     "holds no registers": "Name,Address\nReserved,30001\n",
     "no headings that are known": "Dear customer,\nthank you.\n",
     "row 2: a quote that is never closed": 'Name,Address,Notes\na,30001,"5 inch\nb,30002,x\n',
-    "0,1 may be one number": "Name,Address,Scale,Unit\na,30001,0,1,V\n",
+    "row 2: the row has more cells than the headings": "Name,Address,Type\nVolts, phase,30001,u16\nb,30002,u16\n",
+    "perhaps in 0,1": "Name,Address,Scale,Unit\na,30001,0,1,V\n",
     "an old or a password-protected Excel file": b"\xd0\xcf\x11\xe0\xa1\xb1",
     "row 2: the address '%MW5' cannot be read": "Name,Address\na,%MW5\n",
     "is a PDF": b"%PDF-1.7",

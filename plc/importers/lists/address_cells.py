@@ -18,7 +18,7 @@ _DECIMAL = re.compile(r"\+?([0-9]{1,6}|[0-9]{1,3}[ .,'’][0-9]{3})(?:[.,]0{1,2}
 _SCIENTIFIC = re.compile(r"[0-9](?:[.,]([0-9]{1,15}))?e\+0?([0-5])")
 _WITH_TABLE = re.compile(r"([134])x ?([0-9]{1,5})")
 _WITH_BIT = re.compile(r"(.+?) ?(?:[.,:/] ?(?:b|bit ?)?|[ (]bit ?)([0-9]{1,2})\)?")
-_SPAN = re.compile(r"(.+?) ?(?:[-–—~…,/&+ ]|\.\.+|to) ?([^-–—~…,/&+ .]+)")
+_SPAN = re.compile(r"(.+?) ?(?:[-~,/&+ ]|\.\.+|to) ?([^-~,/&+ .]+)")
 _TWO_WAYS = re.compile(r"([^ =(/]+) ?[ =(/] ?([^ =(/)]+)\)?")
 
 
@@ -44,6 +44,7 @@ def read_address(cell: str, is_hex: bool = False, is_bool: bool = False) -> List
     if isinstance(cell, Lost) or len(cell) > _LONGEST:
         return None
     text = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    text = re.sub("[\u2010-\u2015\u2212]", "-", text.replace("\xad", ""))
     if single := _single(text, is_hex):
         return single
     bit = _with_bit(text, is_hex)
@@ -99,7 +100,7 @@ def _span(text: str, is_hex: bool) -> ListedAddress | None:
     first, last = _single(found[1], is_hex) or _span(found[1], is_hex), _single(found[2], is_hex)
     if first is None or last is None or last.number < first.number:
         return None
-    is_listing = not re.search(r"[-–—~…]|\.\.|to", text)  # so it names each register
+    is_listing = not re.search(r"[-~]|\.\.|to", text)  # so it names each register
     if is_listing and last.number != first.number + (first.count or 1):
         return None
     return replace(first, count=last.number - first.number + 1)

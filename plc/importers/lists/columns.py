@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from plc.importers.lists import words
 from plc.importers.lists.address_cells import ListedAddress, looks_hexadecimal, read_address
@@ -15,8 +15,13 @@ from plc.importers.lists.numbers import is_blank, whole_number
 from plc.importers.lists.options import Options, same
 from plc.importers.lists.sheets import Lost
 
-_ROWS_THAT_TELL = 300
+_CELLS_THAT_TELL = 300
 _TEXTS = (Role.NAME, Role.DESCRIPTION)  # these may have several columns
+_TELLING_CELLS: dict[Role, Callable[[str], bool]] = {
+    Role.TABLE: lambda cell: bool(re.search("(?i)reg|coil|hold|discrete", cell) and words.read_table(cell)),
+    Role.TYPE: lambda cell: words.read_type(cell) is not None,
+    Role.ACCESS: lambda cell: "r" in cell.casefold() and words.read_access(cell) is not None,
+}
 
 
 @dataclass(frozen=True)
@@ -60,12 +65,18 @@ def named_column(name: str, columns: Sequence[Column]) -> Column | None:
 
 class ColumnChooser:
     def __init__(self, columns: Sequence[Column], rows: Sequence[list[str]], options: Options) -> None:
-        self._all, self._rows, self._options = columns, rows[:_ROWS_THAT_TELL], options
+        self._all, self._options = columns, options
+        self._rows = [row for row in rows if sum(map(bool, row)) > 1]  # the others are headings
+        self._samples: dict[Column, list[str]] = {}
+        self._headed = [column for column in columns if column.heading]
 
     def has_addresses(self) -> bool:
         if name := self._options.columns.get(Role.ADDRESS):
             return named_column(name, self._all) is not None
         return bool(self._candidates(Role.ADDRESS, self._all))
+
+    def has_cells(self, column: Column) -> bool:
+        return bool(self._cells(column))
 
     def choose(self, place: Place, findings: Findings) -> Columns:
         chosen: Columns = {}
@@ -93,7 +104,18 @@ class ColumnChooser:
             chosen[role] = best
             if role is Role.ADDRESS:  # the register's number from 1 is no length, though it is headed `Registers`
                 self._all = [each for each in self._all if each not in candidates or each in best or _is_offset(each)]
+        for role in _TELLING_CELLS:
+            if role not in chosen:
+                chosen[role] = self._by_cells_alone(role, chosen)
         return {role: columns for role, columns in chosen.items() if columns}
+
+    def _by_cells_alone(self, role: Role, chosen: Columns) -> list[Column]:
+        """A column that is full of words such as `uint16` holds the types, whatever its heading is."""
+        free = [column for column in self._headed if not any(column in each for each in chosen.values())]
+        cells = {column: self._cells(column) for column in free}
+        test = _TELLING_CELLS[role]
+        found = [each for each in free if 10 * sum(map(test, cells[each])) > 9 * len(cells[each])]
+        return found if len(found) == 1 else []
 
     def _candidates(self, role: Role, columns: Sequence[Column]) -> list[Column]:
         fitting = [each for each in columns if role in roles_of(each.heading) and self._fits(role, each)]
@@ -129,8 +151,10 @@ class ColumnChooser:
         return True
 
     def _cells(self, column: Column) -> list[str]:
-        rows = [row for row in self._rows if sum(map(bool, row)) > 1]  # the others are headings
-        return [cell for row in rows if not is_blank(cell := column.of(row)) and cell != column.heading]
+        if column not in self._samples:
+            cells = (cell for cell in map(column.of, self._rows) if not is_blank(cell) and cell != column.heading)
+            self._samples[column] = list(islice(cells, _CELLS_THAT_TELL))
+        return self._samples[column]
 
     def _mostly(self, column: Column, test: Callable[[str], object]) -> bool:
         cells = self._cells(column)
@@ -141,10 +165,10 @@ class ColumnChooser:
         return len(set(cells)) < len(cells) and all((whole_number(cell) or 0) in range(1, 126) for cell in cells)
 
     def _is_full(self, column: Column) -> bool:
-        return len(self._cells(column)) >= sum(1 for row in self._rows if sum(map(bool, row)) > 1)
+        return not any(is_blank(column.of(row)) for row in self._rows)
 
     def _distinct(self, columns: list[Column]) -> list[Column]:
-        return list({tuple(self._cells(column)): column for column in reversed(columns)}.values())[::-1]
+        return list({tuple(map(column.of, self._rows)): column for column in reversed(columns)}.values())[::-1]
 
     def _addresses(self, *columns: Column) -> list[list[ListedAddress]]:
         rows = ([read_address(column.of(row), column.is_hex) for column in columns] for row in self._rows)

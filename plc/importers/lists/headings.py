@@ -56,7 +56,7 @@ _SPELLINGS = {
     Role.TABLE: (
         r"(modbus|register)?table|(modbus|read|supported)?(function|func|f)(code)?s?|fc|funktions?code|功能码"
         r"|(код)?функци[ияй]|таблица",
-        f"(modbus)?({_REGISTER}|object|memory|address|point|device)?(type?|kind|area|space|bank|class)|типрегистра",
+        f"(modbus)?({_REGISTER}|object|memory|address|point|device)?(type?|kind|area|space|bank|class)|тип(регистра)?",
     ),
     Role.TYPE: (
         r"(modbus)?data(type|format)|datentyp|типданных|数据类型|typededonnees|tipodedatos?|dtype",

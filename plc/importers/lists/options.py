@@ -16,7 +16,7 @@ from plc.model.program import Table
 
 T = TypeVar("T")
 _ROWS = re.compile(r"([0-9]{1,7})(?:-([0-9]{1,7}))?")
-_CELL = re.compile(r"(?:(.*?)!)?([0-9]{1,7}):(\w+)=(.*)", re.DOTALL)
+_CELL = re.compile(r"([^:]+):(\w+)=(.*)", re.DOTALL)
 
 
 def same(text: str) -> str:
@@ -114,8 +114,8 @@ def corrected_cells(texts: Sequence[str]) -> list[tuple[Rows, Role, str]]:
     cells = []
     for text in texts:
         if not (found := _CELL.fullmatch(text)):
-            raise ValueError(f"{text!r} is not ROW:ROLE=TEXT, such as 12:type=uint16")
-        cells.append((Rows(same(found[1] or ""), int(found[2]), int(found[2])), _role(found[3]), found[4].strip()))
+            raise ValueError(f"{text!r} is not ROWS:ROLE=TEXT, such as 12:type=uint16")
+        cells += [(rows, _role(found[2]), found[3].strip()) for rows in row_ranges([found[1]])]
     return cells
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from plc.importers.lists.findings import Findings, LeftOut
+from plc.importers.lists.findings import Findings, LeftOut, shown
+from plc.importers.lists.headings import Role
 from plc.importers.lists.register import Register
 from plc.importers.quoting import markdown_text
 from plc.model.program import Table
@@ -32,10 +33,12 @@ client can write only those that the list makes writable. To make a value move b
 
 
 def summary(registers: Sequence[Register], findings: Findings) -> list[str]:
+    first = registers[0]
     counts = Counter(each.address.table for each in registers)
     tables = ", ".join(f"{counts[table]:,} in {_NOUNS[table]}" for table in Table if counts[table])
     lines = [
         *findings.remarks,
+        f"Addresses: {shown(first.row[Role.ADDRESS])} in {first.place} is {first.address}, counted from 0.",
         f"Tags: {tables}. Modbus clients can write {sum(each.is_writable for each in registers):,}.",
     ]
     by_reason: defaultdict[str, list[str]] = defaultdict(list)

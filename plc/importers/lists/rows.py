@@ -20,9 +20,10 @@ from plc.model.program import Table
 _NUMBERS = (Role.SCALE, Role.OFFSET, Role.MIN, Role.MAX, Role.VALUE)
 _RESERVED = re.compile(
     r"(reserved?|reserviert|gereserveerd|spare|unused|notused|pad|padding|rsvd?|(за)?резерв(ировано?)?|保留|预留)"
-    r"(registers?|forfutureuse|bits?)?[0-9]*"
+    r"(registers?|forfutur.*|bits?)?[0-9]*"
 )
 _BIT_NAME = re.compile(r"bit ?([0-9]{1,2}(?: ?[-~–] ?[0-9]{1,2})?)\b[ :=–-]*(.*)", re.IGNORECASE | re.DOTALL)
+_BIT_TYPE = re.compile(r"bit[ _]?(0?[0-9]|1[0-5])", re.IGNORECASE)
 _STARTS_AS_A_SCALE = re.compile(r"0,0*[1-9]")
 _MOST_HEADERS = 200
 _SPACES = dict.fromkeys(map(ord, "\xa0\u2007\u202f\u3000"), " ") | dict.fromkeys(map(ord, "\u200b\ufeff"), "")
@@ -187,6 +188,10 @@ class _SheetReader:
             place = Place(number, self._name)
             if number in owners:
                 row = self._row(place, cells, chosen[id(owners[number])], before)
+                if before and self._continues(row):
+                    before.cells[Role.DESCRIPTION] = f"{before[Role.DESCRIPTION]}\n{row[Role.DESCRIPTION]}".strip()
+                    self._findings.leave_out(place, "continues the row above", row.text)
+                    continue
                 if reason := self._reason_to_leave_out(row, cells, owners[number]):
                     self._leave_out(place, cells, reason)
                 else:
@@ -197,14 +202,21 @@ class _SheetReader:
                 self._leave_out(place, cells, "above the headings")
                 self._titles = self._titles[-1:]
 
+    def _continues(self, row: Row) -> bool:
+        """Whether it shares a merged address with the row above, and adds nothing but description."""
+        own = {role for role in row.cells if (row.place.row, row.column(role).position) not in self._sheet.merged}
+        return Role.ADDRESS in row.cells.keys() - own and not own & {Role.NAME, Role.TYPE, Role.BIT, Role.TABLE}
+
     def _choose(self, header: _Header) -> Columns:
         place = Place((header.rows or header.body)[0], self._name)
-        chosen = _chooser(self._sheet, header, self._options).choose(place, self._findings)
+        chooser = _chooser(self._sheet, header, self._options)
+        chosen = chooser.choose(place, self._findings)
         for name, _ in self._options.only:
             if not named_column(name, header.columns):
                 self._findings.ask(name, place, f"--only names {shown(name)}, but there is no such column.")
         used = ", ".join(f"{role} {' and '.join(map(str, columns))}" for role, columns in chosen.items())
-        others = [each for each in header.columns if each.heading and not any(each in c for c in chosen.values())]
+        taken = {column for columns in chosen.values() for column in columns}
+        others = [each for each in header.columns if each.heading and each not in taken and chooser.has_cells(each)]
         remark = f"Columns: {used}." + f" Not used: {', '.join(map(str, others))}." * bool(others)
         if remark not in self._findings.remarks:
             self._findings.remarks.append(remark)
@@ -220,6 +232,9 @@ class _SheetReader:
         row = Row(place, columns, found, _text(cells))
         if not row[Role.BIT] and (named := _BIT_NAME.fullmatch(row[Role.NAME])):
             found[Role.BIT], found[Role.NAME] = named[1], named[2] or row[Role.DESCRIPTION]
+        typed = _BIT_TYPE.fullmatch(row[Role.TYPE])
+        if typed and not row[Role.BIT] and (typed[1] != "1" or (before and before[Role.BIT])):  # `bit1` may be a width
+            found[Role.BIT], found[Role.TYPE] = typed[1], "bit"
         if before and row[Role.BIT] and not row[Role.ADDRESS]:  # a bit, under the row of its register
             row.cells = {role: before[role] for role in (Role.TABLE, Role.ACCESS)} | found
             row.cells[Role.ADDRESS] = before[Role.ADDRESS]
@@ -228,7 +243,7 @@ class _SheetReader:
     def _reason_to_leave_out(self, row: Row, cells: list[str], header: _Header) -> str | None:
         if any(rows.holds(row.place) for rows in self._options.skip):
             return "skipped by --skip"
-        if self._sheet.separator:
+        if self._sheet.separator and not any(rows.holds(row.place) for rows, _, _ in self._options.cells):
             self._check_separators(row, cells, header)
         address, is_alone = row[Role.ADDRESS], len(set(filter(None, cells))) == 1
         is_readable = read_address(address, row.column(Role.ADDRESS).is_hex) or looks_hexadecimal(address)
@@ -261,13 +276,18 @@ class _SheetReader:
             return
         starts = [row.column(role).position for role in _NUMBERS if role in row.columns and separator == ","]
         pairs = (",".join(cells[at : at + 2]) for at in starts)
-        is_padded = not any(cells[width:]) and all(len(self._sheet.rows[each]) > width for each in header.body[:20])
+        is_padded = all(len(self._sheet.rows[each]) > width for each in header.body[:20])
         split = next((pair for pair in pairs if re.fullmatch(r"-?[0-9]+,[0-9]+", pair)), None)
-        if split and (not is_padded or _STARTS_AS_A_SCALE.match(",".join(cells[row.column(Role.SCALE).position :]))):
-            cause = f"the row has more cells than the headings, and {split} may be one number."
-            self._findings.ask("comma", row.place, f"{cause} Put it in quotes, or save the list with semicolons.")
+        is_split = split and (not is_padded or _STARTS_AS_A_SCALE.match(",".join(cells[starts[0] :])))
+        ends_in_text = any(column.position == width - 1 for column in row.columns.get(Role.DESCRIPTION, ()))
+        cause = f"the row has more cells than the headings, so a '{separator}' in one of them may lack its quotes"
+        if is_split or (any(cells[width:]) and not ends_in_text and not is_padded):
+            advice = f"Put that cell in quotes, or leave the row out with {flag('skip', row.place.reference)}."
+            self._findings.ask("cells", row.place, f"{cause}{f', perhaps in {split}' if split else ''}. {advice}")
         elif any(cells[width:]):
             row.cells[Role.DESCRIPTION] = ", ".join(filter(None, (row[Role.DESCRIPTION], *cells[width:])))
+        elif not is_padded:
+            self._findings.warn("cells", row.place, f"{cause}.")
 
 
 def _text(cells: Sequence[str]) -> str:

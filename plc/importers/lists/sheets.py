@@ -33,6 +33,7 @@ class Sheet:
     rows: dict[int, list[str]]  # those that are not empty, by number
     separator: str = ""  # in a CSV file
     is_hidden: bool = False
+    merged: frozenset[tuple[int, int]] = frozenset()  # the row and position of each cell that repeats the one above
 
 
 def too_many_rows(file: str) -> PlcError:

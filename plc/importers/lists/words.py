@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import struct
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
@@ -113,14 +114,19 @@ _TYPE_WORDS: tuple[tuple[str, Kind, int | None], ...] = (
     (r"uint|unsigned(?:int|integer)?|enum|enumeration|enumerated", Kind.UNSIGNED, None),
     (r"int|integer|signed(?:int|integer)?", Kind.SIGNED, None),
     (r"bit(?:field|map|mask|string|s)|flags|hex|bcd", Kind.BITS, None),
+    (r"octetstring|raw", Kind.BITS, 16),
 )
-_STRING = re.compile(r"(?:string|str|ascii|asc|utf8|text|chars?|строка|字符串)(?:string)?([0-9]{0,4})")
+_STRING = re.compile(r"(?:(?:visible)?string|str|ascii|asc|utf8|text|chars?|строка|字符串)(?:string)?([0-9]{0,4})")
 _ARRAY = re.compile(r"(.+?) ?\[ ?([0-9]{1,4}) ?\]")
 _ORDER_SUFFIXES = {"be": "ABCD", "le": "DCBA", "sw": "CDAB"} | {order.lower(): order for order in ORDERS}
 
 
 @lru_cache(1024)
 def read_type(text: str) -> ListedType | None:
+    if packed := re.fullmatch(r"([<>])([hHiIlLqQfd])", text):  # as Python's struct module writes it
+        code, order = packed[2], "ABCD" if packed[1] == ">" else "DCBA"
+        kind = Kind.REAL if code in "fd" else Kind.UNSIGNED if code.isupper() else Kind.SIGNED
+        return ListedType(kind, 8 * struct.calcsize(text), order=order)
     if (array := _ARRAY.fullmatch(text[:_LONGEST_WORD])) and (element := _plain_type(folded(array[1]))):
         return replace(element, size=int(array[2]) or None)
     words = [folded(part) for part in _parts(text)]

@@ -43,7 +43,8 @@ def read_workbook(data: bytes, file: str) -> list[Sheet]:
                 sheets: list[Sheet] = []
                 for each in book.worksheets:
                     rows = _rows(each, file, room=MAX_ROWS - sum(len(sheet.rows) for sheet in sheets))
-                    sheets.append(Sheet(each.title, rows, is_hidden=each.sheet_state != "visible"))
+                    merged = _add_what_openpyxl_leaves_out(each, rows, file)
+                    sheets.append(Sheet(each.title, rows, is_hidden=each.sheet_state != "visible", merged=merged))
                 return sheets
     except PlcError:
         raise
@@ -74,7 +75,6 @@ def _rows(sheet: Any, file: str, room: int) -> dict[int, list[str]]:
             raise too_many_rows(file)
         else:
             rows[number] = [texts.get(at, "") for at in range(max(texts) + 1)]
-    _add_what_openpyxl_leaves_out(sheet, rows, file)
     return rows
 
 
@@ -94,9 +94,9 @@ def _text(cell: Any) -> str:
     return Number(f"{number:f}" if abs(number.adjusted()) < 30 else f"{number:E}")
 
 
-def _add_what_openpyxl_leaves_out(sheet: Any, rows: dict[int, list[str]], file: str) -> None:
-    """Merged cells, and formulas with no result. Only its mode that can be made to fill any memory shows those."""
-    spent = 0
+def _add_what_openpyxl_leaves_out(sheet: Any, rows: dict[int, list[str]], file: str) -> frozenset[tuple[int, int]]:
+    """Merged cells, and formulas with no result. openpyxl shows those only in a mode whose memory has no limit."""
+    spent, merged = 0, set()
     for element in _elements(sheet):
         if element.tag.endswith("}c") and element.find("{*}f") is not None and element.get("r"):
             if not element.findtext("{*}v") and element.get("t") != "str":
@@ -111,6 +111,8 @@ def _add_what_openpyxl_leaves_out(sheet: Any, rows: dict[int, list[str]], file: 
                 raise PlcError(f"{file} is over the limit of {_MOST_MERGED_CELLS:,} merged cells")
             for row in filter(rows.__contains__, below):  # a cell that spans rows speaks for each of them
                 _put(rows[row], column, cells[column - 1])
+                merged.add((row, column - 1))
+    return frozenset(merged)
 
 
 def _elements(sheet: Any) -> Iterator[Any]:
