@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import csv
+import logging
 import secrets
 import tempfile
 import time
@@ -59,6 +60,7 @@ class Figures(NamedTuple):
 async def _watch(url: str, nodes: list[str], seconds: float) -> None:
     """A client that follows some members, as an operator's screen does."""
     seen: set[object] = set()
+    logging.getLogger("asyncua").setLevel(logging.ERROR)
 
     class Handler:
         def datachange_notification(self, node: object, value: object, data: object) -> None:

@@ -126,7 +126,7 @@ def test_a_stopped_master_writes_its_safe_values(tmp_path):
     system = pair(tmp_path)
     system.stop("master")
     system.step(2)
-    assert system["north.setpoint"] == 7
+    assert (system["north.setpoint"], system.quality("master.seen")) == (7, "uncertain")
 
 
 def test_two_groups_of_one_size_are_joined_in_pairs(tmp_path):

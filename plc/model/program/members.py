@@ -81,9 +81,14 @@ class Member:
         return "" if self.fault is None else str(REASON.unpack(memory, self.fault + 1))
 
     def image(self, memory: Buffer) -> bytes:
-        """As its clients see it: with the safe values unless it runs."""
+        """As its clients see it. Unless it runs, it has the safe values, and what follows a device is uncertain."""
         image = bytes(memory[self.base : self.base + self.interface.image_size])
-        return image if self.is_running(memory) else self.interface.safe_image(image)
+        if self.is_running(memory):
+            return image
+        shown = bytearray(self.interface.safe_image(image))
+        for start, end in self.interface.polled_qualities:
+            shown[start:end] = bytes(quality | Quality.UNCERTAIN for quality in shown[start:end])
+        return bytes(shown)
 
 
 @dataclass(frozen=True)
