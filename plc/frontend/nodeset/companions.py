@@ -7,7 +7,7 @@ import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
 from html import escape
 
 from plc.frontend.nodeset import codes
@@ -27,7 +27,7 @@ _OWN_ADVICE = "name that file or its folder under 'opcua: {companions: …}'"
 
 
 class ModelFiles:
-    """`places` are files, and folders to search in depth. The folders of the named files are searched before them.
+    """`places` are files, and folders to search in depth. The folders of the model's files come before those.
 
     A file becomes one of the project's sources only if it is needed. With no disk to read, as in a replay, the
     search is among the sources, where it finds the same files.
@@ -40,6 +40,7 @@ class ModelFiles:
         self._holders: dict[str, str] = {}  # the file of each model, by its URI
         self._read: dict[str, Document] = {}
         self._missing: set[str] = set()
+        self._listing = cache(lambda folder, is_deep: list(self._xml_files(folder, is_deep)))
 
     def add(self, name: str) -> None:
         """Raises `PlcError` if the file cannot be read."""
@@ -72,19 +73,19 @@ class ModelFiles:
             return
         document = self._document(name)
         for wanted, element in document.required:
-            if holder := self._holder(wanted.uri):
+            if holder := self._holder(wanted.uri, name):
                 self._visit(holder, [*waiting, name])
                 self._check_age(wanted, element, holder)
             elif wanted.uri not in self._missing:
                 self._missing.add(wanted.uri)
                 self._report_missing(wanted, element)
-        for holder in filter(None, map(self._holder, document.used)):
+        for holder in filter(None, (self._holder(uri, name) for uri in document.used)):
             self._visit(holder, [*waiting, name])
         self.ordered[name] = document
 
-    def _holder(self, uri: str) -> str | None:
+    def _holder(self, uri: str, needed_by: str) -> str | None:
         """Of several editions in the first place that has any, the newest."""
-        for names in self._candidates if uri not in self._holders else ():
+        for names in self._candidates(needed_by) if uri not in self._holders else ():
             editions = [(found.date, name) for name in names if (found := self._edition(name, uri))]
             if editions:
                 self._document(max(editions)[1])
@@ -104,15 +105,14 @@ class ModelFiles:
             return next((model for model in models if model.uri == uri), None)
         return None
 
-    @cached_property
-    def _candidates(self) -> list[list[str]]:
-        held = [name for name in self._sources.files if name.lower().endswith(".xml") or name in self._places]
-        if not self._sources.reads_disk:
-            return [held]
-        beside = dict.fromkeys(posixpath.dirname(name) for name in self.named)
-        files = [name for name in self._places if self._sources.path(name).is_file()]
-        near = [name for folder in beside for name in self._xml_files(folder, is_deep=False)]
-        return [held, files, near, *(list(self._xml_files(place, is_deep=True)) for place in self._places)]
+    def _candidates(self, needed_by: str) -> Iterator[list[str]]:
+        """The files of each place, in the order of the search."""
+        yield [name for name in self._sources.files if name.lower().endswith(".xml") or name in self._places]
+        if self._sources.reads_disk:
+            yield [name for name in self._places if os.path.isfile(self._sources.path(name))]
+            near = dict.fromkeys(posixpath.dirname(name) for name in (*self.named, needed_by))
+            yield from (self._listing(folder, False) for folder in near)
+            yield from (self._listing(place, True) for place in self._places)
 
     def _xml_files(self, folder: str, is_deep: bool) -> Iterator[str]:
         top = self._sources.path(folder)

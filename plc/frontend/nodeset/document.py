@@ -40,9 +40,12 @@ class Element:
             found = [child for parent in found for child in parent.children if child.tag == tag]
         return found
 
-    def as_value(self) -> Xml:
-        children = tuple(child.as_value() for child in self.children)
-        return Xml(self.tag, "" if children else self.text, children, self.namespace)
+    def as_value(self, aliases: dict[str, str]) -> Xml:
+        children = tuple(child.as_value(aliases) for child in self.children)
+        text = self.text
+        if self.tag == "Identifier":
+            text = aliases.get(text.strip(), text)
+        return Xml(self.tag, text, children, self.namespace)
 
 
 class Document:
@@ -66,11 +69,17 @@ class Document:
         """Older files do not list theirs, and then the ids of the nodes tell."""
         listed = {each.get("ModelUri"): _version(each) for each in self.root.all("Models", "Model")}
         defined = self._namespaces_of([node.get("NodeId") for node in self.nodes])
+        extended = {each.get("ModelUri") for each in self.root.all("Models", "Model", "RequiredModel")}
+        defined = [uri for uri in defined if uri not in extended]  # it only adds some nodes to those
         found = (listed.get(uri) or ModelVersion(uri) for uri in dict.fromkeys([*defined, *listed]))
         return [model for model in found if model.uri not in (STANDARD_URI, "")]
 
     @cached_property
     def required(self) -> list[tuple[ModelVersion, Element]]:
+        """Each with the element that says so. A file that lists no models requires all that it uses."""
+        if not self.root.all("Models", "Model"):
+            listed = {each.text.strip(): each for each in self.root.all("NamespaceUris", "Uri")}
+            return [(ModelVersion(uri), listed[uri]) for uri in self.used if ModelVersion(uri) not in self.models]
         found = ((_version(each), each) for each in self.root.all("Models", "Model", "RequiredModel"))
         return [(model, element) for model, element in found if model.uri not in (STANDARD_URI, "")]
 

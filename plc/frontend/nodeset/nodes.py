@@ -87,7 +87,7 @@ def _drop_loose_ends(model: Model, report: Report) -> None:
         uri = next(uri for uri, index in model.indexes.items() if index == first.namespace)
         message = f"no file holds {first.identifier} of {uri}, so the reference to it is left out"
         message += f", as are {len(loose) - 1} more like it" if len(loose) > 1 else ""
-        hint = "If another NodeSet2 file holds it, add that to 'nodeset'."
+        hint = "If another NodeSet2 file holds it, name that under 'nodeset' or 'companions'."
         report.add(codes.LOOSE_ENDS, message, model.positions[owner], hint)
 
 
@@ -138,7 +138,9 @@ class _Reader:
             node.access_level = int(_number(element, "AccessLevel", BuiltIn.UInt32, "1")) & 0xFF
             node.sampling_interval = _number(element, "MinimumSamplingInterval", BuiltIn.Double)
             if values := [child for value in element.all("Value") for child in value.children]:
-                node.value = renumbered(values[0].as_value(), lambda index: self._index(index, values[0]))
+                node.value = renumbered(
+                    values[0].as_value(self._document.aliases), lambda index: self._index(index, values[0])
+                )
         elif node.node_class is NodeClass.Method and _flag(element, "Executable", "true"):
             flags.append("Executable")
         for definition in element.all("Definition"):

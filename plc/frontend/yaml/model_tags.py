@@ -39,8 +39,7 @@ class ModelTags:
         files = _read_files(sources, settings, report)
         self._model = join(files, settings.indexes, report) if report.errors == errors else Model({})
         variables = find_variables(self._model, report)
-        if report.errors > errors:
-            report.raise_errors()
+        self._stop_after(errors)
         self._variables: dict[str, Variable] = {}  # by the case-folded name of the tag
         self._names: dict[str, str] = {}
         self._added: set[str] = set()  # the inputs that the project does not write itself
@@ -49,6 +48,11 @@ class ModelTags:
         if settings.files:
             self._check_uris(files)
             self._name(variables, NodeFinder(self._model, files, variables))
+            self._stop_after(errors)
+
+    def _stop_after(self, earlier_errors: int) -> None:
+        if self._report.errors > earlier_errors:
+            self._report.raise_errors()
 
     def _check_uris(self, files: ModelFiles) -> None:
         known = {uri for document in files.ordered.values() for uri in document.uris}

@@ -20,6 +20,7 @@ from array import array
 from plc.core.requests import Mode
 from plc.host.messages import Frame
 from plc.model.program import Header, Interface
+from plc.protocols.opcua import limits
 from plc.protocols.opcua.values import InImage
 from plc.protocols.opcua.wire import ticks
 
@@ -37,6 +38,7 @@ class ChangeTimes:
         self._blocks = [slice(start, start + _BLOCK_BYTES) for start in range(Header.SIZE, size, _BLOCK_BYTES)]
         self._recent, self._settled = bytearray(size), array("q", [ticks(frame.time)]) * size
         self._times = [0]  # by the frame's number
+        self._has_many_tags = len(interface.tags) > limits.MANY_TAGS
         self._in_fault = frame.mode is Mode.FAULT
         self._fault_time = 0  # when FAULT last began or ended, which changes the status of every tag
         if earlier:
@@ -50,9 +52,14 @@ class ChangeTimes:
         self._times.append(ticks(frame.time))
         if self._in_fault != (frame.mode is Mode.FAULT):
             self._in_fault, self._fault_time = not self._in_fault, self._times[-1]
-        for block in self._blocks:
-            if (new := image[block]) != (old := before[block]):
-                self._mark(block, old, new, number)
+        if self._has_many_tags:
+            from plc.protocols.opcua.many_tags import mark_changes
+
+            mark_changes(self._recent, before, image, number[0])
+        else:
+            for block in self._blocks:
+                if (new := image[block]) != (old := before[block]):
+                    self._mark(block, old, new, number)
         self._image = image
 
     def snapshot(self) -> ChangeTimes:
@@ -83,8 +90,13 @@ class ChangeTimes:
 
     def _settle(self) -> None:
         self._settled = self._settled[:]
-        for run in _NUMBERED.finditer(self._recent):
-            self._settled[run.start() : run.end()] = array("q", map(self._times.__getitem__, run[0]))
+        if self._has_many_tags:
+            from plc.protocols.opcua.many_tags import settle_marks
+
+            settle_marks(self._settled, self._recent, self._times)
+        else:
+            for run in _NUMBERED.finditer(self._recent):
+                self._settled[run.start() : run.end()] = array("q", map(self._times.__getitem__, run[0]))
         self._recent, self._times = bytearray(len(self._recent)), [0]
 
     def _carry_over(self, earlier: ChangeTimes) -> None:

@@ -10,7 +10,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from plc.core.requests import Mode
 from plc.host.link import Link
@@ -33,6 +33,9 @@ from plc.protocols.opcua.wire import (
     uint32,
     value_of,
 )
+
+if TYPE_CHECKING:
+    from plc.protocols.opcua.many_tags import HistoryTable
 
 # A change: the count of the image that showed it, then its encoded variant, its status, and the source's and the
 # server's timestamp joined. The count puts the changes of different items in order. A plain tuple, since one is made
@@ -78,6 +81,7 @@ class Feed:
         self._loop = asyncio.get_running_loop()
         self.space, self._frame = space, frame  # the last that the feed has compared
         self._watches: dict[Subject, Watch] = {}
+        self._table: HistoryTable | None = None  # with many tags it holds the history, in place of a watch for each
         self._groups: list[Group] | None = None
         self._computed: list[Watch] = []
         self._waiting: deque[tuple[Frame, Space, float]] = deque()
@@ -89,6 +93,8 @@ class Feed:
     def history(self, tag: Tag) -> History | None:
         """For an element, that of its array."""
         for name in (tag.name, tag.name.rpartition("[")[0]):
+            if self._table and (history := self._table.history(name)):
+                return history
             if (watch := self._watches.get((name, Attribute.Value, Role.VIEWER))) and watch.history:
                 return watch.history
         return None
@@ -172,16 +178,25 @@ class Feed:
         self.space, self._groups = space, None
         tags, settings = space.model.interface.tags, space.model.interface.opcua
         depth = history_depth(tags, self._link.options.opcua_history)
-        earlier = {str(key).casefold(): watch.history for (key, _, _), watch in self._watches.items() if watch.history}
-        self._watches = {subject: watch for subject, watch in self._watches.items() if watch.listeners}
+        watched = {str(key).casefold(): watch.history for (key, _, _), watch in self._watches.items() if watch.history}
+        earlier = self._table.history if self._table else lambda name: watched.get(name.casefold())
+        self._table, self._watches = (
+            None,
+            {subject: watch for subject, watch in self._watches.items() if watch.listeners},
+        )
         for watch in self._watches.values():
             watch.source, watch.history = self._source(watch.subject), None
             if isinstance(watch.source, Constant):
                 self._report(watch, watch.source.read(frame), frame.time)
+        if depth and len(tags) > limits.MANY_TAGS:
+            from plc.protocols.opcua.many_tags import HistoryTable
+
+            self._table = HistoryTable(tags, depth, earlier)
+            return
         for tag in tags if depth else ():
             subject = (tag.name, Attribute.Value, Role.VIEWER)
             watch = self._watches.setdefault(subject, Watch(subject, InImage(tag, form=form_of(tag, settings)), frame))
-            watch.history = History(tag, depth, earlier.get(tag.name.casefold()))
+            watch.history = History(tag, depth, earlier(tag.name))
 
     def _regroup(self) -> list[Group]:
         watches = self._watches.values()
@@ -202,6 +217,8 @@ class Feed:
         now = ticks(frame.time)
         self._history_time = max(now, self._history_time + 10)  # history stays sorted if the clock is set back
         stamps, head = int64(now) * 2, RECORD_HEAD.pack(self._history_time, in_fault)
+        if self._table:
+            self._table.take(image, self._history_time, in_fault)
         for span, members in self._regroup() if self._groups is None else self._groups:
             if not everything and image[span] == before[span]:
                 continue

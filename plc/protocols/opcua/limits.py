@@ -42,6 +42,7 @@ WAITING_IMAGE_BYTES: Final = 32 * _MB
 LAG_SECONDS: Final = 2.0  # further behind the scan than this, subscriptions skip to the present
 POLL_MS: Final = 50.0  # for the counters and the clock, while someone subscribes to one
 HISTORY_BYTES: Final = 32 * _MB
+MANY_TAGS: Final = 1000  # with more, the work for each frame is done in `many_tags.py`
 KEPT_VALUE_BYTES: Final = _MB  # written to a model's variable that is no tag
 KEPT_BYTES: Final = 16 * _MB
 REJECTED_CERTIFICATES: Final = 100

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 
 from asyncua import ua
 
 from plc.host.link import Link
 from plc.host.messages import Frame
-from plc.model.program.nodeset import READABLE, ModelNode, NodeClass
+from plc.model.program.nodeset import READABLE, ModelNode, NodeClass, Reference
 from plc.model.xml_values import BuiltIn, number
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits, system
@@ -18,7 +19,7 @@ from plc.protocols.opcua.change_times import ChangeTimes
 from plc.protocols.opcua.data_types import DataTypes
 from plc.protocols.opcua.model import VALUE_AS_TEXT, Model, ProjectNode, value_range
 from plc.protocols.opcua.model_values import ModelValues
-from plc.protocols.opcua.standard import StandardNode, StandardNodes
+from plc.protocols.opcua.standard import ONLY_FOR_MODELS, StandardNode, StandardNodes
 from plc.protocols.opcua.values import Computed, Constant, InImage, Source, Type, encoder, shortest_interval
 from plc.protocols.opcua.wire import Attribute, Bad, Code, Id, NodeKey, variant
 
@@ -58,7 +59,9 @@ class Space:
         return self.find(self.model.key_of(node_id))
 
     def _find(self, key: NodeKey) -> Node | None:
-        return self.model.find(key) if isinstance(key, str) else self.standard.find(key)
+        if isinstance(key, str):
+            return self.model.find(key)
+        return None if key in ONLY_FOR_MODELS and key not in self.model.nodes.references else self.standard.find(key)
 
     def browse_name(self, node: Node) -> ua.QualifiedName:
         return ua.QualifiedName(node.name) if isinstance(node, StandardNode) else self.model.browse_name(node)
@@ -75,15 +78,16 @@ class Space:
 
     def references(self, node: Node) -> Iterator[tuple[NodeKey, bool, Node]]:
         """Each a type, whether it is forward, and a target."""
+        own: Sequence[Reference] = ()
         if isinstance(node, StandardNode):
-            yield from ((kind, forward, self.find(target)) for kind, forward, target in node.references)
+            own = node.references
             children = iter(self.model.roots if node.key == Id.ObjectsFolder else ())
         else:
             yield from ((node.reference_type, False, self.find(parent)) for parent in node.parents)
             if node.type_definition and not node.defined:
                 yield Id.HasTypeDefinition, True, self.find(node.type_definition)
             children = self.model.children(node)
-        for kind, forward, key in self.model.nodes.references.get(node.key, ()):
+        for kind, forward, key in itertools.chain(own, self.model.nodes.references.get(node.key, ())):
             if target := self._find(key):  # a model may refer to standard nodes that the server leaves out
                 yield kind, forward, target
         yield from ((child.reference_type, True, child) for child in children)

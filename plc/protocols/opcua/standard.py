@@ -20,7 +20,7 @@ from plc.support.cache import cached
 _FORMAT = 2
 # The nodes of features that the server lacks. They are left out, with all that lies under them.
 _LEFT_OUT = (
-    *("Aliases", "DefaultHAConfiguration", "DefaultHEConfiguration", "Dictionaries", "PublishSubscribe", "Quantities"),
+    *("Aliases", "DefaultHAConfiguration", "DefaultHEConfiguration", "PublishSubscribe", "Quantities"),
     *("Resources", "ServerConfiguration", "ServerLog", "Server_EstimatedReturnTime"),
     *("Server_RequestServerStateChange", "Server_SetSubscriptionDurable"),
     *(f"Server_ServerCapabilities_{name}" for name in ("RoleSet", "ConformanceUnits")),
@@ -37,6 +37,7 @@ _LEFT_OUT = (
         for name in ("RolePermissions", "UserRolePermissions", "AccessRestrictions")
     ),
 )
+ONLY_FOR_MODELS = (Id.Dictionaries,)  # the server has these only if a model puts nodes there
 _EXECUTABLE = (Id.Server_GetMonitoredItems, Id.Server_ResendData)
 _OWNING = (Id.HasComponent, Id.HasProperty, Id.Organizes)
 _BUILD = f"import sys, {__name__} as standard; sys.stdout.buffer.write(standard.build())"

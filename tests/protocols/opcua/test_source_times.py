@@ -10,6 +10,7 @@ from plc.core.requests import FaultCode, Mode
 from plc.host.messages import Frame
 from plc.model.datatypes import DINT, string
 from plc.model.program import Header, Interface, Tag
+from plc.protocols.opcua import limits
 from plc.protocols.opcua.change_times import ChangeTimes
 from plc.protocols.opcua.values import InImage
 from plc.protocols.opcua.wire import ticks
@@ -78,7 +79,9 @@ async def test_quality_and_safe_values_are_changes_and_an_online_change_is_not(r
         assert flag == before[0] < lamp
 
 
-def test_the_times_are_those_that_comparing_every_tag_in_every_scan_would_give():
+@pytest.mark.parametrize("many", [0, 1000])
+def test_the_times_are_those_that_comparing_every_tag_in_every_scan_would_give(monkeypatch, many):
+    monkeypatch.setattr(limits, "MANY_TAGS", many)
     chance, array = random.Random(1), Tag("a", DINT.array(700), Header.SIZE + 2, Header.SIZE + 2802)
     sources = [InImage(tag) for tag in (array, *array.elements())]
     image = bytearray(array.quality_offset + 700)

@@ -81,8 +81,8 @@ def test_a_structure_moves_into_a_folder_only_if_all_its_tags_do(tmp_path):
     wrapper = """
 program: main.st
 inputs:
-  motor.speed: {folder: Drives}
-  motor.hours: {folder: Drives}
+  motor: {folder: Drives}
+  motor.speed: {doc: It keeps the folder}
   delay.Q: {folder: Drives}
 """
     found = paths(interface_of(tmp_path, project_yaml=wrapper, main_st=PROGRAM))

@@ -1,0 +1,131 @@
+"""The work for each frame of a project with thousands of tags, done for all of them at once with NumPy.
+
+A step in Python for each changed tag would take longer than the scan's cycle. Smaller projects never import this
+module, and so do not pay for NumPy in memory and start-up time.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from plc.model.program import Tag
+from plc.protocols.opcua.history import History
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or it starts a thread for each core, and none would be used
+
+import numpy as np
+
+_NO_RECORD = 2  # neither false nor true
+
+
+def mark_changes(marks: bytearray, old: bytes, new: bytes, number: int) -> None:
+    """Sets the mark of each byte that differs to `number`, which is above every mark so far."""
+    view, differs = np.frombuffer(marks, np.uint8), np.frombuffer(old, np.uint8) != np.frombuffer(new, np.uint8)
+    np.maximum(view, differs.view(np.uint8) * np.uint8(number), out=view)
+
+
+def settle_marks(settled: array[int], marks: bytearray, times: list[int]) -> None:
+    """Gives each marked byte the time that its mark stands for."""
+    view = np.frombuffer(marks, np.uint8)
+    np.copyto(np.frombuffer(settled, np.int64), np.array(times, np.int64)[view], where=view != 0)
+
+
+def _shape(tag: Tag) -> tuple[int, int]:
+    return tag.type.size, 0 if tag.quality_offset is None else tag.type.length
+
+
+class _Part:
+    """The values, or the qualities, of the tags of one size."""
+
+    def __init__(self, offsets: list[int], size: int, cells: int) -> None:
+        self.type = np.dtype(f"<u{size}" if size in (1, 2, 4, 8) else f"V{size}")  # numbers are much faster
+        self._step = math.gcd(size, *offsets)
+        self._places = np.array(offsets) // self._step
+        self.latest, self.cells = np.zeros(len(offsets), self.type), np.zeros(cells, self.type)
+
+    def take(self, image: bytes) -> Any:
+        """Gives which of them differ from the image before."""
+        count = (len(image) - self.type.itemsize) // self._step + 1
+        before, self.latest = self.latest, np.ndarray(count, self.type, image, strides=(self._step,))[self._places]
+        return self.latest != before
+
+
+class _Rings:
+    """The histories of the tags of one size. Each tag is a column of a table, and goes round and round its rows."""
+
+    def __init__(self, tags: Sequence[Tag], depth: int) -> None:
+        (size, qualities), cells = _shape(tags[0]), depth * len(tags)
+        self._parts = {"value": _Part([tag.offset for tag in tags], size, cells)}
+        if qualities:
+            self._parts["quality"] = _Part([tag.quality_offset or 0 for tag in tags], qualities, cells)
+        fields = [(name, part.type) for name, part in self._parts.items()]
+        self._record = np.dtype([("time", "<i8"), ("in_fault", "?"), *fields])  # as `History` has it
+        self._stamps = np.zeros(cells, np.int64)  # twice the time, plus 1 in FAULT; 0 in a cell that is not used yet
+        self._fault = np.full(len(tags), _NO_RECORD, np.int8)  # in each tag's last record
+        self._next = np.arange(len(tags))  # each tag's cell for its next record
+
+    def take(self, image: bytes, time: int, in_fault: bool) -> None:
+        is_new = self._fault != in_fault
+        for part in self._parts.values():
+            is_new |= part.take(image)
+        changed = np.flatnonzero(is_new)
+        cells = self._next[changed]
+        self._stamps[cells], self._fault[:] = 2 * time + in_fault, in_fault
+        for part in self._parts.values():
+            part.cells[cells] = part.latest[changed]
+        cells += len(self._next)
+        cells[cells >= len(self._stamps)] -= len(self._stamps)
+        self._next[changed] = cells
+
+    def records(self, column: int) -> bytearray:
+        """The oldest first."""
+        cells = np.arange(self._next[column], self._next[column] + len(self._stamps), len(self._next))
+        cells %= len(self._stamps)
+        cells = cells[self._stamps[cells] != 0]
+        records = np.zeros(len(cells), self._record)
+        records["time"], records["in_fault"] = np.divmod(self._stamps[cells], 2)
+        for name, part in self._parts.items():
+            records[name] = part.cells[cells]
+        return bytearray(records.tobytes())
+
+    def start_with(self, column: int, records: bytearray) -> None:
+        given, columns = np.frombuffer(records, self._record), len(self._next)
+        cells = slice(column, len(given) * columns, columns)
+        self._stamps[cells], self._fault[column] = 2 * given["time"] + given["in_fault"], given["in_fault"][-1]
+        for name, part in self._parts.items():
+            part.cells[cells], part.latest[column] = given[name], given[name][-1]
+        self._next[column] = (column + len(given) * columns) % len(self._stamps)
+
+
+class HistoryTable:
+    """`earlier` gives what a tag's history was before an online change."""
+
+    def __init__(self, tags: Sequence[Tag], depth: int, earlier: Callable[[str], History | None]) -> None:
+        alike = defaultdict(list)
+        for tag in tags:
+            alike[_shape(tag)].append(tag)
+        self._depth, self._rings = depth, {shape: _Rings(each, depth) for shape, each in alike.items()}
+        self._columns: dict[str, tuple[Tag, int]] = {}
+        for shape, members in alike.items():
+            for column, tag in enumerate(members):
+                self._columns[tag.name.casefold()] = tag, column
+                if (before := earlier(tag.name)) and (records := History(tag, depth, before).records):
+                    self._rings[shape].start_with(column, records)
+
+    def take(self, image: bytes, time: int, in_fault: bool) -> None:
+        for rings in self._rings.values():
+            rings.take(image, time, in_fault)
+
+    def history(self, name: str) -> History | None:
+        """A copy, as it is now."""
+        if name.casefold() not in self._columns:
+            return None
+        tag, column = self._columns[name.casefold()]
+        history = History(tag, self._depth)
+        history.records = self._rings[_shape(tag)].records(column)
+        return history
