@@ -1,7 +1,7 @@
 // Keeps in the page only the pieces of a picture that are in sight, and paints their signals' values on them.
 
 import { setText } from "../dom.js";
-import { formatValue } from "../format.js";
+import { formatValue, labelOf } from "../format.js";
 import { live, look, watch } from "./live.js";
 import { markSafe } from "./safe.js";
 
@@ -145,6 +145,7 @@ export class Stage {
 // A number is never cut short, since that would be another number.
 function label(signals, room) {
   const values = signals.flatMap(({ name }) => live.values.get(name) ?? []);
+  if (values.length === 1 && signals[0].label_on_wire) values[0] = labelOf(signals[0], values[0]) ?? values[0];
   const text = formatValue(values.slice(0, room), signals[0]?.type, 4);
   if (text.length <= room || (values.length === 1 && typeof values[0] !== "string")) return text;
   const cut = values.length === 1 ? room - 1 : text.lastIndexOf(" ", room - 1);

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from plc.core.registers.codec import bit_mask
+from plc.core.registers.codec import bit_mask, carrier_of, time_unit
 from plc.model.datatypes import UDINT, UINT, DataType, Kind
 from plc.model.program import Address, ByteOrder, Encoding, Interface, Table, Tag, Unmapped, register_count
+from plc.model.values import SECOND
 
 SYSTEM_TAGS = (
     ("$system.mode", 0, UINT, "0 stop, 1 run, 2 fault"),
@@ -40,8 +41,9 @@ class _Point(NamedTuple):
     is_writable: bool = False
 
 
-def describe(tag: Tag) -> str:
+def describe(tag: Tag, in_registers: bool = False) -> str:
     unit = "ms" if tag.type.kind is Kind.TIME else tag.unit
+    unit = "s since 1970" if in_registers and time_unit(tag.type) == SECOND else unit
     return f"{tag.doc} ({unit})".lstrip() if unit else tag.doc
 
 
@@ -91,7 +93,8 @@ def _points(interface: Interface) -> Iterator[_Point]:
             encoding, size = tag.encoding or Encoding(tag.type.element), tag.element_registers
             is_writable = tag.modbus.table.is_writable and tag.takes_writes() and not encoding.read_only
             for position, part in enumerate(tag.elements()):
-                yield _Point(part.name, tag.modbus.plus(position * size), encoding, describe(tag), size, is_writable)
+                address, description = tag.modbus.plus(position * size), describe(tag, in_registers=True)
+                yield _Point(part.name, address, encoding, description, size, is_writable)
         if tag.status:
             meaning = "1 good" if tag.status.is_one_bit else "0 good, 1 uncertain, 2 bad"
             yield _Point(f"{tag.name}.quality", tag.status, number, meaning)
@@ -140,7 +143,7 @@ def _type_name(datatype: DataType, table: Table, order: ByteOrder) -> str | None
     if datatype.kind is Kind.STRING:
         return None
     bits = 16 * register_count(datatype)
-    signed = datatype.is_signed or bits == 64  # FUXA has no UInt64
+    signed = carrier_of(datatype).is_signed or bits == 64  # FUXA has no UInt64
     name = f"{'Float' if datatype.kind is Kind.REAL else 'Int' if signed else 'UInt'}{bits}"
     letters = order.letters(bits // 8)
     if letters in "ABCDEFGH":

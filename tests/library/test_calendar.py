@@ -1,5 +1,6 @@
 """The calendar's blocks, with the offset written straight into memory."""
 
+import re
 from datetime import datetime, timedelta
 from functools import cache
 
@@ -7,6 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from plc import Controller
+from plc.client.local_target import LocalTarget
 from plc.core.carry_over import plan_carry_over
 from plc.core.engine import Engine
 from plc.core.migrations import current_revision
@@ -17,7 +20,8 @@ from plc.model.datatypes import DT, TIME
 from plc.model.program import Header
 from plc.model.values import from_public, to_public
 from tests.iec import running
-from tests.project.building import build
+from tests.iec.plcopen import sheets
+from tests.project.building import build, controller, page
 
 
 @cache
@@ -240,3 +244,40 @@ def test_a_macro_of_the_same_name_wins():
     rig = Rig("macros: {Clock: {outputs: {hour: 25}}}\nblocks: {c: {type: CLOCK}}\noutputs: {x: c.hour}")
     rig.machine.run(1)
     assert (rig["x"], rig.program.interface.calendar_offset) == (25, None)
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [("2026-03-28T12:00", ["29 03:00:00", "30 02:30:00"]), ("2026-10-24T12:00", ["25 02:30:00", "26 02:30:00"])],
+)
+def test_daily_in_a_real_time_zone(start, expected):
+    c = controller(daily().replace("job: {", "clock: {type: CLOCK}, job: {"))
+    c.set_time(start, timezone="Europe/Berlin")
+    pulses = []
+    for _ in range(2 * 8640):
+        c.step()
+        pulses += [f"{c['clock.now']:%d %H:%M:%S}"] if c["pulse"] else []
+    assert pulses == expected
+
+
+@pytest.mark.parametrize("dialect", ["matiec", "codesys"])
+def test_a_drawing_reads_the_calendar(dialect):
+    sheet = sheets.Sheet("FBD")
+    sheet.output("now", sheet.block("CURRENT_DT", {}).OUT)
+    pins = {"EN": sheet.input("TRUE"), "IN": sheet.input("TRUE"), "PDT": sheet.input("DT#1970-01-02-00:00:00")}
+    sheet.output("own", sheet.block("clock: RTC", pins, "CDT").CDT)
+    built = sheets.build(sheets.project(sheets.pou(sheet, "now own: DT; clock: RTC")), dialect)
+    c = Controller(LocalTarget(Engine(built), 0))
+    c.set_time("1970-01-03")
+    c.step()
+    assert (c["now"], c["own"]) == (2 * 86_400_000 + c.cycle, 86_400_000)
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    project, test, text = re.findall(r"```\w+\n(.*?)```", page("calendar.md"), re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tariff.yaml").write_text(project)
+    exec(test + "\ntest_the_flush_is_not_skipped()", {})
+    rig = Rig(text, "2026-06-01T05:59:59.995")
+    rig.machine.run(1)
+    assert rig["report.Q"]

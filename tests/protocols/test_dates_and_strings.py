@@ -11,11 +11,15 @@ from pymodbus.client import ModbusTcpClient
 
 from plc import Controller
 from plc.client.http_client import WebClient
+from plc.frontend import loader
+from plc.views.fuxa_registers import fuxa_registers
+from tests.protocols.web.test_pages import engineering
 from tests.support import plc_command
 
 PROJECT = """
 opcua: {dates: true}
 cycle: 1s
+include: pump.st
 inputs:
   stamp: {type: DT, default: "2026-03-29T02:00:05", modbus: holding 0}
   day: {type: DATE, default: "2026-03-29", modbus: holding 2}
@@ -25,9 +29,11 @@ inputs:
   level: {type: INT, simulate: {count: 1}, modbus: holding 20}
 blocks:
   clock: {type: CLOCK}
+  pump: {type: Pump}
 outputs:
   now: {from: clock.now, modbus: input 0}
   echo: {from: model, modbus: input 2}
+  state: pump.state
   begins: {from: start, min: "05:00", max: "23:00", safe: "05:00"}
 """
 VALUES = {
@@ -43,6 +49,10 @@ VALUES = {
 def project(tmp_path_factory):
     path = tmp_path_factory.mktemp("dated") / "project.yaml"
     path.write_text(PROJECT, encoding="utf-8")
+    path.with_name("pump.st").write_text(
+        "TYPE Mode : (Idle, Running); END_TYPE "
+        "FUNCTION_BLOCK Pump VAR_OUTPUT state : Mode; END_VAR state := Running; END_FUNCTION_BLOCK"
+    )
     return path
 
 
@@ -85,7 +95,7 @@ def test_writing_the_value_that_it_has_stops_a_simulated_input(run, project):
 
 
 def test_the_panel_shows_and_takes_them(run, page):
-    page.goto(f"{run.web}/?token={run.token}")
+    page.goto(run.web)
     with WebClient(run.web, run.token) as web:
         for name, typed in (("start", "8:05"), ("model", "1,5")):
             page.get_by_label(name, exact=True).fill(typed)
@@ -96,12 +106,22 @@ def test_the_panel_shows_and_takes_them(run, page):
     expect(page.locator("[data-name=echo] output")).to_have_text("1,5")
     expect(page.locator("[data-name=now] output")).to_contain_text("2026-06-01T12:00")
     expect(page.locator("[data-name=start]")).to_contain_text("05:00:00 to 23:00:00")
+    expect(page.locator("[data-name=state] output")).to_have_text("Running")
+    engineering(page, run)
+    for text in ("Running", "08:05:00", re.compile("^2026-06-01T12:00:..$")):
+        expect(page.locator("svg").get_by_text(text).first).to_be_visible()
 
 
 def test_the_tag_list_names_their_types(project):
     tags = {each["name"]: each for each in json.loads(plc_command("tags", project, "--format=json").stdout)}
     assert [tags[name]["type"] for name in ("stamp", "day", "start", "model")] == ["DT", "DATE", "TOD", "STRING(4)"]
     assert (tags["start"]["min"], tags["model"]["count"]) == ("05:00:00", 2)
+
+
+def test_fuxa_reads_a_date_as_unsigned_seconds(project):
+    registers = {each.name: each for each in fuxa_registers(loader.load(project).program.interface)}
+    found = [(registers[name].type, registers[name].description) for name in ("stamp", "start")]
+    assert found == [("UInt32", "(s since 1970)"), ("Int32", "(ms)")]
 
 
 def test_sim_reads_and_prints_them(project, tmp_path):

@@ -70,6 +70,7 @@ RECIPES = {
     "calendar": Recipe(dates, more=True),
     "calendar-matiec": Recipe(switches),
     "calendar-codesys": Recipe(switches),
+    "simulated": Recipe(switches, ("saw", 2.5), more=True),
     "blackjack": Recipe(game("start deal deal hit stand", bet=5), ("bet", 7), more=True),
     "boiler": Recipe(boiler, ("level_a", 12.5)),
     "stackeddeck": Recipe(game("load append step step step run pause"), ("run_mode.q1", True)),

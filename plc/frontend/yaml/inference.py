@@ -124,6 +124,8 @@ class Inference:
         Text is a date beside one."""
         wiring, block, sources = self.wiring, self.wiring.library[name], dict[str, Source | Untyped]()
         terms = {port: each.terms[0] for port, each in self.connections[name].items() if not each.is_list}
+        if not (self._has_included_dates or any(term.node.is_quoted for term in terms.values())):
+            return {}
         for port, term in terms.items():
             if (pin := block.input_pin(port)) and isinstance(pin.type, Generic):
                 with suppress(NotYetTyped):
@@ -144,6 +146,10 @@ class Inference:
         return {
             port: each.date_type for port, each in typed.items() if has_date and each.date_type and not each.type.count
         }
+
+    @cached_property
+    def _has_included_dates(self) -> bool:
+        return any(pin.date_type for block in set(self.wiring.library.values()) for pin in block.outputs)
 
     def _wants_text(self, name: str) -> bool:
         results = [pin.type for pin in self.wiring.library[name].outputs if isinstance(pin.type, Generic)]

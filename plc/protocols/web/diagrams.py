@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from plc.model.program import Box, Program, Signal, UnknownSignal
+from plc.model.program.program import LabelledWire
 from plc.protocols.access import Role, is_loopback
 from plc.protocols.web.messages import Json, json_value, reply
 from plc.protocols.web.probes import known_signals
@@ -61,7 +62,7 @@ async def _instance(request: web.Request) -> Instance:
 
 
 def describe_signal(signal: Signal) -> Json:
-    labels = {"labels": dict(signal.labels)} if signal.labels else {}
+    labels = {"labels": dict(signal.labels), "label_on_wire": isinstance(signal, LabelledWire)} if signal.labels else {}
     return describe_signal_type(signal) | {"has_quality": signal.quality_offset is not None} | labels
 
 

@@ -8,6 +8,8 @@ from functools import cache
 
 from plc.model.datatypes import Kind
 from plc.model.program import Rectangle
+from plc.model.program.program import LabelledWire
+from plc.model.values import format_value
 from plc.views.diagrams import authored, automatic, listing, svg
 from plc.views.diagrams.instances import Instance
 from plc.views.diagrams.shapes import flag_width, output_width
@@ -39,6 +41,10 @@ def draw(instance: Instance) -> Picture:
         names.extend([name] if name and signals else [])
         if len(signals) != 1 or signals[0].type.count:
             return _ARRAY_CHARACTERS if signals else 0
+        if isinstance(signals[0], LabelledWire):
+            return min(max(4, *(len(label) for _, label in signals[0].labels)), _VALUE_CHARACTERS[Kind.STRING])
+        if signals[0].type.is_date:
+            return len(format_value(0, signals[0].type))
         return _VALUE_CHARACTERS.get(signals[0].type.kind, 4 if signals[0].type.width <= 2 else 7)
 
     diagram = instance.diagram
