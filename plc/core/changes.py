@@ -112,10 +112,12 @@ def _moved(old: Interface, new: Interface) -> Iterator[str]:
 
 def _published(interface: Interface) -> dict[str, dict[str, object]]:
     """What a client relies on, by node id, in which letter case counts."""
+    # A device may be removed or renamed freely, unless the project has given one of its signals an address.
+    tags = [tag for tag in interface.tags if not tag.is_device_signal or tag.modbus or tag.status]
     published: dict[str, dict[str, object]] = {
-        tag.name: {"type": tag.type, "address": tag.modbus, "status address": tag.status} for tag in interface.tags
+        tag.name: {"type": tag.type, "address": tag.modbus, "status address": tag.status} for tag in tags
     }
-    for tag in interface.tags:
+    for tag in tags:
         binding = interface.opcua.binding(tag.name)
         published[tag.name]["OPC UA node"] = interface.opcua.node_id(tag.name)
         published[tag.name]["OPC UA type"] = BuiltIn(binding.variant).name if binding and binding.variant else None

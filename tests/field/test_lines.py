@@ -185,6 +185,17 @@ def test_the_pauses_hold_for_a_whole_gateway_and_are_no_part_of_the_timeout():
     assert min(since_reply for _, _, since_reply in gateway.asked[1:]) >= 0.03
 
 
+def test_no_reading_stays_good_through_a_long_pause_after_connecting_again():
+    gateway = Gateway({1: meter(), 2: meter()})
+    with master(gateway, {}, {"unit": 2}, gateway=True, timeout=300 * MS, connect_delay=301 * MS) as (run, *clients):
+        assert [run(number(client, FIRST)) for client in clients] == [11, 11]
+        gateway.hang_up()
+        for client in clients:
+            with pytest.raises(LinkLost, match="closed the connection"):
+                run(client.read(FIRST))
+        assert [run(number(client, FIRST)) for client in clients] == [11, 11]
+
+
 def test_the_keys_hold_on_a_serial_line():
     pytest.importorskip("pty")
     device = meter()

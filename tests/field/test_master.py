@@ -179,7 +179,8 @@ def test_a_run_from_its_start_to_its_end(run_plc, engineer, tmp_path):
     assert rig.outputs() == (100, 0, 0)
     events = [json.loads(line) for line in record.read_text().splitlines()]
     polled = [[write[0] for write in event["writes"]] for event in events if event.get("source") == "field rack"]
-    assert [names for names in polled if names != ["extra"]] == [["level", "pressure", "probes", "door"]]
+    lost, back = ["rack.online", "rack.write_failed"], ["level", "pressure", "probes", "door", "rack.online"]
+    assert [names for names in polled if names != ["extra"]] == [lost, back]
     assert plc_command("replay", record).returncode == 0
 
 

@@ -30,6 +30,7 @@ outputs:
   valve: {{from: scaled, safe: 0}}
   aside: doubled
 """
+RACK = ("rack.online", "rack.write_failed")
 TEXT = """\
 PROGRAM main
 VAR level, shown, aside : INT; gain : INT := 2; END_VAR
@@ -60,11 +61,11 @@ def test_only_what_follows_a_polled_input_turns_stale_and_a_safe_value_does_not(
     run, web = start(BLOCKS)
     wait_until(lambda: not not_good(web))
     with hung(processes_of(run)["scan"]), Client(run.modbus) as client:
-        assert wait_until(lambda: not_good(web)) == dict.fromkeys(("level", "shown", "pair", "valve"), "bad")
+        assert wait_until(lambda: not_good(web)) == dict.fromkeys(("level", "shown", "pair", "valve", *RACK), "bad")
         assert client.words(4, 0) == [2]
     wait_until(lambda: not not_good(web))
     web.mode("stop")
-    assert not_good(web) == dict.fromkeys(("level", "shown", "pair"), "uncertain")
+    assert not_good(web) == dict.fromkeys(("level", "shown", "pair", *RACK), "uncertain")
     assert not_good(web, "scaled.product.out", "doubled.out") == {"scaled.product.out": "uncertain"}
 
 

@@ -47,7 +47,7 @@ class Line(ABC):
         self._units: set[int] = set()
         self._answering: set[int] = set()  # the units that answered their last request
         self._connect_delay = 0.0
-        self._is_closed = False
+        self._is_closed = self._is_opening = False
         self._turn = asyncio.Lock()
         self._under_way: asyncio.Task[Reply] | None = None
         self._ended_at, self._gap_after = 0.0, 0  # of the last request
@@ -75,6 +75,8 @@ class Line(ABC):
         A request that has begun keeps the line even if its caller is cancelled, so no later one can overtake it or
         collide with its reply.
         """
+        if self._is_opening:
+            self._refuse_long_wait(question.device)
         await self._turn.acquire()
         self._under_way = asyncio.create_task(self._try_exchange(question))
         self._under_way.add_done_callback(self._end_turn)
@@ -91,8 +93,7 @@ class Line(ABC):
         device = question.device
         while (left := self._ended_at + max(self._gap_after, device.request_gap) / SECOND - time.monotonic()) > 0:
             await asyncio.sleep(left)
-        self._answering.discard(device.unit)
-        began = time.monotonic()
+        began, reply = time.monotonic(), None
         try:
             reply = await self._exchange(question)
         except TimeoutError:
@@ -106,13 +107,21 @@ class Line(ABC):
         finally:
             self._ended_at, self._gap_after = time.monotonic(), device.request_gap
             self._held[device.unit] = self._ended_at - began
-        self._answering.add(device.unit)
+            (self._answering.add if reply else self._answering.discard)(device.unit)
         return reply
+
+    def _refuse_long_wait(self, device: Device) -> None:
+        """Before the line opens again. A device's readings must not stay good through a long `connect_delay`."""
+        if device.unit in self._answering and self._connect_delay > max(device.timeout, device.poll) / SECOND:
+            self._answering.discard(device.unit)
+            raise LinkLost("it closed the connection")
 
     async def _after_opening(self) -> None:
         self.openings += 1
         if self._connect_delay:
+            self._is_opening = True
             await asyncio.sleep(self._connect_delay)
+            self._is_opening = False
 
     def close(self) -> None:
         """Nobody may be waiting for a reply."""

@@ -51,7 +51,7 @@ class Poller:
         self._gaps = 0  # how often the whole process has stood still for too long for this device
         self._openings = 0  # of the line, at the last poll
         self._changes_first_until = self._busy_until = 0.0
-        self._safe_through_scan = 0  # the outputs are safe until a later scan has run
+        self._safe_through_scan: int | None = 0  # the outputs are safe until a later scan has run
         self._plan = self._make_plan(device, points, line)
         self._begin(frame)
 
@@ -136,7 +136,8 @@ class Poller:
 
     def _image_of(self, frame: Frame) -> bytes:
         """Before the first scan, no logic has set the outputs."""
-        return frame.image if frame.scan > self._safe_through_scan else self._link.interface.safe_image(frame.image)
+        is_early = self._safe_through_scan is not None and frame.scan <= self._safe_through_scan
+        return self._link.interface.safe_image(frame.image) if is_early else frame.image
 
     def _log(self, text: str) -> None:
         self._link.log(f"warning: {device_note(self._plan.device, text)}")
@@ -157,10 +158,10 @@ class Poller:
             frame = self._link.frame()  # after a hang, a stop may be waiting to be read
             if self._is_finishing or plan is not self._plan:  # or a new program
                 return
-            if 0 < self._safe_through_scan < self._link.system(frame).scans:
-                self._safe_through_scan = 0
+            if self._safe_through_scan is not None and self._safe_through_scan < self._link.system(frame).scans:
+                self._safe_through_scan = None
                 self.show(frame)  # a scan that changes nothing sends no frame
-            if self._signals.write_failed != self._has_failed_write():
+            if self._is_online is not None and self._signals.write_failed != self._has_failed_write():
                 self._send_inputs()
             self._woken.clear()
             try:
@@ -178,7 +179,7 @@ class Poller:
             await self._poll(plan)
             self._changes_first_until = 2 * time.monotonic() - now
         else:
-            scan_due = now + plan.cycle if self._safe_through_scan else math.inf
+            scan_due = math.inf if self._safe_through_scan is None else now + plan.cycle
             moments = (self._due, self._busy_until, plan.refusals.shown_until, scan_due)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._woken.wait(), max(min(at for at in moments if at > now) - now, 0.001))

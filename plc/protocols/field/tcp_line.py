@@ -82,6 +82,7 @@ class TcpLine(Line):
                     raise Unconfirmed("it closed the connection") from None
             time_left -= time.monotonic() - began
             await asyncio.sleep(question.device.request_gap / SECOND)
+        self._refuse_long_wait(question.device)
         began = time.monotonic()
         async with asyncio.timeout(time_left):
             _, connection = await asyncio.get_running_loop().create_connection(_Connection, *self._endpoint)
