@@ -190,6 +190,30 @@ def test_the_recording_replays_without_the_files(mixer, folder):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+async def test_with_no_nodeset_a_tag_is_served_and_exported_under_the_id_that_it_is_given(run_plc, tmp_path):
+    (tmp_path / "project.yaml").write_text("""
+        name: plain
+        inputs:
+          a: {type: INT, node: ns=5;i=7, max: 9, folder: Line}
+          b: {type: REAL, size: 2, node: "nsu=urn:x;s=B"}
+          c: {type: BOOL, node: "ns=2;s=Line.1/On"}""")
+    async with Probe(run_plc(tmp_path, "--clock=manual", servers="opcua")) as client:
+        first, array = ua.NodeId(7, 5), ua.NodeId("B", 3)
+        uris = ["urn:kvint-plc:project:plain", "urn:x", "urn:kvint-plc:namespace:4", "urn:kvint-plc:namespace:5"]
+        assert (await client.get_namespace_array())[2:] == uris
+        assert await client.node("$project").get_child("2:Line/2:a") == client.node(first)
+        assert await client.node(first).get_properties() == [client.node("a#EURange")]
+        assert await client.node("b[1]").get_parent() == client.node(array)
+        await client.apply(item(first, 3, Type.Int16), item("b[1]", 2.5, Type.Float), item("Line.1/On", True))
+        assert await client.values(first, array, "c") == [3, [0, 2.5], True]
+    again = compiled(PLAIN, model_xml=exported(load(tmp_path).program.interface))
+    assert {each.name: each.node_id[4:] for each in entries(again.interface)} == {
+        "a": ";i=7",
+        "b": ";s=B",
+        "c": ";s=Line.1/On",
+    }
+
+
 def test_the_export_of_a_model_gives_the_same_model_again():
     first = load(MIXER).program.interface
     again = compiled(PLAIN, model_xml=exported(first)).interface

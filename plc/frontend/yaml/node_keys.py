@@ -103,8 +103,9 @@ def own_node_ids(
     free = (index for index in itertools.count(FIRST_INDEX) if index not in used)
     owners: dict[str, str] = {}
     for name, (found, node) in ids.items():
-        if isinstance(index := found.namespace, str):
-            index = indexes[index] = indexes.get(index) or next(free)
+        if isinstance(found.namespace, str) and found.namespace not in indexes:
+            indexes[found.namespace] = next(free)
+        index = indexes[found.namespace] if isinstance(found.namespace, str) else found.namespace
         if (first := owners.setdefault(str(found.key(index)), name)) != name:
             report.add("E103", f"'{first}' has this node id already", node, "Give each tag its own.")
         elif index == own and found.identifier.startswith("s=$"):

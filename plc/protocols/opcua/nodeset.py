@@ -39,9 +39,9 @@ def nodeset(interface: Interface) -> str:
         SubElement(listed, "Uri").text = uri
     own_nodes = [node for node in model.walk() if not node.defined]
     for version in (*model.nodes.models, ModelVersion(uris[interface.opcua.project_index])):
-        element = SubElement(models, "Model", _named(version))
-        for required in (_STANDARD_MODEL, *model.nodes.companions):
-            SubElement(element, "RequiredModel", _named(required))
+        SubElement(models, "Model", _named(version))
+    for required in (_STANDARD_MODEL, *model.nodes.companions):  # once, since asyncua's importer fails on repeats
+        SubElement(models[0], "RequiredModel", _named(required))
     SubElement(root, "Aliases")
     named = {version.uri for version in model.nodes.models}
     root.extend(writer.node(node) for key, node in model.nodes.nodes.items() if uris[int(NodeId.of(key)[0])] in named)

@@ -20,6 +20,7 @@ _OTHER_FORMATS = {
     "BeremizRoot": "The program is in plc.xml, in the same folder.",
     "TcPlcObject": "In TwinCAT, choose 'Export PLCopenXML'.",
     "ExportFile": "In CODESYS, choose 'Project > Export PLCopenXML'.",
+    "UANodeSet": "This is an OPC UA model. 'plc import FILE -o FOLDER' makes a project of it.",
 }
 
 
