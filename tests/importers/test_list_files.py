@@ -189,6 +189,7 @@ def test_a_scale_that_became_a_date(imported):
 
 
 SMALL = workbook(List=[["Name", "Address"], ["a", 30001]])
+ROW = b"<row><c><v>1</v></c></row>"
 BAD_FILES = {
     "is empty": b"",
     "no rows under its headings": "Name,Address\n",
@@ -204,6 +205,8 @@ BAD_FILES = {
     "as an xlsx workbook": repacked(SMALL, lambda xml: xml[:-50]),
     "limit of 10 MB": b"a" * 10_000_001,
     "limit of 20,000 rows": "Name,Address\n" + "a,1\n" * 20_000,
+    "over the limit of 20,000": repacked(SMALL, lambda xml: xml.replace(b"</row>", b"</row>" + ROW * 10_000)),
+    "limit of 262,144 addresses": "Name,Address,Words\n" + "a,30001,2000\n" * 200,
     "limit of 32,767 characters": "Name,Address\n" + "a" * 40_000 + ",1\n",
     "unpacks to more than the limit": repacked(SMALL, lambda xml: xml + b" " * 32_000_000),
 }

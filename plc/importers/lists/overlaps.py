@@ -13,11 +13,16 @@ from plc.importers.lists.options import Options
 from plc.importers.lists.register import Register
 from plc.importers.lists.words import Access
 from plc.model.datatypes import WORD, Kind
-from plc.model.program import Address
-from plc.model.program.modbus import REGISTER_BITS
+from plc.model.diagnostics import PlcError
+from plc.model.program import Address, Table
+from plc.model.program.modbus import ADDRESSES, REGISTER_BITS
+
+_MOST_ADDRESSES = len(Table) * ADDRESSES
 
 
 def without_overlaps(registers: Sequence[Register], options: Options, findings: Findings) -> list[Register]:
+    if sum(each.count for each in registers) > _MOST_ADDRESSES:
+        raise PlcError(f"the rows of {findings.file} cover more than the limit of {_MOST_ADDRESSES:,} addresses")
     sharers: defaultdict[Address, list[Register]] = defaultdict(list)
     for register in registers:
         sharers[_word(register)].append(register)
@@ -84,11 +89,11 @@ def _check_bit_exists(part: Register, holder: Register, findings: Findings) -> N
 class _Owners:
     def __init__(self, options: Options, findings: Findings) -> None:
         self._options, self._findings = options, findings
-        self._owners: defaultdict[Address, dict[int | None, Register]] = defaultdict(dict)  # and by bit
+        self._owners: defaultdict[tuple[Table, int], dict[int | None, Register]] = defaultdict(dict)  # and by bit
 
     def claim(self, register: Register) -> bool:
-        bit = register.address.bit
-        places = [self._owners[_word(register).plus(step)] for step in range(register.count)]
+        table, start, bit = register.address.table, register.address.start, register.address.bit
+        places = [self._owners[table, start + step] for step in range(register.count)]
         rivals = (each for place in places for at, each in place.items() if bit is None or at in (None, bit))
         if (rival := next(rivals, None)) is None:
             for place in places:

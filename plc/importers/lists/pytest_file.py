@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from importlib import resources
 
+from plc.importers.lists.numbers import number_text
 from plc.importers.lists.register import Register
 from plc.model.datatypes import Kind
 
@@ -38,8 +39,8 @@ def _entry(register: Register, number: int) -> str:
         fields.append(f"bit={address.bit}")
     if register.is_writable:
         fields.append("writable=True")
-    if register.value is not None:
-        fields.append(f"first={_literal(_first(register, register.value))}")
+    if (first := _first(register)) is not None:
+        fields.append(f"first={_literal(first)}")
     return f"Register({', '.join(fields)})"
 
 
@@ -48,12 +49,13 @@ def _literal(value: object) -> str:
     return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in text else text
 
 
-def _first(register: Register, value: Fraction | str) -> object:
-    """As a client reads it, which is the nearest value that the registers can show."""
-    if isinstance(value, str):
+def _first(register: Register) -> object:
+    """None for a value between two raw ones, which a Modbus client reads otherwise than a test in process."""
+    if (value := register.value) is None or isinstance(value, str):
         return value
-    raw = Fraction(round(register.raw(value))) if register.wire.is_integer else register.raw(value)
-    one = _public(register, register.scaled(raw))
+    if register.wire.is_integer and register.raw(value).denominator != 1:
+        return None
+    one = _public(register, value)
     return [one] * register.wire.count if register.wire.count else one
 
 
@@ -70,7 +72,10 @@ def _sample(register: Register, number: int) -> tuple[object, list[int]]:
     raws = [_raw_sample(register, number + at) for at in range(wire.length)]
     values = [_public(register, register.scaled(raw)) for raw in raws]
     if wire.kind is Kind.REAL:
-        data = [struct.pack(f">{wire.code}", raw) for raw in raws]
+        # The way back from a rounded value, by the scale and offset as the project spells them.
+        scale, offset = (Fraction(number_text(each)) for each in (register.scale, register.offset))
+        rounded = (Fraction(float(register.scaled(raw))) for raw in raws)
+        data = [struct.pack(f">{wire.code}", (value - offset) / scale) for value in rounded]
     else:
         size, shift = max(2, wire.width), register.address.bit or 0
         data = [(int(raw) << shift).to_bytes(size, signed=wire.is_signed) for raw in raws]
@@ -95,9 +100,10 @@ def _raw_sample(register: Register, number: int) -> Fraction:
         return Fraction(wire.wrap(float(middle)))
     pattern = _PATTERNS[wire.width] + number % 100
     liked = Fraction(-pattern if wire.is_signed else pattern + (wire.maximum + 1) // 2 * (wire.width < 8))
-    if low <= liked <= high:
-        return liked
-    return Fraction(math.ceil(low) if liked < 0 > low else math.floor(high))
+    for each in (liked, Fraction(pattern)):
+        if low <= each <= high:
+            return each
+    return Fraction(math.ceil(low) if pattern < low or -pattern < low < 0 else math.floor(high))
 
 
 def _words(data: bytes, order: str) -> list[int]:

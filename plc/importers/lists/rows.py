@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from plc.importers.lists import words
 from plc.importers.lists.address_cells import looks_hexadecimal, read_address
@@ -26,6 +27,7 @@ _BIT_NAME = re.compile(r"bit ?([0-9]{1,2}(?: ?[-~–] ?[0-9]{1,2})?)\b[ :=–-]*
 _BIT_TYPE = re.compile(r"bit[ _]?(0?[0-9]|1[0-5])", re.IGNORECASE)
 _STARTS_AS_A_SCALE = re.compile(r"0,0*[1-9]")
 _MOST_HEADERS = 200
+_MOST_ROWS_SEARCHED = 1000  # for headings, among those that hold no number
 _SPACES = dict.fromkeys(map(ord, "\xa0\u2007\u202f\u3000"), " ") | dict.fromkeys(map(ord, "\u200b\ufeff"), "")
 _WIDE = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 
@@ -70,7 +72,7 @@ def read_rows(sheets: Sequence[Sheet], options: Options, findings: Findings) -> 
 
 def _with_unreadable_addresses(sheet: Sheet, options: Options) -> Options:
     """Takes a column for the addresses by its heading alone, so that the message can name a row."""
-    headings = (cell for cells in sheet.rows.values() if _is_header(cells, options) for cell in cells)
+    headings = (cell for cells in islice(sheet.rows.values(), 100) if _is_header(cells, options) for cell in cells)
     heading = next((each for each in headings if roles_of(each) == {Role.ADDRESS: 0}), None)
     return replace(options, columns={Role.ADDRESS: heading, **options.columns}) if heading else options
 
@@ -112,7 +114,8 @@ def _headers(sheet: Sheet, options: Options, file: str) -> list[_Header]:
     """A sheet may hold several tables, one under the other, each with its own headings."""
     numbers = list(sheet.rows)
     if options.header is None:
-        starts = [at for at, number in enumerate(numbers) if _is_header(sheet.rows[number], options)]
+        wordy = (at for at, number in enumerate(numbers) if not _has_number(sheet.rows[number]))
+        starts = [at for at in islice(wordy, _MOST_ROWS_SEARCHED) if _is_header(sheet.rows[numbers[at]], options)]
     else:
         starts = [numbers.index(options.header)] if options.header in numbers else []
     if len({tuple(sheet.rows[numbers[at]]) for at in starts}) > _MOST_HEADERS:
@@ -148,9 +151,11 @@ def _chooser(sheet: Sheet, header: _Header, options: Options) -> ColumnChooser:
     return ColumnChooser(header.columns, [sheet.rows[number] for number in header.body], options)
 
 
+def _has_number(cells: Sequence[str]) -> bool:
+    return any(cell[:1].isdigit() and read_address(cell) for cell in cells)
+
+
 def _is_header(cells: Sequence[str], options: Options) -> bool:
-    if any(cell[:1].isdigit() and read_address(cell) for cell in cells):
-        return False
     named = {same(name) for name in options.columns.values() if len(name) > 2}
     known = [cell for cell in cells if cell and (roles_of(cell) or same(cell) in named)]
     has_address = Role.ADDRESS in options.columns or any(Role.ADDRESS in roles_of(cell) for cell in known)

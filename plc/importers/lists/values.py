@@ -91,8 +91,8 @@ class Values:
         least, greatest = register.reach
         low, high = (least if low is None else max(low, least)), (greatest if high is None else min(high, greatest))
         first, last = sorted((register.raw(low), register.raw(high)))
-        if low > high or (register.wire.is_integer and math.ceil(first) > last):
-            message = f"no value of the type {register.wire} is within its limits, so they are left out."
+        if low > high or (math.ceil(first) > last if register.wire.is_integer else register.is_scaled and low == high):
+            message = f"its limits leave no room for a value of the type {register.wire}, so they are left out."
             self._findings.warn("limits", register.place, message)
             return
         if register.type.is_integer:

@@ -56,9 +56,12 @@ def _check_size(data: bytes, file: str) -> None:
     """zipfile unpacks no more of a part than the size that it declares."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
-    if len(parts) > _MOST_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-        limits = f"{MAX_UNPACKED_BYTES // 10**6} MB and {_MOST_PARTS:,} parts"
-        raise PlcError(f"{file} unpacks to more than the limit of {limits}. Save the sheet that you need as CSV.")
+        if len(parts) > _MOST_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            limits = f"{MAX_UNPACKED_BYTES // 10**6} MB and {_MOST_PARTS:,} parts"
+            raise PlcError(f"{file} unpacks to more than the limit of {limits}. Save the sheet that you need as CSV.")
+        sheets = (archive.read(part) for part in parts if "worksheets/" in part.filename)
+        if sum(b"</v>" in row for xml in sheets for row in xml.split(b"</row>")) > MAX_ROWS:  # long before a parser
+            raise too_many_rows(file)
 
 
 def _rows(sheet: Any, file: str, room: int) -> dict[int, list[str]]:
