@@ -42,7 +42,7 @@ class Wrapper:
         self._device_signals.place(assembly, Header.SIZE)
         self._device_signals.publish(assembly)
         if model:
-            model.add_inputs(assembly)
+            model.add_inputs(assembly, retain)
         self._describe_tags(assembly)
         # The compiler gives a quality only to what a polled input or a failed operation can reach, and to structures.
         for signal in assembly.signals.values() if polled else ():

@@ -126,9 +126,12 @@ def test_an_iec_program_stands_for_variables_by_name_or_by_node(tmp_path):
     (tmp_path / "main.st").write_text("""
         TYPE Drive : STRUCT Speed : REAL := 2.0; END_STRUCT END_TYPE
         PROGRAM main VAR Mixer_1_Drive : Drive; count : UINT; END_VAR count := count + 1; END_PROGRAM""")
-    settings = "program: main.st\noutputs: {count: {node: Batches}}\ninputs: {Mixer_1_Door: {modbus: holding 0}}"
+    settings = (
+        "retain: true\nprogram: main.st\noutputs: {count: {node: Batches}}\ninputs: {Mixer_1_Door: {modbus: holding 0}}"
+    )
     (tmp_path / "project.yaml").write_text(OF_MIXER + settings)
-    found = ids(load(tmp_path).program)
+    found = ids(program := load(tmp_path).program)
+    assert program.interface.tag("Mixer_1_Maker").retain
     assert (found["Mixer_1_Drive.Speed"], found["count"]) == ("ns=3;i=11", "ns=3;i=25")
     with Controller.load(tmp_path) as plc:
         plc["Mixer_1_Maker"] = "Whisk"

@@ -97,7 +97,7 @@ class ModelTags:
                 if variable.type.count and not settings.get("size") and folded in self._top.inputs:
                     _set(settings, key, "size", str(variable.type.count))
 
-    def add_inputs(self, assembly: Assembly) -> None:
+    def add_inputs(self, assembly: Assembly, retain: bool) -> None:
         """Adds to an IEC program those that it lacks. Its `Drive.Speed` also stands for the model's `Drive_Speed`."""
         own = {tag.name.casefold() for tag in assembly.tags}
         spelt_flat = {name.replace(".", "_"): name for name in sorted(own - self._variables.keys())}
@@ -109,7 +109,7 @@ class ModelTags:
                 where = self._model.positions[self._variables[folded].node.key]
                 self._report.add("E207", message, where, "Rename the program's variable.")
             elif folded not in own:
-                _add_input(assembly, name, self._variables[folded].type)
+                _add_input(assembly, name, self._variables[folded].type, retain)
                 self._started.add(folded)
 
     def bind(self, assembly: Assembly, opcua: OpcUaSettings) -> OpcUaSettings:
@@ -168,10 +168,10 @@ def _set(settings: Mapping, where: Node, key: str, text: str) -> None:
     settings.entries[key] = Scalar(*at, key), Scalar(*at, text)
 
 
-def _add_input(assembly: Assembly, name: str, datatype: DataType) -> None:
+def _add_input(assembly: Assembly, name: str, datatype: DataType, retain: bool) -> None:
     offset, quality_offset = assembly.allocate(datatype), assembly.reserve(datatype.length)
     calendar = Calendar.DT if datatype.element == DT else None
-    assembly.add(Tag(name, datatype, offset, quality_offset, writable=True, calendar=calendar))
+    assembly.add(Tag(name, datatype, offset, quality_offset, retain, writable=True, calendar=calendar))
 
 
 def _check_type(tag: Tag, variable: Variable, where: Scalar | Position) -> None:
