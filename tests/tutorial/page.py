@@ -34,9 +34,9 @@ class Listing:
         path.write_text("".join(sections.values()), encoding="utf-8")
 
 
-def steps():
+def steps(page=PAGE):
     """The listings of each numbered step, by its title."""
-    parts = re.split(r"^## (.*)\n", PAGE.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    parts = re.split(r"^## (.*)\n", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
     return {title: _listings(text) for title, text in zip(parts[1::2], parts[2::2], strict=True) if "```" in text}
 
 
