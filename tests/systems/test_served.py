@@ -14,7 +14,7 @@ from plc.core.recording.replay import Replay
 from plc.frontend import loader
 from plc.testing.process import ServingProcess
 from tests.support import wait_until
-from tests.systems.examples import STATION, with_cycle, write_system
+from tests.systems.examples import MASTER, STATION, with_cycle, write_system
 
 SERVED = """\
 name: site
@@ -200,6 +200,23 @@ def test_a_busy_port_and_a_broken_plant_are_named(tmp_path):
     (write_system(tmp_path, SERVED) / "station/plant.py").write_text("import nothing_of_the_kind")
     with pytest.raises(PlcError, match=r"plant\.py:1: the plant model failed: ModuleNotFoundError"):
         ServingProcess.run(tmp_path, "--no-member-ports", servers=())
+
+
+def test_a_member_that_starts_again_does_not_repeat_its_last_pulse(run_plc, tmp_path):
+    master = MASTER.replace("{from: desk.up,", "{from: desk.up, safe: false,")
+    station = run_plc(write_system(tmp_path, "controllers: {a: master}", master=master) / "station", servers="modbus")
+    run = run_plc(tmp_path, f"--device=a.link={station.addresses['modbus']}", "--clock=manual", servers="web")
+    with WebClient(run.web, run.token) as web, modbus(station.modbus) as client:
+        wait_until(lambda: web.step() and web.read("a.link.online")["values"]["a.link.online"])
+        web.write({"a.desk.up": True, "a.wanted": 1})
+        web.step()
+        wait_until(lambda: client.read_input_registers(2).registers == [1])
+        web.mode("stop", "a")
+        web.mode("run", "a")
+        web.write({"a.wanted": 2})
+        web.step()
+        wait_until(lambda: client.read_holding_registers(1).registers == [2])
+        assert client.read_input_registers(2).registers == [1]
 
 
 def test_a_members_other_devices_are_polled_over_the_network(run_plc, tmp_path):

@@ -36,6 +36,10 @@ class Point:
         bit = None if self.field.address.bit is None else self.field.address.plus(self.position).bit
         return Address(self.extent.table, self.extent.start, bit)
 
+    @property
+    def is_on_change(self) -> bool:
+        return self.device.on_change if self.field.on_change is None else self.field.on_change
+
     @cached_property
     def mask(self) -> int:
         """For a bit of a register, that bit among the register's 16 as they are sent. For any other point, 0."""

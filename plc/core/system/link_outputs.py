@@ -68,7 +68,7 @@ class LinkOutputs:
             for point, standing in stood.items()
             if standing == Standing.OWED
             or data[point] != self._data(point, written, written)
-            or (is_poll and (standing == Standing.REFUSED or not _is_on_change(point)))
+            or (is_poll and (standing == Standing.REFUSED or not point.is_on_change))
         ]
         requests, refusals, now_written = [], [], bytearray(written)
         for block, outcome in (each for whole in write_blocks(due) for each in self._write(whole, data, is_running)):
@@ -112,12 +112,8 @@ def _in_memory(tag: Tag, base: int) -> slice:
     return slice(base + tag.offset, base + tag.offset + tag.type.size)
 
 
-def _is_on_change(point: Point) -> bool:
-    return point.device.on_change if point.field.on_change is None else point.field.on_change
-
-
 def _is_urgent(point: Point) -> bool:
-    return point.tag.type.kind is Kind.BOOL or _is_on_change(point)
+    return point.tag.type.kind is Kind.BOOL or point.is_on_change
 
 
 def _is_real(point: Point) -> bool:

@@ -56,7 +56,10 @@ class SystemMachine(Machine):
         return self.interface.shown(self.memory)
 
     def tag_bytes(self) -> bytes:
-        return b"".join(self._pick_tags(self._view))
+        """A first scan may change no tag, and still end the showing of safe values."""
+        return b"".join(
+            self._pick_tags(self._view if self.interface.all_live(self.memory) else memoryview(self.image()))
+        )
 
     def has_tag_bytes(self, data: bytes) -> bool:
         return self.tag_bytes() == data

@@ -9,7 +9,7 @@ from functools import partial
 
 from plc.core.machine import Code, Memory
 from plc.core.requests import FaultCode, Mode
-from plc.model.datatypes import UINT
+from plc.model.datatypes import UINT, ULINT
 from plc.model.program import Header
 from plc.model.program.members import REASON, Member, SystemInterface
 
@@ -42,6 +42,8 @@ class MemberCodes:
 def store_mode(member: Member, memory: Memory, mode: Mode, fault: FaultCode = FaultCode.NONE, reason: str = "") -> None:
     """A press that the member has not taken must not fire when it starts again."""
     memory[member.mode] = mode
+    if member.started is not None:
+        memory[member.started : member.started + ULINT.size] = ULINT.pack(member.scans(memory))
     if member.fault is not None:
         memory[member.fault : member.fault + 1 + REASON.size] = bytes([fault]) + REASON.pack(reason)
     for selector in member.interface.selectors if mode is not Mode.RUN else ():

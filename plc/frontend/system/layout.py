@@ -42,6 +42,7 @@ class SystemLayout:
         # Servers see only the image, so all that they need lies before the members.
         self._faults = {each: assembly.reserve(1 + REASON.size) for each in members if each.program.loops or each.plant}
         self._spare_qualities = {each: assembly.reserve(_missing_qualities(each)) for each in self._faults}
+        self._starts = {each: self._add(f"{each.name}.$started", ULINT) for each in members if self._polled_by(each)}
         self._bases = {each: assembly.reserve(len(each.program.memory), 8) for each in members}
 
     def program(self, is_alone: bool) -> Program:
@@ -78,12 +79,17 @@ class SystemLayout:
         self._assembly.add(Signal(name, datatype, offset))
         return offset
 
+    def _polled_by(self, wired: Wired) -> list[Device]:
+        """The devices that the field process reaches: members that run elsewhere, and those with no stand-in."""
+        joins, devices = wired.joins, wired.program.interface.devices
+        return [each for each in devices if (joins[each] not in self._places if each in joins else not wired.plant)]
+
     def _member(self, wired: Wired) -> Member:
         assembly, program, own = self._assembly, wired.program, wired.program.interface
         base, prefix, period = self._bases[wired], wired.name + ".", own.cycle // assembly.cycle
         assembly.memory[base : base + len(program.memory)] = program.memory
         linked = {device: target for device, target in wired.joins.items() if target in self._places}
-        polled = [each for each in own.devices if each not in linked and (each in wired.joins or not wired.plant)]
+        polled = self._polled_by(wired)
         self._add_signals(wired, {each.name for each in linked}, {each.name for each in polled})
         self._devices += [_polled_device(device, wired) for device in polled]
         self._polled += [(base + start, base + end) for start, end in own.polled_qualities] if polled else []
@@ -110,6 +116,7 @@ class SystemLayout:
             wired.spec.ports.get("opcua"),
             wired.plant,
             tuple(self._link(wired, device, target) for device, target in linked.items()),
+            self._starts.get(wired),
         )
 
     def _add_status(self, wired: Wired) -> int:

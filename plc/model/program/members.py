@@ -12,14 +12,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from plc.model.datatypes import Buffer, Quality, string
+from plc.model.datatypes import ULINT, Buffer, Quality, string
 from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.program.devices import Device
 from plc.model.program.interface import Interface, Tag
 from plc.model.program.program import Header
 
 ONLY = "$only"  # the parameter by which one member is built without the others
-ELSEWHERE = "127.0.0.1:0"  # then the address of a device that is joined to another, until `--device` gives it
+ELSEWHERE = "unknown.invalid:0"  # then where its joined devices are, until `--device` says so
 REASON = string(159)
 MODE_LABELS = ((0, "STOP"), (1, "RUN"), (2, "FAULT"))
 OUTBOX_DEPTH = 64
@@ -67,9 +67,15 @@ class Member:
     opcua: Endpoint | None = None
     plant: str = ""  # FILE or FILE:Class, from the system's folder
     links: tuple[MemberLink, ...] = ()
+    started: int | None = None  # of a ULINT with its scan count at its last start, if the field process serves it
 
     def is_running(self, memory: Buffer) -> bool:
         return memory[self.mode] == _RUN
+
+    def has_live_outputs(self, memory: Buffer) -> bool:
+        """Until its first scan after a start, memory has the outputs of an old scan, which may hold a pulse."""
+        is_waiting = self.started is not None and ULINT.unpack(memory, self.started) == self.scans(memory)
+        return self.is_running(memory) and not is_waiting
 
     def scans(self, memory: Buffer) -> int:
         return int.from_bytes(memory[self.base + Header.SCAN : self.base + Header.SCAN + 8], "little")
@@ -83,7 +89,7 @@ class Member:
     def image(self, memory: Buffer) -> bytes:
         """As its clients see it. Unless it runs, it has the safe values, and what follows a device is uncertain."""
         image = bytes(memory[self.base : self.base + self.interface.image_size])
-        if self.is_running(memory):
+        if self.has_live_outputs(memory):
             return image
         shown = bytearray(self.interface.safe_image(image))
         for start, end in self.interface.polled_qualities:
@@ -111,6 +117,10 @@ class SystemInterface(Interface):
         return {member.name: member.period for member in self.members if member.period > 1}
 
     @cached_property
+    def _with_devices(self) -> list[Member]:
+        return [member for member in self.members if member.started is not None]
+
+    @cached_property
     def _qualities(self) -> Mapping[str, list[tuple[int, int]]]:
         spans: dict[str, list[tuple[int, int]]] = {member.name: [] for member in self.members}
         for tag in self.tags:
@@ -132,13 +142,16 @@ class SystemInterface(Interface):
     def all_run(self, memory: Buffer) -> bool:
         return bytes(memory[self.modes]).count(_RUN) == len(self.members)
 
+    def all_live(self, memory: Buffer) -> bool:
+        return self.all_run(memory) and all(member.has_live_outputs(memory) for member in self._with_devices)
+
     def shown(self, memory: Buffer) -> bytes:
         """The image. A member that does not run shows its safe values, and in FAULT all its tags are bad."""
-        if self.all_run(memory):
+        if self.all_live(memory):
             return bytes(memory[: self.image_size])
         image = bytearray(memory[: self.image_size])
         for member in self.members:
-            if not member.is_running(memory):
+            if not member.has_live_outputs(memory):
                 image[member.base : member.base + member.interface.image_size] = member.image(memory)
             for offset, length in self._qualities[member.name] if memory[member.mode] == _FAULT else ():
                 image[offset : offset + length] = bytes([Quality.BAD]) * length

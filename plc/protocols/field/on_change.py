@@ -31,10 +31,6 @@ class Busy(Exception):
     """The device asks for the same write a little later."""
 
 
-def is_on_change(point: Point) -> bool:
-    return point.device.on_change if point.field.on_change is None else point.field.on_change
-
-
 class OnChangeOutputs:
     def __init__(
         self, points: list[Point], refusals: Refusals, log: Callable[[str], None], longest_pulse: float

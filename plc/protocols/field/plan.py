@@ -10,7 +10,7 @@ from plc.model.values import SECOND
 from plc.protocols.field.backlog import Weight
 from plc.protocols.field.client import Client
 from plc.protocols.field.inputs import Inputs
-from plc.protocols.field.on_change import OnChangeOutputs, is_on_change
+from plc.protocols.field.on_change import OnChangeOutputs
 from plc.protocols.field.outputs import Outputs
 from plc.protocols.field.refusals import SHOWN_FOR_SECONDS, Refusals
 
@@ -33,10 +33,10 @@ class Plan:
         self.device, self.client, self.cycle = device, client, interface.cycle / SECOND
         self.output_points = [point for point in points if point.tag.is_output]
         self.inputs = Inputs([point for point in points if not point.tag.is_output], log)
-        on_change = list(filter(is_on_change, self.output_points))
+        on_change = [point for point in self.output_points if point.is_on_change]
         two_scans = 2 * _longest_scan(interface, on_change)
         self.refusals = Refusals(log, max(SHOWN_FOR_SECONDS, two_scans))
-        self.outputs = Outputs([point for point in self.output_points if not is_on_change(point)], self.refusals)
+        self.outputs = Outputs([point for point in self.output_points if not point.is_on_change], self.refusals)
         self.on_change = OnChangeOutputs(on_change, self.refusals, log, two_scans)
         # With nothing else to ask for, a poll reads an output, to learn whether the device is there.
         self.probe = points[0].extent if len(on_change) == len(points) else None
