@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from plc.core import plant_model
 from plc.core.admission import check_request
@@ -45,13 +45,31 @@ class FilePlant:
                 raise
 
 
+class _Written(NamedTuple):
+    value: Any  # as the plant gave it
+    write: Write
+    tag: Tag
+    data: bytes
+
+    def is_in(self, memory: Buffer) -> bool:
+        tag, write = self.tag, self.write
+        start = tag.offset + write.start * tag.type.width
+        is_moving = tag.simulation_ended is not None and not memory[tag.simulation_ended]
+        if is_moving or memory[start : start + len(self.data)] != self.data:
+            return False
+        if tag.quality_offset is None:
+            return True
+        first, count = tag.quality_offset + write.start, len(write.values) or tag.type.length
+        return memory[first : first + count] == bytes([write.quality]) * count
+
+
 class MemberPlants:
     """They see their member's tags by their plain names, as its field devices would."""
 
     def __init__(self, system: SystemInterface, member: Member, plants: Sequence[Plant]) -> None:
         self.member, self.plants, self._system = member, plants, system
         self._dt, self._prefix = member.interface.cycle / SECOND, member.name + "."
-        self._image = b""
+        self._image, self._last = b"", dict[str, _Written]()
 
     def step(self, memory: Buffer) -> list[Write]:
         """Gives the inputs that have changed. The plant of a stopped member goes on, with the safe values."""
@@ -59,18 +77,27 @@ class MemberPlants:
         io = PlantIO(self._read)
         for plant in self.plants:
             plant.step(io, self._dt)
-        measured = {self._prefix + name: value for name, value in io.written.items() if value is not None}
         try:
-            request = request_for(self._system, measured)
-            if request.presses:
-                raise PlcError(f"'{request.presses[0].selector}' is a command, and a plant sets only inputs")
-            request.writes += tuple(
-                self._failure_of(name, memory) for name, value in io.written.items() if value is None
-            )
-            check_request(self._system, request)
+            return [write for name, value in io.written.items() for write in self._changes(name, value, memory)]
         except PlcError as error:
             raise PlcError(f"the plant model of {self.member.name} failed: {error}") from None
-        return [write for write in request.writes if not _holds(self._system.tag(write.tag), write, memory)]
+
+    def _changes(self, name: str, value: Any, memory: Buffer) -> list[Write]:
+        """Only changes are recorded, which keeps the recording of a day small."""
+        last = self._last.get(name)
+        if not (last and type(value) is type(last.value) and isinstance(value, int | float) and value == last.value):
+            write = self._failure_of(name, memory) if value is None else self._measurement(name, value)
+            tag = self._system.tag(write.tag)
+            data = b"".join(map(tag.type.element.pack, write.values))
+            last = self._last[name] = _Written(value, write, tag, data)
+        return [] if last.is_in(memory) else [last.write]
+
+    def _measurement(self, name: str, value: Any) -> Write:
+        request = request_for(self._system, {self._prefix + name: value})
+        if not request.writes:
+            raise PlcError(f"'{name}' is a command, and a plant sets only inputs")
+        check_request(self._system, request)
+        return request.writes[0]
 
     def _read(self, name: str) -> Any:
         tag = self.member.interface.tag(name)
@@ -85,10 +112,3 @@ class MemberPlants:
             return write_to(self._system, sensor, (own.field.substitute,) * own.type.length, Quality.BAD)
         is_element = not self._system.has_tag(sensor.name)
         return write_to(self._system, sensor, (sensor.read(memory),) if is_element else (), Quality.BAD)
-
-
-def _holds(tag: Tag, write: Write, memory: Buffer) -> bool:
-    """Only changes are recorded, which keeps the recording of a day small."""
-    if tag.type.count or tag.simulation_ended is not None or tag.quality(memory) is not write.quality:
-        return False
-    return not write.values or memory[tag.offset : tag.offset + tag.type.size] == tag.type.pack(write.values[0])
