@@ -18,6 +18,8 @@ from plc.model.datatypes import TIME, ULINT, Buffer, DataType, Value
 from plc.model.program import Header, Program, Signal, Tag
 
 _CLOCK = (Signal("$scans", ULINT, Header.SCAN, retain=True), Signal("$time", TIME, Header.TIME, retain=True))
+# Of a system's member. A later release may word a reason otherwise, or find that another member can fail.
+_FAULT_NOTES = (".$fault", ".$reason")
 _HOLES = {"path": ".+", "scope": r"(?:.*\.)?", "name": r"\w+"}
 
 # The type's name and the bytes of each signal, by its name.
@@ -61,7 +63,7 @@ class Layout:
             each.name.casefold(): Field(each.name, each.type, slice(each.offset, each.offset + each.type.size))
             for each in stateful(program)
             # Earlier releases had none for the same project. The checksum of the published values covers them.
-            if not (isinstance(each, Tag) and each.is_device_signal)
+            if not (isinstance(each, Tag) and each.is_device_signal) and not each.name.endswith(_FAULT_NOTES)
         }
         self.losses: list[str] = []  # why some of the fields of that revision may not be rebuilt
         self._history: list[tuple[Migration, list[_Step]]] = []  # the oldest first

@@ -7,7 +7,7 @@ from functools import partial
 from hypothesis import strategies as st
 
 from plc.library.blocks import BlockError, Generic, find_block
-from plc.model.datatypes import BOOL, SCALARS, TIME, Kind, widens
+from plc.model.datatypes import BOOL, NAMED_TYPES, SCALARS, TIME, Kind, widens
 from tests.support.strategies import one_in
 
 SIZES = (2, 3, 35)  # past 32 elements, a block gets a loop
@@ -32,7 +32,7 @@ def random_value(chance, datatype):
 class RandomDiagram:
     def __init__(self, draw, block_types):
         self.draw = draw
-        self.inputs = {f"x_{name}": datatype for name, datatype in SCALARS.items()}
+        self.inputs = {f"x_{name}": datatype for name, datatype in NAMED_TYPES.items()}
         self.macros = {}
         self.earlier = list(self.inputs.items())
         plans = [self.plan(f"b{number}", name) for number, name in enumerate(block_types)]
@@ -120,7 +120,7 @@ class RandomDiagram:
             if not self.one_in(2):
                 return self.pick(whole) if whole else self.new_input(datatype)
             return [self.wire(datatype.element, False) for _ in range(datatype.count)]
-        if self.one_in(5):
+        if not datatype.is_date and self.one_in(5):
             value = random_value(self.draw(st.randoms(use_true_random=False)), datatype)
             return f"T#{max(value, -TIME.maximum)}ns" if datatype == TIME else f"{datatype}#{value!r}"
         feedback = may_widen and self.one_in(5)

@@ -83,7 +83,7 @@ def test_answers_find_their_questions_in_any_order_and_an_unknown_message_is_rep
 def test_the_scan_drops_a_server_that_sends_what_it_must_not_and_serves_the_others(ends, counter, monkeypatch):
     monkeypatch.setattr("gc.freeze", lambda: None)  # the scan loop runs in a thread of this process
     build, token = loader.load(counter), bytes(range(TOKEN_SIZE))
-    program = messages.CompiledProgram(build.program.interface, build.program.memory, compile_object(build), [])
+    program = messages.CompiledProgram(build.program.interface, build.program.memory, [compile_object(build)], [])
     supervisor = Channel(ends[0], messages.SCAN_TO_SUPERVISOR.with_answers())
     with ThreadPoolExecutor() as pool:
         scan = pool.submit(run_scan, ends[1], token, memoryview(bytearray(board.SIZE)).cast("q"))

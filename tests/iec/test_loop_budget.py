@@ -10,6 +10,7 @@ from plc.frontend import loader
 from plc.ir import assembly
 from plc.model.datatypes import DINT, LINT
 from plc.model.program import Header
+from plc.model.program.members import members_of
 from tests.iec.running import Plc, build, program
 from tests.project.building import controller
 from tests.stored.sample_files import SAMPLES, label, replay_of
@@ -109,7 +110,7 @@ def test_counting_changes_no_result(monkeypatch, path):
     monkeypatch.setattr(assembly, "worst_cost", lambda *_: 2**63)
     replay = replay_of(path)
     replay.run()
-    assert "the program" in replay.program.loops
+    assert all("the program" in each.loops for each in members_of(replay.program.interface) or [replay.program])
     assert replay.verdict.memory == replay.checksums > 0
 
 

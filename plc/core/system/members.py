@@ -14,7 +14,7 @@ from plc.model.program import Header
 from plc.model.program.members import REASON, Member, SystemInterface
 
 Runner = Callable[[int], int]
-# A reason is in memory, so a replay, which has no folders, must find the same text.
+# A reason has little room, and should be the same in a replay, which has no folders.
 _FOLDERS = re.compile(r"(?<= at )(.*[/\\]|bundled:)")
 
 
