@@ -178,6 +178,10 @@ def test_a_row_for_reading_and_a_row_for_writing_are_one_register(imported):
     assert (found.writable, "Left out (the same register again): row 3." in found.said) == ([True], True)
 
 
+def test_a_row_that_comes_again_with_another_value_is_no_repeat(imported):
+    assert "--overlaps" in imported.refusal("Name,Address,Value\nSpeed,40001,1\nSpeed,40001,2\n")
+
+
 def test_only_one_of_several_devices(imported):
     text = "Slave,Name,Address\n1,a,40001\n2,b,40001\n"
     assert list(imported(text, "--only", "slave=2").tags) == ["b"]

@@ -122,6 +122,6 @@ def _repeats(register: Register, rival: Register) -> bool:
     """A list may repeat a row, or give each register of a long value a row of its own."""
     if register.address != rival.address and not register.row[Role.TYPE] and register.label == rival.label:
         return True
-    return all(
-        getattr(register, each) == getattr(rival, each) for each in ("label", "wire", "scale", "offset", "order")
-    )
+    must_agree = ["label", "wire", "scale", "offset", "order"]
+    must_agree += [each for each in ("value", "minimum", "maximum") if getattr(register, each) is not None]
+    return all(getattr(register, each) == getattr(rival, each) for each in must_agree)
