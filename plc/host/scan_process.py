@@ -19,6 +19,7 @@ from plc.host.acknowledgements import Acknowledgements
 from plc.host.board import Board
 from plc.host.channel import Channel
 from plc.host.log_lines import log_directly
+from plc.host.member_start import start_members
 from plc.host.pacer import Pacer
 from plc.host.peers import Peers, ServerChannel, SupervisorChannel
 from plc.host.publisher import Publisher
@@ -89,15 +90,14 @@ class ScanProcess:
     def run(self, start: messages.StartScan) -> None:
         pacer, board, looked_at = self._pacer, self._board, 0
         board[Board.SCANS_AT_START] = self._core.machine.scans
-        try:
-            self._start_members(start)
-        except PlcError as error:
-            self._supervisor.send(start.fail(PlcError(str(error))))
-            self._peers.flush_supervisor(patience=5 * SECOND)
-            while not self._supervisor.closed:  # or the end of this process could be reported in place of the error
-                self._supervisor.receive()
-                deadlines.wait([self._supervisor], [], SECOND)
-            return
+        if self._system:
+            try:
+                self._system.load_plants(start.plants or {})
+            except PlcError as error:
+                self._fail_start(start, error)
+                return
+            for warning in start_members(self._system, start.options):
+                self._supervisor.send(messages.Log(warning))
         mode, fault, reason, *_ = start.condition
         if mode is not Mode.RUN:
             self._core.enter(mode, fault, reason, "--resume" if start.options.start_mode is None else "--start-mode")
@@ -129,20 +129,13 @@ class ScanProcess:
             self._acknowledgements.save_if_due(now)
         self._finish()
 
-    def _start_members(self, start: messages.StartScan) -> None:
-        """As with a single controller, a member stays in STOP or FAULT only with `--resume`."""
-        if not (system := self._system):
-            return
-        system.load_plants(start.plants or {})
-        for member in system.machine.interface.members:
-            if (mode := system.member_mode(member)) is Mode.RUN:
-                continue
-            if start.options.resume and start.options.start_mode is not Mode.RUN:
-                self._supervisor.send(messages.Log(f"warning: {member.name} stays in {mode.name}, as it was"))
-            else:
-                system.enter_member(
-                    member, Mode.RUN, client="--start-mode" if start.options.resume else "a start without --resume"
-                )
+    def _fail_start(self, start: messages.StartScan, error: PlcError) -> None:
+        """It waits to be ended, or its own end could be reported in place of the error."""
+        self._supervisor.send(start.fail(PlcError(str(error))))
+        self._peers.flush_supervisor(patience=5 * SECOND)
+        while not self._supervisor.closed:
+            self._supervisor.receive()
+            deadlines.wait([self._supervisor], [], SECOND)
 
     def _finish(self) -> None:
         self._peers.close_servers()  # which has the field process write the safe values

@@ -13,8 +13,7 @@ from pathlib import Path
 from plc.model.diagnostics import PlcError
 
 PROJECT_FILE = "project.yaml"
-_SCHEMA_FILE = "project.schema.json"
-_SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n".encode()
+_SYSTEM_FILE = "system.yaml"
 
 
 def project_name(folder: Path, otherwise: str) -> str:
@@ -23,11 +22,13 @@ def project_name(folder: Path, otherwise: str) -> str:
 
 
 def write_project(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
-    """Adds the schema for editors to `files`, which hold a project.yaml, and returns the names that it wrote."""
+    """Adds the schema for editors to `files`, which hold a project.yaml or a system.yaml. Returns all the names."""
     contents = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
-    contents[_SCHEMA_FILE] = _schema()
+    entry = PROJECT_FILE if PROJECT_FILE in contents else _SYSTEM_FILE
+    schema_file = entry.replace(".yaml", ".schema.json")
+    contents[schema_file] = _schema(entry)
     # It goes last, so that a folder which a power cut left unfinished is no project.
-    contents[PROJECT_FILE] = _SCHEMA_LINE + contents.pop(PROJECT_FILE)
+    contents[entry] = f"# yaml-language-server: $schema={schema_file}\n".encode() + contents.pop(entry)
     try:
         if taken := [name for name in sorted(contents) if os.path.lexists(folder / name)]:
             raise PlcError(f"{folder} already holds {', '.join(taken)}; nothing was written")
@@ -46,10 +47,11 @@ def write_project(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:
 
 
 @cache
-def _schema() -> bytes:
+def _schema(entry: str) -> bytes:
+    from plc.frontend.system.schema import system_schema
     from plc.frontend.yaml.schema import project_schema
 
-    return f"{json.dumps(project_schema(), indent=1)}\n".encode()
+    return f"{json.dumps(project_schema() if entry == PROJECT_FILE else system_schema(), indent=1)}\n".encode()
 
 
 def _make_folders(folder: Path, undo: ExitStack) -> None:

@@ -39,9 +39,9 @@ def test_it_copies_a_bundled_project(tmp_path):
     assert (wrong.returncode, "blackjack" in wrong.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("name", ["boiler", "blackjack"])
+@pytest.mark.parametrize("name", ["boiler", "blackjack", "waterworks"])
 def test_the_tests_of_a_copy_run_the_copy_in_a_folder_of_any_name(tmp_path, name):
-    project = tmp_path / f"my-{name}" / "project.yaml"
+    project = tmp_path / f"my-{name}" / ("system.yaml" if name == "waterworks" else "project.yaml")
     plc_command("new", project.parent, "--from", name)
     project.write_bytes(project.read_bytes() + b"edited: 1\n")
     assert "unknown key 'edited'" in pytest_output(tmp_path, "-x", project.parent.name)

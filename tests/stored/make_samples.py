@@ -179,9 +179,11 @@ def make(name, folder):
     recipe, chance = RECIPES[name], random.Random(name)
     folder.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as scratch:
-        project = name
         if (PROJECTS / name).is_dir():
             project = str(shutil.copytree(PROJECTS / name, Path(scratch, name)) / (recipe.entry or "project.yaml"))
+        else:  # a copy, since the state names its project's folder
+            project = str(Path(scratch, name))
+            subprocess.run([sys.executable, "-P", "-m", "plc", "new", project, "--from", name], check=True)
         first_run(recipe, project, folder, chance)
         second_run(recipe, project, folder, chance, Path(scratch))
         if recipe.more:
