@@ -8,6 +8,12 @@ export function connect({ banner = true } = {}) {
   return new Connection(banner);
 }
 
+// The members of a system that do not run while the system does: each one's mode, by its name.
+function haltedMembers(project, { mode, values }) {
+  const modes = (project?.members ?? []).map((name) => [name, ["STOP", "RUN", "FAULT"][values[`${name}.$mode`]]]);
+  return new Map(mode === "RUN" ? modes.filter(([, own]) => own && own !== "RUN") : []);
+}
+
 class Connection {
   project = null;
   state = {
@@ -22,6 +28,7 @@ class Connection {
     scan: 0,
     values: {},
     quality: {},
+    halted: new Map(),
   };
   #listeners = new Set();
   #projectListeners = new Set();
@@ -98,6 +105,7 @@ class Connection {
   #update(changes) {
     const state = (this.state = { ...this.state, ...changes });
     state.live = state.connected && state.mode === "RUN";
+    state.halted = haltedMembers(this.project, state);
     this.#notices.show(state, this.#identified ? this.#session : null, this.#lost && !state.connected);
     if (state.mode) for (const listener of this.#listeners) listener(state);
   }

@@ -11,10 +11,19 @@ function notice(state, session, lost) {
   const warnings = [
     state.mode === "STOP" && "The controller is in STOP. Outputs show their safe values.",
     state.mode === "RUN" && state.paused && "Paused: commands wait for the next step.",
+    state.halted?.size && `${describeHalted(state.halted)}.`,
     state.forcing && "Signals are forced.",
   ].filter(Boolean);
   if (warnings.length) return ["warning", warnings.join(" ")];
   return session && state.canWrite === false ? ["info", "View only: you may not send commands."] : null;
+}
+
+const MOST_NAMED = 5;
+
+// Takes the modes of a system's members that do not run, by name.
+export function describeHalted(halted) {
+  const named = [...halted].slice(0, MOST_NAMED).map(([name, mode]) => `${name} is in ${mode}`);
+  return [...named, ...(halted.size > MOST_NAMED ? [`${halted.size - MOST_NAMED} more do not run`] : [])].join(", ");
 }
 
 export class Notices {

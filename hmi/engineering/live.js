@@ -84,7 +84,7 @@ export function toast(text) {
 const glow = (name) => glowing.set(name, performance.now() + GLOW_MS);
 
 // However fast updates come, the page is painted at most once a frame, and not at all while it is hidden.
-function repaint() {
+export function repaint() {
   frame ||= requestAnimationFrame((now) => {
     frame = 0;
     for (const [name, end] of glowing) if (end < now) glowing.delete(name);

@@ -1,11 +1,11 @@
 // A system's members: their tab, and the warning above every tab while one of them does not run.
 
 import { element, setText } from "../dom.js";
-import { act, byId, fetchJson, live, on } from "./live.js";
+import { describeHalted } from "../notices.js";
+import { act, byId, fetchJson, live, on, repaint } from "./live.js";
 
 const PERIOD_MS = 1000;
 const MOST_ROWS = 200;
-const MOST_NAMED = 5;
 const section = byId("members");
 const rows = new Map(); // by name; they are kept, so that a refresh cannot swallow a click
 let members = [];
@@ -13,9 +13,12 @@ let timer;
 
 async function refresh() {
   clearTimeout(timer);
+  show();
   if (!live.isEngineer) return;
   const status = await fetchJson("status").catch(() => null); // the banner tells of a lost connection
+  const before = members.map(({ mode }) => mode).join();
   if (status) members = status.members ?? [];
+  if (before !== members.map(({ mode }) => mode).join()) repaint();
   clearTimeout(timer);
   if (members.length || !status) timer = setTimeout(refresh, PERIOD_MS);
   show();
@@ -23,13 +26,14 @@ async function refresh() {
 
 function show() {
   document.querySelector("[data-view=members]").hidden = !members.length;
-  const halted = members.filter(({ mode }) => mode !== "RUN");
-  const named = halted.slice(0, MOST_NAMED).map(({ name, mode }) => `${name} is in ${mode}`);
-  if (halted.length > MOST_NAMED) named.push(`${halted.length - MOST_NAMED} more do not run`);
+  const halted = live.state.mode === "RUN" ? members.filter(({ mode }) => mode !== "RUN") : [];
   byId("halted").hidden = !(halted.length && live.isEngineer);
-  setText(byId("halted").querySelector("span"), named.join(", "));
+  setText(byId("halted").querySelector("span"), describeHalted(new Map(halted.map(({ name, mode }) => [name, mode]))));
   if (!section.hidden) showRows();
 }
+
+// Whether the diagram at this path belongs to a member that does not run.
+export const isHalted = (path) => members.some(({ name, mode }) => mode !== "RUN" && name === path.split(".")[0]);
 
 export function showMembers(shown) {
   if (shown) refresh();
@@ -50,13 +54,14 @@ function showRow({ name, mode, reason, cycle_ms, unit, links }) {
   if (!rows.has(name)) rows.set(name, makeRow(name));
   const { node, cells, buttons } = rows.get(name);
   const { connected } = live.state;
+  const isRunning = connected && live.state.mode === "RUN";
   const state = (link) => (link.online === false ? " (lost)" : link.write_failed ? " (a write is refused)" : "");
   const joined = links.map((link) => `${link.device} → ${link.to}${connected ? state(link) : ""}`);
   const texts = [connected ? mode : "?", `${cycle_ms} ms`, unit ?? "", joined.join("\n"), reason];
   texts.forEach((text, at) => setText(cells[at], String(text)));
   node.dataset.mode = connected ? mode : "";
   const applies = { run: mode === "STOP", stop: mode === "RUN", reset: mode === "FAULT" };
-  for (const [command, button] of Object.entries(buttons)) button.disabled = !(connected && applies[command]);
+  for (const [command, button] of Object.entries(buttons)) button.disabled = !(isRunning && applies[command]);
   return node;
 }
 
@@ -70,7 +75,7 @@ function makeRow(name) {
   return { node: element("tr", { "data-name": name }, [title, controls, ...cells]), cells, buttons };
 }
 
-let wasConnected;
+let condition;
 on("project", refresh);
-on("state", () => wasConnected !== (wasConnected = live.state.connected) && show());
+on("state", () => condition !== (condition = `${live.state.connected} ${live.state.mode}`) && refresh());
 byId("member-filter").addEventListener("input", showRows);

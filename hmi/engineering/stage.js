@@ -3,6 +3,7 @@
 import { setText } from "../dom.js";
 import { formatValue, labelOf } from "../format.js";
 import { live, look, watch } from "./live.js";
+import { isHalted } from "./members.js";
 import { markSafe } from "./safe.js";
 
 const LEAST_READABLE = 0.45; // a scale
@@ -79,7 +80,8 @@ export class Stage {
   }
 
   paint(pieces = this.#shown) {
-    this.svg.classList.toggle("halted", ["STOP", "FAULT"].includes(live.state.mode));
+    const stands = ["STOP", "FAULT"].includes(live.state.mode) || isHalted(this.#picture?.path ?? "");
+    this.svg.classList.toggle("halted", stands);
     for (const piece of pieces) {
       piece.box?.classList.toggle("selected", piece.box.dataset.box === String(this.selection.box));
       for (const net of piece.nets) this.#paintNet(net);

@@ -26,7 +26,7 @@ function build() {
   const matching = tags.filter(isWanted);
   const shown = matching.slice(0, MOST_ROWS);
   // A system has commands for each member, so there the filter applies to those too.
-  const selectors = plc.project.is_system ? commands.filter(isWanted) : commands;
+  const selectors = plc.project.members ? commands.filter(isWanted) : commands;
   const left = matching.length - shown.length + Math.max(selectors.length - MOST_ROWS, 0);
   setText(document.getElementById("more"), left ? `${left} more tags are not shown: narrow the filter.` : "");
 
@@ -61,7 +61,8 @@ function fill(id, items, makeRow) {
 function show(state) {
   showMode(state);
   document.body.classList.toggle("offline", !state.connected);
-  for (const row of rows) row.show(state);
+  const ofHalted = { ...state, live: false };
+  for (const row of rows) row.show(state.halted.has(row.node.dataset.name.split(".")[0]) ? ofHalted : state);
 }
 
 plc.onProject((project) => {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -47,10 +48,13 @@ def deploy(
     files, next_steps = _plan(load_project(project, settings, dialect).program, to, output, name, image)
     _write(output, files)
     written = dict.fromkeys(output / each.partition("/")[0] for each in files)
-    print(*(printable(f"wrote {each}") for each in written), *map(printable, next_steps), sep="\n")
+    print(*(printable(f"wrote {each}") for each in written), *map(printable, next_steps()), sep="\n")
 
 
-def _plan(program: Program, to: Platform, output: Path, name: str | None, image: str | None) -> tuple[Files, list[str]]:
+def _plan(
+    program: Program, to: Platform, output: Path, name: str | None, image: str | None
+) -> tuple[Files, Callable[[], list[str]]]:
+    """The next steps are asked for once the files are there."""
     from plc.views.containers.compose import Compose
     from plc.views.containers.deployment import Deployment
     from plc.views.containers.kubernetes import Kubernetes
@@ -58,9 +62,9 @@ def _plan(program: Program, to: Platform, output: Path, name: str | None, image:
 
     if to is Platform.SYSTEMD:
         service = Service(program, output.resolve(), name)
-        return {each: (text.encode(), mode) for each, (text, mode) in service.files().items()}, service.next_steps()
+        return {each: (text.encode(), mode) for each, (text, mode) in service.files().items()}, service.next_steps
     platform = (Compose if to is Platform.COMPOSE else Kubernetes)(Deployment(program, name, image), output)
-    return platform.files(), platform.next_steps()
+    return platform.files(), platform.next_steps
 
 
 def _write(output: Path, files: Files) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from plc.cli.arguments import Dialect, Project, Settings, load_project, value_of
+from plc.model.diagnostics import PlcError
 from plc.model.values import parse_endpoint
 
 commands = typer.Typer()
@@ -35,10 +36,13 @@ def plant(
     import asyncio
 
     from plc.core import plant_model
+    from plc.model.program.members import members_of
     from plc.protocols.field.addresses import find_device
     from plc.protocols.field.plant_process import PlantProcess
 
     program = load_project(project, settings, dialect).program
+    if members_of(program.interface):
+        raise PlcError(f"{project} is a system, which runs its members' plants itself; name one member's project")
     devices = [find_device(program.interface, name) for name in device or ()] or list(program.interface.devices)
     path, class_name = plant_model.locate(model, program.sources.folder or Path())
     ports = [parse_endpoint(each.tcp)[1] for each in devices if each.tcp] or [_DEFAULT_PORT]

@@ -95,11 +95,12 @@ def write(
 
 def _values_to_write(items: list[str], project: Json) -> dict[str, object]:
     selectors = {each["name"].casefold() for each in project["commands"]}
+    tags = {each["name"].casefold() for each in project["tags"]}  # a device may have a selector's name
     values: dict[str, object] = {}
     words = iter(items)
     for word in words:
         name, equals, text = word.partition("=")
-        is_command = "." in name and name.partition(".")[0].casefold() in selectors
+        is_command = "." in name and name.rpartition(".")[0].casefold() in selectors and name.casefold() not in tags
         value = text if equals else True if is_command else next(words, None)
         if value is None:
             raise typer.BadParameter(f"give '{printable(name)}' a value: {printable(name)}=VALUE")

@@ -117,5 +117,6 @@ def read_zone(given: Zone) -> tzinfo:
     if found := [each for each in names if each.casefold() == name.casefold()]:
         return ZoneInfo(found[0])
     cities = [each for each in names if each.rpartition("/")[2].casefold() == name.casefold().replace(" ", "_")]
-    hint = f"Did you mean '{cities[0]}'?" if cities else did_you_mean(name, names, "Write it like Europe/Berlin.")
+    regions = (each for each in names if "/" in each)  # CEST is much like EST, and six hours from it
+    hint = f"Did you mean '{cities[0]}'?" if cities else did_you_mean(name, regions, "Write it like Europe/Berlin.")
     raise BadValue(f"there is no time zone {name!r:.60}. {hint}")

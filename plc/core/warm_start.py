@@ -33,7 +33,7 @@ class Start(NamedTuple):
 
 
 def retains(program: Program) -> bool:
-    """Besides the mode and the clock of a system's members."""
+    """Besides what a system keeps of its members and links."""
     return any(signal.retain and ".$" not in signal.name for signal in program.signals.values())
 
 

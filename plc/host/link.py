@@ -26,6 +26,7 @@ from plc.host.roles import ProcessRole
 from plc.host.stale_inputs import StaleInputs
 from plc.model.datatypes import Buffer
 from plc.model.program import Interface
+from plc.model.program.members import members_of, require_system
 from plc.model.values import SECOND
 
 _NOTES_A_PERIOD = 10
@@ -121,7 +122,9 @@ class Link:
         """Probed memory, with the tags as other clients see them and with no stale quality."""
         if self._stale_inputs:
             memory = self._stale_inputs.marked_memory(memory, frame.mode)
-        return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
+        if not members_of(self.interface):
+            return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
+        return require_system(self.interface).with_shown_tags(memory, frame.image)
 
     def submit(self, request: Request) -> asyncio.Future[int]:
         """Gives the scan that took it, or raises `Refused`."""

@@ -101,7 +101,10 @@ class MemberView(LinkView):
         if member.is_running(image) or frame.mode is Mode.FAULT:
             return own
         return replace(
-            own, mode=Mode(image[member.mode]), fault=FaultCode(member.fault_code(image)), reason=member.reason(image)
+            own,
+            mode=Mode(member.shown_mode(image)),
+            fault=FaultCode(member.fault_code(image)),
+            reason=member.reason(image),
         )
 
     def system(self, frame: Frame) -> System:

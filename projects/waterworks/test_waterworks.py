@@ -4,8 +4,10 @@ pytestmark = pytest.mark.plc("waterworks", start_time="2026-06-01T12:00", timezo
 STATIONS = ("north", "south", "east")
 
 
-@pytest.mark.plc(start_time="2026-06-01T00:00")
+@pytest.mark.plc(start_time="2026-05-31T23:59")
 def test_a_day(plc):
+    plc.run_for("1m")
+    assert plc.quality("master.yesterday") == "bad"
     levels, pumps_seen = [], set()
     for _ in range(24 * 12):
         plc.run_for("5m")
@@ -17,6 +19,7 @@ def test_a_day(plc):
     pumped = plc.plant("north").pumped
     assert pumped["night"] > 2.5 * pumped["day"]
     assert plc["master.yesterday"] == pytest.approx(3 * 72_000 * 24, rel=0.001)
+    assert plc.quality("master.yesterday") == "good"
 
 
 def test_a_station_goes_on_without_its_link_and_the_master_says_so(plc):
@@ -34,6 +37,18 @@ def test_a_station_goes_on_without_its_link_and_the_master_says_so(plc):
     plc.clear_faults()
     plc.run_until(lambda: not plc["master.alarm"], timeout="5s")
     assert (plc["master.lowest"], plc.quality("master.lowest")) == (25, "good")
+
+
+def test_a_meter_that_is_lost_at_midnight_spoils_the_days_figure(plc):
+    qualities = []
+    for day, is_cut in enumerate([False, False, True, False, False], 1):
+        plc.set_time(f"2026-06-0{day}T23:59")
+        if is_cut:
+            plc.inject("disconnect", link="master.meter1_link")
+        plc.run_for("2m")
+        plc.clear_faults()
+        qualities.append(plc.quality("master.yesterday"))
+    assert qualities == ["bad", "good", "bad", "bad", "good"]
 
 
 def test_the_operators_request_fills_every_reservoir_once(plc):
@@ -61,6 +76,8 @@ def test_the_pumps_stop_without_a_level(plc):
     plc.plant("east").sensor_works = False
     plc.step()
     assert plc["east.run"] == [False, False]
+    plc.run_for("10s")
+    assert plc.quality("master.lowest") == "bad"
 
 
 @pytest.mark.parametrize(("evening", "hours"), [("2026-03-28T22:00", 7), ("2026-10-24T22:00", 9)])

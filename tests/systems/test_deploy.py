@@ -135,6 +135,13 @@ def test_the_manifests_fit_the_kubernetes_schemas(tmp_path):
     assert (tmp_path / "out/token.yaml").stat().st_mode & 0o077 == 0
 
 
+def test_a_system_becomes_a_service_in_a_new_folder(tmp_path):
+    assert (
+        'project: "waterworks"'
+        in (deployed("waterworks", "systemd", tmp_path / "new") / "plc-waterworks.yaml").read_text()
+    )
+
+
 def test_a_members_own_port_is_published(tmp_path):
     folder = deployed(write_system(tmp_path / "site", SITE), "compose", tmp_path / "out")
     assert (

@@ -5,9 +5,13 @@ from hypothesis import strategies as st
 from plc import Controller, PlcError
 from plc.client.local_target import local_target
 from plc.core.engine import Engine
+from plc.core.migrations import current_revision
+from plc.core.queue import Backlog
 from plc.core.recording.file import Recording
 from plc.core.recording.replay import Replay
 from plc.core.requests import Refused
+from plc.core.state import StoredState, capture, stateful
+from plc.core.warm_start import warm_start
 from plc.frontend import loader
 from tests.systems.examples import MASTER, PAIR, STATION, with_cycle, write_system
 
@@ -104,6 +108,36 @@ def test_a_cut_link_turns_bad_and_catches_up_without_old_commands(tmp_path):
     system.run_for("200ms")
     assert (system["master.level"], system.quality("master.seen"), system["master.link.online"]) == (3, "good", True)
     assert (system["north.setpoint"], system["north.presses"]) == (40, 0)
+
+
+def test_more_pulses_than_can_wait_are_not_lost_in_silence(tmp_path):
+    system, failures = pair(tmp_path, station=with_cycle(STATION, "100ms")), []
+    for _ in range(50):
+        system.press("master.desk.up")
+        failures.append(system["master.link.write_failed"])
+    assert (any(failures[:32]), failures[-1]) == (False, True)
+
+
+def test_an_unchanged_output_is_written_again_after_a_cut(tmp_path):
+    system = pair(tmp_path)
+    system.inject("disconnect", link="master.link")
+    system["north.setpoint"] = 55
+    system.run_for("200ms")
+    system.clear_faults()
+    system.run_for("200ms")
+    assert system["north.setpoint"] == 0
+
+
+def test_waiting_commands_arrive_after_a_warm_start(tmp_path):
+    system = pair(tmp_path, station=with_cycle(STATION, "100ms"))
+    for _ in range(3):
+        system.press("master.desk.up")
+    engine, memory = system._target._engine, system._target._machine.memory
+    state = StoredState(current_revision(), capture([each for each in stateful(engine.program) if each.retain], memory))
+    machine = engine.machine(0)
+    machine.memory[:] = warm_start(engine.program, 0, state, Backlog([], [])).memory
+    machine.run(200)
+    assert (system["north.presses"], engine.program.signal("north.presses").read(machine.memory)) == (0, 3)
 
 
 def test_an_unknown_link_is_named(tmp_path):

@@ -19,6 +19,9 @@ def test_the_engineering_view_shows_and_controls_the_members(run_plc, page, tmp_
     north.get_by_role("button", name="Stop").dblclick()
     expect(page.locator("#halted")).to_contain_text("north is in STOP")
     expect(master).to_have_attribute("data-mode", "RUN")
+    north.get_by_role("link").click()
+    expect(page.locator(".safe-value")).to_be_visible()
+    page.get_by_role("button", name="Members").click()
     north.get_by_role("button", name="Run").click()
     expect(page.locator("#halted")).to_be_hidden()
 
@@ -46,3 +49,9 @@ def test_the_panel_presses_a_members_command(run_plc, page, tmp_path):
     page.locator("#commands").get_by_role("button", name="up").click()
     page.locator("#filter").fill("north.presses")
     expect(page.locator("#outputs")).to_contain_text("1")
+    with WebClient(run.web, run.token) as web:
+        web.mode("stop", "north")
+    expect(page.locator("#plc-banner")).to_have_text("north is in STOP.", use_inner_text=True)
+    page.locator("#filter").fill("")
+    expect(page.locator('[data-name="north.panel"] button').first).to_be_disabled()
+    expect(page.locator('[data-name="master.desk"] button').first).to_be_enabled()

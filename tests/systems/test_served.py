@@ -13,7 +13,7 @@ from plc.core.recording.file import Recording, project_to_json
 from plc.core.recording.replay import Replay
 from plc.frontend import loader
 from plc.testing.process import ServingProcess
-from tests.support import wait_until
+from tests.support import plc_command, wait_until
 from tests.systems.examples import MASTER, STATION, with_cycle, write_system
 
 SERVED = """\
@@ -132,6 +132,21 @@ def test_a_plants_error_stops_its_member(site, web):
     wait_until(lambda: "plant.py:6: the plant model failed: ZeroDivisionError" in site.log())
     assert web.status()["members"][0]["mode"] == "FAULT"
     assert web.read("north.level")["quality"] == {"north.level": "bad"}
+    assert web.mode("reset", "north") == "STOP"
+    web.write({"meter1.setpoint": 1})  # so a scan has passed in which the plant was due
+    assert web.status()["members"][0]["mode"] == "STOP"
+
+
+def test_no_member_says_that_it_runs_while_the_system_is_stopped(site, web):
+    web.mode("stop")
+    assert [each["mode"] for each in web.status()["members"]] == ["STOP"] * 4 + ["FAULT"]
+    assert web.read("meter1.$mode")["values"] == {"meter1.$mode": 0}
+    web.mode("run")
+
+
+def test_the_command_line_presses_a_members_command_by_its_name(site, web):
+    done = plc_command("write", "meter1.panel.other", "meter1.setpoint=2", "--url", site.web, "--token", site.token)
+    assert (done.returncode, web.read("meter1.others")["values"]) == (0, {"meter1.others": 1})
 
 
 def test_an_online_change_keeps_the_members_state(site, web):

@@ -44,7 +44,7 @@ class SystemCore(Core):
         self.plants: dict[str, MemberPlants] = {}  # by member, in the order written
         self.dropped: dict[Request, Refused] = {}  # since their member has stopped; the driver takes them out
         self.has_changed_modes = False  # the driver clears it
-        self._failed_plants: set[str] = set()
+        self._failed_plants: set[str] = set()  # they rest until their member runs again
         machine.align_calendars(machine.interface.members)
 
     # Plants
@@ -72,7 +72,8 @@ class SystemCore(Core):
                 if not self._stops_on_fault:
                     raise
                 self._failed_plants.add(name)
-                self.enter_member(plants.member, Mode.FAULT, FaultCode.PLANT_FAILED, str(error))
+                if plants.member.is_running(self.machine.memory):  # a stopped one finds out when it starts
+                    self.enter_member(plants.member, Mode.FAULT, FaultCode.PLANT_FAILED, str(error))
         if writes:
             with suppress(Refused):  # the queue is full, and the next step finds the same changes
                 self.machine.queue.add(Request(tuple(writes), client=_PLANTS))
@@ -146,7 +147,7 @@ class SystemCore(Core):
         self, member: Member, mode: Mode, fault: FaultCode = FaultCode.NONE, reason: str = "", client: str = ""
     ) -> None:
         self.machine.set_member_mode(member, mode, fault, reason)
-        if mode is not Mode.FAULT:
+        if mode is Mode.RUN:
             self._failed_plants.discard(member.name)
         self._member_changed(member, reason, client)
 

@@ -11,13 +11,14 @@ from plc.core.requests import Press, Write
 from plc.core.system.address_map import AddressMap, MemberScan
 from plc.core.system.link_inputs import LinkInputs
 from plc.core.system.link_outputs import LinkOutputs
-from plc.core.system.outbox import Outbox, Standing
+from plc.core.system.outbox import Occasion, Outbox, Standing
 from plc.model.program.members import Member, MemberLink, SystemInterface
 from plc.model.values import SECOND
 
 _LATEST_RETRY = SECOND
 _FAILURE_SHOWN_FOR = SECOND  # so that a refused pulse is seen, though the write that ends it is taken
 _CUT = "is lost: its link is cut. Its inputs are bad until it answers"
+_OVERFLOW = "has missed a change: the outputs change faster than it scans"
 _MOST_NOTES = 20
 
 
@@ -55,24 +56,25 @@ class Link:
             outputs = LinkOutputs(written, master.base, far, lambda name: system.tag(prefix + name).takes_writes())
             self.writing = outputs, Outbox(self._memory[link.outbox :], len(written), outputs.width)
 
-    def poll(self, now: int) -> None:
+    def poll(self, now: int) -> Occasion:
         """Before a scan of the master. A target answers from its first scan on, as its server would."""
         memory, period = self._memory, self._link.device.poll
         if memory[self._link.cut]:
             self._lose_to_cut(now + min(period, _LATEST_RETRY))
-            return
+            return Occasion.POLL
         scan = MemberScan.of(self.target, memory)
         if not scan.scans:
             self._lose(now)
-            return
+            return Occasion.POLL
         for offset, data in self._inputs.poll(scan):
             self._host.store(offset, data)
         self.next_poll[0] = now - now % period + period
-        if not memory[self._link.up]:
+        if is_new := not memory[self._link.up]:
             self._noted.discard(_CUT)
             self._note(*self._inputs.refusals)
         self._set_up(True)
         self._show_failure(now)
+        return Occasion.CONNECTION if is_new else Occasion.POLL
 
     def _note(self, *texts: str) -> None:
         """The log gets each problem once while it lasts."""
@@ -98,22 +100,26 @@ class Link:
         self.next_poll[0] = retry
         self._set_up(False)
         if self.writing:
-            outbox = self.writing[1]
-            outbox.drop_all()
-            outbox.standings[:] = bytes(len(outbox.standings))
+            self.writing[1].drop_all()
 
     def _set_up(self, is_up: bool) -> None:
         self._memory[self._link.up] = is_up
         if self._online is not None:
             self._host.store(self._online, bytes([is_up]))
 
-    def send(self, has_polled: bool) -> None:
+    def send(self, occasion: Occasion, now: int) -> None:
         """After a scan of the master."""
         if self.writing and self._memory[self._link.up]:
             outputs, outbox = self.writing
             values, before = outputs.values(self._memory, self.master.is_running(self._memory)), outbox.newest
-            if has_polled or (values != before and outputs.cannot_wait(values, before)):
-                outbox.add(values, has_polled, outputs.may_replace(values, before, len(outbox)))
+            is_due = occasion or (values != before and outputs.cannot_wait(values, before))
+            if is_due and outbox.add(values, occasion, outputs.may_replace(values, before, len(outbox))):
+                self._fail(now, _OVERFLOW)
+
+    def _fail(self, now: int, *texts: str) -> None:
+        self._failed_until[0] = now + _FAILURE_SHOWN_FOR
+        self._note(*texts)
+        self._show_failure(now)
 
     def drop_waiting(self) -> None:
         """For when the master stops: no old command may fire afterwards, and the safe values must go out at once."""
@@ -143,6 +149,6 @@ class Link:
         outbox.standings[:], outbox.written[:] = delivery.standings, delivery.written
         outbox.drop_oldest()
         if delivery.refusals:
-            self._failed_until[0] = now + _FAILURE_SHOWN_FOR
-            self._note(*delivery.refusals)
-        self._show_failure(now)
+            self._fail(now, *delivery.refusals)
+        else:
+            self._show_failure(now)

@@ -11,7 +11,7 @@ from plc.core.registers.blocks import Block, write_blocks
 from plc.core.registers.points import Point, is_nan
 from plc.core.requests import Press, Request, Write
 from plc.core.system.address_map import AddressMap
-from plc.core.system.outbox import Standing
+from plc.core.system.outbox import Occasion, Standing
 from plc.model.datatypes import Buffer, Kind
 from plc.model.program import Tag
 
@@ -59,7 +59,9 @@ class LinkOutputs:
             return all(values[span] == before[span] for span in self._pulsing)
         return all(any(values[span]) == any(before[span]) for span in self._pulsing)
 
-    def _delivery(self, values: bytes, is_poll: bool, standings: bytes, written: bytes, is_running: bool) -> Delivery:
+    def _delivery(
+        self, values: bytes, occasion: Occasion, standings: bytes, written: bytes, is_running: bool
+    ) -> Delivery:
         """`is_running` is about the target, which takes no write otherwise."""
         stood = dict(zip(self.points, standings, strict=True))
         data = {point: self._data(point, values, written) for point in self.points}
@@ -67,8 +69,9 @@ class LinkOutputs:
             point
             for point, standing in stood.items()
             if standing == Standing.OWED
+            or occasion is Occasion.CONNECTION
             or data[point] != self._data(point, written, written)
-            or (is_poll and (standing == Standing.REFUSED or not point.is_on_change))
+            or (occasion is Occasion.POLL and (standing == Standing.REFUSED or not point.is_on_change))
         ]
         requests, refusals, now_written = [], [], bytearray(written)
         for block, outcome in (each for whole in write_blocks(due) for each in self._write(whole, data, is_running)):

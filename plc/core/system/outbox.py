@@ -2,7 +2,7 @@
 
     count │ newest │ presses done │ a `Standing` for each point │ the values last written │ a ring of sets of values
 
-A set of values is the bytes of all the link's outputs, after a byte that says whether a poll sent it.
+A set of values is the bytes of all the link's outputs, after a byte with its `Occasion`.
 """
 
 from __future__ import annotations
@@ -15,9 +15,17 @@ _COUNT, _NEWEST, _PRESSED, _HEAD = 0, 1, 2, 4
 
 
 class Standing(IntEnum):
-    OWED = 0  # not written since the link came up
+    OWED = 0  # never written
     WRITTEN = 1
     REFUSED = 2
+
+
+class Occasion(IntEnum):
+    """Why a set of values is sent. Each writes all that the one before it does."""
+
+    CHANGE = 0
+    POLL = 1  # writes the outputs that are not on-change too
+    CONNECTION = 2  # writes all, since the target may have forgotten them
 
 
 class Outbox:
@@ -39,9 +47,9 @@ class Outbox:
         return self._slot(0)[1:]
 
     @property
-    def oldest(self) -> tuple[bytes, bool]:
+    def oldest(self) -> tuple[bytes, Occasion]:
         slot = self._slot(len(self) - 1)
-        return bytes(slot[1:]), bool(slot[0])
+        return bytes(slot[1:]), Occasion(slot[0])
 
     @property
     def pressed(self) -> int:
@@ -52,16 +60,18 @@ class Outbox:
     def pressed(self, count: int) -> None:
         self._memory[_PRESSED:_HEAD] = count.to_bytes(_HEAD - _PRESSED, "little")
 
-    def add(self, values: bytes, is_poll: bool, may_replace: bool) -> None:
-        """`may_replace` says that nothing is lost if these take the place of the newest that still waits."""
-        memory = self._memory
+    def add(self, values: bytes, occasion: Occasion, may_replace: bool) -> bool:
+        """`may_replace` says that nothing is lost if these take the place of the newest that still waits. The result
+        says that the oldest was lost to make room."""
+        memory, is_full = self._memory, False
         if may_replace and len(self) > bool(self.pressed):
-            is_poll |= bool(self._slot(0)[0])
+            occasion = max(occasion, Occasion(self._slot(0)[0]))
         else:
-            if len(self) == OUTBOX_DEPTH:
+            if is_full := len(self) == OUTBOX_DEPTH:
                 self.drop_oldest()
             memory[_COUNT], memory[_NEWEST] = len(self) + 1, (memory[_NEWEST] + 1) % OUTBOX_DEPTH
-        self._slot(0)[:] = bytes([is_poll]) + values
+        self._slot(0)[:] = bytes([occasion]) + values
+        return is_full
 
     def drop_oldest(self) -> None:
         self._memory[_COUNT] -= 1

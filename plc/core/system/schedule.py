@@ -18,6 +18,7 @@ from dataclasses import dataclass, field
 from plc.core.system.address_map import AddressMap
 from plc.core.system.link import Host, Link
 from plc.core.system.members import MemberRunners
+from plc.core.system.outbox import Occasion
 from plc.model.program import Header
 from plc.model.program.members import Member, SystemInterface
 
@@ -82,17 +83,18 @@ class Schedule:
         self._catch_up(turn.place, scan - 1)
         for link in turn.incoming:
             link.deliver(scan, now)
-        polled = [link for link in turn.links if link.next_poll[0] <= now]
-        for link in polled:
-            self._catch_up(link.place, scan if link.place < turn.place else scan - 1)
-            link.poll(now)
+        occasions = {}
+        for link in turn.links:
+            if link.next_poll[0] <= now:
+                self._catch_up(link.place, scan if link.place < turn.place else scan - 1)
+                occasions[link] = link.poll(now)
         was_running = turn.member.is_running(self._memory)
         self._catch_up(turn.place, scan)
         for link in turn.links:
             if link.writing:
                 if was_running and not turn.member.is_running(self._memory):
                     link.drop_waiting()
-                link.send(link in polled)
+                link.send(occasions.get(link, Occasion.CHANGE), now)
 
     def _catch_up(self, place: int, scan: int) -> None:
         member, done = self._system.members[place], self._done[place]

@@ -74,9 +74,9 @@ class SystemLayout:
             instances=assembly.instances,
         )
 
-    def _add(self, name: str, datatype: DataType) -> int:
+    def _add(self, name: str, datatype: DataType, retain: bool = False) -> int:
         offset = self._assembly.allocate(datatype)
-        self._assembly.add(Signal(name, datatype, offset))
+        self._assembly.add(Signal(name, datatype, offset, retain=retain))
         return offset
 
     def _polled_by(self, wired: Wired) -> list[Device]:
@@ -123,7 +123,11 @@ class SystemLayout:
         """Gives the offset of the mode. It is retained for `--resume`."""
         add, base, name = self._assembly.add, self._bases[wired], wired.name
         mode = self._modes + self._places[wired]
-        add(Tag(f"{name}.$mode", USINT, mode, retain=True, labels=MODE_LABELS, doc="The mode of this controller"))
+        add(
+            Tag(
+                f"{name}.$mode", USINT, mode, retain=True, labels=MODE_LABELS, safe=0, doc="The mode of this controller"
+            )
+        )
         add(Signal(f"{name}.$scans", ULINT, base + Header.SCAN, retain=True))
         add(Signal(f"{name}.$time", TIME, base + Header.TIME, retain=True))
         if (fault := self._faults.get(wired)) is not None:
@@ -169,7 +173,7 @@ class SystemLayout:
             # State carries over by name, and what waits must not go to other outputs after an online change.
             places = [f"{tag.name} {tag.type} {tag.field.address} {tag.field.type}" for tag in outputs if tag.field]
             mark = zlib.crc32("\n".join([target.name, *places]).casefold().encode())
-            outbox = self._add(f"{prefix}outbox_{mark:08x}", BYTE.array(outbox_size(outputs)))
+            outbox = self._add(f"{prefix}outbox_{mark:08x}", BYTE.array(outbox_size(outputs)), retain=True)
         return MemberLink(device, self._places[target], cut, up, next_poll, failed_until, outbox)
 
 

@@ -83,6 +83,10 @@ class Member:
     def fault_code(self, memory: Buffer) -> int:
         return 0 if self.fault is None else memory[self.fault]
 
+    def shown_mode(self, image: Buffer) -> int:
+        """While the whole system stands still, an image has STOP in place of each member's own mode."""
+        return _FAULT if self.fault_code(image) else image[self.mode]
+
     def reason(self, memory: Buffer) -> str:
         return "" if self.fault is None else str(REASON.unpack(memory, self.fault + 1))
 
@@ -156,6 +160,18 @@ class SystemInterface(Interface):
             for offset, length in self._qualities[member.name] if memory[member.mode] == _FAULT else ():
                 image[offset : offset + length] = bytes([Quality.BAD]) * length
         return bytes(image)
+
+    def with_shown_tags(self, memory: Buffer, image: bytes) -> Buffer:
+        """`memory`, with the tags of the members that do not run as `image` shows them."""
+        if self.all_run(image):
+            return memory
+        shown = bytearray(memory)
+        shown[self.modes] = image[self.modes]
+        for member in self.members:
+            if not member.is_running(image):
+                tags = slice(member.base, member.base + member.interface.image_size)
+                shown[tags] = image[tags]
+        return shown
 
 
 def members_of(interface: Interface) -> tuple[Member, ...]:

@@ -21,7 +21,7 @@ def describe_members(interface: Interface, frame: Frame) -> list[Json]:
     return [
         {
             "name": member.name,
-            "mode": Mode(image[member.mode]).name,
+            "mode": Mode(member.shown_mode(image)).name,
             "reason": member.reason(image),
             "cycle_ms": member.interface.cycle / MILLISECOND,
             "unit": member.unit,
@@ -40,7 +40,7 @@ def _link_state(member: Member, link: MemberLink, frame: Frame) -> Json:
 
 
 def members_in_fault(interface: Interface, frame: Frame) -> int:
-    return sum(frame.image[member.mode] == Mode.FAULT for member in members_of(interface))
+    return sum(member.shown_mode(frame.image) == Mode.FAULT for member in members_of(interface))
 
 
 def member_metrics(interface: Interface, frame: Frame) -> Iterator[Metric]:

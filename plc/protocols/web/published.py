@@ -22,7 +22,7 @@ def describe_project(interface: Interface, polls_field: bool) -> Json:
         "cycle_ms": interface.cycle / MILLISECOND,
         "commands": [_describe_selector(selector) for selector in interface.selectors],
         "tags": [_describe_tag(tag, tag.name in inputs, polls_field) for tag in interface.tags],
-        **({"is_system": True} if members_of(interface) else {}),
+        **({"members": [member.name for member in members_of(interface)]} if members_of(interface) else {}),
     }
 
 

@@ -19,6 +19,9 @@ inputs:
   north_level: {type: REAL, unit: "%", field: &level {device: north_link, modbus: input 0, type: UINT, scale: 0.01}}
   south_level: {type: REAL, unit: "%", field: {<<: *level, device: south_link}}
   east_level: {type: REAL, unit: "%", field: {<<: *level, device: east_link}}
+  north_measures: {type: BOOL, field: {device: north_link, modbus: discrete 11}}
+  south_measures: {type: BOOL, field: {device: south_link, modbus: discrete 11}}
+  east_measures: {type: BOOL, field: {device: east_link, modbus: discrete 11}}
   north_running: {type: UINT, field: {device: north_link, modbus: input 2}}
   south_running: {type: UINT, field: {device: south_link, modbus: input 2}}
   east_running: {type: UINT, field: {device: east_link, modbus: input 2}}
@@ -30,16 +33,26 @@ inputs:
   volume3: {type: UDINT, unit: L, field: {device: meter3_link, modbus: input 2}}
 
 blocks:
-  lowest: {type: MIN, in: [north_level, south_level, east_level]}
+  # Modbus carries no quality, so each station says beside its level whether that is good.
+  least: {type: MIN, in: [north_level, south_level, east_level]}
+  measured: {type: AND, in: [north_measures, south_measures, east_measures]}
+  heard: {type: QUALITY, in: least}
+  trusted: {type: AND, in: [measured, heard.good]}
+  lowest: {type: SET_QUALITY, in: least, bad: not trusted}
   running: {type: ADD, in: [north_running, south_running, east_running]}
   flow: {type: ADD, in: [flow1, flow2, flow3]}
 
-  # The day's consumption is read off the meters at midnight.
+  # The day's consumption is read off the meters at midnight. It is good if they all answered at both midnights.
   volume: {type: ADD, in: [volume1, volume2, volume3]}
   midnight: {type: DAILY, at: "00:00"}
   today: {type: SUB, in1: volume, in2: prev at_midnight.out}
-  yesterday: {type: MEMORY, in: today, write: midnight, retain: true}
+  last_day: {type: MEMORY, in: today, write: midnight, retain: true}
   at_midnight: {type: MEMORY, in: volume, write: midnight, retain: true}
+  metered: {type: QUALITY, in: volume}
+  at_both: {type: AND, in: [metered.good, prev was_metered.out]}
+  is_whole: {type: MEMORY, in: at_both, write: midnight, retain: true}
+  was_metered: {type: MEMORY, in: metered.good, write: midnight, retain: true}
+  yesterday: {type: SET_QUALITY, in: last_day, bad: not is_whole}
 
   # A station goes on by itself without its link, so a short gap needs no alarm.
   lost: {type: TON, each: 3, in: [not north_link.online, not south_link.online, not east_link.online], pt: 1m}
@@ -49,7 +62,7 @@ outputs:
   lowest: {from: lowest, unit: "%", modbus: input 0, status: input 20, doc: The emptiest reservoir}
   running: {from: running, modbus: input 2, doc: Pumps that run}
   flow: {from: flow, unit: m³/h, modbus: input 4, status: input 21, doc: To all districts}
-  yesterday: {from: yesterday, unit: L, modbus: input 6, doc: What the districts drew}
+  yesterday: {from: yesterday, unit: L, modbus: input 6, status: input 22, doc: What the districts drew}
   lost: {from: lost.q, modbus: discrete 0, doc: "North, south and east: no answer for a minute"}
   alarm: {from: any_lost, modbus: discrete 3}
   north_fill: {from: request.fill, field: {device: north_link, modbus: coil 0}}

@@ -12,7 +12,7 @@ commands:
   request: {select: [fill], coils: 0, doc: "Fills the reservoir once, whatever the tariff"}
 
 inputs:
-  level: {type: REAL, default: 50, unit: "%", modbus: {at: input 0, type: UINT, scale: 0.01}, status: input 1}
+  level: {type: REAL, default: 50, unit: "%", modbus: {at: input 0, type: UINT, scale: 0.01}, status: discrete 11}
   tripped: {type: BOOL, size: pumps, modbus: coil 10, doc: A pump's motor protection has tripped}
 
 blocks:
