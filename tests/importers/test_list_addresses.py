@@ -1,3 +1,4 @@
+import openpyxl
 import pytest
 
 
@@ -67,8 +68,11 @@ def test_the_flags_are_for_the_rows_that_need_them(imported):
     assert "row 2: '40001' is read as holding 0" in found.said
 
 
-def test_a_coil_whose_zeros_a_spreadsheet_dropped(imported):
-    assert imported("Name,Address,Table\na,40001,holding\nb,5,coil\n").places == ["holding 0", "coil 4"]
+def test_a_short_address_needs_a_base_though_others_name_their_tables(imported):
+    text = "Name,Table,Address\na,holding,40001\nb,coil,5\n"
+    assert "row 3: the list does not say where its addresses start" in imported.refusal(text)
+    assert imported(text, "--base=1").places == ["holding 0", "coil 4"]
+    assert imported(text, "--base=0").places == ["holding 0", "coil 5"]
 
 
 def test_a_table_column_in_words_or_function_codes(imported):
@@ -98,11 +102,69 @@ def test_two_address_columns_that_agree_and_two_that_do_not(imported):
     assert imported(text, "--column", "address=register").places == ["holding 0", "holding 7"]
 
 
-def test_an_offset_that_climbs_with_the_address_is_not_added_to_the_value(imported):
-    found = imported("Name,Address,Offset,Type\na,40001,0,u16\nb,40002,1,u16\nc,40005,4,u16\n")
-    assert found.each("modbus") == ["holding 0", "holding 1", "holding 4"]
+def offsets(heading, scale, count):
+    return f"name,address,{heading},offset\n" + "".join(f"r{at},{40001 + at},{scale},{at}\n" for at in range(count))
+
+
+def test_an_offset_that_climbs_with_the_address_and_has_no_scale_is_left_out_with_a_warning(imported):
+    found = imported(text := offsets("unit", "V", 3))
+    assert found.each("modbus") == ["holding 0", "holding 1", "holding 2"]
+    assert "row 1: the column 'offset' climbs" in found.said and "--column offset=offset" in found.said
+    assert imported(text, "--column=offset=offset").tags["r2"]["modbus"]["offset"] == 2
     found = imported("Name,Address,Offset,Type\na,40001,-40,u16\n")
     assert found.each("modbus") == [{"at": "holding 0", "type": "UINT", "offset": -40}]
+
+
+@pytest.mark.parametrize("scale", ["0.1", ""])
+def test_an_offset_beside_a_scale_is_added_to_the_value(imported, scale):
+    found = imported(text := offsets("scale", scale, 2))
+    assert found.tags["r1"]["modbus"]["offset"] == 1
+    assert "row 1: the column 'offset' climbs" in found.said and "--column offset=." in found.said
+    assert "offset" not in str(imported(text, "--column=offset=").tags)
+
+
+def test_an_offset_that_climbs_through_many_rows_is_asked_about(imported):
+    assert "--column offset=offset" in imported.refusal(text := offsets("scale", 0.1, 5))
+    assert imported(text, "--column=offset=offset").tags["r4"]["modbus"]["offset"] == 4
+
+
+def workbook(style, *addresses):
+    book = openpyxl.Workbook()
+    book.active.append(["Name", "Address", "Type"])
+    for row, address in enumerate(addresses, 2):
+        book.active.append([f"r{row}", address, "bool"])
+        book.active.cell(row, 2).number_format = style
+    return book
+
+
+@pytest.mark.parametrize(
+    ("style", "addresses", "bits"),
+    [
+        ("0.00", [40010.10, 40010.11], [10, 11]),
+        ("#,##0.00_ ", [40010.00, 40010.01, 40010.10], [0, 1, 10]),
+        ("General", [40010.09, 40010.10], [9, 10]),
+        ("General", [40010.0, 40010.1, 40010.2], [0, 1, 2]),
+        ("0.00", [40010.1, 40010.2], [1, 2]),
+        ("General", ["40010.1", "40010.10"], [1, 10]),
+    ],
+)
+def test_a_bit_that_a_workbook_holds_as_a_number(imported, style, addresses, bits):
+    found = imported(workbook(style, *addresses))
+    assert (found.places, "warning" in found.said) == ([f"holding 9.{bit}" for bit in bits], False)
+
+
+@pytest.mark.parametrize("addresses", [[40010.9, 40010.1], [40010.9, 40010.1, 40010.11], [40010.0, 40010.1, 40010.11]])
+def test_a_number_that_may_be_bit_1_or_bit_10(imported, addresses):
+    question = imported.refusal(workbook("General", *addresses))
+    assert "row 3: the workbook holds '40010.1'" in question and "--cell 3:address=40010.10" in question
+    for bit in (1, 10):
+        found = imported(workbook("General", *addresses), f"--cell=3:address=40010.{bit}")
+        assert found.places[1] == f"holding 9.{bit}"
+
+
+def test_a_lone_bit_1_is_read_as_it_is_shown_with_a_warning(imported):
+    found = imported(workbook("General", 40010.1))
+    assert (found.places, "--cell 2:address=40010.10" in found.said) == (["holding 9.1"], True)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 TYPES = {
@@ -48,8 +50,15 @@ def test_rows_with_no_type(imported):
         (rows("Type;Length", "string;8", "float32;2"), [], 16, False),
         (rows("Type;Length", "string;8", "float32;4"), [], 8, False),
         (rows("Type;Size (bytes)", "string;8"), [], 8, False),
-        (rows("Type;Length", "string;8"), [], 16, True),
-        (rows("Type;Length", "string;8"), ["--lengths=bytes"], 8, False),
+        (rows("Type;Size", "string;8"), [], 16, True),
+        (rows("Type;Length", "string;8"), [], 8, True),
+        (rows("Type;Length", "string;8"), ["--lengths=registers"], 16, False),
+        (rows("Type;Length;Value", "string;4;EM-300"), [], 8, True),
+        (rows("Type;Length", "string;20", "u16;"), [], 40, False),
+        (rows("Type;Length", "string;8", "float;2"), [], 16, False),
+        (rows("Type;Length", "string;40", "float32;2"), [], 40, False),
+        (rows("Type;Length", "string;32", "float32;2"), [], 32, True),
+        (rows("Type;Size", "string;8"), ["--lengths=bytes"], 8, False),
         (rows("Type", "string[20]", "u16"), [], 40, False),
         (rows("Type", "STRING(40)", "u16"), [], 40, False),
         (rows("Type", "string[6]"), [], 6, True),
@@ -88,17 +97,35 @@ def test_scales_that_say_which_way_they_work(imported):
     assert imported(rows("Division factor", 10)).scales == [0.1]
 
 
-def test_a_scale_of_ten_is_not_guessed(imported):
+@pytest.mark.parametrize("heading", ["scale", "Scaling", "Scale factor", "Factor", "Multiplier", "Faktor", "Échelle"])
+def test_a_scale_multiplies_with_a_warning_if_it_looks_like_a_divisor(imported, heading):
+    found = imported(rows(heading, 1, 10, 100))
+    assert found.scales == [1, 10, 100]
+    assert "row 3: the scale '10' multiplies the register. Give --scale divide" in found.said
+
+
+@pytest.mark.parametrize(
+    ("scales", "is_in_doubt"),
+    [([2], False), ([0.5, 2, 60], False), ([0.1, 10, 100], True), ([256], True), ([1, 2, 3], True), ([0.1, -1], True)],
+)
+def test_whole_scales(imported, scales, is_in_doubt):
+    found = imported(rows("Scale", *scales))
+    assert (found.scales, "--scale" in found.said) == (scales, is_in_doubt)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [rows("Gain", 1, 10), rows("SF", 1, 2), rows("Scale", 1, -2), rows("Scale", 0, 2), rows("Multiplier", 0, -1)],
+)
+def test_a_scale_that_may_well_not_multiply_is_asked_about(imported, text):
+    assert re.search("row 3: the scale '.+' can be read in several ways. Give --scale", imported.refusal(text))
+
+
+def test_the_scale_flag(imported):
     text = rows("Scale factor", 1, 10, -2)
-    assert "row 3: the scale '10' can be read in several ways. Give --scale multiply" in imported.refusal(text)
     assert imported(text, "--scale=multiply").scales == [1, 10, -2]
     assert imported(text, "--scale=divide").scales == [1, 0.1, -0.5]
     assert imported(rows("SF", 0, 1, -2), "--scale=power").scales == [1, 10, 0.01]
-
-
-def test_ten_among_fractions_multiplies_as_they_do(imported):
-    found = imported(rows("Scale", 0.1, 10))
-    assert (found.scales, "row 3: the scale '10' multiplies" in found.said) == ([0.1, 10], True)
 
 
 def test_a_scale_in_the_unit(imported):
@@ -169,6 +196,15 @@ def test_labels(imported):
 )
 def test_access(imported, text, flags, writable):
     assert imported(text, *flags).writable == writable
+
+
+def test_a_row_that_is_read_only_for_want_of_a_write_function_is_pointed_out(imported):
+    text = "name,function,address\na,3,1\nb,4,1\nc,1,1\nd,3,5\nd,16,5\n"
+    found = imported(text, "--base=1")
+    assert found.writable == [False, False, False, True]
+    assert "row 2: the row names no function that writes, as row 6 does" in found.said
+    assert "--access rw makes such rows writable. (Also in row 4.)" in found.said
+    assert imported(text, "--base=1", "--access=rw").writable == [True, False, True, True]
 
 
 def test_a_word_order_that_the_list_does_not_give_is_pointed_out(imported):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from plc.importers.lists import words
@@ -14,7 +15,7 @@ from plc.model.datatypes import Kind
 
 
 def read_access(registers: Sequence[Register], options: Options, findings: Findings) -> None:
-    lists_writes = any(words.names_a_write(each.row[Role.TABLE]) for each in registers)
+    written = {each.address: each.place for each in registers if words.names_a_write(each.row[Role.TABLE])}
     for register in registers:
         row, table = register.row, register.address.table
         text, heading = row[Role.ACCESS], row.column(Role.ACCESS).heading
@@ -25,8 +26,14 @@ def read_access(registers: Sequence[Register], options: Options, findings: Findi
         if access is None and text:
             message = f"the access {shown(text)} is not known. Say what it is, as in {flag('access', f'{text}=rw')}."
             findings.ask(f"access {text}", row.place, message)
-        elif access is None and lists_writes and words.function_codes(row[Role.TABLE]):
+        elif access is None and written and words.function_codes(row[Role.TABLE]):
             access = Access.READ_WRITE if words.names_a_write(row[Role.TABLE]) else Access.READ
+            if table.is_writable and register.address not in written:
+                message = (
+                    f"the row names no function that writes, as {next(iter(written.values()))} does, so it is "
+                    "read-only. --access rw makes such rows writable."
+                )
+                findings.warn("no write function", row.place, message)
         elif access is None and Role.ACCESS in row.columns and table.is_writable:
             message = "the row gives no access, so it is read-only. --access rw makes such rows writable."
             findings.warn("no access", row.place, message)
@@ -62,6 +69,8 @@ def read_orders(registers: Sequence[Register], options: Options, findings: Findi
 def _listed_order(text: str, heading: str) -> str | None:
     if "swap" in heading and (truth := words.read_truth(text)) is not None:
         return ("CDAB" if "word" in heading else "BADC") if truth else "ABCD"
+    if folded(text) in ("swap", "swapped"):  # which vendors say of the words
+        return "BADC" if "swap" in heading and "word" not in heading else "CDAB"
     order = words.read_order(text)
-    is_about_words = "word" in heading and "byte" not in heading and folded(text).upper() != "DCBA"
+    is_about_words = "word" in heading and "byte" not in heading and not re.search("dcba|4321|byte", folded(text))
     return "CDAB" if order == "DCBA" and is_about_words else order

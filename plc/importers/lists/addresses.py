@@ -11,6 +11,7 @@ from plc.importers.lists.address_cells import ListedAddress, looks_hexadecimal, 
 from plc.importers.lists.findings import Findings, flag, mend_or_skip, shown
 from plc.importers.lists.headings import Role
 from plc.importers.lists.numbers import whole_number
+from plc.importers.lists.numeric_bits import restore_zeros
 from plc.importers.lists.options import Options
 from plc.importers.lists.register import Register
 from plc.importers.lists.sheets import Lost
@@ -30,6 +31,10 @@ class _Entry:
     table: Table | None  # as a cell of its row names it
 
     @property
+    def is_bool(self) -> bool:
+        return self.register.listed_type is not None and self.register.listed_type.kind is Kind.BOOL
+
+    @property
     def is_wide(self) -> bool:
         """Whether its type is too wide for a coil or a discrete input."""
         listed = self.register.listed_type
@@ -44,19 +49,24 @@ class _Entry:
 
 
 def place(registers: Sequence[Register], options: Options, findings: Findings) -> None:
+    restore_zeros([each.row for each in registers], findings)
     entries = [entry for register in registers if (entry := _entry(register, options, findings))]
     has_prefixes = _has_prefixes(entries, options, findings)
     with_bits = {entry.listed.number for entry in entries if entry.listed.bit}
+    with_bit_0 = {entry.listed.number for entry in entries if entry.listed.has_zero_fraction or entry.listed.bit == 0}
     for entry in entries:
         if has_prefixes and (prefixed := entry.listed.prefixed):
             entry.register.address = Address(*prefixed)
-        elif has_prefixes and entry.table is Table.COIL and options.base is None and entry.listed.digits.strip("0"):
-            entry.register.address = Address(Table.COIL, entry.listed.number - 1)  # a spreadsheet's 00001
         elif address := _plain_address(entry, entries, options, findings):
             entry.register.address = address
         else:
             continue
-        if entry.listed.has_zero_fraction and entry.listed.number in with_bits and not entry.is_wide:
+        has_lost_its_zero = entry.is_bool and entry.listed.bit is None and entry.listed.number not in with_bit_0
+        if (
+            (entry.listed.has_zero_fraction or has_lost_its_zero)
+            and entry.listed.number in with_bits
+            and not entry.is_wide
+        ):
             entry.listed = replace(entry.listed, bit=0)
         _read_bit(entry, options, findings)
 
@@ -160,6 +170,8 @@ def _base_question(entry: _Entry, entries: Sequence[_Entry], options: Options) -
             f" The first digits are not taken for tables, because of {text} in {denier.register.place}; "
             "--addresses prefixed overrides that."
         )
+    elif entry.table is Table.COIL and number and any(each.listed.prefixed for each in entries):
+        question += f" If a spreadsheet has dropped the zeros of {number:05}, the base is 1."
     return question
 
 

@@ -16,6 +16,7 @@ from plc.importers.lists.options import Options, same
 from plc.importers.lists.sheets import Lost
 
 _CELLS_THAT_TELL = 300
+_STEPS_OF_NO_CHANCE = 4  # so many rows do not climb with their addresses by chance
 _TEXTS = (Role.NAME, Role.DESCRIPTION)  # these may have several columns
 _TELLING_CELLS: dict[Role, Callable[[str], bool]] = {
     Role.TABLE: lambda cell: bool(re.search("(?i)reg|coil|hold|discrete", cell) and words.read_table(cell)),
@@ -91,10 +92,12 @@ class ColumnChooser:
             if role in chosen or not (candidates := self._candidates(role, free)):
                 continue
             if role is Role.OFFSET:
-                candidates = [each for each in candidates if not self._is_address_offset(each, chosen[Role.ADDRESS])]
+                candidates = [each for each in candidates if self._is_value_offset(each, chosen, place, findings)]
             best = [each for each in candidates if self._rank(role, each) == self._rank(role, candidates[0])]
             if role is Role.ADDRESS:
                 best = self._distinct_addresses(best)
+            elif role is Role.TABLE and self._name_the_same_tables(best):
+                best = [max(best, key=lambda each: any(map(words.function_codes, self._cells(each))))]
             if role in _TEXTS:
                 best = best if role is Role.NAME and self._is_full(best[0]) else candidates
             elif len(best := self._distinct(best)) > 1:
@@ -187,13 +190,31 @@ class ColumnChooser:
         fullest = (one for one in columns if all(says_all_of(one, other) for other in columns if other != one))
         return [best] if len(columns) > 1 and (best := next(fullest, None)) else columns
 
-    def _is_address_offset(self, column: Column, addresses: list[Column]) -> bool:
-        """An `Offset` that climbs with the address is a register's place in its block, and no part of its value."""
+    def _name_the_same_tables(self, columns: Sequence[Column]) -> bool:
+        """As a table column and a function column do."""
+        return len(columns) > 1 and all(
+            len({words.read_table(column.of(row)) for column in columns}) == 1 for row in self._rows
+        )
+
+    def _is_value_offset(self, column: Column, chosen: Columns, place: Place, findings: Findings) -> bool:
+        """An `Offset` that climbs with the address may be a register's place in its block instead."""
         steps = [
             (after[0].number - before[0].number, after[1].number - before[1].number)
-            for before, after in pairwise(self._addresses(*addresses[:1], column))
+            for before, after in pairwise(self._addresses(*chosen[Role.ADDRESS][:1], column))
         ]
-        return 2 * sum(1 for one, other in steps if one == other != 0) > len(steps)
+        climbs = sum(1 for one, other in steps if one == other != 0)
+        if 2 * climbs <= len(steps) or Role.ADDRESS not in roles_of(column.heading):
+            return True
+        doubt, use = f"the column {column} climbs with the addresses", flag("column", f"offset={column.heading}")
+        if not chosen.get(Role.SCALE) and not any(Role.SCALE in roles_of(each.heading) for each in self._headed):
+            findings.warn("offset", place, f"{doubt}, so it is not used. If it is added to the values, give {use}.")
+            return False
+        drop = "If it is a part of the address, give --column offset=."
+        if climbs < _STEPS_OF_NO_CHANCE:
+            findings.warn("offset", place, f"{doubt}, but is added to the values. {drop}")
+        else:
+            findings.ask("offset", place, f"{doubt}. If it is added to the values, give {use}. {drop}")
+        return True
 
 
 def _is_offset(column: Column) -> bool:

@@ -40,9 +40,14 @@ _AFTER = r"(start|in|dec|decimal|dez|dezimal|hex|hexadecimal|([01]|zero|one)(bas
 
 # These are patterns for what `folded` makes of a heading. A column that matches an earlier one wins.
 MULTIPLIES = r"multipl.*|.*multiplier|mult|resolution|auflosung|lsb|множитель"
+FACTOR = (
+    r"scal(e|ing|a)(factor)?|(conversion)?factor|(skalierungs|umrechnungs)?faktor|skalierung|(facteur)?d?echelle|facteur"
+    r"|(fac?torde)?escala|fator|fattore(discala)?|schaal(factor)?|coefficient|коэффициент|масштаб|(比例)?系数|倍率"
+)
 DIVIDES = r"divis[oi].*|divide.*|div|teiler|делитель"
 POWER = r"exponent|powerof(10|ten)|scaleexponent"
 DECIMALS = r"decimals|decimalplaces|nachkommastellen"
+LENGTH = r"(data|string|array)?(length|len)|lange|longueur|longitud|lunghezza|lengte|длина|长度"
 IN_REGISTERS = r"(number|no|nr|num)?(of)?(registers|regs|words)|(register|reg|word)(count|length|size|qty)"
 WRITABLE = r"write?able|write|canwrite|schreibbar"
 READ_ONLY = r"readonly|ro"
@@ -73,12 +78,11 @@ _SPELLINGS = {
     Role.BIT: (f"bit({_NUMBER}|position|pos|offset|index)?|бит|номербита|位",),
     Role.LENGTH: (
         f"(data)?(length|len|size)(in)?(registers|words|bytes|bits)?|{IN_REGISTERS}|(number|no)?(of)?bytes|count|qty"
-        r"|quantity|lange|anzahl(register)?|длина|размер|(количество|колво)(регистров)?|长度|寄存器[个]?数量?",
+        f"|{LENGTH}|quantity|anzahl(register)?|размер|(количество|колво)(регистров)?|寄存器[个]?数量?",
     ),
     Role.ORDER: (r"(byte|word|byteword|wordbyte)?order|endian(n?ess)?|(byte|word)swap|порядок(байт|слов)?|字节序",),
     Role.SCALE: (
-        f"scal(e|ing)(factor)?|factor|faktor|facteur|gain|sf|skalierung|escala|{MULTIPLIES}|{DIVIDES}|{POWER}"
-        r"|coefficient|коэффициент|масштаб|系数|倍率|增益",
+        f"{FACTOR}|{MULTIPLIES}|{DIVIDES}|{POWER}|gain|sf|增益",
         DECIMALS,
     ),
     Role.OFFSET: (r"(value)?offset|bias|смещение|偏移量?",),

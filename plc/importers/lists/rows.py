@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -21,6 +22,7 @@ from plc.importers.lists.headings import Role, folded
 from plc.importers.lists.numbers import is_blank, is_dash
 from plc.importers.lists.options import Options, same
 from plc.importers.lists.sheets import Lost, Sheet
+from plc.model.datatypes import Kind
 from plc.model.diagnostics import PlcError
 from plc.model.program import Table
 
@@ -28,6 +30,10 @@ _NUMBERS = (Role.SCALE, Role.OFFSET, Role.MIN, Role.MAX, Role.VALUE)
 _RESERVED = re.compile(
     r"(reserved?|reserviert|gereserveerd|spare|unused|notused|pad|padding|rsvd?|(за)?резерв(ировано?)?|保留|预留)"
     r"(registers?|forfutur.*|bits?)?[0-9]*"
+)
+_FILLER = re.compile(
+    r".*(future|do(not|nt)(use|write|read|access|change)|not(in)?used?|unused|notimplemented|internaluse|alignment).*"
+    r"|reserved(for|by).*|(always|reads?|returns?)+(as)?(0|zero)|internal|empty"
 )
 _BIT_NAME = re.compile(r"bit ?([0-9]{1,2}(?: ?[-~–] ?[0-9]{1,2})?)\b[ :=–-]*(.*)", re.IGNORECASE | re.DOTALL)
 _BIT_TYPE = re.compile(r"bit[ _]?(0?[0-9]|1[0-5])", re.IGNORECASE)
@@ -71,12 +77,16 @@ class _SheetReader:
     def __init__(self, sheet: Sheet, name: str, options: Options, findings: Findings) -> None:
         self._sheet, self._name, self._options, self._findings = sheet, name, options, findings
         self._titles: list[str] = []
+        self._addresses: Counter[str] = Counter()
         self._table = words.table_in_title(sheet.name)
 
     def rows(self, headers: Sequence[Header]) -> Iterator[Row]:
         owners = {number: header for header in headers for number in header.body}
         heading_rows = {number for header in headers for number in header.rows}
         chosen = {id(header): self._choose(header) for header in headers}
+        for header in headers:
+            for column in chosen[id(header)].get(Role.ADDRESS, ()):
+                self._addresses.update(column.of(self._sheet.rows[number]) for number in header.body)
         before: Row | None = None
         for number, cells in self._sheet.rows.items():
             place = Place(number, self._name)
@@ -124,7 +134,7 @@ class _SheetReader:
                 found[role] = "\n".join(dict.fromkeys(texts)) if role is Role.DESCRIPTION else texts[0]
         found |= {role: text for where, role, text in self._options.cells if where.holds(place)}
         row = Row(place, columns, found, _text(cells))
-        if not row[Role.BIT] and (named := _BIT_NAME.fullmatch(row[Role.NAME])):
+        if not row[Role.BIT] and (named := _BIT_NAME.fullmatch(row[Role.NAME])) and not self._is_whole(row):
             found[Role.BIT], found[Role.NAME] = named[1], named[2] or row[Role.DESCRIPTION]
         typed = _BIT_TYPE.fullmatch(row[Role.TYPE])
         if typed and not row[Role.BIT] and (typed[1] != "1" or (before and before[Role.BIT])):  # `bit1` may be a width
@@ -133,6 +143,13 @@ class _SheetReader:
             row.cells = {role: before[role] for role in (Role.TABLE, Role.ACCESS)} | found
             row.cells[Role.ADDRESS] = before[Role.ADDRESS]
         return row
+
+    def _is_whole(self, row: Row) -> bool:
+        """Whether it is a number with an address of its own, though it has a name such as `Bit 3 counter`."""
+        listed = words.read_type(row[Role.TYPE])
+        is_number = listed is not None and listed.kind not in (Kind.BOOL, Kind.BITS)
+        is_alone = bool(row[Role.ADDRESS]) and self._addresses[row[Role.ADDRESS]] == 1
+        return is_number and is_alone and bool(re.match(r"(?i)bit ?[0-9]+ +\w", row[Role.NAME]))
 
     def _reason_to_leave_out(self, row: Row, cells: list[str], header: Header) -> str | None:
         if any(rows.holds(row.place) for rows in self._options.skip):
@@ -150,7 +167,7 @@ class _SheetReader:
             column = named_column(name, header.columns)
             if column and same(column.of(cells)) not in {same(text) for at, text in self._options.only if at == name}:
                 return "not chosen by --only"
-        if _RESERVED.fullmatch(folded(row[Role.NAME] or row[Role.DESCRIPTION])) or folded(row[Role.TYPE]) == "pad":
+        if _is_reserved(row):
             return "reserved"
         return None if row[Role.NAME] or row[Role.DESCRIPTION] or row[Role.TYPE] else "no name or type"
 
@@ -182,6 +199,20 @@ class _SheetReader:
             row.cells[Role.DESCRIPTION] = ", ".join(filter(None, (row[Role.DESCRIPTION], *cells[width:])))
         elif not is_padded:
             self._findings.warn("cells", row.place, f"{cause}.")
+
+
+def _is_reserved(row: Row) -> bool:
+    """A row that is called `Reserve` or `Spare` is a real register if it says what it holds."""
+    name = folded(row[Role.NAME] or row[Role.DESCRIPTION])
+    if folded(row[Role.TYPE]) == "pad":
+        return True
+    if not _RESERVED.fullmatch(name):
+        return False
+    notes = [folded(line) for line in row[Role.DESCRIPTION][:200].split("\n") if not is_blank(line)]
+    if notes and row[Role.NAME]:
+        return any(_RESERVED.fullmatch(each) or _FILLER.fullmatch(each) for each in notes)
+    has_scale = same(row[Role.SCALE]) not in ("", "0", "1")
+    return not (row[Role.UNIT] or has_scale or (name == "reserve" and row[Role.TYPE]))
 
 
 def _text(cells: Sequence[str]) -> str:

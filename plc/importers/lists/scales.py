@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -16,17 +17,19 @@ from plc.importers.lists.register import Register
 from plc.importers.lists.sheets import Lost
 
 _MEANINGS = {
-    "multiply": headings.MULTIPLIES,
     "divide": headings.DIVIDES,
     "power": headings.POWER,
     "decimals": headings.DECIMALS,
 }
 _LONGEST_UNIT = 24
 _LARGEST_POWER = 18
+_USUAL_POWERS = range(-9, 10)
 _FACTOR = re.compile(rf"[x×*] ?({NUMBER})|({NUMBER}) ?[x×]", re.IGNORECASE)
 _RATIO = re.compile(rf"({NUMBER})? ?[/÷] ?({NUMBER})")
 _POWER = re.compile(r"10 ?(?:\^|\*\*) ?\(?([-+]?[0-9]{1,2})\)?")
 _SCALED_UNIT = re.compile(rf"[x×*]? ?(1 ?/ ?10*|{NUMBER})(?:th)? ?((?:[^\W\d]|[°%‰])[^=;:]*)?")
+
+_Listed = tuple[Register, Fraction]
 
 
 class Scales:
@@ -37,9 +40,14 @@ class Scales:
     def settle(self) -> None:
         numeric = [each for each in self._registers if each.is_number and not each.bits]
         plain = [(each, self._plain(each.row[Role.SCALE], each)) for each in numeric]
-        usual = self._usual_meaning([(each, number) for each, number in plain if number and not _heading_says(each)])
+        columns: defaultdict[str, list[_Listed]] = defaultdict(list)
         for register, number in plain:
-            meaning = self._options.scale or _heading_says(register) or usual
+            if number is not None and not self._options.scale and not _heading_says(register):
+                columns[register.row.column(Role.SCALE).heading].append((register, number))
+        for heading, scales in columns.items():
+            self._tell_doubts(heading, scales)
+        for register, number in plain:
+            meaning = self._options.scale or _heading_says(register) or "multiply"
             if meaning == "decimals" and number and not self._options.scale:
                 message = f"its {number} decimals may divide the register, or only say how to show it."
                 self._findings.ask("decimals", register.place, f"{message} Give --scale decimals or --column scale=.")
@@ -61,23 +69,39 @@ class Scales:
         found = None if isinstance(text, Lost) else _FACTOR.fullmatch(text)
         return self._numbers.number(found[1] or found[2] if found else text, register)
 
-    def _usual_meaning(self, plain: Sequence[tuple[Register, Fraction]]) -> str:
-        """Under a heading such as `Scale`, 0.1 always multiplies, but many vendors write 10 for the same thing."""
-        doubtful = [(each, number) for each, number in plain if number.denominator == 1 and number != 1]
-        if doubtful and not self._options.scale:
-            register, number = doubtful[0]
-            text = shown(register.row[Role.SCALE])
-            if 2 * len(doubtful) > sum(1 for _, each in plain if each != 1):
-                message = (
-                    f"the scale {text} can be read in several ways. Give --scale multiply if the value is the "
-                    f"register × {number}, --scale divide if it is the register / {number}"
-                )
-                power = f", or --scale power if it is the register × 10^{number}." if abs(number) < 10 else "."
-                self._findings.ask("scale", register.place, message + power)
-            else:
-                message = f"the scale {text} multiplies the register, as the list's fractions do. --scale overrides it."
-                self._findings.warn("scale", register.place, message)
-        return "multiply"
+    def _tell_doubts(self, heading: str, scales: Sequence[_Listed]) -> None:
+        """A scale multiplies, but many vendors write 10 for a tenth, and some write -1."""
+        numbers = {number for _, number in scales}
+        wholes = [(each, number) for each, number in scales if number.denominator == 1 and number not in (0, 1)]
+        has_fractions = any(number.denominator != 1 for number in numbers)
+        may_be_powers = not has_fractions and all(int(number) in _USUAL_POWERS for number in numbers)
+        says_multiply = headings.says(heading, headings.MULTIPLIES)
+        is_open = not says_multiply and not headings.says(heading, headings.FACTOR)
+        negative = [(each, number) for each, number in wholes if number < 0]
+        if is_open and 2 * len(wholes) > sum(1 for _, number in scales if number not in (0, 1)):
+            self._ask_meaning(*wholes[0])
+        elif (negative and not has_fractions) or (wholes and may_be_powers and 0 in numbers):
+            self._ask_meaning(*(negative or wholes)[0])
+        elif is_open or (may_be_powers and {2, 3} <= numbers):
+            self._warn_of_meaning(wholes)
+        elif not (says_multiply and has_fractions):
+            self._warn_of_meaning([each for each in wholes if each[1] < 0 or _is_usual_divisor(int(each[1]))])
+        for register, number in scales:
+            if number == 0 and len(numbers) > 1:
+                message = "the scale 0 is read as no scale. If the scales are powers of ten, give --scale power."
+                self._findings.warn("scale 0", register.place, message)
+
+    def _ask_meaning(self, register: Register, number: Fraction) -> None:
+        message = (
+            f"the scale {shown(register.row[Role.SCALE])} can be read in several ways. Give --scale multiply if the "
+            f"value is the register × {number}, {_other_meanings(number)}."
+        )
+        self._findings.ask("scale", register.place, message)
+
+    def _warn_of_meaning(self, scales: Sequence[_Listed]) -> None:
+        for register, number in scales:
+            message = f"the scale {shown(register.row[Role.SCALE])} multiplies the register."
+            self._findings.warn("scale", register.place, f"{message} Give {_other_meanings(number)}.")
 
     def _scale(self, register: Register, number: Fraction, meaning: str) -> Fraction:
         if meaning in ("multiply", "divide"):
@@ -136,6 +160,16 @@ class Scales:
         else:
             message = f"the unit {shown(text)} and the scale {number_text(register.scale)} differ, so both are kept."
             self._findings.warn("two scales", register.place, message)
+
+
+def _is_usual_divisor(number: int) -> bool:
+    """A power of ten, or a large power of two."""
+    return str(number).rstrip("0") == "1" or (number >= 16 and number.bit_count() == 1)
+
+
+def _other_meanings(number: Fraction) -> str:
+    divide = f"--scale divide if the value is the register / {number}"
+    return divide + f", or --scale power if it is the register × 10^{number}" * (int(number) in _USUAL_POWERS)
 
 
 def _heading_says(register: Register) -> str | None:

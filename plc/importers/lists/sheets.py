@@ -16,6 +16,8 @@ MAX_CELL = 32_767  # characters, as in a spreadsheet
 class Number(str):
     """A cell that a workbook holds as a number, so that its point is sure to be a decimal point."""
 
+    decimals = 0  # that its format always shows
+
 
 class Lost(str):
     """A cell whose text is gone: a formula with no result, or what a spreadsheet took for a date."""

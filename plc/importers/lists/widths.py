@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from plc.importers.lists import words
 from plc.importers.lists.findings import Findings, flag, mend_or_skip, shown
-from plc.importers.lists.headings import IN_REGISTERS, Role, says
+from plc.importers.lists.headings import IN_REGISTERS, LENGTH, Role, says
 from plc.importers.lists.numbers import whole_number
 from plc.importers.lists.options import Options
 from plc.importers.lists.register import Register
@@ -19,6 +19,7 @@ from plc.model.program.modbus import ADDRESSES
 
 _PER_REGISTER = {"registers": 1, "bytes": 2, "bits": 16}
 _MOST_REGISTERS = 2000  # in one row
+_LONGEST_GAP_OF_TEXT = 32  # registers
 _LENGTH = re.compile(r"([0-9]{1,5}) ?(?:(words?|reg(?:ister)?s?)|(bytes?|char(?:acter)?s?)|(bits?))", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ class Widths:
         }
         sizes = [(each, own.size) for each in registers if (own := each.listed_type) and own.kind is Kind.STRING]
         self._column_unit = self._unit_by_numbers() or self._unit_by_gaps(
-            [(each, whole_number(each.row[Role.LENGTH])) for each in registers]
+            [(each, whole_number(each.row[Role.LENGTH])) for each in registers if not each.address.table.is_bits]
         )
         self._size_unit = self._unit_by_gaps(sizes)
 
@@ -57,7 +58,8 @@ class Widths:
             if listed and (listed.kind in (Kind.REAL, Kind.STRING) or (listed.bits or 0) > 16):
                 message = f"{shown(register.row[Role.TYPE])} does not fit in {register.address}, which is one bit."
                 self._findings.ask("bit type", place, f"{message} {mend_or_skip(place, 'type')}")
-            register.wire = BOOL.array(register.span) if register.span and register.span > 1 else BOOL
+            count = register.span or self._count_of_bits(register)
+            register.wire = BOOL.array(count) if count > 1 else BOOL
         elif register.address.bit is not None:
             register.wire = BOOL
         elif listed is None:
@@ -66,6 +68,13 @@ class Widths:
             self._settle_text(register, listed.size)
         else:
             self._settle_number(register, listed)
+
+    def _count_of_bits(self, register: Register) -> int:
+        count, listed = whole_number(register.row[Role.LENGTH]) or 1, register.listed_type
+        unit = self._stated_unit(register) or self._column_unit
+        if count == 1 or unit == "bytes" or (listed and listed.kind is not Kind.BOOL) or count > self._room(register):
+            return (listed.size or 1) if listed and listed.kind is Kind.BOOL else 1
+        return count
 
     def _settle_untyped(self, register: Register) -> None:
         count = 1 if register.bits else self._length(register) or 1
@@ -76,6 +85,14 @@ class Widths:
             self._findings.warn(f"no type {count > 1}", register.place, message)
 
     def _settle_number(self, register: Register, listed: words.ListedType) -> None:
+        if count := self._count_of_values(register, listed):
+            wire = listed.datatype(None)
+            register.wire = wire.array(count) if count > 1 else wire
+            if count > 1 and not listed.size:
+                message = f"the length {count} makes it an array of {count} {wire}."
+                if register_count(wire) > 1 or count == 2:
+                    self._findings.warn("values", register.place, f"{message} --lengths says what else it counts.")
+            return
         length = self._length(register, is_known=listed.bits is not None)
         wire = listed.datatype(length)
         own = register_count(wire)
@@ -93,11 +110,28 @@ class Widths:
         if listed.is_field and not register.bits:
             register.bits = register.row[Role.TYPE]
 
+    def _count_of_values(self, register: Register, listed: words.ListedType) -> int | None:
+        """Its length, if that counts the values of an array, and not registers or bytes."""
+        count, own = whole_number(register.row[Role.LENGTH]), register_count(listed.datatype(None))
+        if not count or self._stated_unit(register) or register.span or listed.is_field or listed.bits == 8:
+            return None
+        if count == 1 or listed.size:
+            return count if count == (listed.size or 1) else None
+        room = self._room(register)
+        if count == own or count * own > room or (listed.bits is None and count in (2, 4) and count * own != room):
+            return None  # the last is as for `int` in two registers
+        if self._column_unit in ("bytes", "bits"):
+            return None
+        is_in_doubt = self._column_unit is None and says(register.row.column(Role.LENGTH).heading, LENGTH)
+        return count if is_in_doubt or count % own or (count * own == room and own > 1) else None
+
     def _settle_text(self, register: Register, size: int | None) -> None:
+        if characters := self._count_of_characters(register, size):
+            register.wire = string(characters)
+            return
         length = self._length(register) if not size or self._column_unit or register.span else None
         if not length and not size:
-            message = f"the string has no length. {mend_or_skip(register.place, 'length')}"
-            self._findings.ask("string", register.place, message)
+            length = self._room_for_text(register)
         elif not length and size:
             unit = self._options.lengths or self._size_unit
             if not unit and "char" not in (text := register.row[Role.TYPE]).casefold():
@@ -109,12 +143,48 @@ class Widths:
             return
         register.wire = string(2 * (length or 1))
 
+    def _count_of_characters(self, register: Register, size: int | None) -> int | None:
+        """Its length, if that counts characters, as in a project. It may do so where a number's counts registers."""
+        row = register.row
+        count = whole_number(row[Role.LENGTH])
+        if not count or size or register.span or self._stated_unit(register) or self._column_unit == "bits":
+            return None
+        if self._column_unit == "bytes" or (count + 1) // 2 == self._room(register) < count:
+            return count
+        is_open = self._column_unit in (None, "values") and says(row.column(Role.LENGTH).heading, LENGTH)
+        is_open = is_open and count != self._room(register) and len(row[Role.VALUE].encode()) <= count
+        if not is_open and not (count + 1) // 2 <= self._room(register) < count:
+            return None
+        message = f"the length {count} is read as characters. If it counts registers, give --lengths registers."
+        self._findings.warn("characters", register.place, message)
+        return count
+
+    def _room_for_text(self, register: Register) -> int | None:
+        """The registers of a string that has no length: up to the next row, or else enough for its value."""
+        room, needed = self._room(register), (len(register.row[Role.VALUE].encode()) + 1) // 2
+        count, why = (room, "up to the next row") if room <= _LONGEST_GAP_OF_TEXT else (needed, "for its value")
+        advice = mend_or_skip(register.place, "length")
+        if count:
+            message = f"the string has no length, so it takes {count} registers, {why}. {advice}"
+            self._findings.warn(f"string {why}", register.place, message)
+        else:
+            self._findings.ask("string", register.place, f"the string has no length. {advice}")
+        return count
+
+    def _room(self, register: Register) -> int:
+        """How far it is to the next row's address."""
+        starts = self._starts[register.address.table]
+        after = bisect_right(starts, register.address.start)
+        return starts[after] - register.address.start if after < len(starts) else ADDRESSES
+
+    def _stated_unit(self, register: Register) -> str | None:
+        return self._options.lengths or _unit_in(register.row.column(Role.LENGTH).heading)
+
     def _length(self, register: Register, is_known: bool = False) -> int | None:
         """In registers. `is_known` says that the type has a width of its own."""
-        text, heading = register.row[Role.LENGTH], register.row.column(Role.LENGTH).heading
-        if not text:
+        if not (text := register.row[Role.LENGTH]):
             return register.span
-        number, unit = whole_number(text), self._options.lengths or _unit_in(heading) or self._column_unit
+        number, unit = whole_number(text), self._stated_unit(register) or self._column_unit
         if found := _LENGTH.fullmatch(text):
             number, unit = int(found[1]), "registers" if found[2] else "bytes" if found[3] else "bits"
         if number is None:
@@ -135,19 +205,22 @@ class Widths:
         votes: Counter[str] = Counter()
         for each in self._registers:
             listed, length = each.listed_type, whole_number(each.row[Role.LENGTH])
-            if listed and listed.bits and listed.bits >= 16 and length and not each.address.table.is_bits:
-                units = {"registers": listed.bits // 16, "bytes": listed.bits // 8, "bits": listed.bits, "values": 1}
-                votes.update(unit for unit, expected in units.items() if expected == length)
+            if not listed or not length or each.address.table.is_bits:
+                continue
+            bits = listed.bits or (32 if listed.kind is Kind.REAL and length <= 2 else 0)
+            units = {"registers": bits // 16, "bytes": bits // 8, "bits": bits, "values": 1} if bits >= 16 else {}
+            room = self._room(each)
+            if length * bits // 16 == room or (length == 2 and room > 1):  # it may as well be an array
+                units.pop("bytes", None)
+            votes.update(unit for unit, expected in units.items() if expected == length)
         return max(votes, key=lambda unit: (votes[unit], unit == "registers"), default=None)
 
     def _unit_by_gaps(self, lengths: Sequence[tuple[Register, int | None]]) -> str | None:
         """A string[8] with the next row 4 registers on shows that the list counts bytes."""
         units = set()
         for register, length in lengths:
-            starts = self._starts[register.address.table]
-            after = bisect_right(starts, register.address.start)
-            if length and length > 1 and after < len(starts):
-                gap = starts[after] - register.address.start
+            if length and length > 1:
+                gap = self._room(register)
                 units |= {unit for unit, each in _PER_REGISTER.items() if gap * each in (length, length + each - 1)}
         units -= {"bits"}
         return units.pop() if len(units) == 1 else None

@@ -54,13 +54,16 @@ _TABLE_IN_A_TITLE = {
 _FUNCTIONS = {Table.COIL: {1, 5, 15}, Table.DISCRETE: {2}, Table.INPUT: {4}, Table.HOLDING: {3, 6, 16, 22, 23}}
 _WRITING_FUNCTIONS = {5, 6, 15, 16, 22, 23}
 _FUNCTION = re.compile(r"0x([0-9a-f]{1,2})|([0-9a-f]{1,2})h|(?:fc?)?([0-9]{1,2})(?:\.0+)?")
+_NAMED_FUNCTION = re.compile(
+    r"((?:fc? ?|0x)?[0-9][0-9a-f]?h?)[ :=–-]+((?:read|write|preset|force) [a-z ]{4,})", re.IGNORECASE
+)
 
 
 @lru_cache(1024)
 def read_table(text: str) -> Table | None:
     """`Holding Register`, `MODBUS_INPUT_REGISTER`, `4x`, or function codes such as `03/06`."""
     for part in _parts(text):
-        word = re.sub(r"^(modbus|read|write|single|multiple)+", "", folded(part))
+        word = re.sub(r"^(modbus|read|write|preset|force|single|multiple)+", "", folded(part))
         for table, pattern in _TABLE_WORDS.items():
             if re.fullmatch(pattern, word):
                 return table
@@ -74,6 +77,8 @@ def tables_of(codes: frozenset[int]) -> list[Table]:
 
 @lru_cache(1024)
 def function_codes(text: str) -> frozenset[int]:
+    if named := _NAMED_FUNCTION.fullmatch(text[:_LONGEST_WORD]):
+        text = named[1]
     text = re.sub(r"\(.*?\)|\b(?:function|code|fc|and|or|read|write|r|w)\b", " ", text[:_LONGEST_WORD].casefold())
     found = [_FUNCTION.fullmatch(word) for word in re.findall(r"[^\s,;:/&+|]+", text)]
     codes = {(int(each[3]) if each[3] else int(each[1] or each[2], 16)) if each else 0 for each in found}
@@ -101,15 +106,27 @@ _TYPE_WORDS: tuple[tuple[str, Kind, int | None], ...] = (
     (r"sint|sbyte|signedchar|signedbyte", Kind.SIGNED, 8),
     (r"word|uword|ushort|unsignedshort|unsignedword", Kind.UNSIGNED, 16),
     (r"short|sword|signedshort|signedword|sunssf", Kind.SIGNED, 16),
-    (r"udint|u?dword|ulong|unsignedlong|ipaddr", Kind.UNSIGNED, 32),
-    (r"dint|sdword|long|slong|signedlong", Kind.SIGNED, 32),
+    (r"udint|u?dword|doubleword|ulong|unsignedlong(?:int)?|ipaddr", Kind.UNSIGNED, 32),
+    (r"dint|sdword|long(?:int|integer)?|slong|signedlong", Kind.SIGNED, 32),
     (r"ulint|lword|u?qword|ulonglong|unsignedlonglong", Kind.UNSIGNED, 64),
     (r"lint|sqword|longlong", Kind.SIGNED, 64),
-    (r"(?:float|real|f|fp|ieee|ieee754|ieeefloat)32(?:bits?)?|32bits?(?:ieee)?(?:float|real)|single", Kind.REAL, 32),
-    (r"(?:float|real|f|fp|double)64(?:bits?)?|64bits?(?:ieee)?(?:float|real)|double|lreal", Kind.REAL, 64),
+    (r"(?:float|real|f|fp|ieee|ieee754|ieeefloat)32(?:bits?)?|32bits?(?:ieee)?(?:float|real)", Kind.REAL, 32),
+    (r"(?:float|real|f|fp|double)64(?:bits?)?|64bits?(?:ieee)?(?:float|real|double)|lreal", Kind.REAL, 64),
+    (r"single(?:precision)?(?:float)?|32bits?floatingpoint|floatingpoint32(?:bits?)?|ieee754float32", Kind.REAL, 32),
+    (r"double(?:precision)?(?:float)?|64bits?floatingpoint|floatingpoint64(?:bits?)?", Kind.REAL, 64),
     (r"(?:ieee(?:754)?)?(?:float|real|floatingpoint)|ieee754|浮点[数型]?", Kind.REAL, None),
-    (f"(?:u|un|unsigned|acc|enum){_INTEGER}{_BITS}t?|{_INTEGER}{_BITS}(?:u|unsigned){_INTEGER}", Kind.UNSIGNED, None),
-    (f"(?:s|i|int|sint|integer|signed){_INTEGER}{_BITS}t?|{_INTEGER}{_BITS}(?:s|signed){_INTEGER}", Kind.SIGNED, None),
+    (
+        f"(?:u|ui|un|unsigned|acc|enum){_INTEGER}{_BITS}t?|{_INTEGER}{_BITS}(?:u|unsigned){_INTEGER}",
+        Kind.UNSIGNED,
+        None,
+    ),
+    (
+        f"(?:s|si|i|int|sint|integer|signed){_INTEGER}{_BITS}t?|{_INTEGER}{_BITS}(?:s|signed){_INTEGER}",
+        Kind.SIGNED,
+        None,
+    ),
+    (f"(?:signed)?{_BITS}(?:int|integer)", Kind.SIGNED, None),
+    (f"{_BITS}(?:uint|word)|unsigned{_BITS}(?:int|integer)", Kind.UNSIGNED, None),
     (f"(?:bit(?:field|map|mask|string|s)|word|hex|bcd){_BITS}", Kind.BITS, None),
     (r"uint|unsigned(?:int|integer)?|enum|enumeration|enumerated", Kind.UNSIGNED, None),
     (r"int|integer|signed(?:int|integer)?", Kind.SIGNED, None),
@@ -117,8 +134,10 @@ _TYPE_WORDS: tuple[tuple[str, Kind, int | None], ...] = (
     (r"octetstring|raw", Kind.BITS, 16),
 )
 _STRING = re.compile(r"(?:(?:visible)?string|str|ascii|asc|utf8|text|chars?|строка|字符串)(?:string)?([0-9]{0,4})")
-_ARRAY = re.compile(r"(.+?) ?\[ ?([0-9]{1,4}) ?\]")
-_ORDER_SUFFIXES = {"be": "ABCD", "le": "DCBA", "sw": "CDAB"} | {order.lower(): order for order in ORDERS}
+_ARRAY = re.compile(r"(.+?) ?\[ ?([0-9]{0,4}) ?\]")
+_ORDER_SUFFIXES = {"be": "ABCD", "le": "DCBA", "sw": "CDAB", "swapped": "CDAB", "swap": "CDAB"} | {
+    order.lower(): order for order in ORDERS
+}
 
 
 @lru_cache(1024)
@@ -128,14 +147,15 @@ def read_type(text: str) -> ListedType | None:
         kind = Kind.REAL if code in "fd" else Kind.UNSIGNED if code.isupper() else Kind.SIGNED
         return ListedType(kind, 8 * struct.calcsize(text), order=order)
     if (array := _ARRAY.fullmatch(text[:_LONGEST_WORD])) and (element := _plain_type(folded(array[1]))):
-        return replace(element, size=int(array[2]) or None)
+        return replace(element, size=int(array[2] or 0) or None)
     words = [folded(part) for part in _parts(text)]
     for word in words:
         if found := _plain_type(word):
             return replace(found, order=next((each.upper() for each in words if each.upper() in ORDERS), None))
         for suffix, order in _ORDER_SUFFIXES.items():
             if word.endswith(suffix) and (found := _plain_type(word.removesuffix(suffix))):
-                return replace(found, order=order)
+                has_one_word = found.bits == 16 and suffix.startswith("swap")
+                return replace(found, order="BADC" if has_one_word else order)
     return None
 
 
@@ -151,9 +171,10 @@ def _plain_type(word: str) -> ListedType | None:
 
 
 _ACCESS_WORDS = {
-    Access.READ: r"ro?|read(only)?|lesen|nurlesen|(только)?чтение|чт|只读|读",
+    Access.READ: r"ro?|rd|read(only|able)?|lesen|nurlesen|(только)?чтение|чт|只读|读",
     Access.WRITE: r"wo?|write(only)?|schreiben|(только)?запись|只写|写",
-    Access.READ_WRITE: r"rw|wr|read(and)?write?|writeread|lesenschreiben|чтениеи?запись|чтзап|读写|可读可?写",
+    Access.READ_WRITE: r"rw|wr|rdwr|read(and|or)?write?|(read(able)?)?write?able|writeread"
+    r"|lesenschreiben|чтениеи?запись|чтзап|读写|可读可?写",
 }
 
 
@@ -170,10 +191,14 @@ def read_truth(text: str) -> bool | None:
 
 
 _ORDER_WORDS = {
-    "ABCD": r"ab|abcd(efgh)?|1234|big(endian)?|be|msb(lsb|first)?|msw(lsw|first)?|hi(gh)?(word)?(first|low?)|noswap",
-    "CDAB": r"cdab|ghefcdab|3412|words?swap(ped)?|swap(ped)?words?|lsw(msw|first)?|low?(word)?(first|hi(gh)?)",
-    "BADC": r"ba|badc(fehg)?|2143|bytes?swap(ped)?|swap(ped)?bytes?",
-    "DCBA": r"(hgfe)?dcba|4321|little(endian)?|le|lsb(msb|first)?",
+    "ABCD": r"ab|abcd(efgh)?|1234|big(endian)?|be|msb(lsb|first)?|msw(lsw|first)?|hi(gh)?(word|byte)?(first|low?)|hl"
+    r"|noswap|normal|standard|motorola",
+    "CDAB": r"cdab|ghefcdab|3412|(big(endian)?)?words?swap(ped)?|swap(ped)?words?|lsw(msw|first)?|lh"
+    r"|low?(word)?(first|hi(gh)?)|little(endian)?bytes?swap(ped)?|midlittle(endian)?",
+    "BADC": r"ba|badc(fehg)?|2143|(big(endian)?)?bytes?swap(ped)?|swap(ped)?bytes?|little(endian)?words?swap(ped)?"
+    r"|midbig(endian)?",
+    "DCBA": r"(hgfe)?dcba|4321|little(endian)?|le|lsb(msb|first)?|lowbytefirst|intel"
+    r"|(byte(and)?word|word(and)?byte)swap(ped)?",
 }
 
 

@@ -94,7 +94,10 @@ def _text(cell: Any) -> str:
         return Number(f"{number.normalize():E}")
     if re.fullmatch("0{2,6}", style) and number == int(number):  # as for the coil 00001
         return Number(f"{int(number):0{len(style)}}")
-    return Number(f"{number:f}" if abs(number.adjusted()) < 30 else f"{number:E}")
+    text = Number(f"{number:f}" if abs(number.adjusted()) < 30 else f"{number:E}")
+    if zeros := re.search(r"[0#]\.(0+)", style):  # as for the bit 40010.10
+        text.decimals = len(zeros[1])
+    return text
 
 
 def _add_what_openpyxl_leaves_out(sheet: Any, rows: dict[int, list[str]], file: str) -> frozenset[tuple[int, int]]:
