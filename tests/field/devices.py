@@ -88,7 +88,7 @@ class RtuDevices:
 
     def __init__(self, units):
         self.units, self.line, self.damaged = units, Pty(), []
-        self.before_reply = b""
+        self.before_reply, self.echoes = b"", False
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
@@ -104,6 +104,9 @@ class RtuDevices:
                 continue
             frame = self.line.take(8)
             frame += self.line.take(frame[6] + 1) if frame[1] in (15, 16) else b""
+            frame += self.line.take(2) if frame[1] == 22 else b""
+            if self.echoes:
+                self.line.send(frame)
             if rtu_frame(frame[1:-2], frame[0]) != frame:
                 self.damaged.append(frame)
             elif frame[0] in self.units and (reply := self.units[frame[0]].answer(frame[1:-2])):

@@ -15,6 +15,7 @@ class Gateway(TcpDevice):
         self.units, self._is_rtu = units, rtu
         self.asked = []  # each request's unit, and the seconds since the connection opened and since the last reply
         self.pieces = lambda frame: [frame]  # what it sends for a reply; None among them hangs up
+        self.echoes = False
         super().__init__(None)
 
     def _serve(self, connection):
@@ -23,6 +24,8 @@ class Gateway(TcpDevice):
             while self.is_on:
                 transaction, unit, request = self._read_rtu(stream) if self._is_rtu else self._read_tcp(stream)
                 self.asked.append((unit, time.monotonic() - opened, time.monotonic() - replied))
+                if self.echoes:
+                    connection.sendall(rtu_frame(request, unit))
                 if self.is_on and unit in self.units and (reply := self.units[unit].answer(request)):
                     frame = rtu_frame(reply, unit) if self._is_rtu else tcp_frame(reply, transaction, unit)
                     for piece in self.pieces(frame):
@@ -37,6 +40,6 @@ class Gateway(TcpDevice):
 
     def _read_rtu(self, stream):
         frame = stream.read(8)
-        frame += stream.read(frame[6] + 1) if frame[1] in (15, 16) else b""
+        frame += stream.read(frame[6] + 1) if frame[1] in (15, 16) else stream.read(2 * (frame[1] == 22))
         assert rtu_frame(frame[1:-2], frame[0]) == frame
         return 0, frame[0], frame[1:-2]

@@ -10,8 +10,8 @@ from plc.core.registers.pdus import Extent
 from plc.model.program import Device as Settings
 from plc.model.program import Table
 from plc.protocols.field.client import Client, DeviceRefusal
-from plc.protocols.field.line import LinkLost, NoReply, Unconfirmed
 from plc.protocols.field.lines import Lines
+from plc.protocols.field.question import LinkLost, NoReply, Unconfirmed
 from tests.field.devices import Device, RtuDevices
 from tests.field.quirks import Gateway
 from tests.protocols.modbus.wire import rtu_frame

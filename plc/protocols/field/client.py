@@ -13,7 +13,9 @@ from plc.core.registers import codec, pdus
 from plc.core.registers.pdus import Extent
 from plc.host.device_report import Counts
 from plc.model.program import Device
-from plc.protocols.field.line import Line, LinkLost, NoReply, Question
+from plc.model.values import SECOND
+from plc.protocols.field.line import Line
+from plc.protocols.field.question import LinkLost, NoReply, Question
 from plc.protocols.field.replies import has_byte_count
 
 _READ_FUNCTIONS = {table: function for function, table in pdus.READS.items()}
@@ -36,6 +38,7 @@ class Client:
 
     def __init__(self, line: Line, device: Device, counts: Counts | None = None) -> None:
         self.line, self.counts, self._device = line, counts or Counts(), device
+        self.timeout = device.timeout / SECOND
         self._unsupported = {5, 6, _MASK_WRITE} if device.multiple_writes else set()  # functions
 
     async def read(self, extent: Extent) -> bytes:

@@ -15,8 +15,9 @@ from plc.core.registers.points import Point, is_nan
 from plc.model.program import Address, Device
 from plc.model.values import SECOND
 from plc.protocols.field.client import Client
-from plc.protocols.field.line import Line, LinkLost
+from plc.protocols.field.line import Line
 from plc.protocols.field.outputs import Outputs
+from plc.protocols.field.question import LinkLost
 from plc.protocols.field.refusals import Refusals
 from plc.protocols.field.safe_values import device_note
 

@@ -6,37 +6,12 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from plc.model.program import Device
-from plc.model.values import SECOND, format_duration
-
-
-class LinkLost(Exception):
-    """The device cannot be reached, or does not speak Modbus. The message says which."""
-
-
-class NoReply(LinkLost):
-    """The request ran into its timeout."""
-
-
-class Unconfirmed(LinkLost):
-    """The device closed its connection in place of replying, and may or may not have carried the request out."""
-
-
-class Question(NamedTuple):
-    device: Device
-    pdu: bytes
-    reply_size: int
-    is_repeatable: bool = True  # whether it does no harm if it arrives twice
-
-    def no_reply(self, remark: str = "") -> NoReply:
-        return NoReply(f"no answer in {format_duration(self.device.timeout)}{remark}")
-
-
-class Reply(NamedTuple):
-    pdu: bytes
-    seconds: float  # from the sending of the request
+from plc.model.values import SECOND
+from plc.protocols.field.echoes import Echoes
+from plc.protocols.field.question import LinkLost, NoReply, Question, Reply
 
 
 class Line(ABC):
@@ -44,6 +19,8 @@ class Line(ABC):
 
     def __init__(self) -> None:
         self.openings = 0
+        self.longest_probe: int | None = None  # in nanoseconds, where there is no time for a whole timeout
+        self._echoes = Echoes()
         self._units: set[int] = set()
         self._answering: set[int] = set()  # the units that answered their last request
         self._connect_delay = 0.0
@@ -95,20 +72,33 @@ class Line(ABC):
             await asyncio.sleep(left)
         began, reply = time.monotonic(), None
         try:
+            if probe := self._echoes.probe_before(question):
+                await self._probe(probe)
             reply = await self._exchange(question)
-        except TimeoutError:
-            raise question.no_reply() from None
-        except EOFError:
-            raise LinkLost("it closed the connection") from None
-        except ConnectionRefusedError:
-            raise LinkLost("it refuses the connection") from None
-        except (OSError, UnicodeError) as error:
-            raise LinkLost(str(getattr(error, "strerror", None) or error)) from None
+            self._echoes.note_reply()
+        except NoReply:
+            self._echoes.note_silence(others_answer=bool(self._answering - {device.unit}))
+            raise
+        except (OSError, EOFError, UnicodeError) as error:
+            self._echoes.forget()
+            raise _loss(error, question) from None
         finally:
             self._ended_at, self._gap_after = time.monotonic(), device.request_gap
             self._held[device.unit] = self._ended_at - began
             (self._answering.add if reply else self._answering.discard)(device.unit)
         return reply
+
+    async def _probe(self, probe: Question) -> None:
+        """A device may answer no reads, or hang up on them, and still take writes."""
+        device = probe.device
+        timeout = min(device.timeout, self.longest_probe or device.timeout)
+        try:
+            await self._exchange(probe._replace(device=replace(device, timeout=timeout)))
+        except (NoReply, EOFError):
+            self._echoes.note_silence(others_answer=False)
+        else:
+            self._echoes.note_reply()
+        await asyncio.sleep(device.request_gap / SECOND)
 
     def _refuse_long_wait(self, device: Device) -> None:
         """Before the line opens again. A device's readings must not stay good through a long `connect_delay`."""
@@ -135,3 +125,13 @@ class Line(ABC):
 
     @abstractmethod
     def _disconnect(self) -> None: ...
+
+
+def _loss(error: Exception, question: Question) -> LinkLost:
+    if isinstance(error, TimeoutError):
+        return question.no_reply()
+    if isinstance(error, EOFError):
+        return LinkLost("it closed the connection")
+    if isinstance(error, ConnectionRefusedError):
+        return LinkLost("it refuses the connection")
+    return LinkLost(str(getattr(error, "strerror", None) or error))

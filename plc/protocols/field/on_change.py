@@ -7,6 +7,7 @@ that value has outlasted a scan, so that a one-scan pulse cannot arrive twice.
 
 from __future__ import annotations
 
+import asyncio
 import time
 from collections.abc import Callable, Iterable
 from itertools import groupby
@@ -19,11 +20,12 @@ from plc.model.datatypes import Kind
 from plc.model.program import Signal
 from plc.protocols.field.backlog import Weight
 from plc.protocols.field.client import Client, DeviceRefusal
-from plc.protocols.field.line import Unconfirmed
 from plc.protocols.field.outputs import may_be_partial, output_data
+from plc.protocols.field.question import Unconfirmed
 from plc.protocols.field.refusals import Refusals
 
 _RETRY_SECONDS = 1.0  # after a refusal
+BUSY_PAUSE_SECONDS = 0.05
 _MEASURED = (Kind.REAL, Kind.TIME)
 
 
@@ -43,6 +45,7 @@ class OnChangeOutputs:
         self._sent: dict[Point, bytes] = {}  # the last that each was tried with
         self._repeatable_at: dict[Point, float] = {}
         self._doubts: set[Point] = set()
+        self._busy_since: dict[Point, float] = {}
         self._unreadable: set[Point] = set()  # they do not read back what was written, as a command does not
 
     def take_over(self, old: OnChangeOutputs) -> Callable[[bytes, bytes], bytes]:
@@ -82,14 +85,16 @@ class OnChangeOutputs:
 
     def doubt_all(self) -> None:
         self._doubts = set(self._sent)
+        self._busy_since.clear()
 
-    async def write_changes(self, client: Client, image: bytes, waits_if_busy: bool = False) -> None:
-        """With `waits_if_busy` it raises `Busy`, and the next call goes on where this one stopped."""
+    async def write_changes(self, client: Client, image: bytes, waits_if_busy: bool) -> None:
+        """With `waits_if_busy` it may raise `Busy`, and the next call goes on where this one stopped."""
         data = {point: output_data(point, image, self._sent) for point in self.points}
         changed = {point: new for point, new in data.items() if new != self._sent.get(point)}
         await self._write_all(client, changed, waits_if_busy)
 
     async def repeat(self, client: Client, present: bytes) -> None:
+        """It may raise `Busy`, and the values that are owed then count as changes."""
         await self._write_all(client, self._standing(self._doubts, present))
 
     async def write_last(self, client: Client, image: bytes) -> None:
@@ -97,7 +102,13 @@ class OnChangeOutputs:
         data = {point: output_data(point, image, self._sent) for point in self.points}
         doubtful = {point for point in self._doubts if point.tag.safe is not None}
         owed = {point: new for point, new in data.items() if new != self._sent.get(point) or point in doubtful}
-        await self._write_all(client, owed)
+        for block in _in_order(owed):
+            while changes := {point: owed.pop(point) for point in block.points if point in owed}:
+                try:
+                    await self._write_all(client, changes, waits_if_busy=True)
+                except Busy:
+                    owed |= {point: new for point, new in changes.items() if new != self._sent.get(point)}
+                    await asyncio.sleep(BUSY_PAUSE_SECONDS)
         if any(point.tag.safe is not None and not self._refusals.is_refused(point) for point in self._doubts):
             raise Unconfirmed("it closed the connection")
 
@@ -106,6 +117,7 @@ class OnChangeOutputs:
         candidates = set(self._sent) - self._doubts - self._unreadable
         differing = await self._differing(client, self._standing(candidates, present()))
         if forgotten := self._standing(differing, present()):
+            self._doubts.update(forgotten)  # in case the device is busy before all are written
             await self._write_all(client, forgotten)
             self._unreadable.update(await self._differing(client, forgotten.keys() - self._doubts))
 
@@ -124,16 +136,19 @@ class OnChangeOutputs:
                     differing.append(point)
         return differing
 
-    async def _write_all(self, client: Client, data: dict[Point, bytes], waits_if_busy: bool = False) -> None:
-        """Registers go first, since a coil may start an action that uses them."""
-        for block in sorted(write_blocks(data), key=lambda block: block.extent.table.is_bits):
-            await self._write(client, block, {point: data[point] for point in block.points}, waits_if_busy)
+    async def _write_all(self, client: Client, data: dict[Point, bytes], waits_if_busy: bool | None = None) -> None:
+        """By default it waits for a busy device, except with a value that the device has refused already."""
+        for block in _in_order(data):
+            waits = not any(map(self._refusals.is_refused, block.points)) if waits_if_busy is None else waits_if_busy
+            await self._write(client, block, {point: data[point] for point in block.points}, waits)
 
     async def _write(self, client: Client, block: Block, data: dict[Point, bytes], waits_if_busy: bool) -> None:
         # Noted first, since the request may arrive even if this is cancelled or the link is lost.
         self._sent.update(data)
         self._doubts.update(data)
         self._hold(data, self._longest_pulse)
+        now = time.monotonic()
+        busy_since = min(self._busy_since.pop(point, now) for point in data)
         try:
             await client.write(block.extent, block.joined(data), block.keep, is_repeatable=False)
         except Unconfirmed:
@@ -144,20 +159,27 @@ class OnChangeOutputs:
                 for half in block.halves():
                     await self._write(client, half, {point: data[point] for point in half.points}, waits_if_busy)
                 return
+            # A value that moves in every scan is never old, so the time for which the device has been busy counts too.
+            if waits_if_busy and refusal.code == ExcCodes.DEVICE_BUSY and now - busy_since < client.timeout:
+                for point in data:
+                    del self._sent[point]
+                    self._busy_since[point] = busy_since
+                self._doubts.difference_update(data)
+                raise Busy from None
             client.counts.errors["refused_write"] += 1
             self._refusals.note(block, str(refusal))
             self._hold(data, max(self._longest_pulse, _RETRY_SECONDS))
-            if waits_if_busy and refusal.code == ExcCodes.DEVICE_BUSY:
-                for point in data:
-                    del self._sent[point]
-                self._doubts.difference_update(data)
-                raise Busy from None
         else:
             self._doubts.difference_update(data)
             self._refusals.note_taken(block)
 
     def _hold(self, points: Iterable[Point], seconds: float) -> None:
         self._repeatable_at.update(dict.fromkeys(points, time.monotonic() + seconds))
+
+
+def _in_order(points: Iterable[Point]) -> list[Block]:
+    """Registers go first, since a coil may start an action that uses them."""
+    return sorted(write_blocks(points), key=lambda block: block.extent.table.is_bits)
 
 
 def _span(signal: Signal) -> slice:

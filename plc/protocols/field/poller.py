@@ -22,14 +22,14 @@ from plc.model.values import SECOND
 from plc.protocols.field.backlog import MOST_CHANGES, Backlog, Change, Weight
 from plc.protocols.field.client import Client
 from plc.protocols.field.leftovers import Leftovers
-from plc.protocols.field.line import Line, LinkLost
-from plc.protocols.field.on_change import Busy
+from plc.protocols.field.line import Line
+from plc.protocols.field.on_change import BUSY_PAUSE_SECONDS, Busy
 from plc.protocols.field.plan import Plan
+from plc.protocols.field.question import LinkLost
 from plc.protocols.field.safe_values import device_note, missed_safe_values, write_last
 from plc.protocols.field.signals import Signals
 
 _SOONEST_RETRY, _LATEST_RETRY = 0.1, 1.0
-_BUSY_PAUSE = 0.05
 
 
 class Poller:
@@ -188,11 +188,16 @@ class Poller:
         is_young = time.monotonic() - change.made_at < plan.device.timeout / SECOND
         await plan.outputs.write(plan.client, change.image, only_changes)
         try:
-            await plan.on_change.write_changes(plan.client, change.image, is_young and change is self._backlog.first)
+            await plan.on_change.write_changes(plan.client, change.image, is_young)
         except Busy:
-            self._busy_until = time.monotonic() + _BUSY_PAUSE
+            self._wait_while_busy()
         else:
             self._backlog.done(change)
+
+    def _wait_while_busy(self) -> None:
+        self._busy_until = time.monotonic() + BUSY_PAUSE_SECONDS
+        if not self._backlog.first:  # it was a poll's write, such as the first, and must not wait for the next poll
+            self._backlog.add(self._image, Weight.STEP)
 
     async def _poll(self, plan: Plan) -> None:
         """Writes all outputs but the on-change ones, for devices that restart or that watch for a silent master."""
@@ -220,9 +225,12 @@ class Poller:
 
     async def _settle_doubts(self, plan: Plan) -> None:
         openings, self._openings = self._openings, plan.client.line.openings
-        if self._is_online and openings != self._openings:
-            await plan.on_change.restore(plan.client, lambda: self._image)
-        await plan.on_change.repeat(plan.client, self._image)
+        try:
+            if self._is_online and openings != self._openings:
+                await plan.on_change.restore(plan.client, lambda: self._image)
+            await plan.on_change.repeat(plan.client, self._image)
+        except Busy:
+            self._wait_while_busy()
 
     def _lose(self, problem: str) -> None:
         plan, device = self._plan, self._plan.device

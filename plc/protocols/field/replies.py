@@ -8,7 +8,7 @@ from __future__ import annotations
 from pymodbus.framer import FramerRTU
 
 from plc.core.registers.pdus import EXCEPTION_FLAG, READS
-from plc.protocols.field.line import LinkLost, Question
+from plc.protocols.field.question import LinkLost, Question
 from plc.protocols.modbus.tcp import LENGTHS, MBAP
 
 _EXCEPTION_SIZE = 2

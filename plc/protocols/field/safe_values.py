@@ -10,11 +10,13 @@ from plc.core.registers.points import Point
 from plc.host.safe_values_time import patience
 from plc.model.diagnostics import PlcError
 from plc.model.program import Device, Interface
+from plc.model.values import SECOND
 from plc.protocols.field.client import Client
-from plc.protocols.field.line import Line, LinkLost
+from plc.protocols.field.line import Line
 from plc.protocols.field.lines import Lines
 from plc.protocols.field.outputs import Outputs
 from plc.protocols.field.polled_devices import polled_devices
+from plc.protocols.field.question import LinkLost
 from plc.protocols.field.refusals import Refusals
 
 # A device that takes one connection, or a serial port, may need a moment to notice that its last user has died.
@@ -54,6 +56,7 @@ async def write_safe_outputs(
         safe = [point for point in points if point.tag.is_output and point.tag.safe is not None]
         outputs = Outputs(safe, Refusals(lambda text: say(f"error: {device_note(device, text)}")))
         client, problem = Client(line, device), "no answer"
+        line.longest_probe = round(seconds * SECOND / 4)  # or a device that answers no reads could use up all the time
         with suppress(TimeoutError):
             problem = await asyncio.wait_for(write_last(lambda: outputs.write(client, image, False)), seconds)
         if problem:

@@ -11,7 +11,8 @@ from typing import cast
 from plc.model.program import Device
 from plc.model.values import SECOND, parse_endpoint
 from plc.protocols.field import replies
-from plc.protocols.field.line import Line, LinkLost, Question, Reply, Unconfirmed
+from plc.protocols.field.line import Line
+from plc.protocols.field.question import LinkLost, Question, Reply, Unconfirmed
 from plc.protocols.modbus.rtu_frames import build_frame
 from plc.protocols.modbus.tcp import MBAP
 
@@ -112,8 +113,10 @@ class TcpLine(Line):
             self._disconnect()
             raise
         if reply is None:
-            self._note_silence(connection, device)
-            raise question.no_reply(self._advice(device) if heard_another else "")
+            if not question.is_probe:
+                self._note_silence(connection, device)
+            has_misfits = bool(connection.received) if device.rtu_framing else heard_another
+            raise question.no_reply(self._advice(device) if has_misfits else "")
         self._owing.discard(device.unit)
         self._answers_once &= not connection.replies
         connection.replies += 1
@@ -128,6 +131,7 @@ class TcpLine(Line):
             connection.received.clear()
         self._transaction = (self._transaction + 1) % 65_536
         if device.rtu_framing:
+            self._echoes.note_sending(question)
             connection.transport.write(build_frame(device.unit, pdu))
         else:
             connection.transport.write(MBAP.pack(self._transaction, 0, len(pdu) + 1, device.unit) + pdu)
@@ -135,6 +139,7 @@ class TcpLine(Line):
     def _take_reply(self, received: bytearray, question: Question) -> bytes | None:
         device = question.device
         if device.rtu_framing:
+            self._echoes.remove_from(received)
             return replies.take_rtu(received, question)
         if device.lenient:
             return replies.take_among_strays(received, question, None, None if self._is_own(device) else device.unit)

@@ -13,7 +13,6 @@ from contextlib import suppress
 
 import serial
 
-from plc.core.registers.pdus import ECHOED
 from plc.host.options import SerialLine
 from plc.protocols.modbus.echoes import EchoFilter
 from plc.protocols.modbus.rtu_frames import Deframer, build_frame, could_be_request
@@ -45,8 +44,8 @@ class SerialBus:
         self._deframer = Deframer(is_server, self._hear_damage)
         self._loop = asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
-        # A master gets prompt copies from its devices, and a pseudo-terminal from scripts that repeat a write.
-        is_in_doubt = is_server and not _is_pseudo_terminal(line.port)
+        # A pseudo-terminal gets prompt copies from scripts that repeat a write.
+        is_in_doubt = not _is_pseudo_terminal(line.port)
         self._echoes = EchoFilter(is_in_doubt, lambda words: log(f"the serial port {line.port} {words}"))
         self._arrived = 0.0  # when the reader got the latest bytes, which a busy loop learns only later
         self._port = open_serial_port(line)
@@ -71,8 +70,8 @@ class SerialBus:
     async def send(self, unit: int, pdu: bytes) -> None:
         """Frames are reported only after their silence, so what answers one may be sent at once."""
         frame = build_frame(unit, pdu)
-        is_ambiguous = could_be_request(frame) if self._is_server else pdu[0] in ECHOED
-        self._echoes.begin_sending(frame, is_ambiguous, time.monotonic())
+        if self._is_server:  # a master can ask the line whether it echoes, and so takes the echoes out itself
+            self._echoes.begin_sending(frame, could_be_request(frame), time.monotonic())
         written = await asyncio.to_thread(self._write, frame)
         self._echoes.end_sending(written + len(frame) * self.character_time + self._silence)
 
