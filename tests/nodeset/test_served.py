@@ -234,3 +234,15 @@ def test_the_export_of_a_plain_project_gives_its_tags_again():
         assert (copy.node_id, copy.unit, copy.access == "read") == (each.node_id, each.unit, each.access == "read")
     assert again.interface.opcua.node_id("table[2]") == "ns=2;s=table[2]"
     assert len(set(again.interface.opcua.uris("rig").values())) == 2
+
+
+async def test_a_members_null_date_is_null_on_the_systems_port(run_plc, tmp_path):
+    shutil.copytree(MIXER, tmp_path / "mixer")
+    (tmp_path / "system.yaml").write_text("controllers: {m: {project: mixer}, n: {project: mixer}}")
+    null, built = datetime(1601, 1, 1, tzinfo=UTC), datetime(2020, 6, 1, 10, tzinfo=UTC)
+    async with Probe(run_plc(tmp_path, "--watchdog=1m", servers="opcua")) as client:
+        serviced, other = client.node("m.Mixer_1_Serviced"), client.node("m.Mixer_1_Built")
+        assert [await serviced.read_value(), await other.read_value()] == [null, built]
+        assert [each.Value.Value for each in await serviced.read_raw_history()] == [null]
+        await other.write_value(ua.Variant(null))
+        assert await other.read_value() == null

@@ -176,7 +176,7 @@ class Feed:
     def _change_program(self, space: Space, frame: Frame) -> None:
         """A watch on a node that has gone stays, reports that, and comes back to life if the node does."""
         self.space, self._groups = space, None
-        tags, settings = space.model.interface.tags, space.model.interface.opcua
+        tags, interface = space.model.interface.tags, space.model.interface
         depth = history_depth(tags, self._link.options.opcua_history)
         watched = {str(key).casefold(): watch.history for (key, _, _), watch in self._watches.items() if watch.history}
         earlier = self._table.history if self._table else lambda name: watched.get(name.casefold())
@@ -195,7 +195,7 @@ class Feed:
             return
         for tag in tags if depth else ():
             subject = (tag.name, Attribute.Value, Role.VIEWER)
-            watch = self._watches.setdefault(subject, Watch(subject, InImage(tag, form=form_of(tag, settings)), frame))
+            watch = self._watches.setdefault(subject, Watch(subject, InImage(tag, form=form_of(tag, interface)), frame))
             watch.history = History(tag, depth, earlier(tag.name))
 
     def _regroup(self) -> list[Group]:

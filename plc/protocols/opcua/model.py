@@ -243,7 +243,7 @@ class Model:
 
     def _published(self, tag: Tag, parent: NodeKey, name: str) -> ProjectNode:
         node, binding = _variable(tag, parent, name), self._settings.binding(tag.name)
-        node.in_image, node.form = True, form_of(tag, self._settings)
+        node.in_image, node.form = True, form_of(tag, self.interface)
         node.is_writable = tag.takes_writes(self.polls_field) and (binding is None or binding.is_writable)
         if binding and binding.variant and node.form.kind is not variant_type(tag.type):
             node.data_type = binding.variant

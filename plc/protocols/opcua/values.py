@@ -13,7 +13,8 @@ from asyncua import ua
 from plc.core.requests import Mode
 from plc.host.messages import Frame
 from plc.model.datatypes import TIME, DataType, Kind
-from plc.model.program import OpcUaSettings, Signal, Tag
+from plc.model.program import Interface, Signal, Tag
+from plc.model.program.members import SystemInterface
 from plc.model.values import MILLISECOND
 from plc.model.xml_values import NUMBER_CODES, BuiltIn
 from plc.protocols.opcua.limits import POLL_MS
@@ -53,10 +54,15 @@ def variant_type(datatype: DataType) -> ua.VariantType:
     return _OTHERS.get(datatype.kind) or (Type.Float if datatype.width == 4 else Type.Double)
 
 
-def form_of(tag: Tag, settings: OpcUaSettings) -> Form:
+def form_of(tag: Tag, interface: Interface) -> Form:
+    settings = interface.opcua
     if (binding := settings.binding(tag.name)) and binding.variant:
         return Form(Type(binding.variant), binding.locale, has_null=True)
-    return Form(Type.DateTime if settings.is_date(tag) else variant_type(tag.type))
+    if not settings.is_date(tag):
+        return Form(variant_type(tag.type))
+    if isinstance(interface, SystemInterface):  # whose port has no model, though the member's date may come from one
+        binding = interface.owner(tag.name).interface.opcua.binding(tag.name.partition(".")[2])
+    return Form(Type.DateTime, has_null=bool(binding and binding.variant))
 
 
 def data_type(datatype: DataType) -> int:
