@@ -250,6 +250,7 @@ def test_a_mistake_names_its_cause(settings, code, said):
         ("time,x\n0,1\n1,101\n", 3, "outside 'min' and 'max'"),
         ("time,x\n0,1,5\n", 2, "a decimal comma needs quotes"),
         ("time,x\n2,1\n1,1\n", 3, "sort the rows"),
+        ("time,x\n10:00:05,1\n10:00:03,1\n", 3, "sort the rows, or add the dates"),
         ("timestamp,x\n46094.5,1\n", 2, "'timestamp (s)' or 'timestamp (d)'"),
         ("time,x\n,1\n", 2, "is not a time"),
         ("time,x\n01/02/2026 10:00,1\n", 2, "such as 90s"),
@@ -261,6 +262,19 @@ def test_a_mistake_in_the_file_names_its_line(csv, line, said):
     found = problem("type: REAL, max: 100, simulate: {replay: x.csv}", csv)
     assert (found.position.file, found.position.line) == ("x.csv", line)
     assert said in found.message
+
+
+def test_a_time_of_day_that_passes_midnight_is_in_the_next_day():
+    settings = "type: INT, simulate: {replay: x.csv, repeat: false}"
+    logs = ("Time,x\n23:59:57,1\n00:00:00,2\n00:00:01,3\n", "time,x\n0,1\n3,2\n4,3\n")
+    assert trace(settings, 5, logs[0]) == trace(settings, 5, logs[1]) == [1, 1, 2, 3, 3]
+    c = Controller(LocalTarget(Engine(build(settings, "time,x\n20:00,1\n08:00,2\n20:00,3\n0:00,4\n", "10s")), 0))
+    seen = []
+    for _ in range(8):
+        c.run_for("30m")
+        seen.append(c["x"])
+        c.run_for("3h30m")
+    assert seen == [1, 1, 1, 2, 2, 2, 3, 4]
 
 
 def test_the_stored_sample_keeps_its_meaning():

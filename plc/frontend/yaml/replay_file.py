@@ -126,6 +126,7 @@ class _Clock:
         self._heading, self._delimiter = heading, delimiter
         self._unit = _time_unit(heading)
         self._origin: int | None = None
+        self._midnight = self._time_of_day = 0  # of the last row that had only a time of day
 
     def takes_unit(self, cell: str) -> bool:
         """From a row of units under the header."""
@@ -143,11 +144,22 @@ class _Clock:
             return int(number) - 1
         is_moment = bool(":" in cell or _DAY_FIRST.match(cell) or _YEAR_FIRST.match(cell))
         time = _moment(cell) if is_moment else self._duration(cell)
+        if written_type(cell) == TOD:
+            time = self._on_its_day(time, cell)
         if self._origin is None:
             self._origin = time if is_moment or not 0 <= time <= DAY else 0
         if time - self._origin >= 2**61:
             raise BadValue(f"'{cell}' is more than 70 years after the first row")
         return time - self._origin
+
+    def _on_its_day(self, time_of_day: int, cell: str) -> int:
+        """A short step back is more likely a row out of order than the next day."""
+        step_back, self._time_of_day = self._time_of_day - time_of_day, time_of_day
+        if step_back >= DAY // 2:
+            self._midnight += DAY
+        elif step_back > 0:
+            raise BadValue(f"'{cell}' is earlier than the row before; sort the rows, or add the dates")
+        return self._midnight + time_of_day
 
     def _duration(self, cell: str) -> int:
         plain = plain_cell(cell, LREAL, self._delimiter)
