@@ -232,3 +232,21 @@ def test_the_stored_sample_of_format_1_keeps_its_meaning():
 def test_every_code_is_documented():
     documented = re.findall(r"^\| ([EW]8[0-9]{2}) ", (ROOT / "docs/opcua-models.md").read_text("utf-8"), re.MULTILINE)
     assert documented == [code for name, code in vars(codes).items() if name.isupper()]
+
+
+@pytest.mark.parametrize(
+    ("keys", "kind", "value", "said"),
+    [
+        ("type: INT", "Double", "<Double>12.5</Double>", "12.5 is not a whole number"),
+        ("type: SINT", "Int32", "<Int32>300</Int32>", "outside the range of SINT"),
+        ("max: 10", "Double", "<Double>12.5</Double>", "12.5 is outside 'min' and 'max'"),
+        ("type: STRING(2)", "String", "<String>long</String>", "holds up to 2 bytes"),
+        ("type: INT", "Double", "<Double>12</Double>", None),
+        ("type: INT, default: 12", "Double", "<Double>12.5</Double>", None),
+    ],
+)
+def test_a_tag_that_cannot_start_with_the_models_value_gets_a_warning(keys, kind, value, said):
+    model = nodeset(variable("i=1", "A", kind, value))
+    program = compiled(PLAIN + f"inputs: {{x: {{node: A, {keys}}}}}", model_xml=model)
+    assert [(each.code, said in each.message) for each in program.warnings] == [("W803", True)] * bool(said)
+    assert ids(program)["x"] == "ns=2;i=1"

@@ -26,7 +26,7 @@ from plc.model.program import Calendar, Diagram, OpcUaSettings, Tag
 from plc.model.program.nodeset import Binding
 from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
-from plc.model.values import BadValue, from_public, to_public
+from plc.model.values import BadValue, format_value, from_public, to_public
 from plc.model.xml_values import BuiltIn
 
 
@@ -123,10 +123,12 @@ class ModelTags:
             if folded not in places:  # which has been reported
                 continue
             tag, written = assembly.tags[places[folded]], self._written.get(folded)
+            where = written[0] if written else self._model.positions[variable.node.key]
             with self._report:
-                _check_type(tag, variable, written[0] if written else self._model.positions[variable.node.key])
+                _check_type(tag, variable, where)
                 if folded in self._started:
-                    _start_with(assembly, tag, variable)
+                    with self._report:
+                        _start_with(assembly, tag, variable, where)
                 assembly.tags[places[folded]] = assembly.signals[folded] = _described(tag, variable)
                 bindings[tag.name] = variable.binding(variable.node)
                 for position, node in enumerate(variable.elements):
@@ -190,15 +192,25 @@ def _check_type(tag: Tag, variable: Variable, where: Scalar | Position) -> None:
         raise Mistake(codes.WRONG_TYPE, message, where, f"Give the tag the type {variable.type}.")
 
 
-def _start_with(assembly: Assembly, tag: Tag, variable: Variable) -> None:
+def _start_with(assembly: Assembly, tag: Tag, variable: Variable, where: Scalar | Position) -> None:
     """A tag that is narrower than its node, or has limits, keeps its own first value if the model's does not fit."""
-    values = variable.value if variable.type.count else [variable.value]
-    with suppress(BadValue):
-        if tag.type.element != variable.type.element:
-            values = [from_public(to_public(each, variable.type.element), tag.type.element) for each in values]
-        if all(map(tag.allows, values)):
-            data = b"".join(map(tag.type.element.pack, values[: tag.type.length]))
-            assembly.memory[tag.offset : tag.offset + len(data)] = data
+    values, own = variable.value if variable.type.count else [variable.value], tag.type.element
+    try:
+        if own != variable.type.element:
+            values = [from_public(to_public(each, variable.type.element), own) for each in values]
+        if outside := [each for each in values[: tag.type.length] if not tag.allows(each)]:
+            raise BadValue(f"{format_value(outside[0], own)} is outside 'min' and 'max'")
+    except BadValue as error:
+        if any(node.value is not None for node in (variable.node, *variable.elements)):
+            message = f"'{tag.name}' cannot start with the value of its node '{variable.node.name}': {error}"
+            hint = "Let the tag hold that value, or give it a 'default'."
+            raise Mistake(codes.UNFIT_VALUE, message, where, hint) from None
+        return
+    data = b"".join(map(own.pack, values[: tag.type.length]))
+    assembly.memory[tag.offset : tag.offset + len(data)] = data
+    if any(each != own.zero for each in values[tag.type.length :]):
+        message = f"'{tag.name}' holds only {tag.type.length} of the {len(values)} values of '{variable.node.name}'"
+        raise Mistake(codes.UNFIT_VALUE, message, where, "Give the tag a larger 'size', or a 'default'.")
 
 
 def _described(tag: Tag, variable: Variable) -> Tag:
