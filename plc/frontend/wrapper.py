@@ -95,6 +95,9 @@ class Wrapper:
                     assembly.revise(
                         self._device_signals.connect(self._book.describe(plain, settings), settings, assembly)
                     )
-                elif not put_structure_in_folder(assembly, folded, settings):
+                elif not put_structure_in_folder(assembly, folded, settings, self._report):
+                    if (array := tags.get(folded.rpartition("[")[0])) and array.type.count:
+                        message = f"an element of the array '{array.name}' has no settings of its own"
+                        raise Mistake("E301", message, label, "Give them to the whole array.")
                     hint = did_you_mean(label.text, (tag.name for tag in assembly.tags), "'plc tags' lists them.")
                     raise Mistake("E301", f"the program has no variable '{label.text}'", label, hint)

@@ -27,12 +27,15 @@ def read_folder(settings: Mapping) -> tuple[str, ...]:
     return folder
 
 
-def put_structure_in_folder(assembly: Assembly, folded_name: str, settings: Mapping) -> bool:
-    """Around an IEC program, `motor: {folder: Drives}` is for all the tags of `motor`. Says whether it was that."""
+def put_structure_in_folder(assembly: Assembly, folded_name: str, settings: Mapping, report: Report) -> bool:
+    """Around an IEC program, `motor: {folder: Drives}` is for all the tags of `motor`. Says whether it has any."""
     starts = (f"{folded_name}.", f"{folded_name}[")
     places = [at for at, tag in enumerate(assembly.tags) if tag.name.casefold().startswith(starts)]
-    if not places or settings.entries.keys() != {"folder"}:
+    if not places:
         return False
+    for key in (key for name, (key, _) in settings.entries.items() if name != "folder"):
+        hint = f"Give it to one of the tags inside, such as '{assembly.tags[places[0]].name}'."
+        report.add("E201", f"a structure as a whole takes only 'folder', and not '{key.text}'", key, hint)
     for tag, at in ((assembly.tags[at], at) for at in places):
         folder = tag.folder or read_folder(settings)
         assembly.signals[tag.name.casefold()] = assembly.tags[at] = replace(tag, folder=folder)

@@ -6,6 +6,7 @@ import pytest
 from asyncua import ua
 
 from plc.frontend.loader import load
+from plc.model.diagnostics import ProjectError
 from plc.model.program import OpcUaSettings
 from plc.protocols.opcua.model import Model
 from tests.protocols.opcua.client import Probe, Type, item, names, nid
@@ -90,6 +91,22 @@ inputs:
     assert (found["Drives/delay.Q"], found["delay/ET"]) == ("delay.Q", "delay.ET")
     assert found["spare/spare[2]/speed"] == "spare[2].speed"
     assert found["grid/grid[1]/grid[1][0]"] == "grid[1][0]"
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ("spare: {foldr: x}", "unknown key 'foldr'"),
+        ("motor: {folder: x, modbus: holding 0}", "takes only 'folder', and not 'modbus'"),
+        ("'motor.hours[1]': {doc: x}", "an element of the array 'motor.hours'"),
+        ("motr: {folder: x}", "has no variable 'motr'"),
+    ],
+)
+def test_a_mistake_in_a_structures_settings_gets_one_true_message(tmp_path, entry, said):
+    with pytest.raises(ProjectError) as raised:
+        interface_of(tmp_path, project_yaml=f"program: main.st\ninputs: {{{entry}}}", main_st=PROGRAM)
+    [problem] = raised.value.problems
+    assert said in problem.message
 
 
 async def test_a_structure_is_an_object_and_paths_by_whole_names_still_lead_to_its_tags(run_plc, tmp_path):
