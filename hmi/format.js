@@ -1,18 +1,24 @@
 // Values and the controller's mode, as people read them.
 
 import { setText } from "./dom.js";
+import { isString, stringText } from "./strings.js";
 
 const TIME_UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000 };
 
 // `type` is the name of one element's type. A TIME arrives in milliseconds.
 export function formatValue(value, type, digits = 9) {
   if (value == null) return "";
+  if (Array.isArray(value) && isString(type)) return stringText(value);
   if (Array.isArray(value)) return value.map((item) => formatValue(item, type, digits)).join(" ");
   if (typeof value === "boolean") return value ? "1" : "0";
   if (typeof value === "string") return value;
   if (type === "TIME") return duration(value, digits);
   return type === "REAL" || type === "LREAL" ? rounded(value, digits) : String(value);
 }
+
+// For a text field: with all its digits, and in a form that reads back as the same value.
+export const editableText = (value, type) =>
+  value != null && isString(type) ? stringText(value) : formatValue(value, type, 17);
 
 function rounded(number, digits) {
   const size = Math.abs(number);

@@ -4,8 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from plc.model.datatypes import BOOL, DINT, INT, LREAL, REAL, SCALARS, TIME, UINT, ULINT, common_type, widens
-from plc.model.values import BadValue, format_duration, format_value, from_public, parse_duration, parse_endpoint
+from plc.model.datatypes import BOOL, DINT, INT, LREAL, REAL, SCALARS, TIME, UINT, ULINT, common_type, string, widens
+from plc.model.values import (
+    BadValue,
+    format_duration,
+    format_value,
+    from_public,
+    list_text,
+    parse_duration,
+    parse_endpoint,
+)
 from tests.support.quick import trials
 
 
@@ -41,6 +49,25 @@ def test_durations(text, milliseconds):
 def test_a_value_that_does_not_fit_is_refused(value, datatype):
     with pytest.raises(BadValue):
         from_public(value, datatype)
+
+
+@pytest.mark.parametrize(
+    ("text", "elements"),
+    [
+        ('["a b", "c,d"]', ["a b", "c,d", ""]),
+        (""" [ '' ; 'C:\\t' "x\\n\\"]", ] """, ["", "C:\\t", 'x\n"]']),
+        ("a b,c", ["a", "b", "c"]),
+        ("[a, b]", ["a", "b", ""]),
+        ('"a b"', ['"a', 'b"', ""]),
+    ],
+)
+def test_strings_are_words_or_a_list_in_quotes(text, elements):
+    assert from_public(text, string(8).array(3)) == elements
+
+
+@given(st.lists(st.text(" ,;[]'\"\\\r\nаb", max_size=4), min_size=3, max_size=3))
+def test_any_strings_read_back_from_their_text(elements):
+    assert from_public(list_text(elements), string(8).array(3)) == elements
 
 
 @pytest.mark.parametrize("datatype", SCALARS.values(), ids=str)

@@ -1,7 +1,9 @@
 // The inspector's controls that change a signal: force it, and where a client could, write or press it.
 
 import { element, setText } from "../dom.js";
+import { editableText } from "../format.js";
 import { call } from "../socket.js";
+import { isString, typedValue } from "../strings.js";
 import { live } from "./live.js";
 
 const QUALITIES = ["good", "uncertain", "bad"];
@@ -47,8 +49,27 @@ export function changeForm({ name, type, size, has_quality: hasQuality }) {
     return { problem, buttons: element("span", { class: "force" }, buttons, quality) };
   }
   const input = element("input", { "aria-label": `New value of ${name}`, placeholder: "value" });
-  const forceTyped = () => force(input.value === "" ? null : input.value);
-  const writeTyped = () => write(input.value);
+  let isEdited = false;
+  // A string or an array starts from its present value, so that a change to one part keeps the rest.
+  function offerPresent() {
+    if (isEdited || !(size || isString(type))) return;
+    input.value = editableText(live.values.get(name), type);
+    input.select();
+  }
+  function withTyped(use) {
+    try {
+      use(typedValue(input.value, { type, size }));
+    } catch (error) {
+      tell(error.message);
+    }
+  }
+  const forceTyped = () => (input.value === "" ? force(null) : withTyped(force));
+  function writeTyped() {
+    offerPresent();
+    withTyped(write);
+  }
+  input.addEventListener("focus", offerPresent);
+  input.addEventListener("input", () => (isEdited = true));
   input.addEventListener("keydown", ({ key }) => key === "Enter" && (isInput ? writeTyped() : forceTyped()));
   const buttons = [isInput && button("Write", writeTyped), button("Force", forceTyped)];
   return { problem, buttons: element("span", { class: "force" }, input, buttons, quality) };

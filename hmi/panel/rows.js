@@ -1,15 +1,16 @@
 // The panel's rows. Each is a `node`, and a `show` that brings it up to date.
 
 import { element, setText } from "../dom.js";
-import { formatValue, labelOf, typeName } from "../format.js";
+import { editableText, formatValue, labelOf, typeName } from "../format.js";
+import { isString, typedValue } from "../strings.js";
 
 // `makeControl` gets the function that writes, which shows a refusal in the row.
 function row({ name, doc }, plc, makeControl) {
   const problem = element("p", { class: "problem", role: "alert" });
   const quality = element("span", { class: "quality good" });
-  async function write(values) {
+  async function write(makeValues) {
     try {
-      await plc.write(values);
+      await plc.write(makeValues());
       setText(problem, "");
     } catch (error) {
       setText(problem, error.message);
@@ -42,14 +43,15 @@ function row({ name, doc }, plc, makeControl) {
 
 export function commandRow(command, plc) {
   return row(command, plc, (write) => {
-    const button = (output) =>
-      element("button", { class: "primary", onclick: () => write({ [`${command.name}.${output}`]: true }) }, output);
+    const press = (output) => write(() => ({ [`${command.name}.${output}`]: true }));
+    const button = (output) => element("button", { class: "primary", onclick: () => press(output) }, output);
     return { node: element("div", { class: "buttons" }, command.outputs.map(button)) };
   });
 }
 
 export function tagRow(tag, plc) {
-  return row(tag, plc, (write) => controlFor(tag)(tag, (value) => write({ [tag.name]: value })));
+  const values = (entered) => ({ [tag.name]: typedValue(entered, tag) });
+  return row(tag, plc, (write) => controlFor(tag)(tag, (entered) => write(() => values(entered))));
 }
 
 function controlFor(tag) {
@@ -137,7 +139,7 @@ function choice(tag, write) {
 // What is being typed stays until Enter writes it or Escape drops it.
 function field(tag, write) {
   const input = element("input", { "aria-label": tag.name, size: 7, autocomplete: "off", spellcheck: "false" });
-  const isNumber = !tag.size && !tag.type.startsWith("STRING");
+  const isNumber = !tag.size && !isString(tag.type);
   let current = "";
   function settle() {
     input.classList.remove("edited");
@@ -148,7 +150,7 @@ function field(tag, write) {
     if (await write(isNumber ? input.value.replace(/^(-?\d+),(\d{1,2}|\d{4,})$/, "$1.$2") : input.value)) settle();
   }
   function show(value) {
-    current = formatValue(value, tag.type, 17);
+    current = editableText(value, tag.type);
     if (isNumber && input.size < current.length) input.size = current.length; // a number cut short is another number
     const isSelected = document.activeElement === input && input.selectionStart !== input.selectionEnd;
     if (!input.classList.contains("edited") && !isSelected && input.value !== current) input.value = current;
@@ -157,7 +159,8 @@ function field(tag, write) {
   input.addEventListener("keydown", (event) => event.key === "Escape" && settle());
   const range = [limits(tag), tag.unit].filter(Boolean).join(" ") || typeName(tag);
   const named = Object.entries(tag.labels).map(([value, label]) => `${value} = ${label}`);
-  const hint = element("span", { class: "unit" }, [range, ...named].join(", "));
+  const example = tag.size && isString(tag.type) ? ['as words or ["a b", "c"]'] : [];
+  const hint = element("span", { class: "unit" }, [range, ...named, ...example].join(", "));
   const attributes = { class: isNumber ? "field" : "field wide", onsubmit: submit };
   const entry = element("span", { class: "entry" }, input, element("button", {}, "Set"));
   return { node: element("form", attributes, hint, entry), show };

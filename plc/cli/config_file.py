@@ -9,11 +9,12 @@ from typing import Any
 
 import typer
 
-from plc.frontend.yaml.nodes import Mapping, Node, as_list, as_mapping, as_scalar, is_empty
+from plc.frontend.yaml.nodes import Mapping, Node, Sequence, as_list, as_mapping, as_scalar, is_empty
 from plc.frontend.yaml.yamlfile import read_yaml
 from plc.model.diagnostics import PlcError, ProjectError, did_you_mean
 from plc.model.report import Mistake, Report
 from plc.model.sources import bundled_projects, read_text
+from plc.model.values import quoted_list, setting_text
 
 FORMAT = 1
 _MOST_CHARACTERS = 1_000_000
@@ -87,11 +88,11 @@ def _names_no_path(parameter: Any, node: Node) -> bool:
 def _value(parameter: Any, node: Node, folder: Path, context: typer.Context) -> Any:
     value: Any
     if isinstance(node, Mapping) and "=" in (parameter.metavar or ""):
-        value = [f"{name.text}={_text(each, ' ')}" for name, each in node.entries.values()]
+        value = [f"{name.text}={_setting(each)}" for name, each in node.entries.values()]
     elif parameter.multiple:
         value = [as_scalar(each).text.strip() for each in as_list(node)]
     elif parameter.metavar == "MODES":
-        value = _text(node, ",")
+        value = ",".join(as_scalar(each).text.strip() for each in as_list(node))
     else:
         value = as_scalar(node).text.strip()
     if parameter.metavar in ("FILE", "DIR") or key_of(parameter) == "project":
@@ -108,8 +109,10 @@ def _value(parameter: Any, node: Node, folder: Path, context: typer.Context) -> 
     return value
 
 
-def _text(node: Node, separator: str) -> str:
-    return separator.join(as_scalar(each).text.strip() for each in as_list(node))
+def _setting(node: Node) -> str:
+    texts = [as_scalar(each).text for each in as_list(node)]
+    listed = setting_text(texts)
+    return listed if isinstance(node, Sequence) and quoted_list(listed) else " ".join(map(str.strip, texts))
 
 
 def _beside(folder: Path, name: str, may_be_bundled: bool) -> str:

@@ -15,6 +15,7 @@ import typer
 
 from plc.cli.arguments import Dialect, Project, Settings, assignments, dialect_name
 from plc.model.diagnostics import PlcError, printable
+from plc.model.values import list_text, parse_number, spreadsheet_text
 
 if TYPE_CHECKING:
     from plc.client.http_client import Json, WebClient
@@ -79,6 +80,8 @@ def read(
     for name, value in reading["values"].items():
         quality = reading["quality"][name]
         print(f"{printable(name)} = {_text(value)}" + ("" if quality == "good" else f" ({quality})"))
+        if isinstance(value, list) and isinstance(value[0], str) and (exact := list_text(value)) != " ".join(value):
+            print(printable(f"note: the elements of {name} are {exact}"), file=sys.stderr)
 
 
 @commands.command()
@@ -134,8 +137,6 @@ def watch(
 
 def _print_rows(readings: Iterable[Json]) -> None:
     """What a row cannot hold goes to standard error."""
-    from plc.model.values import spreadsheet_text
-
     rows = csv.writer(sys.stdout, lineterminator="\n")
     last: Json = {"mode": "RUN", "values": {}, "quality": {}}
     for reading in readings:
@@ -155,8 +156,6 @@ def _print_rows(readings: Iterable[Json]) -> None:
 
 
 def _cell(value: Any) -> str:
-    from plc.model.values import parse_number, spreadsheet_text
-
     first = value[0] if isinstance(value, list) else value
     is_text = isinstance(first, str) and parse_number(first) is None
     return spreadsheet_text(_text(value)) if is_text else _text(value)

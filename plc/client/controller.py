@@ -23,7 +23,16 @@ from plc.model.datatypes import TIME, Kind, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag
 from plc.model.program.members import require_system
-from plc.model.values import MILLISECOND, SECOND, BadValue, format_duration, from_public, parse_duration, to_public
+from plc.model.values import (
+    MILLISECOND,
+    SECOND,
+    BadValue,
+    format_duration,
+    from_public,
+    parse_duration,
+    setting_text,
+    to_public,
+)
 
 Duration = str | timedelta
 _CLIENT = "test"
@@ -41,7 +50,7 @@ def parameter_texts(parameters: Mapping[str, object] | None) -> dict[str, str]:
 
 def _text(value: object) -> str:
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_text, value))}]"
+        return setting_text(list(map(_text, value)))
     return format_duration(from_public(value, TIME)) if isinstance(value, timedelta) else str(value)
 
 

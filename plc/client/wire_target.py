@@ -16,11 +16,11 @@ from plc.core.calendar import TimeSetting
 from plc.core.faults import Fault
 from plc.core.queue import WriteQueue
 from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused, Request
-from plc.model.datatypes import Quality, Value
+from plc.model.datatypes import Kind, Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal, Tag
 from plc.model.program.members import SystemInterface
-from plc.model.values import SECOND, format_value
+from plc.model.values import SECOND, format_value, list_text
 
 TIMEOUT = 5.0  # seconds, for one answer
 _MOST_STEPS = 5000  # in one request
@@ -165,6 +165,8 @@ class WireTarget(Target):
             web.release(signal.name)
         else:
             text = None if value is None else format_value(value, signal.type)
+            if value is not None and signal.type.count and signal.type.kind is Kind.STRING:
+                text = list_text(value)
             web.force(signal.name, text, None if quality is None else quality.label)
 
     def inject(self, fault: Fault, settings: Mapping[str, str]) -> None:

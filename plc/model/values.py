@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 import sys
+from collections.abc import Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -32,6 +34,9 @@ _DURATION_PART = re.compile(r"([0-9]{1,30}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})\s*([
 _BASED = re.compile(r"([+-]?)(?:(2|8|16)#|0(x))([0-9a-f]{1,64})")
 _DECIMAL = re.compile(r"[+-]?([0-9]{1,400}\.?[0-9]{0,400}|\.[0-9]{1,400})(e[+-]?[0-9]{1,3})?")
 _NOT_FINITE = re.compile(r"[+-]?\.?(inf|nan|infinity)")
+_WORD = re.compile(r"[^\s,;\[\]]+")
+_QUOTED = re.compile(r""" "(?:[^"\\]|\\.)*+" | '[^']*+' """, re.VERBOSE)
+_QUOTED_LIST = re.compile(rf"\s* \[ \s* (?:(?:{_QUOTED.pattern}) \s*+ (?:[,;]\s*+)?)++ \] \s*", re.VERBOSE)
 _TRUTHS = {"true": True, "on": True, "yes": True, "1": True, "false": False, "off": False, "no": False, "0": False}
 
 
@@ -106,12 +111,37 @@ def parse_value(text: str, datatype: DataType) -> Value:
     return _fit_number(number, datatype, text)
 
 
+def quoted_list(text: str) -> list[str] | None:
+    """The elements of `["a b", 'c']`, or None for any other text. Only double quotes have JSON's escapes."""
+    if not _QUOTED_LIST.fullmatch(text):
+        return None
+    try:
+        return [json.loads(item, strict=False) if item[0] == '"' else item[1:-1] for item in _QUOTED.findall(text)]
+    except ValueError:
+        raise BadValue("between double quotes, write a backslash twice, as JSON does") from None
+
+
+def list_text(items: Sequence[str]) -> str:
+    """Their words if those read back as the same elements, and else a list in quotes."""
+    words = " ".join(items)
+    found = _WORD.findall(words)
+    is_plain = found + [""] * (len(items) - len(found)) == list(items)
+    return words if is_plain else json.dumps(list(items), ensure_ascii=False)
+
+
+def setting_text(items: Sequence[str]) -> str:
+    """A list as `--set` takes it, for those who are given a parameter's elements one by one."""
+    is_plain = all(_WORD.fullmatch(item) and not set(item) & set("'\"") for item in items)
+    return f"[{', '.join(items)}]" if is_plain else json.dumps(list(items), ensure_ascii=False)
+
+
 def from_public(value: object, datatype: DataType) -> Value:
     """Checks a value from Python, JSON, CSV or the command line. A bare number for a TIME is milliseconds."""
     if datatype.count is not None:
-        items = re.findall(r"[^\s,;\[\]]+", value) if isinstance(value, str) else value
+        items = (quoted_list(value) or _WORD.findall(value)) if isinstance(value, str) else value
         if not isinstance(items, list | tuple) or len(items) > datatype.count:
-            raise BadValue(f"{datatype} takes a list of up to {datatype.count} values")
+            example = ', such as ["a b", "c"]' * (datatype.kind is Kind.STRING and isinstance(value, str))
+            raise BadValue(f"{datatype} takes a list of up to {datatype.count} values{example}")
         return [from_public(item, datatype.element) for item in items] + [datatype.zero] * (datatype.count - len(items))
     if datatype.name == "BOOL" and isinstance(value, bool):
         return value
@@ -181,7 +211,7 @@ def to_public(value: Value, datatype: DataType) -> Value:
 
 
 def format_value(value: Value, datatype: DataType) -> str:
-    """The text of a CSV cell, which `from_public` reads back to the same value."""
+    """The text of a CSV cell, which `from_public` reads back. An array of strings needs `list_text` for that."""
     if datatype.count is not None:
         return " ".join(format_value(item, datatype.element) for item in value)
     if datatype.is_date:

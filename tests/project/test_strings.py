@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from plc import Controller, PlcError
+from plc.client.controller import parameter_texts
 from plc.client.local_target import LocalTarget
 from plc.core.engine import Engine
 from tests.project.building import build, controller, problems
@@ -190,3 +193,53 @@ INPUTS = "inputs: {s: {type: STRING, length: 4}, n: INT, b: BOOL, many: {type: S
 def test_a_mistake_with_a_string_names_its_cause(text, code, said):
     first = problems(text)[0]
     assert (first.code, said in f"{first.message} {first.suggestion}") == (code, True), first
+
+
+WIRES = "inputs: {level: REAL, run: BOOL, name: STRING}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('blocks: {x: {type: MOVE, in: "typo"}}', 'write "STRING#typo"'),
+        ('blocks: {x: {type: SEL, g: "run", in0: "levle", in1: "other"}}', "Did you mean 'level'?"),
+        ('blocks: {x: {type: SEL, g: run, in0: "timer.q", in1: "other"}}', "'timer.q'"),
+        ('blocks: {x: {type: MAX, in: ["values[3]", "other"]}}', "'values[3]'"),
+        ('blocks: {x: {type: EQ, in: ["nmae", "auto"]}}', "Did you mean 'name'?"),
+        ('blocks: {x: {type: NE, in: [name, "prev nmae"]}}', "Did you mean 'name'?"),
+        ('outputs: {x: {from: "nmae", type: STRING}}', "Did you mean 'name'?"),
+    ],
+)
+def test_a_text_that_may_be_a_misspelt_wire_gets_a_warning(text, said):
+    [warning] = build(WIRES + text).program.warnings
+    assert (warning.code, said in f"{warning.message} {warning.suggestion}") == ("W301", True), warning
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'blocks: {x: {type: MOVE, in: "STRING#levle"}}',
+        'blocks: {x: {type: SEL, g: run, in0: "Stopped", in1: "Running"}}',
+        'blocks: {x: {type: SEL, g: run, in0: "v1.2", in1: "not ready"}}',
+        'blocks: {x: {type: EQ, in: [name, "levels"]}, y: {type: EQ, in: [name, "log.txt"]}}',
+        'blocks: {x: {type: MOVE, in: "runs"}}\noutputs: {y: {from: x, type: STRING}}',
+    ],
+)
+def test_a_plain_text_gets_no_warning(text):
+    assert not build(WIRES + text).program.warnings
+
+
+def test_a_parameter_takes_a_list_of_quoted_strings():
+    text = "parameters: {first: {type: STRING, default: x}, names: {type: STRING(20), size: 4, default: x}}"
+    wanted = ["a b", "", "first", "STRING#'it\"s'"]
+    for given in (json.dumps(wanted), *parameter_texts({"names": wanted}).values()):
+        c = controller(text + "\noutputs: {all: names}", {"names": given})
+        c.step()
+        assert c["all"] == wanted
+
+
+def test_nested_numbers_still_fill_a_parameter():
+    text = "parameters: {grid: {type: INT, size: 4, default: 0}}\noutputs: {all: grid}"
+    c = controller(text, parameter_texts({"grid": [[1, 2], [3, 4]]}))
+    c.step()
+    assert c["all"] == [1, 2, 3, 4]

@@ -15,7 +15,7 @@ from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.program.members import ONLY, Endpoint
 from plc.model.report import Mistake, Report, Skip
 from plc.model.sources import Sources
-from plc.model.values import BadValue, format_endpoint, parse_endpoint
+from plc.model.values import BadValue, format_endpoint, parse_endpoint, setting_text
 
 SYSTEM_KEYS = ("format", "name", "doc", "controllers", "screen")
 MEMBER_KEYS = ("project", "doc", "set", "dialect", "count", "unit", "plant", "devices", "modbus", "opcua")
@@ -104,7 +104,7 @@ def _copy(first: MemberSpec, copy: int) -> MemberSpec:
 
 def _text(node: Node) -> str:
     if isinstance(node, Sequence):
-        return f"[{', '.join(as_scalar(item).text for item in node.items)}]"
+        return setting_text([as_scalar(item).text for item in node.items])
     return as_scalar(node).text
 
 

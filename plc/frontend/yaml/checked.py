@@ -25,6 +25,7 @@ class Source:
     value: Value = None
     date_type: DataType | None = None  # that a TIME from Structured Text fits too
     is_loose_text: bool = False  # it is a text only because it has quotes and names nothing
+    as_wire: Term | None = None  # how a text reads if it is taken for a wire
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro
 from plc.frontend.yaml.constants import bind
 from plc.frontend.yaml.hints import likeliest, suggest
 from plc.frontend.yaml.inference import Inference
+from plc.frontend.yaml.misspelt_wires import MisspeltWires
 from plc.frontend.yaml.model import BlockSpec, Connection, MacroSpec, Parameters, ProjectSpec
 from plc.frontend.yaml.nodes import Entry, Node, Scalar
 from plc.frontend.yaml.nodes import Mapping as Settings
@@ -121,6 +122,7 @@ class Checker:
             elif spec is not None:
                 wiring.report_unknown_names(spec, name, self.report)
         self._declare_outputs(macro, wiring)
+        MisspeltWires(inference, self.report).warn()
         self._open.pop()
         return macro
 

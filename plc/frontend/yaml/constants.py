@@ -12,6 +12,7 @@ from plc.frontend.yaml.nodes import Entry, Mapping, Node, Scalar, Sequence
 from plc.model.datatypes import UINT, DataType, Value
 from plc.model.diagnostics import PlcError
 from plc.model.report import Mistake, Report
+from plc.model.values import quoted_list
 
 PARAMETER_KEYS = ("type", "length", "size", "default", "min", "max", "doc")
 
@@ -26,10 +27,21 @@ def project_parameters(project: ProjectSpec, given: Given[str, str], report: Rep
             raise PlcError(f"the project has no parameter '{name}'. {hint}")
         key, declaration = declared[name.casefold()]
         place = (key.file, key.line, key.column)
-        items: list[Node] = [Scalar(*place, item) for item in re.findall(r"[^\s,;\[\]']+", text)]
-        is_array = fields.expanded(declaration, "type").get("size") is not None
-        overrides[name.casefold()] = (key, Sequence(*place, items) if is_array else Scalar(*place, text))
+        settings, value = fields.expanded(declaration, "type"), Scalar(*place, text)
+        if settings.get("size") is None:
+            overrides[name.casefold()] = (key, value)
+        else:
+            items: list[Node] = [Scalar(*place, item) for item in _elements(text, settings, project.enums)]
+            overrides[name.casefold()] = (key, Sequence(*place, items))
     return project.enums | bind(project.top, overrides, project.enums, project.enums, report)
+
+
+def _elements(text: str, declaration: Mapping, enums: Parameters) -> list[str]:
+    """A string in quotes is marked as a text, so that it cannot name a parameter."""
+    quoted, declared = quoted_list(text), declaration.get("type")
+    if quoted and isinstance(declared, Scalar) and fields.is_string_type(declared.text, enums):
+        return [f"STRING#'{item}'" for item in quoted]
+    return re.findall(r"[^\s,;\[\]']+", " ".join(quoted) if quoted else text)
 
 
 def bind(

@@ -204,6 +204,10 @@ def read_choice(mapping: Mapping, key: str, choices: tuple[str, ...]) -> str:
     return chosen
 
 
+def is_string_type(name: str, enums: Parameters) -> bool:
+    return name.strip().casefold() + "#" not in enums and bool(_STRING_TYPE.fullmatch(name.strip()))
+
+
 def read_scalar_type(node: Node, parameters: Parameters) -> DataType:
     name = as_scalar(node).text.strip()
     if name.casefold() + "#" in parameters:

@@ -137,7 +137,7 @@ class Inference:
         typed = {port: each for port, each in sources.items() if isinstance(each, Source)}
         others = [port for port in sources if port not in quoted]
         if any(typed[port].type.kind is Kind.STRING for port in others or quoted if port in typed) or (
-            quoted and not others and self._wants_text(name)
+            quoted and not others and self.wants_text(name)
         ):
             return {port: text_source(terms[port]).type for port in quoted}
         for port in quoted:
@@ -151,7 +151,10 @@ class Inference:
     def _has_included_dates(self) -> bool:
         return any(pin.date_type for block in set(self.wiring.library.values()) for pin in block.outputs)
 
-    def _wants_text(self, name: str) -> bool:
+    def takes_any_type(self, name: str) -> bool:
+        return any(isinstance(pin.type, Generic) for pin in self.wiring.library[name].inputs)
+
+    def wants_text(self, name: str) -> bool:
         results = [pin.type for pin in self.wiring.library[name].outputs if isinstance(pin.type, Generic)]
         takes_text = any(Kind.STRING in each.kinds for each in results)
         return takes_text and name in self._wanted and self._wanted[name].kind is Kind.STRING

@@ -32,6 +32,6 @@ def text_source(term: Term, datatype: DataType | None = None) -> Source:
     """All that is written, so `"not ready"` inverts nothing. Without a `datatype` it has its own length."""
     node = term.node
     datatype = datatype or string(max(len(text_of(node.text).encode(errors="replace")), 1))
-    source = Source(Term(node, node.text), "constant", datatype, whole=datatype)
+    source = Source(Term(node, node.text), "constant", datatype, whole=datatype, as_wire=term)
     source.value, source.is_loose_text = read_literal(node.text, datatype, node), not is_marked_text(node.text)
     return source

@@ -1,5 +1,6 @@
 """The generated panel and the engineering view, in Chromium."""
 
+import json
 import re
 from urllib.parse import urlsplit
 
@@ -7,6 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from plc.client.http_client import WebClient
 from tests.protocols.web.support import CONVEYOR, edited_conveyor
 from tests.support import plc_command, wait_until
 
@@ -97,6 +99,57 @@ def test_the_panel_shows_long_names_and_numbers_whole(page, run_plc, tmp_path):
     expect(page.locator("[data-name=toString] .quality")).to_be_hidden()
     expect(page.locator("[data-name=level]:has(input) .unit")).to_have_text("0 to 100, 0 = off, 100 = full")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+STRINGS = {
+    "spaced": ["a b", ""],
+    "late": ["", "x"],
+    "words": ['"a"', "b"],
+    "lines": "a\r\nb",
+    "quoted": '"a\\nb"',
+    "plain": ' "a" ',
+}
+
+
+def test_strings_keep_what_was_not_edited_and_any_element_can_be_typed(page, run_plc, tmp_path):
+    inputs = {
+        name: {"type": "STRING(9)", "default": value} | ({"size": 2} if isinstance(value, list) else {})
+        for name, value in STRINGS.items()
+    }
+    (tmp_path / "project.yaml").write_text(json.dumps({"inputs": inputs, "outputs": {"copy": "spaced"}}))
+    controller = run_plc(tmp_path, "--watchdog=1m", servers="web")
+
+    def sent(button):
+        with page.expect_response(re.compile("/api/(write|engineering/force)$"), timeout=60_000):
+            button.click()
+
+    with WebClient(controller.web, controller.token) as client:
+        page.goto(controller.web)
+        for name in STRINGS:
+            row = page.locator(f"[data-name={name}]")
+            row.locator("input:enabled").dispatch_event("input")
+            row.get_by_role("button", name="Set").click()
+            expect(row.locator("input")).not_to_have_class(has_class("edited"))
+        assert client.read(*STRINGS)["values"] == STRINGS
+
+        page.get_by_label("late").fill('["a b", "c]')
+        page.keyboard.press("Enter")
+        expect(page.locator("[data-name=late]")).to_contain_text("write the list like")
+        page.get_by_label("late").fill('["a b", "c,d"]')
+        page.keyboard.press("Enter")
+        wait_until(lambda: client.read("late")["values"] == {"late": ["a b", "c,d"]})
+        read = plc_command("read", "late", "words", "--url", controller.web)
+        assert read.stdout == 'late = a b c,d\nwords = "a" b\n'
+        assert read.stderr == 'note: the elements of late are ["a b", "c,d"]\n'
+
+        find(engineering(page, controller), "spaced")
+        row = page.locator(".signal[data-name=spaced]")
+        expect(row.locator(".reading")).to_contain_text('["a b"]')
+        sent(row.get_by_role("button", name="Write"))
+        assert client.read("spaced")["values"] == {"spaced": ["a b", ""]}
+        row.get_by_label("New value").fill('["", "y z"]')
+        sent(row.get_by_role("button", name="Force"))
+        wait_until(lambda: client.read("copy")["values"] == {"copy": ["", "y z"]})
 
 
 def test_a_lost_connection_is_obvious_and_mends_itself(page, conveyor, client):
