@@ -83,7 +83,7 @@ def test_a_polled_input_is_not_offered_for_writing(page, tank, client):
     page.goto(f"{tank.web}/panel/")
     expect(page.locator("[data-name=level] output")).to_have_text("42")
     expect(page.locator("[data-name=level] :is(input, button)")).to_have_count(0)
-    expect(rows(page, "inputs")).to_have_text(["level", "setpoint", "mirror"])
+    expect(rows(page, "inputs")).to_have_text(["level", "setpoint", "mirror", "rack.online", "rack.write_failed"])
     expect(page.locator("#variables")).to_be_hidden()
     engineering(page, tank).get_by_role("button", name="Tags").click()
     expect(page.locator("tr[data-name=level] td").nth(3)).to_have_text("read")
