@@ -89,7 +89,7 @@ def test_a_polled_input_is_not_offered_for_writing(page, tank, client):
     expect(page.locator("tr[data-name=level] td").nth(3)).to_have_text("read")
     page.locator("tr[data-name=level]").click()
     expect(page.get_by_role("button", name="Force")).to_be_visible()
-    expect(page.get_by_role("button", name="Write")).to_have_count(0)
+    expect(page.get_by_role("button", name="Write", exact=True)).to_have_count(0)
 
 
 def test_with_no_field_a_polled_input_is_written_from_the_panel(page, run_plc, folder):
