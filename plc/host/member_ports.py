@@ -28,8 +28,7 @@ async def open_own_ports(link: Link, role: ProcessRole, listen: Callable[[str, E
         try:
             port = await listen(name, endpoint)
         except (OSError, UnicodeError) as error:
-            cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
             where, advice = ports.address(role, endpoint), f"Change its '{role}' in the system's file"
-            raise PlcError(f"the member {name} cannot listen on {where}: {cause}. {advice}") from None
+            raise PlcError(f"the member {name} cannot listen on {where}: {ports.cause_of(error)}. {advice}") from None
         if not endpoint[1]:
             link.log(f"{name}: {role}={ports.address(role, (endpoint[0], port))}")

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from plc.core.calendar import TimeSetting
 from plc.core.requests import Mode
 from plc.host.log_lines import LogFormat
+from plc.model.program.members import Endpoint as Endpoint
 from plc.model.values import SECOND
 
 if TYPE_CHECKING:
     from plc.model.sources import Sources
 
-Endpoint = tuple[str, int]
 _AS_THE_MACHINE = TimeSetting()
 
 

@@ -37,11 +37,15 @@ def address(role: ProcessRole, endpoint: Endpoint | None) -> str:
     return SCHEMES[role] + format_endpoint(*endpoint) if endpoint else "off"
 
 
+def cause_of(error: Exception) -> str:
+    """Without the address that Python adds, which the message gives itself."""
+    return str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+
+
 def cannot_listen(role: ProcessRole, endpoint: Endpoint | None, error: Exception) -> PlcError:
     where = f"listen on {format_endpoint(*endpoint)}" if endpoint else "start"
-    cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
     advice = _ADVICE.get(getattr(error, "errno", 0), "").format(role=role)
-    return PlcError(f"the {role} server cannot {where}: {cause}. {advice}".rstrip())
+    return PlcError(f"the {role} server cannot {where}: {cause_of(error)}. {advice}".rstrip())
 
 
 def check_ports(options: RunOptions) -> None:

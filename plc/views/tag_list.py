@@ -13,9 +13,10 @@ from typing import Any
 from plc.model.diagnostics import printable
 from plc.model.program import Address, Encoding, Interface, OpcUaSettings, Selector, Table, Tag
 from plc.model.program.members import SystemInterface
+from plc.model.program.modbus import REFERENCE_TABLES
 from plc.model.values import format_value, spreadsheet_text, to_public
 
-_REFERENCE_DIGITS = {Table.COIL: "0", Table.DISCRETE: "1", Table.INPUT: "3", Table.HOLDING: "4"}
+_REFERENCE_DIGITS = {table: digit for digit, table in REFERENCE_TABLES.items()}
 
 
 @dataclass

@@ -17,6 +17,7 @@ from plc.model.program.members import (
     ELSEWHERE,
     MODE_LABELS,
     REASON,
+    RUNNING,
     Member,
     MemberLink,
     SystemInterface,
@@ -25,7 +26,6 @@ from plc.model.program.members import (
 )
 
 _ANY_UNIT = 255
-_RUN = 1
 
 
 class SystemLayout:
@@ -38,7 +38,7 @@ class SystemLayout:
         if any(each.program.interface.calendar_offset is not None for each in members):
             self._calendar = self._add("$calendar", TIME)
         self._modes = assembly.reserve(len(members))
-        assembly.memory[self._modes :] = bytes([_RUN]) * len(members)
+        assembly.memory[self._modes :] = bytes([RUNNING]) * len(members)
         # Servers see only the image, so all that they need lies before the members.
         self._faults = {each: assembly.reserve(1 + REASON.size) for each in members if each.program.loops or each.plant}
         self._spare_qualities = {each: assembly.reserve(_missing_qualities(each)) for each in self._faults}

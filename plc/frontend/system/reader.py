@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from plc.frontend.yaml.fields import check_keys, expanded, read_choice, read_number, section
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, as_scalar
-from plc.frontend.yaml.reader import FORMAT
+from plc.frontend.yaml.reader import check_format
 from plc.frontend.yaml.yamlfile import read_yaml
 from plc.library.dialects import DIALECTS
 from plc.model.diagnostics import PlcError, did_you_mean
@@ -51,9 +51,7 @@ def system_root(sources: Sources) -> tuple[Mapping, Report] | None:
 
 def read_members(root: Mapping, given: Given[str, str], report: Report) -> list[MemberSpec]:
     """In the order written. `given` is what `--set` says."""
-    if root.text("format", str(FORMAT)).removesuffix(".0") != str(FORMAT):
-        message = f"this release reads format {FORMAT}, not '{root.text('format')}'"
-        raise Mistake("E104", message, root.need("format", ""), "A later format needs a later kvint-plc.")
+    check_format(root)
     check_keys(root, SYSTEM_KEYS, report, "A system has no logic of its own: that belongs in its members' projects.")
     members: dict[str, MemberSpec] = {}
     for key, node in section(root, "controllers", report).values():

@@ -9,7 +9,7 @@ from plc.frontend.yaml.identity import read_identity
 from plc.frontend.yaml.nodes import Mapping, Node, as_mapping, as_scalar
 from plc.model.datatypes import DataType, Kind
 from plc.model.program import Address, ModbusSettings, Table, Unmapped
-from plc.model.program.modbus import ADDRESSES, REGISTER_BITS, SYSTEM_BLOCK_REGISTERS, Identity
+from plc.model.program.modbus import ADDRESSES, REFERENCE_TABLES, REGISTER_BITS, SYSTEM_BLOCK_REGISTERS, Identity
 from plc.model.report import Mistake, Report
 
 MODBUS_KEYS = ("unit", "word_order", "byte_order", "system", "unmapped", "identity")
@@ -18,7 +18,6 @@ UNMAPPED = tuple(each.value for each in Unmapped)
 _BIT = r"(?:\.([0-9]{1,9}))?"
 _ADDRESS = re.compile(r"(coil|discrete|input|holding)s?(?:[ _]inputs?|[ _]registers?)? ?([0-9]{1,9})" + _BIT)
 _REFERENCE = re.compile(r"([0134])([0-9]{4,5})" + _BIT)  # the table's digit, and a number that counts from 1
-_TABLE_DIGITS = {"0": Table.COIL, "1": Table.DISCRETE, "3": Table.INPUT, "4": Table.HOLDING}
 _OFF = ("off", "false", "no", "none")
 
 
@@ -31,7 +30,7 @@ def read_address(node: Node) -> Address:
             hint = "Addresses count from 0 in each table."
             raise Mistake("E401", f"the address {found[2]} is past 65535", node, hint)
     elif found := _REFERENCE.fullmatch(text):
-        table, start = _TABLE_DIGITS[found[1]], int(found[2]) - 1
+        table, start = REFERENCE_TABLES[found[1]], int(found[2]) - 1
         if not 0 <= start < ADDRESSES:
             hint = f"Such numbers run from {found[1]}0001, which is '{table.value} 0', to {found[1]}65536."
             raise Mistake("E401", f"'{written}' is not a Modbus address", node, hint)

@@ -57,11 +57,15 @@ def read_project(sources: Sources, report: Report) -> ProjectSpec:
     return project
 
 
-def _read_file(sources: Sources, name: str, keys: tuple[str, ...], report: Report) -> Mapping:
-    root = as_mapping(read_yaml(sources.text(name), str(sources.path(name)), report), "format: 1")
+def check_format(root: Mapping) -> None:
     if root.text("format", str(FORMAT)).removesuffix(".0") != str(FORMAT):
         message = f"this release reads format {FORMAT}, not '{root.text('format')}'"
         raise Mistake("E104", message, root.need("format", ""), "A later format needs a later kvint-plc.")
+
+
+def _read_file(sources: Sources, name: str, keys: tuple[str, ...], report: Report) -> Mapping:
+    root = as_mapping(read_yaml(sources.text(name), str(sources.path(name)), report), "format: 1")
+    check_format(root)
     check_keys(root, keys, report, "" if keys is PROJECT_KEYS else "An included file lists its macros under 'macros'.")
     return root
 

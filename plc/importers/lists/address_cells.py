@@ -9,8 +9,8 @@ from decimal import Decimal
 
 from plc.importers.lists.sheets import Lost
 from plc.model.program import Table
+from plc.model.program.modbus import REFERENCE_TABLES
 
-PREFIXES = {"0": Table.COIL, "1": Table.DISCRETE, "3": Table.INPUT, "4": Table.HOLDING}
 _LONGEST = 60
 _MARKED_HEX = re.compile(r"(?:0x|16#|\$|&h|h(?=[0-9a-f]{4}))([0-9a-f]{1,8})h?|([0-9][0-9a-f]{0,4}|[a-f][0-9a-f]{3}) ?h")
 _BARE_HEX = re.compile(r"[0-9a-f]{1,5}")
@@ -34,8 +34,8 @@ class ListedAddress:
     @property
     def prefixed(self) -> tuple[Table, int] | None:
         """The table and the address from 0, if it has the form of 40001 or 400001."""
-        if len(self.digits) in (5, 6) and self.digits[0] in PREFIXES and 1 <= int(self.digits[1:]) <= 65_536:
-            return PREFIXES[self.digits[0]], int(self.digits[1:]) - 1
+        if len(self.digits) in (5, 6) and self.digits[0] in REFERENCE_TABLES and 1 <= int(self.digits[1:]) <= 65_536:
+            return REFERENCE_TABLES[self.digits[0]], int(self.digits[1:]) - 1
         return None
 
 

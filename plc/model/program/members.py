@@ -23,7 +23,7 @@ ELSEWHERE = "unknown.invalid:0"  # then where its joined devices are, until `--d
 REASON = string(159)
 MODE_LABELS = ((0, "STOP"), (1, "RUN"), (2, "FAULT"))
 OUTBOX_DEPTH = 64
-_RUN, _FAULT = 1, 2
+RUNNING, _FAULT = 1, 2
 
 Endpoint = tuple[str, int]
 
@@ -70,7 +70,7 @@ class Member:
     started: int | None = None  # of a ULINT with its scan count at its last start, if the field process serves it
 
     def is_running(self, memory: Buffer) -> bool:
-        return memory[self.mode] == _RUN
+        return memory[self.mode] == RUNNING
 
     def has_live_outputs(self, memory: Buffer) -> bool:
         """Until its first scan after a start, memory has the outputs of an old scan, which may hold a pulse."""
@@ -144,7 +144,7 @@ class SystemInterface(Interface):
         return self.member(name.partition(".")[0])
 
     def all_run(self, memory: Buffer) -> bool:
-        return bytes(memory[self.modes]).count(_RUN) == len(self.members)
+        return bytes(memory[self.modes]).count(RUNNING) == len(self.members)
 
     def all_live(self, memory: Buffer) -> bool:
         return self.all_run(memory) and all(member.has_live_outputs(memory) for member in self._with_devices)

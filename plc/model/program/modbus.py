@@ -27,6 +27,10 @@ class Table(Enum):
         return self in (Table.COIL, Table.HOLDING)
 
 
+# By the first digit of a reference such as 40001.
+REFERENCE_TABLES = {"0": Table.COIL, "1": Table.DISCRETE, "3": Table.INPUT, "4": Table.HOLDING}
+
+
 @dataclass(frozen=True, slots=True)
 class Address:
     """A 0-based Modbus address."""

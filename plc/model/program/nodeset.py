@@ -16,7 +16,7 @@ from plc.model.xml_values import Xml
 
 STANDARD_URI = "http://opcfoundation.org/UA/"
 PROJECT_URI_START = "urn:kvint-plc:project:"
-HAS_MODELLING_RULE, HAS_ENCODING, HAS_TYPE_DEFINITION, HAS_SUBTYPE = 37, 38, 40, 45
+HAS_MODELLING_RULE, HAS_TYPE_DEFINITION, HAS_SUBTYPE = 37, 40, 45
 READABLE, WRITABLE, WITH_HISTORY = 1, 2, 4  # the bits of an access level
 
 # A node's id in short. The standard node `i=85` has the key 85, and a model's node has its id as text: `ns=3;i=5001`.

@@ -10,8 +10,8 @@ from plc.host.member_view import LinkView, MemberView
 from plc.model.program import Table
 from plc.model.program.members import require_system
 from plc.protocols.modbus.controller import ControllerService
-from plc.protocols.modbus.port import Port
-from plc.protocols.modbus.service import Answer, LineEvent, Service
+from plc.protocols.modbus.port import LinkedService, Port
+from plc.protocols.modbus.service import Answer, LineEvent
 
 _OWN_UNITS = (0, 255)
 
@@ -30,7 +30,7 @@ class Members:
         return self._services[name]
 
 
-class Gateway(Service):
+class Gateway(LinkedService):
     """Units 0 and 255 are the system itself. On a member's own port, given as `only`, they are that member."""
 
     def __init__(self, link: Link, members: Members, serial_port: str | None = None, only: str = "") -> None:
@@ -81,12 +81,3 @@ class Gateway(Service):
         """All the members hear the line."""
         for _, port in self._ports.values():
             port.count(event)
-
-    def log(self, text: str) -> None:
-        self._link.log(text)
-
-    def note_refusal(self, client: str, reason: str) -> None:
-        self._link.note_refusal(client, reason)
-
-    def note_client(self, owner: object, description: str | None) -> None:
-        self._link.note_client(owner, description)

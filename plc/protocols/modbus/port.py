@@ -11,7 +11,22 @@ from plc.protocols.modbus.diagnostics import Diagnostics
 from plc.protocols.modbus.service import Answer, LineEvent, NoReply, Reply, Service
 
 
-class Port(Service):
+class LinkedService(Service):
+    """It passes its notes on to the controller."""
+
+    _link: Link
+
+    def log(self, text: str) -> None:
+        self._link.log(text)
+
+    def note_refusal(self, client: str, reason: str) -> None:
+        self._link.note_refusal(client, reason)
+
+    def note_client(self, owner: object, description: str | None) -> None:
+        self._link.note_client(owner, description)
+
+
+class Port(LinkedService):
     def __init__(self, link: Link, controller: ControllerService, serial_port: str | None = None) -> None:
         self._link, self._controller = link, controller
         self._diagnostics = Diagnostics(serial_port, link.log)
@@ -43,12 +58,3 @@ class Port(Service):
 
     def count(self, event: LineEvent) -> None:
         self._diagnostics.events[event] += 1
-
-    def log(self, text: str) -> None:
-        self._link.log(text)
-
-    def note_refusal(self, client: str, reason: str) -> None:
-        self._link.note_refusal(client, reason)
-
-    def note_client(self, owner: object, description: str | None) -> None:
-        self._link.note_client(owner, description)
