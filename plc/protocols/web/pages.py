@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import base64
+import hashlib
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,6 +34,7 @@ _TYPES = {
 # Drawing programs write `style` attributes, and a project's screen is made of their output.
 _SCREEN_POLICY = POLICY + "; style-src 'self' 'unsafe-inline'"
 _PLAN_POLICY = _SCREEN_POLICY + "; font-src 'self' data:"  # and they embed fonts
+_IMPORT_MAP = re.compile(r'<script type="importmap">(.*?)</script>', re.DOTALL)
 
 
 class _ExactFile(web.FileResponse):
@@ -65,7 +69,16 @@ def _response(path: Path, policy: str = POLICY) -> web.FileResponse:
 
 
 def _our_file(name: str) -> web.FileResponse:
-    return _response(_find(bundled("hmi"), name))
+    path = _find(bundled("hmi"), name)
+    return _response(path, _policy_of_page(path) if path.suffix == ".html" else POLICY)
+
+
+def _policy_of_page(path: Path) -> str:
+    """Browsers take an import map only inline, so the policy allows that one script by its hash."""
+    if not (found := _IMPORT_MAP.search(path.read_text(encoding="utf-8"))):
+        return POLICY
+    digest = base64.b64encode(hashlib.sha256(found[1].encode()).digest()).decode()
+    return f"{POLICY}; script-src 'self' 'sha256-{digest}'"
 
 
 async def _screen_file(link: Link, folder: Path, name: str) -> web.FileResponse:
