@@ -46,6 +46,15 @@ export function labelOf({ labels = {} }, value) {
   return !Array.isArray(value) && Object.hasOwn(labels, key) ? labels[key] : undefined;
 }
 
+// As `formatValue`, but an enumeration's value is its name, in an array too. A Boolean stays 1 or 0.
+export function valueText(signal, value, digits = 9) {
+  if (isString(signal.type) || typeof value === "boolean") return formatValue(value, signal.type, digits);
+  if (Array.isArray(value)) return value.map((item) => valueText(signal, item, digits)).join(isNamed(signal) ? ", " : " ");
+  return labelOf(signal, value) ?? formatValue(value, signal.type, digits);
+}
+
+export const isNamed = ({ labels = {}, type }) => type !== "BOOL" && Object.keys(labels).length > 0;
+
 export const typeName = ({ type, size }) => (size ? `${type}[${size}]` : type);
 
 // Fills in the #mode and #scan of a page's header.

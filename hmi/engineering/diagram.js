@@ -46,7 +46,8 @@ export async function showDiagram(shown, path) {
   setText(byId("note"), picture.doc);
   showSteps(picture, chooseBox);
   frame();
-  if (target?.path === path) await selectBox(target.index, true, picture.steps.length > 0);
+  if (target?.path === path && target.index === null) selectLine(target.line);
+  else if (target?.path === path) await selectBox(target.index, true, picture.steps.length > 0);
   target = null;
 }
 
@@ -70,8 +71,8 @@ function paintChart() {
   if (entered && byId("follow").checked && !camera.shows(placeOf(entered))) camera.centre(placeOf(entered));
 }
 
-export function reveal(path, index) {
-  target = { path, index };
+export function reveal(path, index, line = null) {
+  target = { path, index, line };
   if (isShown && picture?.path === path) showDiagram(true, path);
   else go(path);
 }
@@ -138,6 +139,11 @@ async function selectBox(index, moves, takesFocus = false) {
   inspect(box, [...open, ...box.near.map(({ index: other, label }) => [label, () => chooseBox(other)])]);
   if (takesFocus) byId("inspector").querySelector(".head button:not(.close)")?.focus();
   if (moves && places[index]) camera.centre(places[index]);
+}
+
+function selectLine(line) {
+  select({ line });
+  if (picture.lines[line]) camera.centre(picture.lines[line]);
 }
 
 function selectSignal({ signal, source }) {

@@ -8,7 +8,29 @@ import { isTrended, toggleTrend } from "./trend.js";
 
 const MOST_ELEMENTS = 256;
 const panel = byId("inspector");
+const signalActions = [];
 let rows = [];
+
+// Adds a small button to every signal's row. An action has a `label`, a `title` and `run(signal)`. It may have
+// `applies(signal)`, and `enabled(signal)` and `pressed(signal)`, which are asked at each update. `order` places it.
+export function addSignalAction(action) {
+  signalActions.push({ order: 50, ...action });
+  signalActions.sort((one, other) => one.order - other.order);
+}
+
+function actionButtons(signal) {
+  const actions = signalActions.filter(({ applies }) => applies?.(signal) ?? true);
+  const button = ({ label, title, run }) =>
+    element("button", { title, onclick: () => (run(signal), show()) }, label);
+  const buttons = actions.map(button);
+  function update() {
+    actions.forEach(({ enabled, pressed }, at) => {
+      if (enabled) buttons[at].disabled = !enabled(signal);
+      if (pressed) buttons[at].setAttribute("aria-pressed", pressed(signal));
+    });
+  }
+  return { node: element("div", { class: "tools" }, buttons), show: update };
+}
 
 // Each of the `actions` is the text of a button and what it does.
 export function inspect({ title, type, doc, signals }, actions = []) {
@@ -58,23 +80,22 @@ export function valueView(signal) {
 function signalRow(signal) {
   const { name, pin } = signal;
   const [value, form] = [valueView(signal), signal.is_indicator ? { buttons: "", problem: "" } : changeForm(signal)];
-  const trend = !signal.size && element("button", { onclick: () => (toggleTrend(signal), show()) }, "Trend");
+  const tools = actionButtons(signal);
   const release = element(
     "button",
     { class: "release", onclick: () => act("release", { name: live.state.pinned[name] }) },
     "Release",
   );
-  const elements = signal.size && element("button", { onclick: () => inspectElements(signal) }, "Elements");
   const caption = element("p", { class: "doc" }, [pin, typeName(signal)].filter(Boolean).join(" · "));
-  const buttons = element("div", { class: "actions" }, form.buttons, release, trend, elements);
+  const buttons = element("div", { class: "actions" }, form.buttons, release);
   const top = element("div", { class: "top" }, element("div", {}, element("b", {}, name), caption), value.node);
   function show() {
     value.show();
     form.show?.();
     release.hidden = !look(name).forced;
-    if (trend) trend.setAttribute("aria-pressed", isTrended(name));
+    tools.show();
   }
-  const node = element("div", { class: "signal", "data-name": name }, top, buttons, form.problem);
+  const node = element("div", { class: "signal", "data-name": name }, top, buttons, form.problem, tools.node);
   return { node, show, remove: form.remove };
 }
 
@@ -86,6 +107,15 @@ function inspectElements(signal) {
     signals: Array.from({ length: Math.min(signal.size, MOST_ELEMENTS) }, one),
   });
 }
+
+addSignalAction({ label: "Elements", order: 0, applies: ({ size }) => Boolean(size), run: inspectElements });
+addSignalAction({
+  label: "Trend",
+  order: 30,
+  applies: ({ size }) => !size,
+  pressed: ({ name }) => isTrended(name),
+  run: toggleTrend,
+});
 
 const show = () => rows.forEach((row) => row.show());
 on("state", show);

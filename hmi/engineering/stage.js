@@ -20,7 +20,7 @@ const holds = ([x, y, width, height], [left, top, across, down]) =>
   x <= left && left + across <= x + width && y <= top && top + down <= y + height;
 
 export class Stage {
-  selection = {}; // a `box` by its index, or a `signal` as the picture names it
+  selection = {}; // a `box` by its index, a `line` by its number, or a `signal` as the picture names it
   #picture = null;
   #pieces = [];
   #shown = new Set();
@@ -93,6 +93,7 @@ export class Stage {
     this.svg.classList.toggle("halted", stands);
     for (const piece of pieces) {
       piece.box?.classList.toggle("selected", piece.box.dataset.box === String(this.selection.box));
+      piece.line?.classList.toggle("selected", piece.line.dataset.line === String(this.selection.line));
       for (const net of piece.nets) this.#paintNet(net);
     }
   }
@@ -102,7 +103,7 @@ export class Stage {
     for (const piece of this.#shown) {
       if (pieces.has(piece)) continue;
       piece.node.remove();
-      piece.node = piece.box = piece.nets = null;
+      piece.node = piece.box = piece.line = piece.nets = null;
     }
     for (const piece of added) this.#build(piece);
     this.#shown = pieces;
@@ -123,6 +124,7 @@ export class Stage {
       wire.parentNode.appendChild(wire.cloneNode()).setAttribute("class", "reach"); // wide enough to click
     }
     piece.box = piece.node.querySelector("[data-box]");
+    piece.line = piece.node.querySelector("[data-line]");
     const index = piece.box?.dataset.box;
     if (index in this.#picture.safe) {
       markSafe(piece.box, this.#picture.places[index], this.#picture.safe[index]);

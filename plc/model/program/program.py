@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
+from plc.model.datatypes import Value
 from plc.model.diagnostics import Problem
 from plc.model.program.charts import ChartInstance
 from plc.model.program.diagram import Diagram
 from plc.model.program.interface import Interface, Signal, Tag, find_signal
 from plc.model.program.origins import Origins
 from plc.model.sources import Sources
+
+Labels = tuple[tuple[int, str], ...]
 
 
 class Header:
@@ -50,6 +53,7 @@ class Program:
     instances: dict[str, LibraryBlock] = field(default_factory=dict)
     charts: list[ChartInstance] = field(default_factory=list, kw_only=True)
     origins: Origins = field(default_factory=Origins, kw_only=True)
+    wire_labels: dict[str, Labels] = field(default_factory=dict, kw_only=True)  # by case-folded name; only for show
     # With these three, the loader builds the same program again.
     sources: Sources = field(default_factory=lambda: Sources(""))
     parameters: dict[str, str] = field(default_factory=dict)
@@ -61,6 +65,16 @@ class Program:
         tags = (tag for tag in self.interface.tags if tag.offset not in times)
         own = [tag for tag in tags if not (tag.is_device_signal or tag.is_alarm_signal)]
         return [tag for tag in self.interface.tags if tag.is_output] or own
+
+    def labels_of(self, signal: Signal) -> Labels:
+        """What people call its numbers. A wire may have names here that are no part of its declaration."""
+        folded = signal.name.casefold()
+        return signal.labels or self.wire_labels.get(folded) or self.wire_labels.get(folded.rpartition("[")[0], ())
+
+    def value_name(self, signal: Signal, value: Value) -> str | None:
+        """The name of an enumeration's value, for one element."""
+        is_named = signal.type.is_integer and isinstance(value, int)
+        return next((label for number, label in self.labels_of(signal) if is_named and number == value), None)
 
     def signal(self, name: str) -> Signal:
         """In any letter case; `levels.3` and `levels[3]` give an element."""

@@ -93,6 +93,7 @@ def _describe_picture(instance: Instance, picture: Picture) -> Json:
         "opens": {index: inner.path for index, box in enumerate(boxes) if (inner := instance.behind(box))},
         "safe": dict(_safe_values(instance)),
         "signals": {name: list(map(describe_signal, instance.signals(name)[:_MOST_COPIES])) for name in picture.names},
+        "lines": picture.lines,
         **{key: getattr(picture, key) for key in ("width", "height", "panels", "wires", "boxes", "outline", "places")},
     }
 
@@ -175,6 +176,24 @@ def _pins(instance: Instance, index: int) -> Iterator[Json]:
     for label, name in named:
         for signal in instance.signals(name)[:_MOST_COPIES]:
             yield {"pin": label, **describe_signal(signal), **({"is_indicator": True} if name in indicators else {})}
+
+
+@routes.get("/api/engineering/place")
+async def place(request: web.Request) -> web.Response:
+    from plc.views.diagrams.places import place_of_line, place_of_signal
+
+    program, query = await _program(request), request.query
+    if "signal" in query:
+        return reply((await asyncio.to_thread(place_of_signal, program, query["signal"]))._asdict())
+    where = query.get("file", ""), _number(request, "line", "line"), query.get("near", "")
+    return reply((await asyncio.to_thread(place_of_line, program, *where))._asdict())
+
+
+def _number(request: web.Request, key: str, noun: str) -> int:
+    given = request.query.get(key, "")
+    if not (given.isascii() and given.isdigit() and len(given) < 10):
+        raise UnknownSignal(f"there is no {noun} '{given[:20]}' in this diagram")
+    return int(given)
 
 
 @routes.get("/api/engineering/search")

@@ -76,7 +76,7 @@ class Instance:
             return self.inside(box)
         if box.kind != "action" or "." not in box.name:
             return None
-        found, rest = _descend(self.program, f"{self.owner.path}.{box.name}".lstrip("."))
+        found, rest = descend(self.program, f"{self.owner.path}.{box.name}".lstrip("."))
         return None if rest else found
 
     def signals(self, name: str) -> list[Signal]:
@@ -113,7 +113,7 @@ def _with_array(name: str) -> tuple[str, str]:
     return folded, re.sub(r"(\[[0-9]+\]|\.[0-9]+)$", "", folded)
 
 
-def _descend(program: Program, path: str) -> tuple[Instance, str]:
+def descend(program: Program, path: str) -> tuple[Instance, str]:
     """The deepest instance that the path starts with, and the rest of the path."""
     instance, rest = Instance(program), path.casefold()
     while rest:
@@ -130,7 +130,7 @@ def _descend(program: Program, path: str) -> tuple[Instance, str]:
 
 
 def instance_at(program: Program, path: str) -> Instance:
-    instance, rest = _descend(program, path)
+    instance, rest = descend(program, path)
     if rest:
         raise UnknownSignal(f"there is no macro instance '{path}'")
     return instance
@@ -168,7 +168,7 @@ def search(program: Program, text: str, most: int) -> list[tuple[Instance, int]]
     Exact names come first, and then the shallowest. Of a repeated macro it gives the first copy, unless asked.
     """
     wanted = text.strip().casefold()
-    found = list(_by_signal(program, wanted))
+    found = list(by_signal(program, wanted))
     exact: list[tuple[Instance, int]] = []
     partial: list[tuple[Instance, int]] = []
     waiting, seen = deque([Instance(program)] if wanted else []), set[tuple[str, str]]()
@@ -190,8 +190,8 @@ def search(program: Program, text: str, most: int) -> list[tuple[Instance, int]]
     return list({(each.path, index): (each, index) for each, index in (*found, *exact, *partial)}.values())[:most]
 
 
-def _by_signal(program: Program, name: str) -> Iterator[tuple[Instance, int]]:
-    instance, rest = _descend(program, name)
+def by_signal(program: Program, name: str) -> Iterator[tuple[Instance, int]]:
+    instance, rest = descend(program, name)
     for index, box in enumerate(instance.diagram.boxes if rest else ()):
         if box.name and f"{rest}.".startswith(f"{box.name.casefold()}."):
             yield instance, index

@@ -55,6 +55,12 @@ def add_to(sheet: Sheet, diagram: Diagram, value_width: ValueWidth, x: float, to
     return pieces
 
 
+def line_numbers(diagram: Diagram) -> range:
+    """Of the first pieces that `add_to` gives."""
+    text = diagram.text.strip("\r\n").rstrip()
+    return range(diagram.first_line, diagram.first_line + (text.count("\n") + 1 if text else 0))
+
+
 def words(text: str) -> list[str]:
     """Those that may be variables, each once."""
     return list({word.casefold(): word for line in _lines(text) for kind, word in line if kind == "word"}.values())
@@ -85,7 +91,8 @@ def _code_rows(diagram: Diagram, value_width: ValueWidth, x: float, y: float) ->
         for name in list(mentioned.values())[:_MOST_VALUES]:
             chip, end = _chip(name, end + 6, y, text_width(shortened(name)), value_width(name))
             parts.append(chip)
-        yield Piece(Rectangle(x, y, end - x, ROW - 4), "".join(parts))
+        band = svg.element("rect", "line", x=x + 4, y=y, width=end - x - 4, height=ROW, fill="none", data_line=number)
+        yield Piece(Rectangle(x, y, end - x, ROW - 4), band + "".join(parts))
         y += ROW
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from plc.model.datatypes import Kind
 from plc.model.program import Rectangle
 from plc.model.program.program import LabelledWire
 from plc.model.values import format_value
-from plc.views.diagrams import svg
+from plc.views.diagrams import listing, svg
 from plc.views.diagrams.arrangement import arrange
 from plc.views.diagrams.charts import sizes
 from plc.views.diagrams.charts import symbols as chart_symbols
@@ -33,6 +33,7 @@ class Picture:
     outline: str  # the whole in a few paths, for when it is too small to read
     places: dict[int, Rectangle]  # by box; an input that is only flags has the place of a box that reads it
     names: list[str]  # the signals that it shows, as the diagram names them
+    lines: dict[int, Rectangle] = field(default_factory=dict)  # where each line of its text starts
 
 
 def draw(instance: Instance) -> Picture:
@@ -70,6 +71,7 @@ def draw(instance: Instance) -> Picture:
         _outline(sheet, lines),
         readers | {figure.index: figure.place for figure in sheet.figures if figure.index != NO_BOX},
         names,
+        {at: line.bounds._replace(width=0) for at, line in zip(listing.line_numbers(diagram), lines, strict=False)},
     )
 
 
