@@ -1,8 +1,9 @@
 // The banners and the sign-in form that client.js puts on every screen.
 
+import { hasSessionEnded } from "./afresh.js";
 import { element, setText, useStyles } from "./dom.js";
 import { describeHalted } from "./halted.js";
-import { call, setToken } from "./socket.js";
+import { call, setToken, signOut } from "./socket.js";
 
 const PAUSED = "Paused: commands wait for the next step. Values stand still, and alarms are not checked.";
 
@@ -47,8 +48,11 @@ export class Notices {
     this.#banner.className = kind;
     setText(this.#text, text);
     this.#signIn.hidden = !session?.can_sign_in || ["operator", "engineer"].includes(session.role);
-    this.#signOut.hidden = !session?.name;
-    setText(this.#signOut, `Sign out ${session?.name ?? ""}`);
+    if (session || !lost) {
+      // With no connection the button stays, or whoever leaves then would be signed in again when it mends.
+      this.#signOut.hidden = !session?.name;
+      setText(this.#signOut, `Sign out ${session?.name ?? ""}`);
+    }
     if (session && !session.role && !this.#asked) this.askPassword();
     if (session) this.#asked = !session.role;
   }
@@ -86,15 +90,10 @@ function showLackOfAlarms() {
   return () => node.remove();
 }
 
-async function signOut() {
-  await call("DELETE", "/api/session").catch(() => {}); // the tab forgets the token either way
-  setToken("");
-}
-
 export function signInDialog() {
   const name = element("input", { name: "name", autocomplete: "username", autocapitalize: "none", required: true });
   const password = element("input", { type: "password", autocomplete: "current-password", required: true });
-  const problem = element("p", { role: "alert" });
+  const problem = element("p", { role: "alert" }, hasSessionEnded && "Your session has ended. Sign in again.");
   const form = element(
     "form",
     { onsubmit: submit },

@@ -1,5 +1,7 @@
 // A WebSocket to the controller that mends itself, and the token that this tab shows it.
 
+import { startAfresh } from "./afresh.js";
+
 const SILENT_SECONDS = 5; // the server speaks every second
 export const LOST_WITHIN_MS = (SILENT_SECONDS + 1) * 1000; // of the controller's last word
 const RETRY_MS = [100, 300, 1000];
@@ -12,6 +14,24 @@ export function setToken(value) {
   sessionStorage.setItem(TOKEN_KEY, value);
   for (const socket of sockets) socket.identify();
 }
+
+// Forgets the token and all that the page has shown. The server is told if it can be reached.
+export function signOut() {
+  const headers = { Authorization: `Bearer ${token()}` };
+  fetch("/api/session", { method: "DELETE", headers, keepalive: true }).catch(() => {});
+  sessionStorage.removeItem(TOKEN_KEY);
+  leave();
+}
+
+function leave(why) {
+  for (const socket of sockets) socket.close();
+  startAfresh(why);
+}
+
+// Back can bring up a page just as it was left, with the data of a user who has signed out since.
+let tokenWhenLeft = "";
+addEventListener("pagehide", () => (tokenWhenLeft = token()));
+addEventListener("pageshow", ({ persisted }) => persisted && tokenWhenLeft && tokenWhenLeft !== token() && leave());
 
 // Gives the reply's JSON, or rejects with an Error that has the server's `reason`.
 export const call = async (method, path, body) => (await request(method, path, body)).json();
@@ -33,8 +53,14 @@ export class Socket {
   #nextId = 1;
   #failures = 0;
   #silence = 0;
+  #session = null;
+  #shownToken = null; // once the server has answered it on this connection
+  #asking = 0; // tokens that it has yet to answer
+  #hasRead = false;
+  #isClosed = false;
 
   // `handlers` has a function for each type of message, and `identified` and `closed`.
+  // Its `mayRead(session)` is for a page that needs more than any role. A page that may read no longer is emptied.
   constructor(path, handlers) {
     this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
     this.handlers = handlers;
@@ -58,16 +84,34 @@ export class Socket {
 
   async identify() {
     const shown = token();
-    try {
-      await this.ask("token", { token: shown });
-    } catch (error) {
-      if (error.reason === "unreachable") return;
-      if (token() === shown) sessionStorage.removeItem(TOKEN_KEY);
-    }
-    this.handlers.identified?.();
+    this.#asking++;
+    const error = await this.ask("token", { token: shown }).then(() => null, (refused) => refused);
+    this.#asking--;
+    if (error?.reason === "unreachable") return;
+    this.#shownToken = shown;
+    if (error && token() === shown) sessionStorage.removeItem(TOKEN_KEY);
+    this.#judgeSession();
+    if (!this.#isClosed) this.handlers.identified?.();
+  }
+
+  // For good, and with no word to the handlers.
+  close() {
+    [this.#isClosed, this.handlers] = [true, {}];
+    this.#socket?.close();
+  }
+
+  // A connection is anonymous until its token is answered, which says nothing of the session.
+  #judgeSession() {
+    if (!this.#session || this.#isClosed) return;
+    const mayRead = this.handlers.mayRead?.(this.#session) ?? this.#session.role !== null;
+    this.#hasRead ||= mayRead;
+    if (this.#shownToken === null || this.#asking) return;
+    if (!this.#session.known && token() === this.#shownToken) sessionStorage.removeItem(TOKEN_KEY);
+    if (this.#hasRead && !mayRead) leave("ended");
   }
 
   #open() {
+    if (this.#isClosed) return;
     const socket = (this.#socket = new WebSocket(this.url));
     socket.onopen = () => this.identify();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
@@ -77,6 +121,10 @@ export class Socket {
 
   #receive(message) {
     this.#failures = this.#silence = 0;
+    if (message.type === "session") {
+      this.#session = message;
+      this.#judgeSession();
+    }
     if (message.type !== "answer") return this.handlers[message.type]?.(message);
     const waiting = this.#waiting.get(message.id);
     this.#waiting.delete(message.id);
@@ -87,7 +135,7 @@ export class Socket {
   #lose() {
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
-    this.#socket = null;
+    this.#socket = this.#session = this.#shownToken = null;
     const error = "The connection was lost, and the controller may or may not have taken the request.";
     for (const { reject } of this.#waiting.values()) reject(refusal({ error, reason: "unreachable" }));
     this.#waiting.clear();

@@ -159,5 +159,6 @@ export function start() {
       alarmStation.loseAlarms();
       tell("state");
     },
+    mayRead: ({ role }) => role === "engineer",
   });
 }

@@ -42,12 +42,17 @@ class Sessions:
         if token and hmac.compare_digest(_raw(token), _raw(self._options.token)):
             return Visitor(Role.ENGINEER, is_known=True)
         account = self._accounts.get(token)
-        if account and self._users and self._users.account(account.name) == account:
-            return Visitor(account.role, account.name, is_known=True)
+        if account and self._users:
+            if self._users.account(account.name) == account:
+                return Visitor(account.role, account.name, is_known=True)
+            if not self._users.problem:  # a file that is being saved ends nobody's session for good
+                self.sign_out(token)
         return Visitor(anonymous_role(self._options, self._host, self._users))
 
     async def token_of(self, request: web.Request) -> str:
         """From the Authorization header. Wrong credentials are an error, and never pass as anonymous."""
+        if (request.method, request.path) == ("POST", "/api/session"):
+            return ""  # the password in its body decides, and the token of an ended session must not stand in the way
         scheme, _, credentials = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() == "basic":
             return await self._basic(credentials)

@@ -112,4 +112,5 @@ def test_a_screen_asks_for_the_password_and_then_works(guarded, page):
     assert page.evaluate("plc.write({gear: 5}).then(() => plc.state.values.ratio)") == 20
     assert "read-only" in page.evaluate("plc.write({ratio: 1}).catch((error) => error.message)")
     page.get_by_role("button", name="Sign out operator").click()
-    expect(page.locator("output")).to_contain_text("false false")
+    expect(form).to_be_visible()
+    expect(page.locator("output")).to_be_empty()
