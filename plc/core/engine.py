@@ -29,13 +29,18 @@ class Engine:
     def code(self) -> Code:
         if self._parts:
             return joined_code(self.program.interface, [part.code for part in self._parts])
-        return Interpreter(self.build.body) if self._interpreted else NativeCode(compile_object(self.build))
+        return self._compiled(forcing=False)
 
     @cached_property
     def forcing_code(self) -> Code:
         if self._parts:
             return joined_code(self.program.interface, list(map(_ForcingCodeOnDemand, self._parts)), self.code)
-        return self.code if self._interpreted else NativeCode(compile_object(self.build, forcing=True))
+        return self._compiled(forcing=True)
+
+    def _compiled(self, forcing: bool) -> Code:
+        if self._interpreted:
+            return self.code if forcing else Interpreter(self.build.body)
+        return NativeCode(compile_object(self.build, forcing))
 
     def machine(self, seed: int) -> Machine:
         program = self.program
@@ -44,6 +49,19 @@ class Engine:
         )
         machine.forcing_code = _ForcingCodeOnDemand(self)
         return machine
+
+
+class WrappedEngine(Engine):
+    """It shares another's compiled code, and runs each project's through `wrap`."""
+
+    def __init__(self, engine: Engine, wrap: Callable[[NativeCode], Code]) -> None:
+        self.build, self.program, self._engine, self._wrap = engine.build, engine.program, engine, wrap
+        self._parts = [WrappedEngine(part, wrap) for part in engine._parts]
+
+    def _compiled(self, forcing: bool) -> Code:
+        code = self._engine.forcing_code if forcing else self._engine.code
+        assert isinstance(code, NativeCode)
+        return self._wrap(code)
 
 
 def object_files(build: Build, forcing: bool = False) -> list[bytes]:

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import assert_never
 
-from plc.core.alarms.actions import describe_action
 from plc.core.events import (
     Acted,
     AlarmsChanged,
@@ -22,11 +21,10 @@ from plc.core.events import (
     Taken,
 )
 from plc.core.field_inputs import is_from_field
-from plc.core.requests import Force, Request
+from plc.core.wording import describe_force, describe_mode, describe_request
 from plc.host.console import Console
 from plc.host.line_log import LineLog
 from plc.model.program import Interface
-from plc.model.values import format_value
 
 _MOST_BYTES = 50_000_000
 
@@ -61,11 +59,11 @@ def _entries(event: CoreEvent, interface: Interface) -> Iterator[tuple[str, str]
         case Taken(_, parts):
             for part in parts:
                 if not is_from_field(part):  # a measurement is nobody's action
-                    yield from ((part.client, action) for action in _actions(part, interface))
+                    yield from ((part.client, action) for action in describe_request(part, interface))
         case Forced(_, force, client):
             yield client, describe_force(force)
         case ModeChanged(_, mode, reason, client, member):
-            yield client, f"mode {mode.name}" + (f" of {member}" if member else "") + (f": {reason}" if reason else "")
+            yield client, describe_mode(mode.name, reason, member)
         case Loaded(_, _, client, adjustments):
             yield client, f"load {interface.name}"
             yield from ((client, f"carry over: {each}") for each in adjustments if each.loses_something)
@@ -77,23 +75,3 @@ def _entries(event: CoreEvent, interface: Interface) -> Iterator[tuple[str, str]
             pass
         case _:
             assert_never(event)
-
-
-def _actions(part: Request, interface: Interface) -> Iterator[str]:
-    if part.alarm_action and part.alarm_action.names:
-        yield describe_action(part.alarm_action)
-    for write in part.writes:
-        tag = interface.tag(write.tag)
-        name = tag.element(write.start).name if tag.type.count else tag.name
-        values = " ".join(format_value(value, tag.type.element) for value in write.values)
-        yield f"write {name} = {values}" if write.values else f"mark {name} {write.quality.label}"
-    outputs = {selector.name: selector.outputs for selector in interface.selectors}
-    yield from (f"press {name}.{outputs[name][number - 1]}" for name, number in part.presses)
-
-
-def describe_force(force: Force) -> str:
-    signal, value, quality = force
-    if value is None and quality is None:
-        return f"release {signal.name}"
-    pinned = "" if value is None else f" = {format_value(value, signal.type)}"
-    return f"force {signal.name}{pinned}" + ("" if quality is None else f" ({quality.label})")

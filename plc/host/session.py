@@ -20,10 +20,10 @@ from plc.core.requests import FaultCode, Mode
 from plc.core.state import initial_memory
 from plc.core.system.plants import plant_files
 from plc.core.warm_start import Start, cold_start, retains
+from plc.core.wording import describe_force
 from plc.frontend import loader
 from plc.host import messages, resume
 from plc.host.alarm_desk import AlarmDesk, Mark
-from plc.host.audit_log import describe_force
 from plc.host.background import in_background
 from plc.host.backup import state_as_file
 from plc.host.board import Board

@@ -46,6 +46,10 @@ def compile_object(build: Build, forcing: bool = False) -> bytes:
     """With `forcing` the code honours forced signals, and is slower."""
     with deep_stack():
         text = llvm_text(build.body, len(build.program.memory) if forcing else 0)
+    return compile_text(text)
+
+
+def compile_text(text: str) -> bytes:
     key = hashlib.sha256(repr((llvmlite.__version__, llvm().get_process_triple(), _processor(), text)).encode())
     return disk_cache.cached(f"{key.hexdigest()}.o", lambda: _compile(text))
 

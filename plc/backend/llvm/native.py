@@ -20,17 +20,23 @@ def _provide_maths() -> None:
         llvm().add_symbol(f"plc_{name}", ctypes.cast(c_function(name), ctypes.c_void_p).value)
 
 
+def pinned(buffer: bytearray | memoryview) -> ctypes.Array[ctypes.c_char]:
+    """A view that has an address. The buffer cannot change size while it lives."""
+    return (ctypes.c_char * len(buffer)).from_buffer(buffer)
+
+
 class NativeCode:
     def __init__(self, object_file: bytes) -> None:
         _provide_maths()
         self._engine = llvm().create_mcjit_compiler(llvm().parse_assembly(""), target_machine())
         self._engine.add_object_file(llvm().ObjectFileRef.from_data(object_file))
         self._engine.finalize_object()
-        self._entry = _Entry(self._engine.get_function_address("run"))
+        self.address: int = self._engine.get_function_address("run")
+        self._entry = _Entry(self.address)
 
     def bind(self, memory: bytearray | memoryview, overlay: bytearray | None = None) -> Runner:
         """The two buffers cannot change size while the runner lives."""
-        views = [(ctypes.c_char * len(buffer)).from_buffer(buffer) for buffer in (memory, overlay or memory)]
+        views = pinned(memory), pinned(overlay or memory)
         memory_at, overlay_at = (ctypes.c_void_p(ctypes.addressof(view)) for view in views)
         entry = self._entry
 

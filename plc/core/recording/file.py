@@ -26,7 +26,7 @@ from plc.model.sources import ENTRY_NAMES, Sources, bundled
 
 FORMAT = 2
 KIND = "kvint-plc recording"
-_LONGEST_LINE = 400_000_000
+LONGEST_LINE = 400_000_000
 _EVENTS = ("input", "force", "mode", "calendar", "load", "restore", "checksum", "end")
 
 Event = dict[str, Any]
@@ -45,12 +45,18 @@ def project_from_json(data: Event) -> tuple[Sources, dict[str, str], str | None]
     return Sources(str(data["entry"]), None, files, libraries=libraries), parameters, data["dialect"]
 
 
-def _program(program: Program) -> Event:
-    """Its sources, and what its checksums cover."""
+def project_of(program: Program) -> Event:
+    """All that is needed to compile it again."""
     logic = Sources(program.sources.entry, None, program.sources.logic_files(), libraries=program.sources.libraries)
     return {
         "project": project_to_json(logic, program.parameters, program.dialect),
         "counts_characters": program.sources.counts_characters,
+    }
+
+
+def _program(program: Program) -> Event:
+    """Its sources, and what its checksums cover."""
+    return project_of(program) | {
         "layout": Layout(program).fingerprint,
         "published": {tag.name: str(tag.type) for tag in program.interface.tags},
     }
@@ -158,25 +164,38 @@ class Recording:
 
     def __iter__(self) -> Iterator[Event]:
         for number, event in islice(self._lines(), 1, None):
-            if not isinstance(event.get("scan"), int) or "event" not in event:
-                raise PlcError(f"{self.path} is damaged at line {number}: it needs an 'event' and a 'scan' number")
-            if event["event"] not in _EVENTS:  # passing over it could report a run as verified that was not repeated
-                raise PlcError(
-                    f"{self.path} has the unknown event {event['event']!r:.40} at line {number}. "
-                    "It is damaged, or needs a later kvint-plc"
-                )
-            yield event
+            yield self.checked(event, number)
+
+    def checked(self, event: Event, number: int) -> Event:
+        """`number` is that of its line."""
+        if not isinstance(event.get("scan"), int) or "event" not in event:
+            raise PlcError(f"{self.path} is damaged at line {number}: it needs an 'event' and a 'scan' number")
+        if event["event"] not in _EVENTS:  # passing over it could report a run as verified that was not repeated
+            raise PlcError(
+                f"{self.path} has the unknown event {event['event']!r:.40} at line {number}. "
+                "It is damaged, or needs a later kvint-plc"
+            )
+        return event
+
+    def parsed(self, line: bytes, number: int) -> Event | None:
+        """None for an empty line, and for one in which the file is cut off."""
+        try:
+            return dict(json.loads(line)) if line.strip() else None
+        except (ValueError, TypeError, RecursionError):
+            if line.endswith(b"\n"):
+                raise PlcError(f"{self.path} is damaged at line {number}") from None
+            self.is_cut = True
+            return None
+
+    def pieces(self) -> list[tuple[Recording, int | None]]:
+        """Its files in order, each with the number of its events that count, or None if all do."""
+        return [(self, None)]
 
     def _lines(self) -> Iterator[tuple[int, Event]]:
         try:
             with self.path.open("rb") as file:
-                for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
-                    if line.strip():
-                        try:
-                            yield number, dict(json.loads(line))
-                        except (ValueError, TypeError, RecursionError):
-                            if line.endswith(b"\n"):
-                                raise PlcError(f"{self.path} is damaged at line {number}") from None
-                            self.is_cut = True
+                for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
+                    if (event := self.parsed(line, number)) is not None:
+                        yield number, event
         except OSError as error:
             raise PlcError(f"cannot read {self.path}: {error.strerror}") from None

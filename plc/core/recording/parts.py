@@ -63,6 +63,10 @@ class _JoinedParts(Recording):
             if following.after is None:
                 raise PlcError(f"some scans between {recording.path} and {later.path} were lost; replay each alone")
 
+    def pieces(self) -> list[tuple[Recording, int | None]]:
+        earlier = [(recording, following.after) for (_, recording), (following, _) in pairwise(self._parts)]
+        return [*earlier, (self._parts[-1][1], None)]
+
     def __iter__(self) -> Iterator[Event]:
         for (_, recording), (following, later) in pairwise(self._parts):
             count = 0

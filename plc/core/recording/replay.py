@@ -2,43 +2,30 @@
 
 from __future__ import annotations
 
-import struct
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from plc.core.admission import check_request
 from plc.core.alarm_reports import stamp_of
 from plc.core.alarms.journal import AlarmJournal
 from plc.core.alarms.log import AlarmLog, states_in
-from plc.core.carry_over import CarryOver, plan_carry_over
+from plc.core.carry_over import plan_carry_over
 from plc.core.engine import Engine
 from plc.core.events import AlarmsChanged, CoreEvent, Loaded, Restored
 from plc.core.machine import Machine
 from plc.core.recording.file import Event, start_of
-from plc.core.recording.input_events import request_of
 from plc.core.recording.recorded_program import RecordedProgram
-from plc.core.recording.verdict import Mismatch, Verdict
-from plc.core.requests import Mode, Request
-from plc.core.state import match_programs, stateful
-from plc.core.system.core import make_core, require_members
+from plc.core.recording.repeating import checked_input, repeat_event, repeat_load, scans_before, well_formed
+from plc.core.recording.verdict import Verdict
+from plc.core.requests import Request
+from plc.core.state import stateful
+from plc.core.system.core import make_core
 from plc.model.datatypes import Buffer, DataType, Quality
-from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal, Tag, UnknownSignal
 from plc.model.values import format_value
-
-
-@contextmanager
-def _well_formed() -> Iterator[None]:
-    try:
-        yield
-    except PlcError:
-        raise
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError, struct.error) as error:
-        raise PlcError(f"the recording is damaged: {error!r}") from None
 
 
 class Replay:
@@ -48,7 +35,7 @@ class Replay:
         self._header, self._events, self._is_edited = header, events, edited is not None
         self.verdict, self.inputs = Verdict(), 0
         self._alarm_log: AlarmLog | None = None
-        with _well_formed():
+        with well_formed():
             self.seed = header["seed"]
             self._follow(RecordedProgram(header, header, edited))
             machine = self.engine.machine(self.seed)
@@ -101,65 +88,40 @@ class Replay:
             pass
 
     def last_scan(self) -> int:
-        with _well_formed():
+        with well_formed():
             return int(deque(chain([{"scan": 0}], self._events), maxlen=1)[0]["scan"])
 
     def play(self, each_scan_from: int = 0) -> Iterator[list[Request]]:
         """Pauses after each scan from that one on, and gives what the scan took."""
         parts: list[Request] = []
-        with _well_formed():
+        with well_formed():
             for event in self._events:
-                done = event["scan"] - (event["event"] != "checksum")
+                done = scans_before(event)
                 while (left := done - self.machine.scans) > 0:
                     self._core.repeat(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
                     yield parts
                     parts = []
                 if event["event"] == "input":
-                    parts.append(self._input(event))
+                    parts.append(checked_input(event, self.program.interface))
+                    self.inputs += 1
                 else:
                     self._apply(event)
         if parts:
             self._core.repeat(1, parts)
             yield parts
 
-    def _input(self, event: Event) -> Request:
-        request = request_of(event, self.program.interface)
-        try:
-            check_request(self.program.interface, request)
-        except PlcError as error:
-            raise Mismatch(f"scan {event['scan']}: the recorded input does not fit: {error}") from None
-        self.inputs += 1
-        return request
-
     def _apply(self, event: Event) -> None:
-        core, machine, kind, client = self._core, self.machine, event["event"], event.get("source", "")
+        machine, kind, scan = self.machine, event["event"], self.machine.scans
         if kind == "checksum" and not self._is_edited:
-            self.verdict.check(event, machine.scans, machine.memory)
-        elif kind == "force":
-            core.force(self._recorded.force(event), client)
-        elif kind == "mode" and "member" in event:
-            require_members(core).repeat_member_mode(event["member"], Mode[event["mode"]], event["reason"], client)
-        elif kind == "mode":
-            core.enter(Mode[event["mode"]], reason=event["reason"], client=client)
-        elif kind == "calendar":
-            core.shift_calendar(event["offset"], client)
-        elif kind == "restore":
-            scan, memory = machine.scans, bytearray(machine.unforced_memory())
-            self._recorded.restore(event, memory)
-            core.replace_memory(bytes(memory))
-            self.verdict.restored(scan, machine.scans)
+            self.verdict.check(event, scan, machine.memory)
         elif kind == "load" and not self._is_edited:
-            self._load(event, client)
-
-    def _load(self, event: Event, client: str) -> None:
-        old, old_memory = self._recorded, self.machine.memory
-        self._follow(RecordedProgram(self._header, event))
-        if event.get("converts"):
-            carried = plan_carry_over(old.program, self.program)
+            old = self._recorded
+            self._follow(RecordedProgram(self._header, event))
+            repeat_load(self._core, old, self._recorded, self.engine.machine(self.seed))
         else:
-            carried = CarryOver(match_programs(old.program, self.program).moves)
-        self._core.load(self.engine.machine(self.seed), carried.moves, client, carried.after_moves)
-        self._recorded.finish_change(old, old_memory, self.machine.memory)
+            repeat_event(self._core, self._recorded, event)
+        if kind == "restore":
+            self.verdict.restored(scan, machine.scans)
 
 
 class Difference(NamedTuple):
