@@ -5,14 +5,16 @@ import { showMode } from "../format.js";
 import { markOld, Notices } from "../notices.js";
 import { setToken, token } from "../socket.js";
 import * as diagram from "./diagram.js";
+import * as editor from "./editor/main.js";
 import { inspectSignal } from "./inspector.js";
 import { act, alarmStation, byId, live, on, start } from "./live.js";
 import { showMembers } from "./members.js";
+import "./reloading.js";
 import "./search.js";
 import { showStatus } from "./status.js";
 import { showTags } from "./tags.js";
 
-const VIEWS = { diagram: diagram.showDiagram, members: showMembers, tags: showTags, status: showStatus };
+const VIEWS = { diagram: diagram.showDiagram, edit: editor.showEditor, members: showMembers, tags: showTags, status: showStatus };
 const notices = new Notices(true);
 document.querySelector("header").append(byId("plc-sign-out"));
 
@@ -88,7 +90,7 @@ const CONTROLS = {
 for (const [id, action] of Object.entries(CONTROLS)) byId(id).addEventListener("click", action);
 
 byId("tabs").addEventListener("click", ({ target: { dataset } }) => {
-  if (dataset.view) location.hash = dataset.view === "diagram" ? diagram.address() : dataset.view;
+  if (dataset.view) location.hash = { diagram, edit: editor }[dataset.view]?.address() ?? dataset.view;
 });
 byId("locked").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -71,10 +71,10 @@ def import_(
 
     Start with no options. Where the list leaves something open, the message names the option that settles it.
     """
+    from plc.editing.new_project import project_name
     from plc.importers.lists import options as read
     from plc.importers.lists.importer import import_list
     from plc.importers.nodeset.importer import import_nodeset, is_nodeset
-    from plc.importers.project_folder import project_name
 
     if is_nodeset(file):
         _refuse_list_options(context)
@@ -125,7 +125,7 @@ def _read(read: Callable[[Sequence[str]], T], texts: Texts, flag: str) -> T:
 
 
 def _write(folder: Path, files: Mapping[str, str | bytes], summary: Sequence[str], warnings: Sequence[str]) -> None:
-    from plc.importers.project_folder import write_project
+    from plc.editing.new_project import write_project
 
     written = write_project(folder, files)
     print(*map(printable, summary), sep="\n", flush=True)

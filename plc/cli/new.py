@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from plc.model.sources import bundled, bundled_projects
+from plc.model.sources import bundled_projects
 
 commands = typer.Typer()
 
@@ -18,12 +18,23 @@ commands = typer.Typer()
 def new(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if it is not there.")],
     source: Annotated[str | None, typer.Option("--from", metavar="NAME", help="Copy this bundled project.")] = None,
+    empty: Annotated[
+        bool, typer.Option("--empty", help="Write a project with no logic, to draw in the editor.")
+    ] = False,
 ) -> None:
     """Write a small working project, with a README and tests."""
-    from plc.importers.project_folder import project_name, write_project
+    from plc.editing.new_project import bundled_files, empty_files, project_name, write_project
 
+    if source is not None and empty:
+        raise typer.BadParameter("give one of --from and --empty")
+    if source is not None and source.casefold() not in bundled_projects():
+        raise typer.BadParameter(f"the bundled projects are: {', '.join(bundled_projects())}", param_hint="--from")
+    if empty:
+        write_project(folder, empty_files(project_name(folder, "project")))
+        print(f"Wrote an empty project in {folder}. In that folder, 'plc run . --edit' opens it to the editor.")
+        return
     files = write_project(
-        folder, _starter_files(project_name(folder, "conveyor")) if source is None else _bundled_files(source)
+        folder, _starter_files(project_name(folder, "conveyor")) if source is None else bundled_files(source.casefold())
     )
     tests = " and 'pytest' tests it" if any(name.startswith("test_") for name in files) else ""
     print(f"Wrote {len(files)} files in {folder}. In that folder, 'plc run .' runs the project{tests}.")
@@ -49,15 +60,3 @@ def _starter_files(name: str) -> dict[str, bytes]:
     # The test file is named after the project, since pytest refuses two files of one name.
     sources = {"project.yaml": "project.yaml", "README.md": "README.md", f"test_{name}.py": "test_project.py.txt"}
     return {to: (template / file).read_bytes().replace(b"$name", name.encode()) for to, file in sources.items()}
-
-
-def _bundled_files(name: str) -> dict[str, bytes]:
-    names = bundled_projects()
-    if name.casefold() not in names:
-        raise typer.BadParameter(f"the bundled projects are: {', '.join(names)}", param_hint="--from")
-    root = bundled("projects") / name.casefold()
-    paths = (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
-    kept = (path for path in paths if not any(part.startswith((".", "__pycache__")) for part in path.parts))
-    files = {path.as_posix(): (root / path).read_bytes() for path in kept}
-    marker = f'mark.plc("{root.name}"'.encode()  # left as it is, the copy's tests would run the original
-    return files | {file: data.replace(marker, b'mark.plc("."') for file, data in files.items() if file.endswith(".py")}

@@ -129,6 +129,7 @@ def run(
         StartMode | None, typer.Option(case_sensitive=False, help="The mode to start in, even with --resume.")
     ] = None,
     reload: Annotated[bool, _flag("--reload", "Load the project again whenever it is saved.")] = False,
+    edit: Annotated[bool, _flag("--edit", "Let engineers change the project's files in the browser.")] = False,
     record: Annotated[Path | None, _option("FILE", "Record the run, for 'plc replay'.")] = None,
     record_limit: Annotated[
         str, _option("SIZE|off", "The disk space that the recording's parts may take together.")
@@ -185,6 +186,8 @@ def run(
     with _blaming_config(context):
         if (cold or resume) and not state:
             raise typer.BadParameter("it needs --state DIR", param_hint="--cold" if cold else "--resume")
+        if edit and not endpoint(web, "--web"):
+            raise typer.BadParameter("it needs the web server, which --web switches off", param_hint="--edit")
         if token is not None and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
             raise typer.BadParameter("use letters, digits and . _ ~ -", param_hint="--token")
         read = {"the project": Path(project) if os.path.isfile(project) else None, "--config": config, "--users": users}
@@ -213,6 +216,7 @@ def run(
             timing=timing,
             audit=audit,
             reload=reload,
+            edit=edit,
             faults=faults,
             field=not no_field,
             member_ports=not no_member_ports,

@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from plc.core.requests import Force, ModeCommand, Request
     from plc.core.state import Move
     from plc.core.system.plants import PlantFiles
+    from plc.editing.draft import Draft
+    from plc.editing.folder import ProjectFolder
+    from plc.editing.review import FileDiff
     from plc.host.device_report import DeviceReport
     from plc.host.log_lines import LogFormat
     from plc.host.options import RunOptions
@@ -154,6 +157,39 @@ class LoadReport(NamedTuple):
     moved: list[str]  # what would break a client of the running program
     applied: bool
     scan: int  # the old program's last, or 0 if the change was not applied
+
+
+class ReloadNotice(NamedTuple):
+    """Why the project on disk has not been loaded."""
+
+    time: float
+    error: str
+    is_waiting: bool  # for the release of the forced signals
+
+
+class EditedProject(NamedTuple):
+    home: ProjectFolder
+    parameters: dict[str, str]  # those of the running program, which a Load keeps
+    dialect: str | None
+    is_running: bool  # the running program was made from the files as they are on disk
+    former: list[str]  # the identity of the bundled project that it was copied from
+
+
+class DraftPreview(NamedTuple):
+    ticket: str
+    changes: list[str]
+    moved: list[str]
+    notes: list[str]
+    diffs: list[FileDiff]
+    forced: tuple[str, ...]
+    obstacle: str  # why only a new start can run it
+
+
+class DraftOutcome(NamedTuple):
+    saved: dict[str, str]  # the hash of each file that was written
+    is_loaded: bool
+    scan: int  # the old program's last
+    warning: str
 
 
 # From a server to the scan
@@ -512,6 +548,40 @@ class LoadProject(Question[LoadReport]):
     client: str
 
 
+class GetReloadNotice(Question["ReloadNotice | None"]):
+    """Answered with None while no reload has failed."""
+
+
+class GetEditedProject(Question[EditedProject]):
+    """Answered with the project on disk, as it is now."""
+
+
+class PreviewDraft(Question[DraftPreview]):
+    """Compiles a draft of the project with this identity, and changes nothing."""
+
+    project: str
+    draft: Draft
+
+
+class LoadDraft(Question[DraftOutcome]):
+    """Saves a draft and makes the online change, if the preview would still give this ticket."""
+
+    project: str
+    draft: Draft
+    ticket: str
+    only_save: bool
+    move_addresses: bool
+    client: str
+
+
+class CopyProject(Question[None]):
+    """Copies the bundled project to the folder that was proposed, and goes on with the copy."""
+
+    project: str
+    folder: str
+    client: str
+
+
 class InjectFault(Question[None]):
     """The supervisor passes the fault on to the processes that it concerns, and answers when they have it."""
 
@@ -537,6 +607,11 @@ ServerToSupervisor = (
     | GetBackup
     | RecordChecksum
     | LoadProject
+    | GetReloadNotice
+    | GetEditedProject
+    | PreviewDraft
+    | LoadDraft
+    | CopyProject
     | InjectFault
     | ClearFaults
 )

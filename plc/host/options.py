@@ -13,6 +13,7 @@ from plc.host.log_lines import LogFormat
 from plc.model.program.members import Endpoint as Endpoint
 from plc.model.sources import Sources
 from plc.model.values import SECOND
+from plc.support.cache import cache_folder
 
 if TYPE_CHECKING:
     from plc.model.diagnostics import PlcError
@@ -77,6 +78,7 @@ class RunOptions:
     timing: Path | None = None
     audit: Path | None = None
     reload: bool = False
+    edit: bool = False
     faults: bool = False
     field: bool = True
     member_ports: bool = True
@@ -93,3 +95,20 @@ class RunOptions:
     opcua_history: int = 1000
     opcua_every_change: bool = False
     pki: Path | None = None
+
+    def own_files(self) -> dict[str, Path | None]:
+        """By what each is. No client may get at them."""
+        return {
+            "the users file": self.users,
+            "the audit log": self.audit,
+            "a recording": self.record,
+            "the timing file": self.timing,
+            "the config file": self.config,
+        }
+
+    def own_folders(self) -> dict[str, Path | None]:
+        return {
+            "in the state folder": self.state,
+            "in the certificate folder": self.pki,
+            "in the cache folder": cache_folder(),
+        }

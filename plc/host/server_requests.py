@@ -9,6 +9,8 @@ from typing import Any, assert_never
 from plc.core.faults import Fault, ReplyFault, SignalFault, Stall, describe_fault
 from plc.host import messages
 from plc.host.console import Console
+from plc.host.draft_loader import DraftLoader
+from plc.host.file_watcher import Reloader
 from plc.host.messages import Result
 from plc.host.processes import ServerChild
 from plc.host.roles import ProcessRole
@@ -28,10 +30,13 @@ class ServerRequests:
         serving: Mapping[ProcessRole, ServerChild],
         spawn: Callable[[Coroutine[Any, Any, None]], None],
         allows_faults: bool,
+        reloader: Reloader,
+        drafts: DraftLoader | None,
     ) -> None:
         """The supervisor keeps `serving` up to date as servers end and start again."""
         self._session, self._status, self._console = session, status, console
         self._serving, self._spawn, self._allows_faults = serving, spawn, allows_faults
+        self._reloader, self._draft_loader = reloader, drafts
 
     def on_message(self, child: ServerChild, message: messages.ServerToSupervisor) -> None:
         match message:
@@ -57,6 +62,16 @@ class ServerRequests:
                 self._spawn(self._answer(child, message, self._session.record_checksum))
             case messages.LoadProject():
                 self._spawn(self._answer(child, message, partial(self._load, message)))
+            case messages.GetReloadNotice():
+                self._spawn(self._answer(child, message, self._reloader.notice))
+            case messages.GetEditedProject():
+                self._spawn(self._answer(child, message, lambda: self._drafts().project()))
+            case messages.PreviewDraft():
+                self._spawn(self._answer(child, message, lambda: self._drafts().preview(message)))
+            case messages.LoadDraft():
+                self._spawn(self._answer(child, message, lambda: self._drafts().load(message)))
+            case messages.CopyProject():
+                self._spawn(self._answer(child, message, lambda: self._drafts().copy(message)))
             case messages.InjectFault():
                 self._spawn(self._answer(child, message, partial(self._inject, message.fault, message.client)))
             case messages.ClearFaults():
@@ -124,6 +139,11 @@ class ServerRequests:
             await server.caller.ask(messages.ClearReplyFaults())
         self._session.note_action("clear faults", client)
         await self._session.clear_faults(client)
+
+    def _drafts(self) -> DraftLoader:
+        if not self._draft_loader:
+            raise PlcError("editing is off; start the controller with --edit")
+        return self._draft_loader
 
     def _require_faults(self) -> None:
         if not self._allows_faults:

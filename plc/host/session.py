@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import assert_never
 
 from plc.core import events
 from plc.core.alarm_reports import stamp_of_start
 from plc.core.alarms.events import AlarmEvent
-from plc.core.changes import plan_change
+from plc.core.changes import Plan, plan_change
 from plc.core.conversion import adjustment_lines
 from plc.core.engine import object_files
 from plc.core.faults import SignalFault, Stall
@@ -64,7 +64,8 @@ class Session:
         self._condition = resume.start_condition(None, options)
         self._was_loaded = False  # an online change brought the program, in this run or in the one that it resumes
         self._is_scanning = False
-        self._loading = asyncio.Lock()
+        self.loading = asyncio.Lock()  # held from a plan until its change is made
+        self._force_changed = asyncio.Event()
         self._next_build: Build | None = None  # on its way to the scan
         self._forcing: dict[int, asyncio.Task[None]] = {}  # the compile of the forcing code, by generation
         self.on_change: Callable[[], None] = lambda: None  # of the program or the mode
@@ -214,12 +215,8 @@ class Session:
         client: str,
         unset: Iterable[str] = (),
     ) -> messages.LoadReport:
-        """The running program's parameters carry over, but for those in `unset`."""
-        async with self._loading:
-            old, dropped = self.program, set(map(str.casefold, unset))
-            kept = {name: value for name, value in old.parameters.items() if name.casefold() not in dropped}
-            field = self._options.devices, self._options.field
-            plan = await in_background(plan_change, replace(old, parameters=kept), sources, parameters, dialect, *field)
+        async with self.loading:
+            plan = await self.plan(sources, parameters, dialect, unset)
             if not apply:
                 return messages.LoadReport(plan.changes, plan.moved, applied=False, scan=0)
             if plan.replaced and not move_addresses:
@@ -228,14 +225,42 @@ class Session:
             if plan.moved and not move_addresses:
                 advice = "Clients rely on these; 'plc load --move-addresses' changes them all the same"
                 raise PlcError(f"the new program moves what is published: {listed(plan.moved)}. {advice}")
-            program, objects = plan.build.program, await in_background(object_files, plan.build)
-            memory = bytes(initial_memory(program, self._options.seed))
-            compiled = messages.CompiledProgram(program.interface, memory, objects, program.loops)
+            change = await self.prepare(plan)
+            return messages.LoadReport(plan.changes, plan.moved, applied=True, scan=await change(client))
+
+    async def plan(
+        self, sources: Sources, parameters: Mapping[str, str], dialect: str | None, unset: Iterable[str] = ()
+    ) -> Plan:
+        """The running program's parameters carry over, but for those in `unset`."""
+        old, dropped = self.program, set(map(str.casefold, unset))
+        kept = {name: value for name, value in old.parameters.items() if name.casefold() not in dropped}
+        field = self._options.devices, self._options.field
+        return await in_background(plan_change, replace(old, parameters=kept), sources, parameters, dialect, *field)
+
+    async def prepare(self, plan: Plan) -> Callable[[str], Awaitable[int]]:
+        """Compiles the plan's code. Gives what makes the change, which returns the old program's last scan."""
+        program, objects = plan.build.program, await in_background(object_files, plan.build)
+        memory = bytes(initial_memory(program, self._options.seed))
+        compiled = messages.CompiledProgram(program.interface, memory, objects, program.loops)
+
+        async def change(client: str) -> int:
             self._next_build = plan.build
             scan = await self._scan.caller.ask(messages.SwapProgram(compiled, plan.moves, client, plan.conversions))
             for line in (*plan.changes, *plan.moved):
                 self._disk.do(self._console.say, f"  {line}")  # after the line of the event
-            return messages.LoadReport(plan.changes, plan.moved, applied=True, scan=scan)
+            return scan
+
+        return change
+
+    async def forced(self) -> tuple[str, ...]:
+        return (await self._scan.caller.ask(messages.GetState()))[1].condition.forced
+
+    async def all_released(self) -> None:
+        while True:
+            self._force_changed.clear()
+            if not await self.forced():
+                return
+            await self._force_changed.wait()
 
     async def backup(self) -> bytes:
         if not self._options.state:
@@ -315,6 +340,7 @@ class Session:
                 self._once_written(self._console.say, f"{level}{who}{mode.name} after scan {scan - 1}: {cause}")
                 self.on_change()
             case events.Forced(_, force, client):
+                self._force_changed.set()
                 self._once_written(self._console.say_sparingly, f"{client}: {describe_force(force)}")
             case events.Loaded(scan, _, client):
                 name = self.program.interface.name

@@ -110,7 +110,9 @@ class Supervisor:
 
     async def _start(self, scan: ScanChild, project: ProjectChoice) -> None:
         # Imported here, so that the children load meanwhile.
-        from plc.host.file_watcher import reload_on_save
+        from plc.host.draft_loader import DraftLoader
+        from plc.host.file_watcher import Reloader
+        from plc.host.project_files import ProjectFiles
         from plc.host.server_requests import ServerRequests
         from plc.host.session import Session
 
@@ -120,8 +122,18 @@ class Supervisor:
         for role in {ProcessRole.MODBUS, ProcessRole.OPCUA}.difference(self._servers.roles):
             if own_ports(session.program.interface, role, self._options):
                 self._servers.add(role)
+        files = ProjectFiles(project, self._options)
+        self._reloader = Reloader(session, files, self._console, self._spawn)
+        drafts = DraftLoader(session, files, self._console) if self._options.edit else None
         self._requests = ServerRequests(
-            session, self._status, self._console, self._servers.serving, self._spawn, self._options.faults
+            session,
+            self._status,
+            self._console,
+            self._servers.serving,
+            self._spawn,
+            self._options.faults,
+            self._reloader,
+            drafts,
         )
         self._scan_address = await session.start()
         roles = self._servers.roles
@@ -132,7 +144,7 @@ class Supervisor:
             self._keep_running(role)
         session.on_change = self._session_changed
         if self._options.reload:
-            self._spawn(reload_on_save(session, project.sources, self._console))
+            self._spawn(self._reloader.on_save())
         self._announce()
         self._session_changed()  # a client may have loaded a program while the other servers were starting
         gc.collect()
@@ -201,12 +213,10 @@ class Supervisor:
             self._manager.alive(now)
 
     async def _reload(self) -> None:
-        from plc.host.file_watcher import reload_on_signal
-
         await self._is_ready.wait()
         assert self._reread
         self._manager.reloading()
-        await reload_on_signal(self._session, self._reread, self._console)
+        await self._reloader.on_signal(self._reread)
         self._manager.ready(self._session.summary)
 
     async def _watch_scan(self, scan: ScanChild) -> None:

@@ -41,6 +41,18 @@ def decoded(data: bytes, file: str, corrected: bool = True) -> tuple[str, Proble
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a"), doubt
 
 
+def codec_of(data: bytes) -> str:
+    """The one by which `decoded` reads a text that is no XML. It has a byte order, and leaves a mark in the text."""
+    encoding = _unicode_encoding(data).removesuffix("-sig")
+    if encoding in ("utf-16", "utf-32"):
+        return f"{encoding}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{encoding}-be"
+    try:
+        data.decode(encoding)
+    except UnicodeDecodeError:
+        return guess_code_page(data).encoding
+    return encoding
+
+
 def _as_declared(data: bytes) -> bytes:
     """Follows the code page that XML declares, unless an editor has since saved the file as UTF-8."""
     if not data.isascii() and (declared := _XML_DECLARATION.match(data)):

@@ -40,6 +40,15 @@ class Listing(NamedTuple):
         raise PlcError("the stored list of a folder's files is damaged")
 
 
+def would_list(folder: Path, name: str) -> bool:
+    """Whether a walk of the folder's programs would find a file that is not there yet."""
+    *inner, _ = name.split("/")
+    marks = (*ENTRY_NAMES, *_ENVIRONMENT_MARKS)
+    passed = (folder.joinpath(*inner[:depth], mark) for depth in range(1, len(inner) + 1) for mark in marks)
+    is_left_out = any(part.startswith(_HIDDEN) or part.casefold() in _LEFT_OUT_FOLDERS for part in inner)
+    return name.lower().endswith(PROGRAM_SUFFIXES) and not is_left_out and not any(map(os.path.lexists, passed))
+
+
 class Walk:
     """Links are followed last, so that a file which has two names is known by its real one."""
 

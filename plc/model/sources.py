@@ -290,6 +290,11 @@ class Sources:
         """The folder that the project's `screen` key names, if the project can have a screen."""
         return self.path(self.beside(self.entry, written)).resolve() if self.folder else None
 
+    def plant_refusal(self, name: str) -> str:
+        """Why a system cannot have this plant model, or nothing."""
+        is_missing = self.reads_disk and not self.path(name).is_file()
+        return f"there is no plant model {self.path(name)}" if is_missing else ""
+
     def has_screen_file(self, name: str) -> bool:
         return self.reads_disk or name in self.files
 

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import sys
 import time
-from typing import BinaryIO
+from typing import Protocol
 
 _TRIES, _PAUSE = 10, 0.05  # a holder that has just been killed may still be on its way out
 
 
-def lock(file: BinaryIO) -> bool:
+class _File(Protocol):
+    def fileno(self) -> int: ...
+
+
+def lock(file: _File) -> bool:
     """False if another process has it."""
     for _ in range(_TRIES):
         try:

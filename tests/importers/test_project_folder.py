@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from plc import PlcError
-from plc.importers.project_folder import write_project
+from plc.editing.new_project import write_project
 from plc.importers.quoting import yaml_text
 
 

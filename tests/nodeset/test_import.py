@@ -5,9 +5,9 @@ import shutil
 import subprocess
 import sys
 
+from plc.editing.new_project import write_project
 from plc.frontend.loader import load
 from plc.importers.nodeset.importer import import_nodeset
-from plc.importers.project_folder import write_project
 from tests.nodeset.models import MIXER, nodeset, variable
 from tests.support import plc_command
 

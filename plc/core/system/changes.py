@@ -12,6 +12,10 @@ from plc.model.program.members import Member, members_of
 from plc.model.values import format_duration
 
 
+class NeedsStart(PlcError):
+    """The new program is sound, but cannot replace the old one online."""
+
+
 def _by_name(interface: Interface) -> dict[str, Member]:
     return {member.name: member for member in members_of(interface)}
 
@@ -20,14 +24,14 @@ def refuse_what_needs_a_start(old: Interface, new: Interface) -> None:
     """Ports are opened, and plants are loaded, only when a run starts."""
     before, after = _by_name(old), _by_name(new)
     if bool(before) != bool(after):
-        raise PlcError("a system and a single controller cannot replace each other online; start a new run")
+        raise NeedsStart("a system and a single controller cannot replace each other online; start a new run")
     for name in {**before, **after}:
         was, now = (
             (each.modbus, each.opcua, each.plant) if each else (None, None, "")
             for each in (before.get(name), after.get(name))
         )
         if was != now:
-            raise PlcError(f"the own ports or the plant of '{name}' change, which needs a new start")
+            raise NeedsStart(f"the own ports or the plant of '{name}' change, which needs a new start")
 
 
 def member_changes(old: Interface, new: Interface) -> Iterator[str]:

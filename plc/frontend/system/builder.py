@@ -64,7 +64,7 @@ def _plant(spec: MemberSpec, sources: Sources) -> str:
         return ""
     file, class_name = split_plant(written)
     name = sources.beside(sources.entry, file)
-    if type(sources) is Sources and sources.folder and not sources.path(name).is_file():
+    if refusal := sources.plant_refusal(name):
         hint = "Name a Python file with a class that has step(io, dt). A path starts from this file's folder."
-        raise Mistake("E106", f"there is no plant model {sources.path(name)}", spec.settings.need("plant", ""), hint)
+        raise Mistake("E106", refusal, spec.settings.need("plant", ""), hint)
     return f"{name}:{class_name}"

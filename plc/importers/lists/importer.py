@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from plc.editing.new_project import PROJECT_FILE
 from plc.importers.lists import access, addresses, report
 from plc.importers.lists.csv_file import read_csv
 from plc.importers.lists.findings import Findings, shown
@@ -20,7 +21,6 @@ from plc.importers.lists.scales import Scales
 from plc.importers.lists.sheets import MAX_FILE_BYTES, Sheet
 from plc.importers.lists.values import Values
 from plc.importers.lists.widths import Widths, read_types
-from plc.importers.project_folder import PROJECT_FILE
 from plc.importers.quoting import one_line
 from plc.importers.tag_names import distinct, tag_name
 from plc.model.diagnostics import PlcError

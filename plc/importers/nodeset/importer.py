@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from plc.editing.new_project import PROJECT_FILE
 from plc.frontend.nodeset.companions import ModelFiles
 from plc.frontend.nodeset.names import distinct_names
 from plc.frontend.nodeset.nodes import Model, join
 from plc.frontend.nodeset.variables import Variable, find_variables
 from plc.importers.nodeset.pytest_file import pytest_text
-from plc.importers.project_folder import PROJECT_FILE
 from plc.importers.quoting import one_line, yaml_text
 from plc.importers.tag_names import distinct
 from plc.model.datatypes import Kind

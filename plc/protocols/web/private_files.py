@@ -14,7 +14,6 @@ from plc.host.options import RunOptions
 from plc.model.program import Interface
 from plc.protocols.web.file_kinds import HEAD_BYTES, is_usual_in_a_screen, private_by_content, private_by_name
 from plc.protocols.web.token_search import holds_token
-from plc.support.cache import cache_folder
 
 _MOST_SEARCHED = 20_000  # files, for the other names of a hard link
 _ROTATION = r"(?:[-._ ]\d[-._:t\d]*)?"  # as in `audit.log.1`, `audit-20260131.log` and `run.1.jsonl`
@@ -27,33 +26,15 @@ _MARKERS = {
 _STORED = re.compile(r"state\.(?:db|new|witness).*|lock|old-\d+|own|trusted|rejected")
 
 
-def _files_of_run(options: RunOptions) -> dict[str, Path | None]:
-    return {
-        "the users file": options.users,
-        "the audit log": options.audit,
-        "a recording": options.record,
-        "the timing file": options.timing,
-        "the config file": options.config,
-    }
-
-
-def _folders_of_run(options: RunOptions) -> dict[str, Path | None]:
-    return {
-        "in the state folder": options.state,
-        "in the certificate folder": options.pki,
-        "in the cache folder": cache_folder(),
-    }
-
-
 class PrivateFiles:
     """It looks at the disk for each request, since files come, go and are renamed while the controller runs."""
 
     def __init__(self, options: RunOptions, interface: Interface, screen: Path) -> None:
         self._screen, self._digests = screen.resolve(), interface.source_digests
         self._token, self._config = options.token, options.config
-        self._files = [(kind, path) for kind, path in _files_of_run(options).items() if path]
+        self._files = [(kind, path) for kind, path in options.own_files().items() if path]
         self._files += [("a project's source", path) for path in interface.source_paths]
-        self._folders = [(kind, path) for kind, path in _folders_of_run(options).items() if path]
+        self._folders = [(kind, path) for kind, path in options.own_folders().items() if path]
 
     def reason(self, asked: Path, path: Path) -> str | None:
         """What the file is, if it is private. `path` is `asked` with its links and short names resolved."""

@@ -15,6 +15,7 @@ from plc.model.diagnostics import PlcError
 from plc.protocols.web import (
     alarm_routes,
     diagrams,
+    editing,
     engineer_routes,
     health_routes,
     history_routes,
@@ -68,7 +69,7 @@ async def start(link: Link) -> int:
     app = web.Application(middlewares=[_checks(Guard(link.options, host), station)])
     app[STATION], app[diagrams.GALLERY] = station, diagrams.Gallery()
     app.on_response_prepare.append(add_headers)
-    app.add_routes([*alarm_routes.routes, *history_routes.routes])
+    app.add_routes([*alarm_routes.routes, *history_routes.routes, *editing.ROUTES])
     for module in (operator_routes, signal_routes, engineer_routes, diagrams, inspector_socket, health_routes, pages):
         app.add_routes(module.routes)
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)

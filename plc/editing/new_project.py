@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from plc.model.diagnostics import PlcError
+from plc.model.sources import bundled
 
 PROJECT_FILE = "project.yaml"
 _SYSTEM_FILE = "system.yaml"
@@ -19,6 +20,19 @@ _SYSTEM_FILE = "system.yaml"
 def project_name(folder: Path, otherwise: str) -> str:
     """The folder's name, as far as it can be part of a Python module's."""
     return re.sub(r"\W+", "_", folder.resolve().name).strip("_")[:100] or otherwise
+
+
+def empty_files(name: str) -> dict[str, str]:
+    return {PROJECT_FILE: f'format: 1\nname: "{name}"\ncycle: 10ms\n'}
+
+
+def bundled_files(name: str) -> dict[str, bytes]:
+    root = bundled("projects") / name
+    paths = (path.relative_to(root) for path in sorted(root.rglob("*")) if path.is_file())
+    kept = (path for path in paths if not any(part.startswith((".", "__pycache__")) for part in path.parts))
+    files = {path.as_posix(): (root / path).read_bytes() for path in kept}
+    marker = f'mark.plc("{root.name}"'.encode()  # left as it is, the copy's tests would run the original
+    return files | {file: data.replace(marker, b'mark.plc("."') for file, data in files.items() if file.endswith(".py")}
 
 
 def write_project(folder: Path, files: Mapping[str, str | bytes]) -> list[str]:

@@ -1,0 +1,51 @@
+// What the dialogs of Load and of a conflict share.
+
+import { element } from "../../dom.js";
+import { draft } from "./draft.js";
+
+const MOST_ROWS = 3000;
+const ROW_KINDS = { "+": "added", "-": "removed", "@": "gap", " ": "kept" };
+
+export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
+
+// Gives null while another is open. `fill` replaces its body and buttons, each a label, an action and attributes.
+export function openDialog(id, title) {
+  if (document.querySelector("dialog.edit-dialog[open]")) return null;
+  const [body, buttons] = [element("div", { class: "body", tabindex: 0 }), element("div", { class: "buttons" })];
+  const heading = element("h2", { id: `${id}-title` }, title);
+  const attributes = { id, class: "edit-dialog", "aria-labelledby": heading.id };
+  const node = element("dialog", { ...attributes, onkeydown: (event) => event.stopPropagation() }, heading, body, buttons);
+  node.addEventListener("close", () => node.remove());
+  document.getElementById(id)?.remove(); // its `close` event may still be on its way
+  document.body.appendChild(node).showModal();
+  const close = () => node.close();
+  const button = ([label, onclick, more]) => element("button", { type: "button", onclick, ...more }, label);
+  function fill(content, actions = [], leave = "Cancel") {
+    body.replaceChildren(...[content].flat().filter(Boolean));
+    buttons.replaceChildren(...[[leave, close], ...actions.filter(Boolean)].map(button));
+    body.focus();
+  }
+  return { node, close, fill };
+}
+
+export function diffView(title, rows) {
+  const row = ([sign, number, text]) =>
+    element(
+      "div",
+      { class: ROW_KINDS[sign] },
+      element("i", {}, number || ""),
+      element("span", {}, sign === "@" ? "…" : `${sign} ${text}`),
+    );
+  const rest = rows.length > MOST_ROWS && element("p", {}, `${plural(rows.length - MOST_ROWS, "more line")} not shown.`);
+  const lines = element("div", { class: "lines" }, rows.slice(0, MOST_ROWS).map(row));
+  return element("section", { class: "diff" }, element("h3", {}, title), rows.length > 0 && lines, rest);
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const downloadFile = (file) => download(`draft-${file.name.replaceAll("/", "-")}`, file.text ?? "");
+export const downloadDraft = () => draft.changed.forEach(downloadFile);

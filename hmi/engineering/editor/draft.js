@@ -1,0 +1,457 @@
+// The draft: the project's files with the edits that are not loaded yet. The server keeps none of it.
+
+import { call } from "../../socket.js";
+import { DraftFile } from "./draft_file.js";
+import { DraftKeeper } from "./keeping.js";
+import { UndoStacks } from "./undo.js";
+
+const TYPING_REST_MS = 300; // before a text is drawn and checked
+
+const post = (route, body) => call("POST", `/api/engineering/edit/${route}`, body);
+const isObject = (value) => value?.constructor === Object;
+
+// Runs `work` once more after each call, but never twice at a time.
+function coalesced(work) {
+  let [running, waiting] = [Promise.resolve(), null];
+  const start = () => {
+    waiting = null;
+    return (running = work());
+  };
+  return () => (waiting ??= running.then(start, start));
+}
+
+class Draft {
+  project = null; // as the server describes it, while editing is on
+  macro = "";
+  member = ""; // of a system
+  pane = "diagram";
+  sketch = null;
+  problems = [];
+  notKept = ""; // what a full storage has left out
+  keeper = null;
+  #events = new EventTarget();
+  #files = new Map(); // also those that are not there, if a step names them
+  #added = []; // files on disk that only the draft includes
+  #places = {}; // by diagram
+  #undo = new UndoStacks();
+  #listed = new Set(); // the files that the server lists unasked
+  #user = "";
+  #wantedUser = "";
+  #queue = Promise.resolve();
+  #revision = 0; // counts the changes of the texts
+  #view = 0; // and these, with those of the places and of the diagram that is open
+  #drawn = -1;
+  #checked = -1;
+  #saves = 0;
+  #isShown = false;
+  #timer;
+
+  // The events are "change", "problems", "reveal", "say" and "status".
+  on(name, listener) {
+    this.#events.addEventListener(name, (event) => listener(event.detail));
+  }
+
+  tell(name, detail = {}) {
+    this.#events.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  say(text, isProblem = false) {
+    this.tell("say", { text, isProblem });
+  }
+
+  get isOpen() {
+    return this.project !== null;
+  }
+
+  get entry() {
+    return this.project?.entry;
+  }
+
+  get files() {
+    return new Map([...this.#files].filter(([, file]) => file.text !== null));
+  }
+
+  get changed() {
+    return [...this.#files.values()].filter((file) => file.isChanged);
+  }
+
+  get conflicts() {
+    return this.changed.filter((file) => file.theirs);
+  }
+
+  get places() {
+    return this.#places[this.#diagram] ?? null;
+  }
+
+  get isChecked() {
+    return this.#checked === this.#revision;
+  }
+
+  get canUndo() {
+    return this.#undo.done.length > 0;
+  }
+
+  get canRedo() {
+    return this.#undo.undone.length > 0;
+  }
+
+  get #diagram() {
+    return `${this.member}:${this.macro}`.toLowerCase();
+  }
+
+  // As each request carries it.
+  get sent() {
+    const changed = this.changed.filter((file) => file.text !== null);
+    const files = Object.fromEntries(changed.map(({ name, text, base }) => [name, { text, base }]));
+    return { project: this.project.project, files };
+  }
+
+  ask(route, body = {}) {
+    return post(route, { draft: this.sent, macro: this.macro, ...(this.member && { member: this.member }), ...body });
+  }
+
+  // What is shown
+
+  get address() {
+    return this.#addressOf(this.macro, this.member);
+  }
+
+  #addressOf(macro, member) {
+    const place = member ? `${member}:${macro}` : macro;
+    return place ? `edit/${encodeURIComponent(place)}` : "edit";
+  }
+
+  open(macro, member = this.member) {
+    location.hash = this.#addressOf(macro, member);
+    this.#turnTo(macro, member);
+  }
+
+  show(isShown, place = "") {
+    this.#isShown = isShown;
+    const at = place.lastIndexOf(":");
+    if (isShown) this.#turnTo(place.slice(at + 1), place.slice(0, Math.max(at, 0)));
+  }
+
+  #turnTo(macro, member) {
+    if (macro !== this.macro || member !== this.member) [this.macro, this.member, this.#view] = [macro, member, this.#view + 1];
+    this.catchUp();
+  }
+
+  showPane(pane) {
+    this.pane = pane;
+    this.tell("status");
+    this.catchUp();
+  }
+
+  // Draws and checks what has not been yet, as after a cut connection.
+  catchUp() {
+    clearTimeout(this.#timer);
+    return this.#isShown ? this.#redraw().then(this.#check) : Promise.resolve();
+  }
+
+  #redraw = coalesced(async () => {
+    const view = this.#view;
+    if (!this.isOpen || this.#drawn === view) return;
+    try {
+      const sketch = await this.ask("sketch", { places: this.places });
+      if (view !== this.#view) return;
+      this.#takeSketch(sketch);
+      this.#keep();
+      this.tell("change", { cause: "sketch" });
+    } catch (error) {
+      if (view !== this.#view || error.reason === "unreachable") return;
+      if (!this.places) return this.say(error.message, true);
+      delete this.#places[this.#diagram]; // they may be damaged
+      this.#redraw();
+    }
+  });
+
+  #check = coalesced(async () => {
+    const revision = this.#revision;
+    if (!this.isOpen || this.isChecked) return;
+    const answer = await post("check", { draft: this.sent }).catch((error) => {
+      if (error.reason !== "unreachable") this.say(error.message, true);
+    });
+    if (!answer || revision !== this.#revision) return;
+    [this.problems, this.#checked, this.#added] = [answer.problems, revision, answer.added];
+    this.tell("problems");
+    if (answer.added.some((name) => !this.#files.has(name))) this.refresh().catch(() => {});
+  });
+
+  #takeSketch(sketch) {
+    [this.sketch, this.#drawn] = [sketch, this.#view];
+    if (sketch.places) this.#places = { ...this.#places, [this.#diagram]: sketch.places };
+  }
+
+  // Edits. They take turns, so that an impatient user loses none.
+
+  inTurn(work) {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  // Several edits are one step. A function gives its edits only when its turn comes.
+  apply(edits, { place } = {}) {
+    return this.inTurn(async () => {
+      if (typeof edits === "function") await this.#redraw();
+      const list = [typeof edits === "function" ? edits() : edits].flat().filter(Boolean);
+      if (!list.length) return { notes: [] };
+      const edit = { macro: this.macro, ...(list.length === 1 ? list[0] : { kind: "steps", edits: list }) };
+      const answer = await this.#step("apply", { edit }, place && { drop: place });
+      if (answer.notes?.length) this.say(answer.notes.join(" "));
+      return answer;
+    });
+  }
+
+  move(key, place) {
+    return this.inTurn(() => this.#step("sketch", {}, { moves: place ? { [key]: place } : key }));
+  }
+
+  // Lays the diagram out afresh.
+  tidy() {
+    return this.inTurn(() => this.#step("sketch", { places: null }));
+  }
+
+  async #step(route, body, hint) {
+    for (;;) {
+      const [view, before] = [this.#view, this.places];
+      const answer = await this.ask(route, { places: hint ? { ...before, ...hint } : before, ...body });
+      if (view !== this.#view) continue; // the user has typed meanwhile
+      const edited = route === "apply" ? answer.files : [];
+      if (route === "apply" && !edited.length) return answer;
+      for (const { name, disk } of edited) if (disk) this.#takeDisk({ name, ...disk });
+      const changes = edited.map(({ name, text }) => [name, this.#file(name).text, text]);
+      this.#setTexts(changes.map(([name, , text]) => [name, text]));
+      this.#takeSketch(route === "apply" ? answer.sketch : answer);
+      this.#undo.add(changes, { macro: this.macro, member: this.member, before, after: this.places });
+      this.#changed("edit");
+      return answer;
+    }
+  }
+
+  setText(name, text) {
+    const file = this.#files.get(name);
+    if (!file || file.readOnly || file.text === null || file.text === text) return;
+    this.#undo.addTyping(name, file.text, text);
+    this.#setTexts([[name, text]]);
+    this.#changed("text");
+  }
+
+  // Rejects with the reason if the project cannot have that file. One that is on disk is opened.
+  addFile(name) {
+    return this.inTurn(async () => {
+      const { files } = await this.#fetchFiles([name], "");
+      const found = files.find((file) => file.name === name);
+      if (found.read_only) throw new Error(`${name} cannot be added: ${found.read_only}.`);
+      const twin = [...this.files.keys()].find((other) => other.toLowerCase() === name.toLowerCase());
+      if (twin) throw new Error(`There is already a file ${twin}.`);
+      this.#takeDisk(found);
+      if (found.text === null) this.#replace([[name, ""]], "edit");
+      else this.#changed("disk");
+    });
+  }
+
+  undo() {
+    return this.#travel("undo");
+  }
+
+  redo() {
+    return this.#travel("redo");
+  }
+
+  #travel(cause) {
+    return this.inTurn(() => {
+      const step = this.#undo.take(cause === "undo", (name) => this.#file(name).text);
+      if (!step) return;
+      this.#setTexts(step.texts);
+      if (typeof step.view?.macro === "string") {
+        const { macro, member, before, after } = step.view;
+        if (this.#isShown && this.pane === "diagram") this.open(macro, member); // nothing changes out of sight
+        this.#places = { ...this.#places, [`${member}:${macro}`.toLowerCase()]: cause === "undo" ? before : after };
+      }
+      this.#changed(cause);
+    }).catch((error) => {
+      this.say(error.message, true);
+      this.tell("status");
+    });
+  }
+
+  // It is a step like any other, except where the disk has changed meanwhile.
+  discard(files = this.changed) {
+    return this.inTurn(() => {
+      const texts = files.filter((file) => !file.theirs).map((file) => [file.name, file.baseText]);
+      for (const file of files.filter((each) => each.theirs)) this.rebase(file, file.theirs.text);
+      if (texts.length) this.#replace(texts, "undo");
+    });
+  }
+
+  // Ends a conflict: the file goes on from the disk's version, with this text.
+  rebase(file, text) {
+    file.rebase(text);
+    this.#undo.forget(file.name);
+    this.#setTexts([[file.name, text]]);
+    this.#changed("disk");
+  }
+
+  #replace(texts, cause) {
+    this.#undo.add(texts.map(([name, text]) => [name, this.#file(name).text, text]));
+    this.#setTexts(texts);
+    this.#changed(cause);
+  }
+
+  #file(name) {
+    if (!this.#files.has(name)) this.#files.set(name, new DraftFile({ name }));
+    return this.#files.get(name);
+  }
+
+  #setTexts(texts) {
+    for (const [name, text] of texts) {
+      const file = this.#file(name);
+      file.text = text;
+      if (file.theirs) this.#takeDisk({ name, ...file.theirs, read_only: file.readOnly });
+    }
+    this.#revision += Math.min(texts.length, 1);
+    this.#view++;
+  }
+
+  #outdate() {
+    this.#revision++;
+    this.#view++;
+  }
+
+  #changed(cause) {
+    this.#keep();
+    this.tell("change", { cause });
+    this.tell("status");
+    clearTimeout(this.#timer);
+    // The check waits, since it would hold up the drawing of a quick next edit.
+    if (cause !== "text" && this.#isShown) this.#redraw();
+    this.#timer = setTimeout(() => this.catchUp(), TYPING_REST_MS);
+  }
+
+  // The browser's storage
+
+  #keep() {
+    if (!this.isOpen) return;
+    const stepped = new Set(this.#undo.names);
+    const files = [...this.#files.values()].filter((file) => file.isChanged || stepped.has(file.name));
+    this.notKept = this.keeper.keep(files, this.#places, this.#undo);
+  }
+
+  #restore(record) {
+    this.#files = new Map((record?.files ?? []).map((file) => [file.name, new DraftFile(file)]));
+    this.#undo = new UndoStacks(record?.undo);
+    this.#places = [record?.places, this.keeper.layout(), {}].find(isObject);
+  }
+
+  // Takes up the draft of a closed tab.
+  async takeOver({ key, record }) {
+    const names = record.files.map((file) => file.name);
+    const { files } = await this.#fetchFiles(names, "");
+    if (this.changed.length) throw new Error("Load or discard this tab's draft first.");
+    this.keeper.inherit(key);
+    this.#restore(record);
+    this.#takeFiles(files);
+    this.#outdate();
+    this.#changed("open");
+  }
+
+  // The disk
+
+  #fetchFiles(more, known) {
+    const held = [...this.#files.values()].filter((file) => file.isChanged || !this.#listed.has(file.name));
+    const names = new Set([...held.map((file) => file.name), ...this.#added, ...more]);
+    const query = new URLSearchParams([["known", known], ...[...names].sort().map((name) => ["also", name])]);
+    return call("GET", `/api/engineering/edit/files?${query}`);
+  }
+
+  // Looks at the disk, and opens the project that the controller edits. Rejects if there is no answer.
+  refresh(user = this.#wantedUser) {
+    this.#wantedUser = user;
+    return this.#refresh();
+  }
+
+  #refresh = coalesced(async () => {
+    const [saves, user] = [this.#saves, this.#wantedUser];
+    let answer = await this.#fetchFiles([], this.project?.version ?? "");
+    if (saves !== this.#saves) return; // the answer may be from before the save
+    const isSame = this.isOpen && answer.project === this.project.project && user === this.#user;
+    if (!answer.editing || !isSame) return this.#open(answer, user);
+    this.project = { ...answer, files: undefined };
+    if (answer.files && this.#takeFiles(answer.files)) {
+      this.#outdate();
+      this.#changed("disk");
+    } else {
+      if (answer.files) this.#keep();
+      this.tell("status");
+    }
+  });
+
+  async #open(answer, user) {
+    const isCopy = this.isOpen && user === this.#user && answer.former?.includes(this.project.project);
+    if (!isCopy) this.close();
+    if (!answer.editing) return this.tell("status");
+    const former = isCopy ? this.keeper : answer.former.length ? new DraftKeeper(answer.former[0], user) : null;
+    const keeper = new DraftKeeper(answer.project, user);
+    const own = keeper.own();
+    const original = isCopy || own ? null : former?.own(); // of a tab that was away while the copy was made
+    const names = (own ?? original)?.files.map((file) => file.name) ?? [];
+    if (names.length || !answer.files) answer = { ...answer, files: (await this.#fetchFiles(names, "")).files };
+    [this.keeper, this.#user, this.project] = [keeper, user, { ...answer, files: undefined }];
+    if (!isCopy) this.#restore(own ?? original);
+    if (isCopy || original) answer.files.forEach((file) => this.#followCopy(file));
+    this.#takeFiles(answer.files);
+    this.#outdate();
+    this.#changed(isCopy ? "disk" : "open");
+    former?.close((isCopy || original) && !this.notKept);
+  }
+
+  // A copy's project file begins with one more line.
+  #followCopy({ name, text }) {
+    const file = this.#files.get(name);
+    if (!(text && file?.baseText && file.text !== null && text.endsWith(file.baseText))) return;
+    const line = text.slice(0, text.length - file.baseText.length);
+    [file.text, file.baseText] = [line + file.text, text];
+    this.#undo.shift(name, line.length);
+  }
+
+  // Says whether a text or the list has changed.
+  #takeFiles(files) {
+    const before = this.files;
+    const followed = files.filter((file) => this.#takeDisk(file));
+    const stepped = new Set(this.#undo.names);
+    const order = new Map(files.map(({ name }) => [name, this.#files.get(name)]));
+    for (const [name, file] of this.#files) if (file.isChanged || stepped.has(name)) order.set(name, file);
+    [this.#files, this.#listed] = [order, new Set(files.filter((file) => file.is_own).map((file) => file.name))];
+    return followed.length > 0 || before.size !== this.files.size;
+  }
+
+  #takeDisk(listed) {
+    const follows = this.#file(listed.name).takeDisk(listed);
+    if (follows) this.#undo.forget(listed.name);
+    return follows;
+  }
+
+  // After a save of `sent`, with the hashes of what was written.
+  saved(sent, hashes) {
+    this.#saves++;
+    this.#undo.endTyping();
+    for (const [name, hash] of Object.entries(hashes)) {
+      Object.assign(this.#file(name), { base: hash, baseText: sent.files[name].text, theirs: null });
+    }
+    this.#changed("disk");
+  }
+
+  // The draft stays in the browser's storage.
+  close() {
+    if (!this.isOpen) return;
+    this.keeper.close();
+    [this.project, this.keeper, this.sketch, this.problems, this.notKept] = [null, null, null, [], ""];
+    [this.#files, this.#undo, this.#places, this.#added] = [new Map(), new UndoStacks(), {}, []];
+    this.#outdate();
+    for (const name of ["change", "problems", "status"]) this.tell(name, { cause: "close" });
+  }
+}
+
+export const draft = new Draft();

@@ -1,0 +1,1 @@
+"""Changes a project's files from the engineering view, with no socket."""

@@ -1,0 +1,60 @@
+"""All that is wrong with a draft, as the text pane marks it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from plc.editing.draft import DraftSources
+from plc.frontend import loader
+from plc.model.diagnostics import PlcError, Position, Problem, ProjectError
+
+# A problem has only a start, so its mark covers the word, the quoted text or the one sign that starts there.
+_MARKED = re.compile(r""""[^"]*"|'[^']*'|[\w%#$][\w.#\[\]]*|\S""")
+
+
+def draft_problems(sources: DraftSources, parameters: Mapping[str, str], dialect: str | None) -> list[dict[str, Any]]:
+    problems = list(unsavable(sources))
+    try:
+        problems += loader.build(sources, parameters, dialect).program.warnings
+    except PlcError as error:
+        problems += problems_of(error, sources)
+    lines: dict[str, list[str]] = {}
+    return [_described(each, sources, lines) for each in sorted(problems, key=lambda each: not each.is_error)]
+
+
+def unsavable(sources: DraftSources) -> Iterator[Problem]:
+    for name in sources.draft:
+        try:
+            sources.to_save(name)
+        except PlcError as error:
+            yield from problems_of(error, sources, name)
+
+
+def problems_of(error: PlcError, sources: DraftSources, name: str = "") -> list[Problem]:
+    if isinstance(error, ProjectError):
+        return error.problems
+    return [Problem("E106", str(error), Position(str(sources.path(name or sources.entry))))]
+
+
+def _described(problem: Problem, sources: DraftSources, lines: dict[str, list[str]]) -> dict[str, Any]:
+    at = problem.position
+    name = sources.name_of(at.file)
+    if name not in lines:
+        lines[name] = []
+        with suppress(PlcError):
+            lines[name] = sources.text(name).split("\n")
+    marked = _MARKED.match("".join(lines[name][at.line - 1 : at.line]), at.column - 1)
+    return {
+        "file": name,
+        "line": at.line,
+        "column": at.column,
+        "end_line": at.line,
+        "end_column": marked.end() + 1 if marked else at.column + 1,
+        "code": problem.code,
+        "message": problem.message,
+        "suggestion": problem.suggestion,
+        "is_error": problem.is_error,
+    }

@@ -1,0 +1,5 @@
+"""The routes of the editor. They are private to the engineering view, and need `plc run --edit`."""
+
+from plc.protocols.web.editing import draft_routes, load_routes
+
+ROUTES = [*draft_routes.routes, *load_routes.routes]
