@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from plc.core.alarms.journal import AlarmJournal
+from plc.core.engine import Engine
 from plc.core.past.checkpoints import Checkpoint, Checkpoints, work_between_checkpoints
 from plc.core.past.cursor import Cursor
 from plc.core.past.moment import Entry, Moment
@@ -44,6 +45,11 @@ class Past(ABC):
     def first(self) -> int:
         """The earliest place. Of its scan only the outcome is known."""
         return self._checkpoints[0].place
+
+    @property
+    def has_start(self) -> bool:
+        """Whether it begins where the run began, and not at a later part or after the oldest scans were dropped."""
+        return "qualities" not in self._tape.header and self._checkpoints[0].position == (0, 0)
 
     @abstractmethod
     def reach(self, place: int) -> None:
@@ -133,6 +139,16 @@ class Past(ABC):
             cursor = self._cursor_at(place - 1)
             cursor.apply_inputs()
             return replace(cursor.moment(), place=place)
+
+    def cursor(self, place: int, wrap: Callable[[Engine], Engine]) -> Cursor:
+        """One that stands just after that scan, and that runs each program's code through `wrap`."""
+        self._require(place)
+        return Cursor(self._tape, self._cursor_at(place).checkpoint(level=0), wrap=wrap)
+
+    def advance(self, cursor: Cursor, most: int) -> None:
+        """Runs it for one burst of at most so many scans."""
+        with well_formed():
+            self._run(cursor, most)
 
     def _start_for(self, place: int) -> Checkpoint:
         near = (each for each in self._near if self.first <= each.place < place)

@@ -19,7 +19,7 @@ from plc.core.system.plants import FilePlant, MemberPlants, PlantFiles
 from plc.model.diagnostics import PlcError
 from plc.model.program.members import Member, require_system
 
-_PLANTS = "field plants"  # the client's name in recordings
+PLANTS = "field plants"  # the client's name in recordings
 
 
 def make_core(machine: Machine, on_event: Callable[[CoreEvent], None] = lambda event: None, **settings: Any) -> Core:
@@ -76,7 +76,7 @@ class SystemCore(Core):
                     self.enter_member(plants.member, Mode.FAULT, FaultCode.PLANT_FAILED, str(error))
         if writes:
             with suppress(Refused):  # the queue is full, and the next step finds the same changes
-                self.machine.queue.add(Request(tuple(writes), client=_PLANTS))
+                self.machine.queue.add(Request(tuple(writes), client=PLANTS))
 
     # Requests and scans
 
