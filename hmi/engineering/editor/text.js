@@ -26,6 +26,7 @@ let listed = "";
 
 export async function showText(shown) {
   isShown = shown;
+  if (draft.pane !== "text") remember(undefined);
   if (shown && (await loaded())) open(wanted);
 }
 
@@ -54,14 +55,16 @@ function loaded() {
 function open(name, followsChange = false) {
   const { files } = draft;
   const file = files.get(name) ?? files.get(draft.entry) ?? files.values().next().value;
-  if (!view || !isShown || !file) return showStatus();
-  const isOther = file.name !== view.file;
-  view.show(file, followsChange);
-  if (isOther) {
-    wanted = file.name;
-    history.replaceState({ ...history.state, [LAST_FILE]: wanted }, "");
-  }
+  if (!isShown || !file) return showStatus();
+  wanted = file.name;
+  remember(wanted);
+  view?.show(file, followsChange);
   showProblems();
+}
+
+// So that a reload of the page comes back to this file.
+function remember(name) {
+  if (history.state?.[LAST_FILE] !== name) history.replaceState({ ...history.state, [LAST_FILE]: name }, "");
 }
 
 // While a newer text is being checked, the marks move with what is typed.
@@ -83,7 +86,7 @@ function showFiles() {
     listed = JSON.stringify(labels);
     picker.replaceChildren(...labels.map(([value, label]) => element("option", { value }, label)));
   }
-  picker.value = view?.file ?? "";
+  picker.value = wanted;
 }
 
 function describeStatus() {
@@ -139,3 +142,4 @@ draft.on("reveal", async ({ file, line, column }) => {
   if (view.file === file) view.goTo(line, column);
 });
 on("state", showStatus);
+if (wanted) draft.pane = "text";

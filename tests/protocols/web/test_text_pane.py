@@ -85,7 +85,7 @@ def test_typed_yaml_outlives_a_reload_and_undo_shows_the_file_that_it_changes(pa
     type_at_end(pane, "shown:", "z", rubbed_out=1)
     expect(pane.locator(".cm-lintRange-error")).to_have_text("scaled.z")
     pane.reload()
-    pane.click("#edit-as-text")
+    expect(pane.locator(".cm-lintRange-error")).to_have_text("scaled.z")
     pane.select_option("#text-file", "twice.st")
     expect(pane.locator("#text-status")).to_have_text("Another file has errors.")
 
