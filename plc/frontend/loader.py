@@ -68,7 +68,7 @@ def build(
     if sources.corrected != corrected:
         sources = replace(sources, corrected=corrected)
     try:
-        with deep_stack(), _collector_paused(), foreign_files_named(sources):
+        with deep_stack(), collector_paused(), foreign_files_named(sources):
             build_from = partial(
                 _build, given=given, dialect=DIALECTS.get(dialect or ""), corrected=corrected, is_member=is_member
             )
@@ -106,7 +106,7 @@ def _too_large(error: TooLarge) -> Problem:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A compile makes millions of objects and frees none, so collecting would only make it superlinear."""
     was_on = gc.isenabled()
     gc.disable()
@@ -121,14 +121,14 @@ def _called(sources: Sources) -> str:
     return f"the folder {sources.path(sources.entry)}" if is_listing(sources.entry) else sources.entry
 
 
-def _is_iec(sources: Sources) -> bool:
+def is_iec(sources: Sources) -> bool:
     if is_program_text(sources, sources.entry) or PurePosixPath(sources.entry).suffix.lower() == ".xml":
         return True
     return is_listing(sources.entry) or sources.is_openplc_project(sources.entry)
 
 
 def _build(sources: Sources, given: dict[str, str], dialect: Dialect | None, corrected: bool, is_member: bool) -> Build:
-    is_yaml = not _is_iec(sources)
+    is_yaml = not is_iec(sources)
     if is_yaml and (system := system_root(sources)):
         return _build_system(sources, *system, given, dialect)
     if ONLY in given:
@@ -152,7 +152,7 @@ def _build_system(
     from plc.frontend.system.builder import build_system
 
     with report:
-        name, screen = root.text("name") or _default_name(sources, "system"), _screen(sources, root)
+        name, screen = root.text("name") or default_name(sources, "system"), _screen(sources, root)
         build_member = partial(build, is_member=True)
         built = build_system(sources, root, name, given, dialect.name if dialect else None, build_member, report)
         built.program.interface = replace(built.program.interface, screen=screen)
@@ -181,14 +181,14 @@ def _build_yaml(
     with report:
         screen = _screen(sources, root)
     opcua, model_settings = read_opcua_settings(root, parameters, report)
-    model = _model_tags(sources, project, model_settings, report)
+    model = model_tags_of(sources, project, model_settings, report)
     if root.get("program"):
         from plc.frontend.wrapper import Wrapper
 
         given_cycle = cycle if root.get("cycle") else None
         assembly = Wrapper(sources, project, book, report).wrap(dialect, corrected, given_cycle, retain, model)
     else:
-        assembly = Assembly(root.text("name") or _default_name(sources), cycle)
+        assembly = Assembly(root.text("name") or default_name(sources), cycle)
         native = edition(NATIVE, corrected, sources.counts_characters)
         if model:
             model.declare_inputs()
@@ -215,7 +215,7 @@ def _build_yaml(
     return built
 
 
-def _model_tags(sources: Sources, project: ProjectSpec, settings: ModelSettings, report: Report) -> ModelTags | None:
+def model_tags_of(sources: Sources, project: ProjectSpec, settings: ModelSettings, report: Report) -> ModelTags | None:
     written = (*project.top.inputs.values(), *project.top.outputs.values())
     if not (settings.files or settings.indexes or any(each.get("node") for _, each in written)):
         return None
@@ -224,7 +224,7 @@ def _model_tags(sources: Sources, project: ProjectSpec, settings: ModelSettings,
     return ModelTags(sources, settings, project.top, report)
 
 
-def _default_name(sources: Sources, usual_stem: str = "project") -> str:
+def default_name(sources: Sources, usual_stem: str = "project") -> str:
     stem = PurePosixPath(sources.entry).stem
     return (
         sources.path(sources.entry).absolute().parent.resolve().name if stem == usual_stem and sources.folder else stem

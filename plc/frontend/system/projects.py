@@ -29,7 +29,7 @@ class Projects:
 
     def number_of(self, member: MemberSpec) -> int:
         """An index into `builds`."""
-        entry, dialect = self._entry(member.project), member.dialect or self._dialect
+        entry, dialect = self.entry(member.project), member.dialect or self._dialect
         libraries = (*self._sources.libraries, *read_libraries(self._sources, member.settings, self._report))
         key = (
             entry,
@@ -67,7 +67,7 @@ class Projects:
             self._report.record(warning)
         return build
 
-    def _entry(self, written: Scalar) -> str:
+    def entry(self, written: Scalar) -> str:
         if written.text not in self._entries:
             self._entries[written.text] = self._find(written)
         return self._entries[written.text]

@@ -22,7 +22,7 @@ from plc.model.program.alarms import MAX_ALARMS
 from plc.model.report import Report
 
 
-def check_alarms(wiring: Wiring, report: Report) -> None:
+def check_alarms(wiring: Wiring, report: Report, only: str | None = None) -> None:
     macro, wires = wiring.macro, _Wires(wiring)
     inner = [(block.kind, block.count or 1) for block in macro.blocks.values() if isinstance(block.kind, CheckedMacro)]
     macro.alarm_count = len(macro.spec.alarms) + sum(kind.alarm_count * copies for kind, copies in inner)
@@ -34,7 +34,7 @@ def check_alarms(wiring: Wiring, report: Report) -> None:
     advice = ""
     if macro.key:
         keys, advice = MACRO_ALARM_KEYS, "The project gives it addresses, as in 'pump1.failed: {modbus: discrete 0}'."
-    for key, settings in macro.spec.alarms.values():
+    for key, settings in [macro.spec.alarms[only]] if only else macro.spec.alarms.values():
         with report:
             fields.check_keys(settings, keys, report, advice)
             cause = read_cause(settings, WireTypes(wires.is_constant, wires.type_of), macro.parameters, report)

@@ -108,29 +108,35 @@ class Checker:
         wiring = Wiring(macro, self.project.top.inputs if macro.key else (), self._device_signals)
         self._check_names(macro.spec)
         self._declare_inputs(macro, wiring)
-        inference = Inference(wiring, self.report)
+        inference = self._inference(wiring)
         for name, spec in macro.spec.blocks.items():
             wiring.failed.add(name)
             with self.report:
                 if spec is not None:
-                    self._find_type(name, spec, inference)
-                    if spec.is_whole:
-                        wiring.failed.remove(name)
+                    self._admit(name, spec, inference)
         inference.settle_all()
         macro.blocks = {name: macro.blocks[name] for name in macro.spec.blocks if name in macro.blocks}
         for name, spec in macro.spec.blocks.items():
             if name in macro.blocks:
-                self._connect(name, macro.blocks[name], inference.connections[name], wiring)
+                self.connect(name, macro.blocks[name], inference.connections[name], wiring)
                 with self.report:
                     self._add_size(macro, macro.blocks[name])
             elif spec is not None:
                 wiring.report_unknown_names(spec, name, self.report)
         check_alarms(wiring, self.report)
         check_following(macro, wiring, self.report)
-        self._declare_outputs(macro, wiring)
+        self.declare_outputs(macro, wiring)
         MisspeltWires(inference, self.report).warn()
         self._open.pop()
         return macro
+
+    def _inference(self, wiring: Wiring) -> Inference:
+        return Inference(wiring, self.report)
+
+    def _admit(self, name: str, spec: BlockSpec, inference: Inference) -> None:
+        self._find_type(name, spec, inference)
+        if spec.is_whole:
+            inference.wiring.failed.remove(name)
 
     def _check_names(self, spec: MacroSpec) -> None:
         """An output may have the name of a block or a parameter. All other names differ."""
@@ -184,7 +190,7 @@ class Checker:
             hint = likeliest(written, names) or "Use a library block, or a macro that is defined or included."
             raise Mistake("E306", f"unknown block type '{written}'", spec.type, hint)
 
-    def _connect(self, name: str, block: CheckedBlock, connections: dict[str, Connection], wiring: Wiring) -> None:
+    def connect(self, name: str, block: CheckedBlock, connections: dict[str, Connection], wiring: Wiring) -> None:
         ports = {port.name.casefold(): port for port in block.kind.inputs}
         for key, connection in connections.items():
             with self.report:
@@ -231,7 +237,7 @@ class Checker:
         message = f"macros are nested deeper than the limit of {MAX_MACRO_DEPTH}"
         return Skip() if was_told else Mistake("E105", message, where, "Flatten some.")
 
-    def _declare_outputs(self, macro: CheckedMacro, wiring: Wiring) -> None:
+    def declare_outputs(self, macro: CheckedMacro, wiring: Wiring) -> None:
         for key, settings in macro.spec.outputs.values():
             with self.report:
                 fields.check_keys(settings, RESULT_KEYS if macro.key else OUTPUT_KEYS, self.report)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -15,7 +16,7 @@ from plc.frontend.yaml.nodes import Node
 from plc.frontend.yaml.reader import read_connection
 from plc.frontend.yaml.texts import text_source
 from plc.frontend.yaml.wires import NotYetTyped, Wiring
-from plc.library.blocks import BlockError, BlockType, Generic, OptionValue, Untyped
+from plc.library.blocks import BlockError, BlockType, Generic, OptionValue, Specialization, Untyped
 from plc.library.blocks.conversions import conversion
 from plc.library.blocks.defined import MAX_NUMBERED_PINS
 from plc.model.datatypes import DataType, Kind, widens
@@ -87,7 +88,7 @@ class Inference:
             name not in self._unshaped,
             "type" in self._spec(name).options,
             any(isinstance(each, DataType) for each in known),
-            name in self._wanted,
+            name in self.wanted,
             any(isinstance(each, Untyped) and each.real for each in known),
         )
 
@@ -104,20 +105,29 @@ class Inference:
             given[port] = self._given(name, port, connection, guess, count is not None)
         given |= self._in_context(name)
         try:
-            options = self._options(spec, block)
-            settled = block.specialize(given, options)
-            if any(isinstance(each, Untyped) for each in given.values()) and (wanted := self._wanted.get(name)):
-                pairs = zip(block.outputs, settled.outputs, strict=False)
-                if any(isinstance(pin.type, Generic) and not widens(port.type.element, wanted) for pin, port in pairs):
-                    settled = block.specialize(given, options, wanted)
+            return CheckedBlock(spec, block.name, self._specialize(name, given, self._options(spec, block)), count)
         except BlockError as error:
-            where: Node = spec.type
-            if error.pin in self.connections[name]:
-                where = self.connections[name][error.pin].terms[0].node
-            elif error.option in spec.options:
-                where = spec.options[error.option][1]
-            raise Mistake("E308", str(error), where, error.suggestion or "See the block reference.") from None
-        return CheckedBlock(spec, block.name, settled, count)
+            raise self._mistake(name, error) from None
+
+    def _specialize(
+        self, name: str, given: Mapping[str, DataType | Untyped], options: Mapping[str, OptionValue]
+    ) -> Specialization:
+        block = self.wiring.library[name]
+        settled = block.specialize(given, options)
+        if any(isinstance(each, Untyped) for each in given.values()) and (wanted := self.wanted.get(name)):
+            pairs = zip(block.outputs, settled.outputs, strict=False)
+            if any(isinstance(pin.type, Generic) and not widens(port.type.element, wanted) for pin, port in pairs):
+                return block.specialize(given, options, wanted)
+        return settled
+
+    def _mistake(self, name: str, error: BlockError) -> Mistake:
+        spec = self._spec(name)
+        where: Node = spec.type
+        if error.pin in self.connections[name]:
+            where = self.connections[name][error.pin].terms[0].node
+        elif error.option in spec.options:
+            where = spec.options[error.option][1]
+        return Mistake("E308", str(error), where, error.suggestion or "See the block reference.")
 
     def _in_context(self, name: str) -> dict[str, DataType]:
         """The pins whose type depends on the others: `"5"` is a text beside a STRING, and a date from Structured
@@ -157,7 +167,7 @@ class Inference:
     def wants_text(self, name: str) -> bool:
         results = [pin.type for pin in self.wiring.library[name].outputs if isinstance(pin.type, Generic)]
         takes_text = any(Kind.STRING in each.kinds for each in results)
-        return takes_text and name in self._wanted and self._wanted[name].kind is Kind.STRING
+        return takes_text and name in self.wanted and self.wanted[name].kind is Kind.STRING
 
     def _spread_arrays(self, name: str, guess: bool) -> None:
         """In `in: [flags, other]`, each element of an array takes a numbered pin."""
@@ -257,7 +267,7 @@ class Inference:
         return options
 
     @cached_property
-    def _wanted(self) -> dict[str, DataType]:
+    def wanted(self) -> dict[str, DataType]:
         """The type that a reader of each block insists on, for a block that has only literals to go by."""
         readers: list[tuple[Connection, object]] = []
         for name, connections in self.connections.items():

@@ -57,6 +57,7 @@ class MacroSpec:
     """A block that could not be read is None, so that wires from it make no more messages."""
 
     key: Scalar
+    body: Mapping
     doc: str = ""
     parameters: dict[str, Entry] = field(default_factory=dict)
     inputs: dict[str, tuple[Scalar, Mapping]] = field(default_factory=dict)

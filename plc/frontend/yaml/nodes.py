@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from plc.model.diagnostics import Position, Span
@@ -55,6 +56,18 @@ class Mapping(Node):
     def text(self, key: str, default: str = "") -> str:
         value = self.get(key)
         return default if value is None else as_scalar(value).text.strip()
+
+
+def nodes_in(node: Node) -> Iterator[Node]:
+    """With itself, and with the keys."""
+    yield node
+    if isinstance(node, Sequence):
+        for item in node.items:
+            yield from nodes_in(item)
+    elif isinstance(node, Mapping):
+        for key, value in node.entries.values():
+            yield key
+            yield from nodes_in(value)
 
 
 def is_empty(node: Node) -> bool:

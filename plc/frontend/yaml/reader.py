@@ -163,7 +163,7 @@ def _include(
 
 
 def _read_macro(key: Scalar, body: Mapping, report: Report) -> MacroSpec:
-    macro = MacroSpec(key, parameters=section(body, "parameters", report))
+    macro = MacroSpec(key, body, parameters=section(body, "parameters", report))
     with report:
         macro.doc = body.text("doc")
     # Around a program they name its tags, such as `motor.speed`.

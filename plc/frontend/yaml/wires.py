@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from itertools import chain
 
 from plc.frontend.yaml.alarm_signals import alarm_signal
@@ -52,7 +53,15 @@ class Wiring:
         self.order = {name: position for position, name in enumerate(macro.spec.blocks)}
         self.library: dict[str, BlockType] = {}  # of the blocks that are not macros
         self.failed: set[str] = set()
+        # The outputs, by block, whose types only stand in for the real ones. Only a draft has such.
+        self.unsettled: dict[str, set[str]] = {}
         self._resolved: dict[Term, Source | Untyped] = {}
+
+    def for_variant(self, macro: CheckedMacro) -> Wiring:
+        """For the same macro with other wires."""
+        other = copy(self)
+        other.macro, other.failed, other.unsettled, other._resolved = macro, set(self.failed), dict(self.unsettled), {}
+        return other
 
     def resolve(self, term: Term, reader: str | None) -> Source | Untyped:
         """`reader` is the block whose pin this is, or None for an output."""
@@ -194,9 +203,12 @@ class Wiring:
             return self._untyped_output(term, name)
         instance = int(rest[0]) if block.count and rest and rest[0].isdecimal() and term.taken != "left" else None
         rest = rest[instance is not None :]
-        if isinstance(block.kind, CheckedMacro) and len(block.kind.outputs) < len(block.kind.spec.outputs):
+        lacks_some = isinstance(block.kind, CheckedMacro) and len(block.kind.outputs) < len(block.kind.spec.outputs)
+        if lacks_some and not any(rest[:1] == (port.name.casefold(),) for port in block.kind.outputs):
             raise Skip  # the macro's own mistake has been reported
         port, rest = _pick_output(term, block.kind.outputs, rest)
+        if port.name in self.unsettled.get(name, ()):
+            raise Skip
         source = Source(term, "block", port.type, name, port.name.casefold(), date_type=port.date_type)
         if block.count is None or term.taken == "left":
             return self._part(term, source, rest)
@@ -366,6 +378,8 @@ def _conversion_advice(source: Source, wanted: DataType) -> str:
         return TEXT_ADVICE
     if wanted.is_date and source.kind == "constant":
         return f"Write it like {EXAMPLES[wanted]}."
+    if wanted == BOOL and source.kind != "constant":
+        return "Compare it with a block such as GT, or put a TO_BOOL block between them."
     hint = f"Only widening is implicit. Put a TO_{wanted} block between them"
     if source.term.taken != "now" or given in (DINT, LREAL):
         hint += ", or settle a block's type, as in 'with: {type: INT}'"

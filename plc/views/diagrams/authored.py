@@ -33,7 +33,7 @@ def lay_out(diagram: Diagram, value_width: ValueWidth) -> Sheet:
         net.lines.append(list(wire.points) or _plain_route(wire, figures))
     drawn.nets = list(nets.values())
     for net in drawn.nets:
-        net.junctions = _junctions(net.lines) if 1 < len(net.lines) <= _MOST_BRANCHES and not net.is_link else []
+        net.junctions = junctions(net.lines) if 1 < len(net.lines) <= _MOST_BRANCHES and not net.is_link else []
     points = [point for net in drawn.nets for line in net.lines for point in line]
     points += [corner for figure in drawn.figures for corner in _corners(figure)]
     (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*points, strict=True))
@@ -69,7 +69,7 @@ def _corners(figure: Figure) -> list[Point]:
     return [(x - overhang, y), (x + width + overhang, y + height)]
 
 
-def _junctions(lines: list[list[Point]]) -> list[Point]:
+def junctions(lines: list[list[Point]]) -> list[Point]:
     """The corners from which wires leave in three directions or four."""
     stretches = [stretch for line in lines for stretch in pairwise(line[:_MOST_BRANCHES])]
 

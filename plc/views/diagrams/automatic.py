@@ -11,12 +11,15 @@ from plc.views.diagrams.shapes import ValueWidth, measure
 from plc.views.diagrams.sheet import Sheet
 from plc.views.diagrams.tracks import route
 
-_GAP = 14
+GAP = 14
 _PAGE_WIDTH = 1200  # at least
 
 
 def lay_out(diagram: Diagram, value_width: ValueWidth) -> Sheet:
-    parts = _networks(diagram, value_width)
+    return set_out(_networks(diagram, value_width))
+
+
+def set_out(parts: list[Sheet]) -> Sheet:
     width = max([_PAGE_WIDTH, *(part.width for part in parts)])
     return _paged(_shelves(parts, width))
 
@@ -28,7 +31,7 @@ def column(diagram: Diagram, value_width: ValueWidth) -> Sheet:
     width = max(part.width for part in parts)
     for part in parts:
         part.widen(width)
-        sheet.paste(part, 0, sheet.height + _GAP * bool(sheet.figures))
+        sheet.paste(part, 0, sheet.height + GAP * bool(sheet.figures))
     return sheet
 
 
@@ -44,25 +47,25 @@ def _shelves(parts: list[Sheet], width: float) -> list[Sheet]:
     x = y = 0.0  # below the last network
     for part in parts:
         if not shelves or y + part.height > shelves[-1].height or x + part.width > width:
-            x, y = shelves[-1].width + _GAP if shelves else 0, 0
+            x, y = shelves[-1].width + GAP if shelves else 0, 0
             if not shelves or x + part.width > width:
                 shelves.append(Sheet())
                 x = 0
         shelves[-1].paste(part, x, y)
-        y += part.height + _GAP
+        y += part.height + GAP
     return shelves
 
 
 def _paged(shelves: list[Sheet]) -> Sheet:
     """A long diagram goes on in further columns, so that the whole has about the shape of a screen."""
     width = max((shelf.width for shelf in shelves), default=1)
-    height = sum(shelf.height + _GAP for shelf in shelves)
+    height = sum(shelf.height + GAP for shelf in shelves)
     pages = max(1, math.floor(math.sqrt(1.5 * height / width)))
     sheet, x, y = Sheet(), 0.0, 0.0
     for shelf in shelves:
         if y >= height / pages:
-            x, y = sheet.width + 5 * _GAP, 0
+            x, y = sheet.width + 5 * GAP, 0
         shelf.widen(width)
         sheet.paste(shelf, x, y)
-        y += shelf.height + _GAP
+        y += shelf.height + GAP
     return sheet
