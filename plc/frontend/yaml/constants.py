@@ -85,8 +85,8 @@ def _check_range(key: Scalar, constant: Constant, node: Node, declaration: Mappi
             raise Mistake("E205", f"the parameter '{key.text}' cannot be {written}", node, f"It must be {allowed}.")
 
 
-def add_enum(key: Scalar, node: Node, enums: Parameters) -> None:
-    """Its names are a list, numbered from 0, or a mapping to their numbers."""
+def add_enum(key: Scalar, node: Node, enums: Parameters) -> dict[str, str]:
+    """Its names are a list, numbered from 0, or a mapping to their numbers. Gives how each new key is spelt."""
     prefix = key.text.casefold() + "#"
     if prefix in enums or key.text.upper() in fields.TYPE_PREFIXES:
         raise Mistake("E207", f"there is already a type named '{key.text}'", key, "Choose another name.")
@@ -100,3 +100,4 @@ def add_enum(key: Scalar, node: Node, enums: Parameters) -> None:
     enums.update({prefix + name.casefold(): Constant(UINT, number) for number, name in members})
     labels = {number: name.replace("_", " ") for number, name in reversed(members)}
     enums[prefix] = Constant(UINT, tuple(sorted(labels.items())))
+    return {prefix: key.text} | {prefix + name.casefold(): name for _, name in members}

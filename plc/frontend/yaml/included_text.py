@@ -17,6 +17,13 @@ _POU = re.compile(r"\bFUNCTION(?:_BLOCK)?\s+(\w+)", re.IGNORECASE)
 _ENUMERATION = re.compile(r"\b(\w{1,128})\s*:\s*(?:\w+\s*)?\(")
 
 
+def wanted_types(project: ProjectSpec, dialect: Dialect) -> list[str]:
+    """The block types that only Structured Text can give."""
+    used = (block for macro in (project.top, *project.macros.values()) for block in macro.blocks.values())
+    types = {block.type.text.strip().casefold() for block in used if block} - project.macros.keys()
+    return [name for name in types if not find_block(name, dialect)]
+
+
 def include_text(
     sources: Sources, project: ProjectSpec, assembly: Assembly, dialect: Dialect, parameters: Parameters, report: Report
 ) -> dict[str, BlockType | None]:
@@ -30,9 +37,7 @@ def include_text(
     from plc.frontend import iec
 
     names = [name for name, _ in project.inserts]
-    used = (block for macro in (project.top, *project.macros.values()) for block in macro.blocks.values())
-    types = {block.type.text.strip().casefold() for block in used if block} - project.macros.keys()
-    wanted = [name for name in types if not find_block(name, dialect)]
+    wanted = wanted_types(project, dialect)
     try:
         blocks, enumerations = iec.insert_blocks(sources, names, assembly, dialect, libraries, wanted)
     except ProjectError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from plc import ir
 from plc.frontend.yaml.addresses import check_addresses, read_address
@@ -26,10 +27,14 @@ from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
 
 
-def lay_out(
-    top: CheckedMacro, assembly: Assembly, book: AddressBook, sources: Sources, retain: bool, report: Report
-) -> None:
-    """Raises whatever the report holds before it expands anything."""
+class Tags(NamedTuple):
+    instance: Instance
+    outputs: Outputs
+    device_signals: DeviceSignals
+    alarms: AlarmTags
+
+
+def lay_out_tags(top: CheckedMacro, assembly: Assembly, book: AddressBook, retain: bool, report: Report) -> Tags:
     instance = Instance(top, "", retain)
     for port in top.inputs:
         settings = top.spec.inputs[port.name.casefold()][1]
@@ -58,6 +63,14 @@ def lay_out(
             selector = Selector(key.text, choices, assembly.allocate(UINT), settings.text("doc"))
             selector = replace(selector, folder=read_folder(settings))
             assembly.selectors.append(_with_addresses(selector, settings, book))
+    return Tags(instance, outputs, device_signals, alarms)
+
+
+def lay_out(
+    top: CheckedMacro, assembly: Assembly, book: AddressBook, sources: Sources, retain: bool, report: Report
+) -> None:
+    """Raises whatever the report holds before it expands anything."""
+    instance, outputs, device_signals, alarms = lay_out_tags(top, assembly, book, retain, report)
     simulate_inputs(assembly, top.spec.inputs, sources, top.parameters, report)
     report.raise_errors()
     flattener = Flattener(assembly, alarms)

@@ -76,6 +76,7 @@ class ProjectSpec:
     settings: Mapping
     macros: dict[str, MacroSpec] = field(default_factory=dict)
     enums: Parameters = field(default_factory=dict)
+    enum_spellings: dict[str, str] = field(default_factory=dict)  # as written, by the keys of `enums`
     is_whole: bool = True  # False if a file or a macro could not be read
     inserts: list[tuple[str, Node]] = field(default_factory=list)  # the Structured Text files, and who asked for each
     libraries: list[str] = field(default_factory=list)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from plc.frontend.yaml.constants import add_enum
@@ -40,6 +41,8 @@ MACRO_KEYS = ("doc", "parameters", "inputs", "blocks", "outputs", "alarms")
 BLOCK_KEYS = ("type", "doc", "retain", "each", "with")
 TEXT_SUFFIXES = (".st", ".iecst", ".scl", ".il", ".sfc", ".txt")
 
+Parse = Callable[[str, str, Report], Node]  # as `read_yaml`
+
 _LONGEST_TERM = 1000
 _YAML_START = re.compile(rf"""(?:\s|#.*|---)*+\{{?\s*+"?(?:{"|".join(PROJECT_KEYS)})"?\s*:""")
 _PREFIX = re.compile(r"(not|prev|left)(?:\s+(?=[^\s(])|\s*\((?=[^()]+\)$))", re.IGNORECASE)
@@ -52,15 +55,15 @@ def is_program_text(sources: Sources, name: str) -> bool:
     return suffix in TEXT_SUFFIXES and not (suffix in (".il", ".sfc") and _YAML_START.match(sources.text(name)))
 
 
-def read_project(sources: Sources, report: Report) -> ProjectSpec:
-    root = _read_file(sources, sources.entry, PROJECT_KEYS, report)
+def read_project(sources: Sources, report: Report, parse: Parse = read_yaml) -> ProjectSpec:
+    root = _read_file(sources, sources.entry, PROJECT_KEYS, report, parse)
     if not root.entries:
         raise Mistake("E202", "the file holds no project", root, "'plc new' writes a small one to start from.")
     key = Scalar(root.file, root.line, root.column, "")
     project = ProjectSpec(_read_macro(key, root, report), root)
     commands = section(root, "commands", report)
     project.top.commands = {name: (key, expanded(node, "select")) for name, (key, node) in commands.items()}
-    _collect(sources, [sources.entry], root, project, {sources.entry}, report)
+    _collect(sources, [sources.entry], root, project, {sources.entry}, report, parse)
     project.libraries = read_libraries(sources, root, report)
     return project
 
@@ -97,15 +100,15 @@ def check_format(root: Mapping) -> None:
         raise Mistake("E104", message, root.need("format", ""), "A later format needs a later kvint-plc.")
 
 
-def _read_file(sources: Sources, name: str, keys: tuple[str, ...], report: Report) -> Mapping:
-    root = as_mapping(read_yaml(sources.text(name), str(sources.path(name)), report), "format: 1")
+def _read_file(sources: Sources, name: str, keys: tuple[str, ...], report: Report, parse: Parse) -> Mapping:
+    root = as_mapping(parse(sources.text(name), str(sources.path(name)), report), "format: 1")
     check_format(root)
     check_keys(root, keys, report, "" if keys is PROJECT_KEYS else "An included file lists its macros under 'macros'.")
     return root
 
 
 def _collect(
-    sources: Sources, chain: list[str], root: Mapping, project: ProjectSpec, seen: set[str], report: Report
+    sources: Sources, chain: list[str], root: Mapping, project: ProjectSpec, seen: set[str], report: Report, parse: Parse
 ) -> None:
     """Adds the macros of the last file in `chain`, and of all that it includes."""
     includes: list[Node] = []
@@ -115,13 +118,13 @@ def _collect(
         was_whole, project.is_whole = project.is_whole, False
         with report:
             name = sources.beside(chain[-1], as_scalar(item).text.strip())
-            included = _include(sources, name, item, chain, project, seen, report)
+            included = _include(sources, name, item, chain, project, seen, report, parse)
             project.is_whole = was_whole and (included is None or included.entries.keys() <= set(INCLUDED_KEYS))
             if included:
-                _collect(sources, [*chain, name], included, project, seen, report)
+                _collect(sources, [*chain, name], included, project, seen, report, parse)
     for key, node in section(root, "enums", report).values():
         with report:
-            add_enum(key, node, project.enums)
+            project.enum_spellings |= add_enum(key, node, project.enums)
     for folded, (key, node) in section(root, "macros", report).items():
         with report:
             if first := project.macros.get(folded):
@@ -137,7 +140,7 @@ def _collect(
 
 
 def _include(
-    sources: Sources, name: str, item: Node, chain: list[str], project: ProjectSpec, seen: set[str], report: Report
+    sources: Sources, name: str, item: Node, chain: list[str], project: ProjectSpec, seen: set[str], report: Report, parse: Parse
 ) -> Mapping | None:
     """Gives a YAML file that has not been read before."""
     if name in chain:
@@ -159,7 +162,7 @@ def _include(
     if is_program_text(sources, name):
         project.inserts.append((name, item))
         return None
-    return _read_file(sources, name, INCLUDED_KEYS, report)
+    return _read_file(sources, name, INCLUDED_KEYS, report, parse)
 
 
 def _read_macro(key: Scalar, body: Mapping, report: Report) -> MacroSpec:

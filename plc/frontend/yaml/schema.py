@@ -147,6 +147,10 @@ _KEYS: dict[str, tuple[Schema, str]] = MODBUS_KEYS | {
 }
 
 
+def described_key(key: str) -> tuple[Schema, str]:
+    return _KEYS[key]
+
+
 def project_schema() -> Schema:
     macro_pins = {"inputs": _named(_ref("pin")), "outputs": _named(_ref("result"))}
     macro_pins["alarms"] = _named(_or_short(_object(alarm_settings.MACRO_ALARM_KEYS), _VALUE))

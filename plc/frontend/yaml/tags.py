@@ -69,6 +69,10 @@ class AddressBook:
             raise Mistake("E402", f"{owner} overlaps {bits[sent_as]} at {address}", where, "Move one of them.")
         bits[sent_as] = owner
 
+    def first_past_all(self, table: Table) -> int:
+        """Of the controller's own addresses, leaving the system block aside."""
+        return max((at + 1 for at, owner in self._owners["", table].items() if owner != _SYSTEM_BLOCK), default=0)
+
     def owner_within(self, address: Address, count: int) -> str | None:
         owners = self._owners["", address.table]
         return next(filter(None, map(owners.get, range(address.start, address.start + count))), None)

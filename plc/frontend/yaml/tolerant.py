@@ -11,13 +11,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from types import MappingProxyType
 
 from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro
 from plc.frontend.yaml.checker import MAX_MACRO_DEPTH, Checker
 from plc.frontend.yaml.constants import bind
 from plc.frontend.yaml.inference import Inference
 from plc.frontend.yaml.model import BlockSpec, Connection, MacroSpec, Parameters, Term
-from plc.frontend.yaml.nodes import Entry
+from plc.frontend.yaml.nodes import Entry, Node
 from plc.frontend.yaml.pins import spell_out_pins
 from plc.frontend.yaml.wires import Wiring
 from plc.library.blocks import BlockError, BlockType, Generic, OptionValue, Pin, Specialization, Untyped
@@ -178,13 +179,50 @@ def _stand_in(pin: Pin, generic: DataType | Untyped) -> DataType | Untyped:
 
 
 class TolerantChecker(Checker):
+    _earlier: Mapping[tuple[Node, str], TolerantInference] = MappingProxyType({})
+
+    def check_after(self, earlier: TolerantChecker | None) -> CheckedMacro:
+        """Takes over the macros that had no problem in the earlier check, if they have the very same tree."""
+        is_whole = earlier and earlier.project.is_whole and self.project.is_whole
+        if earlier and is_whole and earlier.inserts == self.inserts and self._has_macros_of(earlier):
+            troubled = {each.position.file for each in earlier.report.problems}
+            clean = (each for each in earlier.inferences.values() if each.macro.spec.key.file not in troubled)
+            self._earlier = {(each.macro.spec.body, each.macro.key): each for each in clean if each.macro.key}
+        try:
+            return self.check()
+        finally:
+            self._earlier = {}
+
+    def _has_macros_of(self, other: TolerantChecker) -> bool:
+        return other.project.macros.keys() == self.project.macros.keys()
+
+    def _check(self, macro: CheckedMacro) -> CheckedMacro:
+        earlier = self._earlier.get((macro.spec.body, macro.key))
+        if earlier and earlier.macro.parameters == macro.parameters and self._has_same_callees(macro, earlier):
+            self.inferences[earlier.macro] = earlier
+            return earlier.macro
+        return super()._check(macro)
+
+    def _has_same_callees(self, macro: CheckedMacro, earlier: TolerantInference) -> bool:
+        self._open.append(macro.spec)
+        try:
+            for name, callee in earlier.callees.items():
+                spec, block = self.project.macros[callee.spec.key.text.casefold()], macro.spec.blocks[name]
+                if not block or self._variant(spec, block.options, macro.parameters, block.type) is not callee:
+                    return False
+        except Skip:
+            return False
+        finally:
+            self._open.pop()
+        return True
+
     @cached_property
     def inferences(self) -> dict[CheckedMacro, TolerantInference]:
         return {}
 
     def any_variant(self, spec: MacroSpec) -> CheckedMacro:
         """The macro as its first use has it. If nothing uses it, the parameters without a default stay unknown."""
-        used = (each for each in self.variants.values() if each.spec is spec)
+        used = (each for each in self.variants.values() if each.spec.body is spec.body)
         return next(used, None) or self._loose_variant(spec, {}, self.parameters)
 
     def _loose_variant(self, spec: MacroSpec, given: dict[str, Entry], visible: Parameters) -> CheckedMacro:

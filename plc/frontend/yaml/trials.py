@@ -223,8 +223,8 @@ class Trials:
         if not new:
             return Verdict()
         section = self._macro.spec.body.get(target.section)
-        assert isinstance(section, Mapping)
-        own = {each.position for node in section.entries[target.name] for each in nodes_in(node)}
+        written = section.entries.get(target.name, ()) if isinstance(section, Mapping) else ()
+        own = {each.position for node in written for each in nodes_in(node)}
         refusal = next((each for each in new if not each.position.file or each.position in own), None)
         return Verdict(refusal, None if refusal else new[0])
 

@@ -56,9 +56,9 @@ def reference_page() -> str:
 def _section(block: BlockType) -> Iterator[str]:
     yield f"### {block.name}"
     yield block.doc
-    rows = [f"| `{_label(pin)}` | input | {_type(pin)} | {_default(pin)} | {pin.doc} |" for pin in block.inputs]
+    rows = [f"| `{_label(pin)}` | input | {type_text(pin)} | {default_text(pin)} | {pin.doc} |" for pin in block.inputs]
     for pin in block.outputs:
-        rows.append(f"| {'by name' if pin.variadic else f'`{pin.name}`'} | output | {_type(pin)} | | {pin.doc} |")
+        rows.append(f"| {'by name' if pin.variadic else f'`{pin.name}`'} | output | {type_text(pin)} | | {pin.doc} |")
     for option in block.options:
         if option.kind != "type":
             rows.append(f"| `{option.name}` | option | {option.kind} | {option.default or ''} | {option.doc} |")
@@ -69,12 +69,12 @@ def _label(pin: Pin) -> str:
     return f"{pin.numbered(0)}…" if pin.variadic else pin.name
 
 
-def _type(pin: Pin) -> str:
+def type_text(pin: Pin) -> str:
     name = pin.type.name if isinstance(pin.type, Generic) else str(pin.type)
     return f"array of {name}" if pin.size and not pin.variadic else name
 
 
-def _default(pin: Pin) -> str:
+def default_text(pin: Pin) -> str:
     if pin.default is None:
         return ""
     if pin.names_days:
