@@ -1,0 +1,1 @@
+"""Lays out and draws the editor's diagram, in which a box stays where it is."""
