@@ -49,7 +49,7 @@ def macro_inputs(macro: CheckedMacro) -> Iterator[InputPin]:
         default = settings.get("default")
         pin = InputPin(key.text, key.text, str(ports[name].type) if name in ports else "", _doc(settings))
         pin.is_required = default is None
-        pin.default = default.text if isinstance(default, Scalar) else default and "[…]"
+        pin.default = default.text if isinstance(default, Scalar) else None if default is None else "[…]"
         yield pin
 
 
@@ -78,7 +78,9 @@ def block_outputs(inference: TolerantInference, name: str, owner: str) -> list[O
     return pins
 
 
-def setting_rows(settings: Mapping, key: str, label: str, datatype: str = "", is_required: bool = False) -> list[InputPin]:
+def setting_rows(
+    settings: Mapping, key: str, label: str, datatype: str = "", is_required: bool = False
+) -> list[InputPin]:
     """For a key that takes a wire, such as an output's `from`."""
     pin = InputPin(key, label, datatype, is_required=is_required)
     if key not in settings.entries:
@@ -119,7 +121,9 @@ def _rows(pin: InputPin, connection: Connection | None, can_grow: bool = False) 
         pin.text = f"[{', '.join(term.node.text for term in terms)}]"
         pin.line, pin.column = terms[0].node.line, terms[0].node.column
         return [pin]
-    rows = [replace(pin, item=at, label=pin.label and "+" if at else pin.label, problems=[]) for at in range(len(terms))]
+    rows = [
+        replace(pin, item=at, label=pin.label and "+" if at else pin.label, problems=[]) for at in range(len(terms))
+    ]
     spare = replace(pin, item=len(terms), label="+", is_spare=True, is_required=False, problems=[])
     return [*map(_with_term, rows, terms), *[spare] * can_grow]
 

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from plc.frontend.loader import collector_paused, default_name, model_tags_of
+from plc.frontend.loader import default_name, model_tags_of
+from plc.frontend.yaml.checked import CheckedMacro
 from plc.frontend.yaml.constants import project_parameters
 from plc.frontend.yaml.device_signals import signal_names
 from plc.frontend.yaml.included_text import include_text, wanted_types
 from plc.frontend.yaml.layout import lay_out_tags
-from plc.frontend.yaml.model import Parameters, ProjectSpec
+from plc.frontend.yaml.model import MacroSpec, Parameters, ProjectSpec
 from plc.frontend.yaml.nodes import Mapping as Settings
 from plc.frontend.yaml.nodes import Node, Scalar, is_empty
 from plc.frontend.yaml.opcua import read_opcua_settings
-from plc.frontend.yaml.checked import CheckedMacro
-from plc.frontend.yaml.model import MacroSpec
 from plc.frontend.yaml.reader import read_project
 from plc.frontend.yaml.tags import AddressBook
 from plc.frontend.yaml.tolerant import EndlessReport, TolerantChecker
@@ -31,7 +29,6 @@ from plc.model.report import Report, Skip
 from plc.model.sources import Sources
 from plc.model.text_size import TooLarge
 from plc.model.values import MILLISECOND
-from plc.support.stack import deep_stack
 
 WRAPPER = "This project runs a program in the IEC languages, so it has no blocks to draw. Edit its files as text."
 _LONGEST_KEPT = 300_000  # characters of a file whose tree is kept
@@ -89,18 +86,10 @@ class _Kept:
 
 
 _kept = _Kept()
-_lock = threading.RLock()
-
-
-@contextmanager
-def at_work() -> Iterator[None]:
-    """All work on a draft runs inside this, since the answers share what is kept."""
-    with _lock, deep_stack(), collector_paused():
-        yield
 
 
 def check_draft(sources: Sources, parameters: Mapping[str, str]) -> CheckedDraft:
-    """Raises `NoDiagram`."""
+    """Raises `NoDiagram`. Drafts share what is kept, so only one thread at a time may work on them."""
     report = EndlessReport()
     try:
         with report:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 
 from plc.editing.sketch.boxes import list_boxes
@@ -32,8 +32,8 @@ def outline_of(draft: CheckedDraft, macro: CheckedMacro, more: Iterable[Problem]
             if finding.macro == here and (box := boxes.get(finding.box or "")):
                 pins = _pins_of(box, finding)
                 finding = finding._replace(pin=pins[0].name if pins else None)
-                for each in (box, *pins):
-                    each.problems.append(len(outline.findings))
+                for indexes in (box.problems, *(pin.problems for pin in pins)):
+                    indexes.append(len(outline.findings))
             outline.findings.append(finding)
     _count_errors_inside(draft, outline)
     return outline
@@ -82,14 +82,21 @@ class _Locator:
             if section in _KINDS and isinstance(node, Mapping):
                 for name, entry in node.entries.items():
                     is_override = section == "alarms" and "." in name
-                    yield box_key("block", name.partition(".")[0]) if is_override else f"{_KINDS[section]}:{name}", entry
+                    yield (
+                        box_key("block", name.partition(".")[0]) if is_override else f"{_KINDS[section]}:{name}",
+                        entry,
+                    )
 
     @cached_property
     def _owners(self) -> dict[Position, list[tuple[str, str | None, str | None]]]:
         owners: defaultdict[Position, list[tuple[str, str | None, str | None]]] = defaultdict(list)
         for spec in self._specs:
             for box, (key, node) in self._entries(spec):
-                parts = node.entries if isinstance(node, Mapping) else {"from" if box.startswith("output") else "": (key, node)}
+                parts = (
+                    node.entries
+                    if isinstance(node, Mapping)
+                    else {"from" if box.startswith("output") else "": (key, node)}
+                )
                 found: dict[Position, str | None] = {key.position: None, node.position: None}
                 for pin, (label, value) in parts.items():
                     found |= {each.position: pin for each in (*([label] if label is not key else []), *nodes_in(value))}
@@ -122,9 +129,10 @@ class _Locator:
     def _named(self, problem: Problem) -> Iterator[tuple[str, str | None, str | None]]:
         """The first of the project's own boxes that a message from elsewhere names, as a screen's does."""
         top = self._project.top
-        sections = {"input": top.inputs, "output": top.outputs, "command": top.commands, "alarm": top.alarms}
+        sections: dict[str, Container[str]] = {"input": top.inputs, "output": top.outputs, "command": top.commands}
+        sections |= {"alarm": top.alarms, "block": top.blocks}
         if problem.code == "E402" or problem.position.file.lower().endswith((".yaml", ".yml")):
             for written in dict.fromkeys(_QUOTED.findall(problem.message)):
                 name = re.split(r"[.\[]", written)[0].casefold()
-                kinds = [kind for kind, names in {**sections, "block": top.blocks}.items() if name in names]
+                kinds = [kind for kind, names in sections.items() if name in names]
                 yield from (("", box_key(kind, name), None) for kind in kinds[:1])

@@ -77,7 +77,9 @@ def palette(draft: CheckedDraft, macro: CheckedMacro) -> list[Entry]:
 def _users_of(spec: MacroSpec, draft: CheckedDraft) -> set[str]:
     """With itself."""
     macros = draft.project.macros
-    used = {name: {each.type.text.strip().casefold() for each in macros[name].blocks.values() if each} for name in macros}
+    used = {
+        name: {each.type.text.strip().casefold() for each in macros[name].blocks.values() if each} for name in macros
+    }
     found = {spec.key.text.casefold()}
     while new := {name for name in macros.keys() - found if used[name] & found}:
         found |= new
@@ -86,7 +88,9 @@ def _users_of(spec: MacroSpec, draft: CheckedDraft) -> set[str]:
 
 def _macro(draft: CheckedDraft, spec: MacroSpec, is_around: bool) -> Entry:
     checked, entry = draft.checker.any_variant(spec), Entry(spec.key.text, "Macros", "macro", spec.doc)
-    entry.inputs = [PinEntry(pin.name, pin.type, pin.doc, pin.default, pin.is_required) for pin in macro_inputs(checked)]
+    entry.inputs = [
+        PinEntry(pin.name, pin.type, pin.doc, pin.default, pin.is_required) for pin in macro_inputs(checked)
+    ]
     entry.outputs = [PinEntry(pin.name, pin.type, pin.doc) for pin in macro_outputs(checked, "")]
     for key, node in spec.parameters.values():
         declared = fields.expanded(node, "type")

@@ -12,7 +12,6 @@ from plc.frontend.system.projects import Projects
 from plc.frontend.system.reader import read_members, system_root
 from plc.frontend.yaml.reader import read_libraries
 from plc.model.diagnostics import PlcError, Problem, ProjectError, did_you_mean
-
 from plc.model.sources import Sources
 
 IEC_PROGRAM = "This program is written in the IEC languages, so it has no blocks to draw. Edit its files as text."

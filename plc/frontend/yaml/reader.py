@@ -108,7 +108,13 @@ def _read_file(sources: Sources, name: str, keys: tuple[str, ...], report: Repor
 
 
 def _collect(
-    sources: Sources, chain: list[str], root: Mapping, project: ProjectSpec, seen: set[str], report: Report, parse: Parse
+    sources: Sources,
+    chain: list[str],
+    root: Mapping,
+    project: ProjectSpec,
+    seen: set[str],
+    report: Report,
+    parse: Parse,
 ) -> None:
     """Adds the macros of the last file in `chain`, and of all that it includes."""
     includes: list[Node] = []
@@ -140,7 +146,14 @@ def _collect(
 
 
 def _include(
-    sources: Sources, name: str, item: Node, chain: list[str], project: ProjectSpec, seen: set[str], report: Report, parse: Parse
+    sources: Sources,
+    name: str,
+    item: Node,
+    chain: list[str],
+    project: ProjectSpec,
+    seen: set[str],
+    report: Report,
+    parse: Parse,
 ) -> Mapping | None:
     """Gives a YAML file that has not been read before."""
     if name in chain:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import threading
 from collections import Counter
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 
 from plc.editing.draft import DraftSources
 from plc.editing.file_list import is_source
 from plc.editing.sketch.addresses import free_addresses
 from plc.editing.sketch.boxes import as_written
-from plc.editing.sketch.checking import CheckedDraft, NoDiagram, at_work, check_draft
+from plc.editing.sketch.checking import CheckedDraft, NoDiagram, check_draft
 from plc.editing.sketch.findings import MAX_FINDINGS, outline_of
 from plc.editing.sketch.fits import Fitter, enum_names
 from plc.editing.sketch.forms import forms, type_names
@@ -19,17 +20,25 @@ from plc.editing.sketch.later_stages import compiler_problems, with_culprit
 from plc.editing.sketch.outline import Finding, InputPin, SketchBox
 from plc.editing.sketch.palette import palette
 from plc.editing.sketch.scope import Scope, scope_of
-from plc.frontend.loader import is_iec
+from plc.frontend.loader import collector_paused, is_iec
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.checked import CheckedMacro
 from plc.model.diagnostics import PlcError
 from plc.protocols.web.messages import Json
+from plc.support.stack import deep_stack
 from plc.views.diagrams.board.drawing import draw_board
 from plc.views.diagrams.board.frames import Frame, Point
 from plc.views.diagrams.board.memory import read_memory
 
 Parameters = Mapping[str, str] | None
 _PICTURE_KEYS = ("width", "height", "panels", "wires", "boxes", "outline", "places")
+_lock = threading.Lock()
+
+
+@contextmanager
+def _at_work() -> Iterator[None]:
+    with _lock, deep_stack(), collector_paused():
+        yield
 
 
 class _Files:
@@ -60,9 +69,11 @@ def _checked(scope: Scope, macro: str) -> tuple[CheckedDraft, CheckedMacro]:
     return draft, draft.macro(macro)
 
 
-def sketch_json(sources: DraftSources, macro: str, places: object, parameters: Parameters = None, member: str = "") -> Json:
+def sketch_json(
+    sources: DraftSources, macro: str, places: object, parameters: Parameters = None, member: str = ""
+) -> Json:
     memory, files = read_memory(places), _Files(sources)
-    with at_work():
+    with _at_work():
         scope = scope_of(sources, parameters or {}, member)
         answer: Json = {"editable": True, "drawn": True, "reason": "", "macro": macro, "member": member}
         answer["members"] = [
@@ -74,7 +85,11 @@ def sketch_json(sources: DraftSources, macro: str, places: object, parameters: P
             outline = outline_of(draft, checked)
         except NoDiagram as error:
             problems = [_finding(Finding(each), files) for each in error.problems[:MAX_FINDINGS]]
-            kept = {key: each for key, each in places.items() if key not in ("moves", "drop")} if isinstance(places, dict) else None
+            kept = (
+                {key: each for key, each in places.items() if key not in ("moves", "drop")}
+                if isinstance(places, dict)
+                else None
+            )
             answer |= {"editable": error.is_editable, "drawn": False, "reason": str(error), "problems": problems}
             return answer | {"files": files.listed(), "places": kept}
         board, spec = draw_board(outline, memory), checked.spec
@@ -85,7 +100,8 @@ def sketch_json(sources: DraftSources, macro: str, places: object, parameters: P
             "file": files.name(spec.key.file),
             "read_only": files.read_only(spec.key.file),
             "files": files.listed(),
-            "picture": {key: getattr(board.picture, key) for key in _PICTURE_KEYS} | {"signals": {}, "safe": {}, "path": ""},
+            "picture": {key: getattr(board.picture, key) for key in _PICTURE_KEYS}
+            | {"signals": {}, "safe": {}, "path": ""},
             "boxes": [_box(frame, outline.boxes) for frame in board.frames],
             "problems": [_finding(each, files) for each in outline.findings],
             "macros": _macros(draft, files),
@@ -185,11 +201,16 @@ def _parameters(draft: CheckedDraft, macro: CheckedMacro) -> list[Json]:
 
 
 def fits_json(
-    sources: DraftSources, macro: str, box: str, pin: tuple[str, str, int | None], parameters: Parameters = None, member: str = ""
+    sources: DraftSources,
+    macro: str,
+    box: str,
+    pin: tuple[str, str, int | None],
+    parameters: Parameters = None,
+    member: str = "",
 ) -> Json:
     """`pin` is "input" or "output", the pin's name, and the item of a list."""
     side, name, item = pin
-    with at_work():
+    with _at_work():
         fitter = Fitter(*_checked(scope_of(sources, parameters or {}, member), macro))
         fits = fitter.from_output(box, name) if side == "output" else fitter.to_input(box, name, item)
         listed = [
@@ -201,12 +222,15 @@ def fits_json(
 
 
 def palette_json(sources: DraftSources, macro: str, parameters: Parameters = None, member: str = "") -> Json:
-    with at_work():
+    with _at_work():
         draft, checked = _checked(scope_of(sources, parameters or {}, member), macro)
         enums, files = list(enum_names(draft)), _Files(sources)
         entries = palette(draft, checked)
         return {
-            "blocks": [asdict(each) | {"summary": each.summary, "file": each.file and files.name(each.file)} for each in entries],
+            "blocks": [
+                asdict(each) | {"summary": each.summary, "file": each.file and files.name(each.file)}
+                for each in entries
+            ],
             "forms": {kind: list(map(asdict, keys)) for kind, keys in forms(bool(checked.key), enums).items()},
             "types": type_names(enums),
         }
@@ -218,7 +242,7 @@ def problems_json(
     """The whole compiler's problems as well as the picture's. It takes as long as a build."""
     more, files = compiler_problems(sources, parameters or {}, dialect), _Files(sources)
     findings = list(map(Finding, more))
-    with at_work(), suppress(PlcError):
+    with _at_work(), suppress(PlcError):
         draft, checked = _checked(scope_of(sources, parameters or {}, member), macro)
         findings = outline_of(draft, checked, [with_culprit(each, draft) for each in more]).findings
     return {"problems": [_finding(each, files) for each in findings]}

@@ -77,7 +77,9 @@ def _picture(outline: Outline, frames: list[Frame], wiring: Wiring) -> Picture:
     far_boxes = "".join(f"M{x},{y}h{across}v{down}h-{across}z" for x, y, across, down in places.values())
     far_wires = "".join(map(marks.trace, wiring.routes.values()))
     far = f'<path class="far-wires" d="{far_wires}"/><path class="far-boxes" d="{far_boxes}"/>'
-    return Picture(width, height, svg.rectangle("panel", Rectangle(0, 0, width, height), 8), wires, boxes, far, places, [])
+    return Picture(
+        width, height, svg.rectangle("panel", Rectangle(0, 0, width, height), 8), wires, boxes, far, places, []
+    )
 
 
 def _worst(grades: list[str], problems: list[int]) -> str:

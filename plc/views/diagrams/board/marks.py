@@ -63,7 +63,8 @@ def input_pin(at: Point, pin: InputPin, label: Label | None, is_fed: bool, wire_
     assert pin.origin
     css = "net" + " feedback" * (pin.taken != "now") + marked
     shape = f'<path class="flag" d="M{left},{y - 7.5}H{tip - 5}l5,7.5l-5,7.5H{left}z"/>'
-    content = f'{whole}<path class="wire" d="M{tip},{y}H{x}"/>{shape}<text class="name" x="{left + 4}" y="{y + 3.8}">{words}</text>'
+    name = f'<text class="name" x="{left + 4}" y="{y + 3.8}">{words}</text>'
+    content = f'{whole}<path class="wire" d="M{tip},{y}H{x}"/>{shape}{name}'
     return f'<g class="{css}" data-wire="{wire_id}" data-source="{pin.origin.box}">{content}</g>{ring}'
 
 

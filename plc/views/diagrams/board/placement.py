@@ -41,7 +41,9 @@ class Placement:
         heirs = {} if memory.drop else self._inherit(new)
         staying = {at: spot for at, spot in (old | heirs).items() if keys[at] not in memory.moves}
         # A box that has grown gives way to those that have not, and only if it must.
-        crowded = [at for at in sorted(staying, key=lambda at: self._claim(at, staying[at])) if not self._stay(at, staying[at])]
+        crowded = [
+            at for at in sorted(staying, key=lambda at: self._claim(at, staying[at])) if not self._stay(at, staying[at])
+        ]
         for at in crowded:
             self._put_near(at, staying[at].x, staying[at].y)
         for at, key in enumerate(keys):
@@ -70,8 +72,8 @@ class Placement:
             box = self._frames[at].box
             if candidates := alike[box.kind, box.type]:
                 heirs[at] = vanished.pop(candidates.pop())
-            elif spot := self._memory.gone.get(self._keys[at]):
-                heirs[at] = spot
+            elif self._keys[at] in self._memory.gone:
+                heirs[at] = self._memory.gone[self._keys[at]]
         if len(rest := [at for at in new if at not in heirs]) == 1:
             own = [spot for key, spot in vanished.items() if key.startswith(f"{self._frames[rest[0]].box.kind}:")]
             heirs |= {rest[0]: own[len(own) // 2]} if own else {}
