@@ -32,6 +32,7 @@ byId("edit-bar").append(
     control("undo", "Undo", () => draft.undo()),
     control("redo", "Redo", () => draft.redo()),
   ),
+  element("select", { id: "edit-member", "aria-label": "Member", onchange: ({ target }) => draft.open("", target.value) }),
   element("span", { id: "edit-state" }),
   control("count", "", toggleProblems, { "aria-controls": "edit-problems" }),
   control("discard", "Discard", discard),
@@ -61,6 +62,18 @@ function showBar() {
   byId("edit-redo").disabled = !draft.canRedo;
   byId("edit-discard").disabled = !count;
   byId("edit-load").disabled = !((count || isBehind) && live.state.connected && live.canChange !== false);
+}
+
+// A system has no diagram to edit, but each of its members has.
+function showMembers() {
+  const [list, members] = [byId("edit-member"), draft.sketch?.members ?? []];
+  const choices = [["", "Choose a member"], ...members.map(({ name, file }) => [name, `${name} (${file})`])];
+  if (list.dataset.choices !== choices.join()) {
+    list.dataset.choices = choices.join();
+    list.replaceChildren(...choices.map(([value, label]) => element("option", { value }, label)));
+  }
+  list.value = members.find(({ name }) => name.toLowerCase() === draft.member.toLowerCase())?.name ?? "";
+  list.hidden = !members.length || draft.pane !== "diagram";
 }
 
 // Each is a kind, a sentence and its buttons' labels and actions.
@@ -162,10 +175,10 @@ async function reveal(problem) {
   const { file, line, column } = problem;
   const isIt = (each) => each.file === file && each.line === line && each.column === column && each.box;
   const boxed = draft.pane === "diagram" && (await draft.ask("problems").catch(() => null))?.problems.find(isIt);
-  if (!boxed) draft.showPane("text");
-  else if (typeof boxed.macro === "string") draft.open(boxed.macro);
+  if (!boxed) return draft.reveal({ pane: "text", file, line, column });
+  if (typeof boxed.macro === "string") draft.open(boxed.macro);
   await draft.catchUp();
-  draft.tell("reveal", { file, line, column, macro: boxed?.macro, key: boxed?.box });
+  draft.reveal({ file, line, column, macro: boxed.macro, key: boxed.box });
 }
 
 draft.on("say", ({ text, isProblem }) => {
@@ -177,6 +190,7 @@ draft.on("say", ({ text, isProblem }) => {
 });
 draft.on("change", ({ cause }) => {
   if (cause === "open" || cause === "close") findLeftBehind();
+  showMembers();
   byId("edit-problems").classList.toggle("old", !draft.isChecked);
 });
 draft.on("problems", () => {
@@ -184,9 +198,11 @@ draft.on("problems", () => {
   showProblems();
 });
 draft.on("status", showBar);
+draft.on("status", showMembers);
 draft.on("status", showNotices);
 draft.on("open-problems", () => byId("edit-problems").hidden && toggleProblems());
 addEventListener("focus", findLeftBehind);
 on("state", showBar);
 showProblems();
+showMembers();
 showBar();

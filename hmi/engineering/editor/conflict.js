@@ -28,9 +28,7 @@ export async function showConflict(file) {
     if (await confirmAction(`Discard your changes to ${name}?`, { detail, action: "Discard" })) goOn(theirs.text);
   };
   const mergeByHand = async () => {
-    if (!(await goOn(merged.text))) return;
-    draft.showPane("text");
-    draft.tell("reveal", { file: name, line: merged.conflicts[0], column: 1 });
+    if (await goOn(merged.text)) draft.reveal({ pane: "text", file: name, line: merged.conflicts[0], column: 1 });
   };
 
   const clashes = merged.conflicts.length;

@@ -143,6 +143,11 @@ class Draft {
     this.catchUp();
   }
 
+  reveal({ pane = this.pane, ...place }) {
+    this.showPane(pane);
+    this.tell("reveal", place);
+  }
+
   // Draws and checks what has not been yet, as after a cut connection.
   catchUp() {
     clearTimeout(this.#timer);
