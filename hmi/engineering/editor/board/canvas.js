@@ -1,0 +1,109 @@
+// The surface with the draft's picture, its camera, and what lies at a point of it.
+
+import { element } from "../../../dom.js";
+import { Camera } from "../../camera.js";
+import { Stage } from "../../stage.js";
+import { allBoxes, board, pinsOf, tell } from "./model.js";
+
+const HALF_ROW = 9;
+const CHARACTER = 6.65;
+const LEAST_SHEET = { width: 640, height: 400 };
+const ROOM = 48; // pixels that are kept around a box that is brought into sight
+
+export function shape(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+const svg = shape("svg", { class: "diagram", "aria-hidden": true });
+export const surface = element(
+  "div",
+  {
+    id: "board-surface",
+    tabindex: 0,
+    role: "application",
+    "aria-label": "Drawing board. Arrows move among the boxes, A adds a block, and the question mark lists all keys.",
+  },
+  svg,
+);
+const stage = new Stage(svg);
+export const camera = new Camera(surface, frame);
+const views = new Map(); // by diagram
+let shown = null;
+
+export const focusBoard = () => surface.focus({ preventScroll: true });
+
+function frame() {
+  if (!board.sketch || !surface.offsetParent) return;
+  stage.frame(camera);
+  tell("frame");
+}
+
+// The camera stays where it is, unless this is another diagram.
+export function drawSketch() {
+  svg.classList.toggle("unseen", !board.sketch);
+  if (!board.sketch) return;
+  const [{ picture }, { diagram }] = [board.sketch, board];
+  const [width, height] = ["width", "height"].map((side) => Math.max(picture[side], LEAST_SHEET[side]));
+  const sheet = { width, height, is_text: false, steps: [] };
+  stage.load(picture);
+  if (diagram === shown) camera.sheet = sheet;
+  else {
+    views.set(shown, [camera.x, camera.y, camera.scale]);
+    shown = diagram;
+    camera.open(sheet);
+    camera.place(...(views.get(diagram) ?? [8, 8, Math.min(1, camera.scale)]));
+  }
+  frame();
+}
+
+export function toSheet({ clientX, clientY }) {
+  const { left, top } = surface.getBoundingClientRect();
+  return [(clientX - left - camera.x) / camera.scale, (clientY - top - camera.y) / camera.scale];
+}
+
+export const isOverBoard = ({ clientX, clientY }) => surface.contains(document.elementFromPoint(clientX, clientY));
+
+export const overlaps = ([x, y, width, height], [left, top, across, down]) =>
+  x <= left + across && left <= x + width && y <= top + down && top <= y + height;
+
+export const least = (items, measure) =>
+  items.reduce((best, item) => (best === undefined || measure(item) < measure(best) ? item : best), undefined);
+
+// A block's name stands above it, and belongs to it.
+export function boxUnder(point, slack = 2) {
+  const around = [point[0] - slack, point[1] - slack, 2 * slack, 2 * slack];
+  const named = ({ kind, place: [x, y, width] }) => kind === "block" && overlaps([x, y - 16, width, 16], around);
+  return allBoxes().find((box) => overlaps(box.place, around)) ?? allBoxes().find(named);
+}
+
+// `reach` is in pixels of the screen. It counts less inside a box, which must leave room to take hold of the box.
+export function pinUnder([x, y], reach, pins = allBoxes().flatMap(pinsOf)) {
+  const outwards = reach / camera.scale;
+  const isNear = (pin) => {
+    const outside = pin.isInput ? pin.x - x : x - pin.x;
+    const written = pin.constant ? 15 + Math.min(20, String(pin.text).length) * CHARACTER : 0;
+    const isLevel = Math.abs(y - pin.y) <= Math.max(HALF_ROW, outwards / 2);
+    return isLevel && outside >= -8 && outside <= Math.max(outwards, written);
+  };
+  return least(pins.filter(isNear), (pin) => Math.hypot(pin.x - x, pin.y - y));
+}
+
+export function wireUnder(node) {
+  const [box, input] = node.closest("[data-wire]")?.dataset.wire.split(":") ?? [];
+  return allBoxes()[box]?.inputs[input];
+}
+
+// Pans no further than it must.
+export function bringIntoSight([x, y, width, height]) {
+  const shift = (start, length, offset, room) => {
+    const [from, to] = [start * camera.scale + offset, (start + length) * camera.scale + offset];
+    if (from >= 0 && to <= room) return 0;
+    return from < 0 ? Math.min(ROOM, room / 4) - from : Math.max(room - Math.min(ROOM, room / 4) - to, -from);
+  };
+  const { clientWidth, clientHeight } = surface;
+  const [dx, dy] = [shift(x - 12, width + 24, camera.x, clientWidth), shift(y - 18, height + 24, camera.y, clientHeight)];
+  if (dx || dy) camera.pan(dx, dy);
+}

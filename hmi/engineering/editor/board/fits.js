@@ -1,0 +1,36 @@
+// Which pins a wire from one pin may go to, as the server judges it.
+
+import { draft } from "../draft.js";
+import { board, on, pinAt, pinId } from "./model.js";
+
+const answers = new Map();
+on("sketch", () => answers.clear());
+
+// Resolves to `verdicts`, a map from each pin at the other end to whether it fits, and to the `constants` that fit.
+export function fitsOf(pin) {
+  const id = `${pin.box.key}/${pin.id}`;
+  if (!answers.has(id)) {
+    const answer = ask(pin);
+    answers.set(id, answer);
+    answer.catch(() => answers.get(id) === answer && answers.delete(id));
+  }
+  return answers.get(id);
+}
+
+async function ask(pin) {
+  const end = pin.isInput ? { input: pin.name, ...(pin.item == null ? {} : { item: pin.item }) } : { output: pin.name };
+  const { sketch } = board;
+  const { fits, constants = [] } = await draft.ask("fits", { box: pin.box.key, ...end });
+  const now = sketch !== board.sketch && pinAt(pin.box.key, pin.id);
+  if (now) return fitsOf(now); // an edit came between
+  const others = fits.map((fit) => [pinAt(fit.box, pinId(!pin.isInput, fit.pin, fit.item)), fit]);
+  return { verdicts: new Map(others.filter(([other]) => other)), constants };
+}
+
+export const endsOf = (pin, other) => (pin.isInput ? [pin, other] : [other, pin]);
+
+export function remarkOn(fit) {
+  if (!fit.ok) return fit.reason;
+  const prev = fit.prev && "This wire runs backward, so it becomes prev and carries the previous scan's value.";
+  return [prev, fit.warning].filter(Boolean).join(" ");
+}

@@ -1,0 +1,53 @@
+// Keys that are pressed while an edit is on its way wait for it, so that they act on what the edit makes.
+
+const PATIENCE_MS = 5000; // after that, the user no longer expects them to count
+const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "Tab"];
+
+const waiting = [];
+let jobs = 0;
+let region = null;
+
+export function holdKeysIn(node) {
+  region = node;
+  node.addEventListener("keydown", hold, true);
+  node.addEventListener("pointerdown", () => (waiting.length = 0), true);
+}
+
+export async function busy(promise) {
+  region.ariaBusy = String(++jobs > 0);
+  try {
+    return await promise;
+  } finally {
+    setTimeout(release); // whoever awaits the result goes first
+  }
+}
+
+// The keys that follow a refused edit were meant for its result.
+export function dropHeldKeys() {
+  waiting.length = 0;
+}
+
+function hold(event) {
+  const isBrowsers = /^F(5|1\d)$/.test(event.key) || MODIFIERS.includes(event.key);
+  if (!jobs || !event.isTrusted || isBrowsers || event.target.role !== "application") return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (!event.repeat) waiting.push(event);
+}
+
+function release() {
+  jobs--;
+  while (!jobs && waiting.length) {
+    const event = waiting.shift();
+    if (performance.now() - event.timeStamp < PATIENCE_MS && region.contains(document.activeElement)) replay(event);
+  }
+  region.ariaBusy = String(jobs > 0);
+}
+
+function replay(event) {
+  const target = document.activeElement;
+  const isPlain = target.dispatchEvent(new KeyboardEvent("keydown", event)) && !event.ctrlKey && !event.metaKey;
+  if (!isPlain || !target.matches("input")) return;
+  if (event.key.length === 1) document.execCommand("insertText", false, event.key);
+  else if (event.key === "Backspace") document.execCommand("delete");
+}
