@@ -2,8 +2,8 @@
 
 import { element, setText, useStyles } from "../../dom.js";
 import { byId } from "../live.js";
-import { bringIntoSight, drawSketch, surface } from "./board/canvas.js";
-import { takeKeysIn } from "./board/keys.js";
+import { bringIntoSight, drawSketch, focusBoard, surface } from "./board/canvas.js";
+import "./board/keys.js";
 import { takeLateProblems } from "./board/late_problems.js";
 import { board, cursorBox, on, takeSketch, tell } from "./board/model.js";
 import { goToBox } from "./board/navigation.js";
@@ -34,6 +34,7 @@ export async function showBoard(shown) {
   await sheets; // the camera measures the surface
   isStyled = true;
   redraw();
+  if (isShown && document.activeElement.matches("[data-view=edit]")) focusBoard();
 }
 
 // A text that cannot be read leaves the last picture of the same diagram in view.
@@ -85,7 +86,6 @@ function seek() {
 const middle = element("div", { id: "board-middle" }, surface, beginning, zoom, lock, refusal);
 root.replaceChildren(toolbar, palette, middle, side, announcer);
 holdKeysIn(root);
-takeKeysIn(root);
 
 draft.on("change", ({ cause }) => {
   isPaletteStale ||= !["edit", "sketch"].includes(cause);

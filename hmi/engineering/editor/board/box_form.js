@@ -28,6 +28,7 @@ export const shapeOf = (box) => [
 
 export function boxForm(now) {
   const box = now();
+  if (box.kind === "device") return [heading("Device"), words("", () => now().name, "h3"), inText(now, null, "Its settings")];
   const entry = box.kind === "block" && entryOf(box.type);
   const isPin = ({ key, kind }) => kind === "wire" && box.inputs.some((pin) => pin.name === key);
   const keys = (board.palette.forms[box.kind] ?? []).filter((each) => !isPin(each) && each.key !== "with");
@@ -179,7 +180,7 @@ function inText(now, key, label) {
       : Array.isArray(value)
         ? `[${value.map(flow).join(", ")}]`
         : asText(value);
-  const shown = words("written", () => flow(now().settings[key]));
+  const shown = words("written", () => flow(key ? now().settings[key] : now().settings));
   function open() {
     draft.showPane("text");
     draft.tell("reveal", { file: board.sketch.file, line: now().line, column: 1 });

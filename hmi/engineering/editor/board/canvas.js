@@ -6,6 +6,7 @@ import { Stage } from "../../stage.js";
 import { allBoxes, board, pinsOf, tell } from "./model.js";
 
 const HALF_ROW = 9;
+const STUB = 18; // of a pin with no wire, up to its constant
 const CHARACTER = 6.65;
 const LEAST_SHEET = { width: 640, height: 400 };
 const ROOM = 48; // pixels that are kept around a box that is brought into sight
@@ -54,7 +55,7 @@ export function drawSketch() {
     views.set(shown, [camera.x, camera.y, camera.scale]);
     shown = diagram;
     camera.open(sheet);
-    camera.place(...(views.get(diagram) ?? [8, 8, Math.min(1, camera.scale)]));
+    camera.place(...(views.get(diagram) ?? [8, 8, Math.min(1, Math.max(0.85, camera.scale))]));
   }
   frame();
 }
@@ -84,9 +85,9 @@ export function pinUnder([x, y], reach, pins = allBoxes().flatMap(pinsOf)) {
   const outwards = reach / camera.scale;
   const isNear = (pin) => {
     const outside = pin.isInput ? pin.x - x : x - pin.x;
-    const written = pin.constant ? 15 + Math.min(20, String(pin.text).length) * CHARACTER : 0;
+    const stub = pin.isInput && !pin.source ? STUB + Math.min(20, pin.text?.length ?? 0) * CHARACTER : 0;
     const isLevel = Math.abs(y - pin.y) <= Math.max(HALF_ROW, outwards / 2);
-    return isLevel && outside >= -8 && outside <= Math.max(outwards, written);
+    return isLevel && outside >= -8 && outside <= Math.max(outwards, stub);
   };
   return least(pins.filter(isNear), (pin) => Math.hypot(pin.x - x, pin.y - y));
 }

@@ -1,7 +1,8 @@
-// The board's keys, and the list that explains them. They act only while the focus is on the board, and not in a field.
+// The board's keys, and the list that explains them. They rest while the focus is in a field.
 
 import { element } from "../../../dom.js";
 import { bringIntoSight, camera, focusBoard, surface } from "./canvas.js";
+import { isDragging } from "./dragging.js";
 import * as edits from "./edits.js";
 import { button } from "./fields.js";
 import { allBoxes, board, cursorBox, cursorPin, pinsOf, select, selectedBoxes, toggle } from "./model.js";
@@ -9,7 +10,7 @@ import { DIRECTIONS, goToBox, goToPin, step, stepInOrder, stepOut, stepToProblem
 import { openPalette, palette } from "./palette.js";
 import { focusField } from "./side.js";
 import { goUp } from "./trail.js";
-import { busy } from "./typeahead.js";
+import { busy, holdsKey } from "./typeahead.js";
 import { announce, clearRefusal, refuse } from "./voice.js";
 import { describeBox } from "./words.js";
 
@@ -120,17 +121,19 @@ export function showKeys() {
   document.body.appendChild(dialog).showModal();
 }
 
-// On a button of the board, only the keys with Ctrl count.
-export function takeKeysIn(region) {
-  function onKey(event) {
-    const name = nameOf(event);
-    const isOurs = event.target === surface || (/^Ctrl\+(Shift\+)?\w$/.test(name) && !event.target.matches("input"));
-    const isCopyingText = name === "Ctrl+C" && event.target !== surface;
-    if (!isOurs || isCopyingText || !ACTIONS.has(name) || !board.sketch) return;
-    event.preventDefault();
-    event.stopPropagation();
-    clearRefusal();
-    ACTIONS.get(name)(event);
-  }
-  region.addEventListener("keydown", onKey, true);
+// On a button of the editor, only letters count. The board also takes the keys when nothing has the focus.
+function onKey(event) {
+  const { target } = event;
+  if (!board.sketch || !event.key || !surface.offsetParent || isDragging() || holdsKey(event)) return;
+  const name = nameOf(event);
+  const isOnButton = target.matches("#edit :is(button, summary):not(dialog *)") && /^((Ctrl|Shift)\+)*.$/.test(name);
+  const isCopyingText = name === "Ctrl+C" && target !== surface && !getSelection().isCollapsed;
+  if (!(target === surface || target === document.body || isOnButton) || isCopyingText || !ACTIONS.has(name)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  focusBoard();
+  clearRefusal();
+  ACTIONS.get(name)(event);
 }
+
+addEventListener("keydown", onKey, true);

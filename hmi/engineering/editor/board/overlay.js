@@ -54,8 +54,8 @@ function drawHandles() {
   const sight = camera.view(RESERVE);
   const boxes = camera.scale < LEAST_SCALE ? [] : allBoxes().filter((box) => overlaps(box.place, sight));
   const handle = (pin) => {
-    // The ring of an inverted pin stays in sight.
-    const node = ring(`handle ${pin.inverted ? "hollow" : ""} ${lookOf(pin)}`, pin, 3);
+    const hasRing = pin.isInput && (pin.inverted || !pin.text); // in the picture already
+    const node = ring(`handle ${hasRing ? "hollow" : ""} ${lookOf(pin)}`, pin, 3);
     node.dataset.pin = `${pin.box.key}/${pin.id}`;
     return node;
   };

@@ -9,7 +9,6 @@ let region = null;
 
 export function holdKeysIn(node) {
   region = node;
-  node.addEventListener("keydown", hold, true);
   node.addEventListener("pointerdown", () => (waiting.length = 0), true);
 }
 
@@ -27,12 +26,13 @@ export function dropHeldKeys() {
   waiting.length = 0;
 }
 
-function hold(event) {
+export function holdsKey(event) {
   const isBrowsers = /^F(5|1\d)$/.test(event.key) || MODIFIERS.includes(event.key);
-  if (!jobs || !event.isTrusted || isBrowsers || event.target.role !== "application") return;
+  if (!jobs || !event.isTrusted || isBrowsers || event.target.id !== "board-surface") return false;
   event.preventDefault();
   event.stopPropagation();
   if (!event.repeat) waiting.push(event);
+  return true;
 }
 
 function release() {
