@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import secrets
 import sys
 import time
 from collections.abc import Iterator
@@ -64,6 +66,12 @@ def value_of(flag: str) -> Iterator[None]:
 def endpoint(text: str, flag: str) -> tuple[str, int] | None:
     with value_of(flag):
         return None if text.strip().lower() == "off" else parse_endpoint(text)
+
+
+def engineering_token(given: str | None) -> str:
+    if given is not None and not re.fullmatch(r"[A-Za-z0-9._~-]+", given):
+        raise typer.BadParameter("use letters, digits and . _ ~ -", param_hint="--token")
+    return given or secrets.token_urlsafe(24)
 
 
 def assignments(texts: list[str] | None, flag: str = "--set") -> dict[str, str]:

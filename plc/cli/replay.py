@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from plc.cli.alarms import print_rows
-from plc.cli.arguments import Libraries, Settings, assignments, output_file
+from plc.cli.arguments import Libraries, Settings, assignments, endpoint, engineering_token, output_file
 from plc.model.diagnostics import PlcError
 
 if TYPE_CHECKING:
@@ -47,6 +47,18 @@ def replay(
         ),
     ] = None,
     alarms: Annotated[bool, typer.Option("--alarms", help="Print the journal of the run's alarms.")] = False,
+    web: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Open the recording in the engineering view.")
+    ] = None,
+    scan: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="The scan at which that view opens; by default the last.")
+    ] = None,
+    token: Annotated[
+        str | None, typer.Option(metavar="TEXT", envvar="PLC_TOKEN", help="Its token, in place of a fresh one.")
+    ] = None,
+    hostnames: Annotated[
+        list[str] | None, typer.Option("--hostname", metavar="NAME", help="A name by which browsers reach it.")
+    ] = None,
 ) -> None:
     """Run a recording again, unpaced, and check that it repeats bit for bit."""
     from plc.core.recording.as_test import as_test
@@ -63,6 +75,14 @@ def replay(
         raise typer.BadParameter(
             "it names what the test of --pytest runs; to compare, use --against", param_hint="--project"
         )
+    if web is not None:
+        if against or csv or vcd or test or alarms:
+            raise typer.BadParameter("it only shows the recording; compare or export it apart", param_hint="--web")
+        _serve(files, web, scan, token, hostnames or [])
+        return
+    if scan is not None or hostnames:
+        flag = "--hostname" if hostnames else "--scan"
+        raise typer.BadParameter("it serves --web, which is missing; try --web 127.0.0.1:8080", param_hint=flag)
     _check_outputs(files, {"--csv": csv, "--vcd": vcd, "--pytest": test})
     if alarms and Path("-") in (csv, vcd, test):
         raise typer.BadParameter("it prints to standard output, so name a file for the export", param_hint="--alarms")
@@ -91,6 +111,18 @@ def replay(
     if against:
         _compare(recording, against, assignments(settings), libraries or [], report)
     again.verdict.require_verified()
+
+
+def _serve(files: list[Path], web: str, scan: int | None, token: str | None, hostnames: list[str]) -> None:
+    from plc.core.recording.parts import open_parts
+    from plc.host.options import RunOptions
+    from plc.protocols.web.replay_server import serve_recording
+
+    if (where := endpoint(web, "--web")) is None:
+        raise typer.BadParameter("give the place to listen, such as 127.0.0.1:8080", param_hint="--web")
+    options = RunOptions(0, engineering_token(token), token is not None, web=where, hostnames=tuple(hostnames))
+    open_parts(files)  # for its errors, with the names as they were given
+    serve_recording(files, options, scan)
 
 
 def _check_outputs(recordings: list[Path], outputs: dict[str, Path | None]) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ipaddress
 import os
 import re
-import secrets
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +28,7 @@ from plc.cli.arguments import (
     assignments,
     dialect_name,
     endpoint,
+    engineering_token,
     fresh_seed,
     time_setting,
     value_of,
@@ -188,13 +188,12 @@ def run(
             raise typer.BadParameter("it needs --state DIR", param_hint="--cold" if cold else "--resume")
         if edit and not endpoint(web, "--web"):
             raise typer.BadParameter("it needs the web server, which --web switches off", param_hint="--edit")
-        if token is not None and not re.fullmatch(r"[A-Za-z0-9._~-]+", token):
-            raise typer.BadParameter("use letters, digits and . _ ~ -", param_hint="--token")
+        run_token = engineering_token(token)
         read = {"the project": Path(project) if os.path.isfile(project) else None, "--config": config, "--users": users}
         _refuse_shared_files(read | {"--record": record, "--audit": audit, "--timing": timing})
         options = RunOptions(
             seed=fresh_seed() if seed is None else seed,
-            token=token or secrets.token_urlsafe(24),
+            token=run_token,
             token_is_given=token is not None,
             config=config,
             log_format=log_format,

@@ -43,10 +43,11 @@ class Engine:
         return NativeCode(compile_object(self.build, forcing))
 
     def machine(self, seed: int) -> Machine:
+        return self.machine_with(initial_memory(self.program, seed))
+
+    def machine_with(self, memory: bytes | bytearray) -> Machine:
         program = self.program
-        machine = make_machine(
-            program.interface, initial_memory(program, seed), self.code, program.loops, program.signals
-        )
+        machine = make_machine(program.interface, memory, self.code, program.loops, program.signals)
         machine.forcing_code = _ForcingCodeOnDemand(self)
         return machine
 

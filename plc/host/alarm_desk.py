@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from plc.core.alarms.events import AlarmEvent, Stamp
@@ -43,6 +43,7 @@ class AlarmDesk:
         self._unsaved: list[AlarmEvent] = []
         self._timer: asyncio.Handle | None = None
         self._followers: list[ServerChild] = []
+        self.on_events: Callable[[list[AlarmEvent]], None] = lambda events: None
 
     @property
     def journal(self) -> AlarmJournal:
@@ -72,6 +73,7 @@ class AlarmDesk:
         taken = self._taken
         self._taken = Mark(max(reports, taken.reports), taken.changes + changes, taken.batches + 1)
         self._unpublished.append(events)
+        self.on_events(events)
         if self._keeps_state:
             self._unsaved += (event for event in events if event.number)
         else:

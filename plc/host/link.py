@@ -48,6 +48,13 @@ def leave(channel_error: str = "") -> None:
     os._exit(1 if channel_error else 0)
 
 
+def shown_memory(interface: Interface, memory: Buffer, frame: Frame) -> Buffer:
+    """With the tags of whatever does not run as the frame has them."""
+    if not members_of(interface):
+        return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
+    return require_system(interface).with_shown_tags(memory, frame.image)
+
+
 class Link:
     interface: Interface
     _published: Frame
@@ -131,9 +138,7 @@ class Link:
         """Probed memory, with the tags as other clients see them and with no stale quality."""
         if self._stale_inputs:
             memory = self._stale_inputs.marked_memory(memory, frame.mode)
-        if not members_of(self.interface):
-            return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
-        return require_system(self.interface).with_shown_tags(memory, frame.image)
+        return shown_memory(self.interface, memory, frame)
 
     def submit(self, request: Request) -> asyncio.Future[int]:
         """Gives the scan that took it, or raises `Refused`."""

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from plc.core.conversion import Carry
     from plc.core.events import CoreEvent
     from plc.core.faults import Fault, ReplyFault, SignalFault
+    from plc.core.past.archive import Known, News  # noqa: F401 (answers name their types as text)
+    from plc.core.past.marks import Mark, Outline  # noqa: F401
+    from plc.core.past.notes import Note
     from plc.core.queue import Backlog
     from plc.core.requests import Force, ModeCommand, Request
     from plc.core.state import Move
@@ -359,6 +362,10 @@ class MakeCheckpoint(Question[int]):
     """Answered with the scan count, after the checkpoint of that scan has been sent."""
 
 
+class SendPastNotes(Question[None]):
+    """Answered once the notes up to the present scan have been sent."""
+
+
 class InjectSignalFault(Question[None]):
     """Answered once the fault is in force."""
 
@@ -398,6 +405,7 @@ SupervisorToScan = (
     | ForcingCode
     | GetState
     | MakeCheckpoint
+    | SendPastNotes
     | InjectSignalFault
     | ClearSignalFaults
     | StallScan
@@ -414,6 +422,12 @@ class Happened(Message):
     """An event of the core, for the recording, the audit log and the console."""
 
     event: CoreEvent
+
+
+class Noted(Message):
+    """For the past that the engineering view can go back to."""
+
+    note: Note
 
 
 class AlarmsLost(Message):
@@ -451,7 +465,7 @@ class Log(Message):
     text: str
 
 
-ScanToSupervisor = Happened | AlarmsLost | SaveState | Timings | ForcingCodeWanted | Log
+ScanToSupervisor = Happened | Noted | AlarmsLost | SaveState | Timings | ForcingCodeWanted | Log
 SCAN_TO_SUPERVISOR: Direction[ScanToSupervisor] = Direction(ScanToSupervisor)
 
 
@@ -525,6 +539,28 @@ class GetAlarmHistory(Question[list["AlarmEvent"]]):
 
 class GetProgram(Question[tuple[int, "Program"]]):
     """Answered with the generation, and the whole program with its unpublished signals."""
+
+
+class GetPastOutline(Question["Outline"]):
+    """Answered with the extent of the past, and at most so many marks of each kind."""
+
+    most_marks: int
+
+
+class GetPastMark(Question["Mark | None"]):
+    """Answered with the nearest mark after this moment, or with a negative `direction` before it."""
+
+    kinds: list[str]
+    place: int
+    after: int
+    direction: int
+
+
+class GetPastNews(Question["News"]):
+    """Answered with the next portion of the archive. With `is_fresh` that reaches to the present scan."""
+
+    known: Known | None
+    is_fresh: bool
 
 
 class GetStatus(Question[StatusReport]):
@@ -603,6 +639,9 @@ ServerToSupervisor = (
     | FollowAlarms
     | GetAlarmHistory
     | GetProgram
+    | GetPastOutline
+    | GetPastMark
+    | GetPastNews
     | GetStatus
     | GetBackup
     | RecordChecksum

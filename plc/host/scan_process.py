@@ -70,6 +70,7 @@ class ScanProcess:
             polls_field=options.field,
             has_real_clock=True,
         )
+        self._reporter.begin(self._core)
         self._system = self._core if isinstance(self._core, SystemCore) else None
         self._calendar = WallCalendar(self._core, options.start_time)
         self._pacer = Pacer(options, board)
@@ -352,6 +353,9 @@ class ScanProcess:
                 case messages.MakeCheckpoint():
                     self._reporter.record_checksum(core)
                     self._supervisor.send(message.answer(core.machine.scans))
+                case messages.SendPastNotes():
+                    self._reporter.send_notes()
+                    self._supervisor.send(message.answer(None))
                 case messages.InjectSignalFault():
                     self._inject(message)
                 case messages.ClearSignalFaults():

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from plc.core.core import Core
 from plc.core.events import Acted, AlarmsChanged, CoreEvent, Taken
+from plc.core.past.notes import NoteTaker
 from plc.host.alarm_outbox import AlarmOutbox
-from plc.host.messages import Happened, Timings
+from plc.host.messages import Happened, Noted, Timings
 from plc.host.options import RunOptions
 from plc.host.peers import SupervisorChannel
 from plc.model.values import SECOND
@@ -20,7 +21,13 @@ class ScanReporter:
         self.alarms = AlarmOutbox(supervisor, board)
         self._unwanted = () if options.audit else (Acted,) if options.record else (Acted, Taken)
         self.events: list[CoreEvent] = []  # they wait so that the frame can go out first
+        self._notes: NoteTaker | None = None
         self._timings: list[tuple[int, int, int]] = []
+
+    def begin(self, core: Core) -> None:
+        """Only the web server can show the past, so without one no notes are taken."""
+        if self._options.web:
+            self._notes = NoteTaker(core, lambda note: self._supervisor.send(Noted(note)))
 
     def take(self, event: CoreEvent) -> None:
         self.events.append(event)
@@ -33,7 +40,14 @@ class ScanReporter:
                 self.alarms.send(event)
             elif not isinstance(event, self._unwanted):
                 self._supervisor.send(Happened(event))
+        if self._notes:
+            self._notes.take(self.events)
         self.events.clear()
+
+    def send_notes(self) -> None:
+        self.send_events()
+        if self._notes:
+            self._notes.catch_up()
 
     def scanned(self, core: Core, lateness: int, took: int) -> None:
         machine = core.machine
@@ -41,6 +55,8 @@ class ScanReporter:
             core.checkpoint()
         if self.events:
             self.send_events()
+        if self._notes:
+            self._notes.scanned(took)
         if self._options.timing:
             self._timings.append((machine.scans, lateness, took))
             if len(self._timings) * machine.interface.cycle >= _TIMINGS_EVERY:

@@ -54,6 +54,12 @@ class ServerRequests:
                 child.caller.tell(message.answer(self._session.alarms.journal.history(message.query)))
             case messages.GetProgram():
                 self._spawn(self._answer(child, message, self._program))
+            case messages.GetPastOutline(most_marks):
+                child.caller.tell(message.answer(self._session.past.outline(self._session.scans, most_marks)))
+            case messages.GetPastMark(kinds, place, after, direction):
+                child.caller.tell(message.answer(self._session.past.marks.next_to(kinds, place, after, direction)))
+            case messages.GetPastNews(known, is_fresh):
+                self._spawn(self._answer(child, message, partial(self._session.past_news, known, is_fresh)))
             case messages.GetStatus():
                 self._spawn(self._answer(child, message, self._report))
             case messages.GetBackup():

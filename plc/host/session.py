@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import assert_never
 
@@ -16,6 +17,7 @@ from plc.core.conversion import adjustment_lines
 from plc.core.engine import object_files
 from plc.core.faults import SignalFault, Stall
 from plc.core.listing import listed
+from plc.core.past.archive import Archive, Known, News
 from plc.core.requests import FaultCode, Mode
 from plc.core.state import initial_memory
 from plc.core.system.plants import plant_files
@@ -44,12 +46,14 @@ from plc.model.sources import Sources
 from plc.model.values import SECOND
 
 _QUIT_SECONDS = 5
+_NOTES_SECONDS = 2
 
 
 class Session:
     """The journal and the retention are used on the disk's thread alone."""
 
     build: Build
+    past: Archive
     _named: ProjectChoice  # by the command line
 
     def __init__(
@@ -73,6 +77,10 @@ class Session:
     @property
     def program(self) -> Program:
         return self.build.program
+
+    @property
+    def scans(self) -> int:
+        return self._board[Board.SCANS]
 
     @property
     def is_running(self) -> bool:
@@ -153,6 +161,8 @@ class Session:
         if stored or program.interface.alarms:
             stamp = stamp_of_start(start.scans, start.time, self._options.start_time, time.time_ns())
             self.alarms.start(program.interface.alarms, stored, start.memory, stamp)
+        self.past = Archive(program, self._options.seed, lambda: self.alarms.journal.latest.values())
+        self.alarms.on_events = self.past.marks.add_alarms
         self._loop.call_later(CATCH_UP_SECONDS, self._catch_up_journal)
         await self._scan.join(messages.SCAN_TO_SUPERVISOR, self._on_message)
         compiled = messages.CompiledProgram(program.interface, start.memory, objects, program.loops)
@@ -277,6 +287,12 @@ class Session:
         await self._disk.result_of(self.journal.catch_up)  # the disk takes its jobs in order
         return scans
 
+    async def past_news(self, known: Known | None, is_fresh: bool) -> News:
+        if is_fresh:
+            with suppress(TimeoutError):  # the past of a stalled scan is wanted most of all
+                await asyncio.wait_for(self._scan.caller.ask(messages.SendPastNotes()), _NOTES_SECONDS)
+        return self.past.news(known)
+
     def note_action(self, action: str, client: str) -> None:
         self._scan.caller.tell(messages.NoteAction(action, client))
 
@@ -296,6 +312,8 @@ class Session:
         match message:
             case messages.Happened():
                 self._on_event(message.event)
+            case messages.Noted():
+                self.past.take(message.note)
             case messages.AlarmsLost():
                 self.alarms.catch_up(message)
             case messages.SaveState():
@@ -325,9 +343,11 @@ class Session:
             assert self._next_build
             self.build, self.generation, self._was_loaded = self._next_build, event.generation, True
             self.alarms.follow(self.program.interface.alarms, event.at)
+            self.past.follow(self.program)
             self._disk.do(self.journal.follow, self.program)
             if self._retention:
                 self._disk.do(self._retention.follow, self.program)
+        self.past.mark(event)
         self._disk.do(self.journal.note, event, time.time())
         match event:
             case events.Taken() | events.Checkpoint() | events.Restored() | events.Acted() | events.CalendarSet():

@@ -219,8 +219,9 @@ class Run:
 
     def live(self):
         self._hand_over()
+        self.notes.catch_up()
         while True:
-            news = self.archive.news(self._known, self.notes.catch_up())
+            news = self.archive.news(self._known)
             self._live.take(news)
             self._known = news.known
             if news.present:

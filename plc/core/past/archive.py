@@ -14,6 +14,7 @@ from plc.core.past.checkpoints import Checkpoint, Checkpoints
 from plc.core.past.marks import Marks, Outline
 from plc.core.past.notes import Batch, CheckpointBegun, MemoryPiece, Note, Present
 from plc.core.recording.file import Event, project_of
+from plc.core.requests import Reason, Refused
 from plc.core.wording import describe_force, describe_mode
 from plc.model.program import Program
 
@@ -61,6 +62,7 @@ class Archive:
         self._begun: Checkpoint | None = None
         self._packer, self._packed, self._missing = zlib.compressobj(), list[bytes](), 0
         self._between = (0, 0)  # the last scan that events have followed, and their number
+        self._end = 0, Present(-1, None)  # the number of blocks up to it, and the last present that the scan told of
         self.has_dropped = False
         self.follow(program)
 
@@ -99,6 +101,9 @@ class Archive:
                 self._begin(note)
             case MemoryPiece(data):
                 self._take_piece(data)
+            case Present():
+                self._seal()
+                self._end = self._first_block + len(self._blocks), note
 
     def _begin(self, note: CheckpointBegun) -> None:
         self._seal()
@@ -144,14 +149,16 @@ class Archive:
         first = self._checkpoints[0].place if self._checkpoints else scans
         return Outline(first, scans, self.marks.spread(first, scans, most_marks), has_dropped=self.has_dropped)
 
-    def news(self, known: Known, present: Present) -> News | None:
-        """In portions, each of which is quick to send. None while there is no checkpoint to begin from."""
-        self._seal()
+    def news(self, known: Known | None) -> News:
+        """In portions, each of which is quick to send. A scan that hangs has a past up to its last checkpoint."""
         if not self._checkpoints:
-            return None
+            raise Refused(Reason.STATE, "the past has just been dropped, and begins again once the controller scans")
+        known, newest, (end, present) = known or Known(), self._checkpoints[-1], self._end
+        if newest.place > present.scan:
+            end, present = newest.position[0], Present(newest.place, None)
         first, room = self._checkpoints[0], _MOST_NEWS_BYTES
         start, blocks, checkpoints = max(known.blocks, self._first_block), list[bytes](), list[Checkpoint]()
-        for block in islice(self._blocks, start - self._first_block, None):
+        for block in islice(self._blocks, start - self._first_block, max(start, end) - self._first_block):
             blocks.append(block)
             if (room := room - len(block)) < 0:
                 break

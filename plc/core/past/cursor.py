@@ -45,7 +45,7 @@ class Cursor:
     ) -> None:
         self._tape, self._wrap, self.listeners = tape, wrap, Listeners()
         self.generation, self.recorded = start.generation, tape.program(start.generation)
-        self.core = make_core(self._cold_machine())
+        self.core = make_core(wrap(self.recorded.engine).machine_with(self.recorded.program.memory))
         self._log = None if journal is None else AlarmLog(self.machine.interface.alarms, journal)
         if journal is not None:
             journal.latest = {event.name: event for event in start.alarms}

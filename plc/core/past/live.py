@@ -94,13 +94,15 @@ class LivePast(Past):
             self._checkpoints.add(checkpoint)
         if news.present:
             self.last, self._crc = news.present
-            tape.last_scan = self.last
+        else:  # the checksum of the old end no longer speaks for the end of the tape
+            self._crc = None
+        tape.last_scan = max(self.last, self._checkpoints[-1].place)
 
     def reach(self, place: int) -> None:
         """Only news take it further."""
 
     def is_verified(self, place: int) -> bool:
-        return self._crc is not None or place < self._checkpoints[-1].place
+        return self._crc is not None or place <= self._checkpoints[-1].place
 
     def _confirm(self, cursor: Cursor) -> None:
         began = cursor.place

@@ -43,7 +43,7 @@ class Present(NamedTuple):
     crc: int | None  # of the memory, unless that is so large that the scan would be late
 
 
-Note = Batch | CheckpointBegun | MemoryPiece
+Note = Batch | CheckpointBegun | MemoryPiece | Present
 
 
 class NoteTaker:
@@ -78,10 +78,12 @@ class NoteTaker:
         elif self._work >= self._due:
             self._begin_checkpoint()
 
-    def catch_up(self) -> Present:
+    def catch_up(self) -> None:
         self._send_batch()
         memory = self._core.machine.memory
-        return Present(self._core.machine.scans, zlib.crc32(memory) if len(memory) <= _MOST_CHECKED_BYTES else None)
+        self._send(
+            Present(self._core.machine.scans, zlib.crc32(memory) if len(memory) <= _MOST_CHECKED_BYTES else None)
+        )
 
     def _send_batch(self) -> None:
         if self._events:

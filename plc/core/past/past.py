@@ -64,6 +64,10 @@ class Past(ABC):
 
     # Places and scans
 
+    @property
+    def has_restores(self) -> bool:
+        return len(self._stretches) > 1
+
     def scan_of(self, place: int) -> int:
         return place - self._stretches[self._stretch_at(place)].shift
 

@@ -9,7 +9,8 @@ from plc.model.datatypes import BOOL, Buffer
 from plc.model.program import Program, Signal
 from plc.protocols.access import Role
 from plc.protocols.web.messages import ApiError, Body, Json
-from plc.protocols.web.probes import NOW, known_signals
+from plc.protocols.web.past.service import PAST
+from plc.protocols.web.probes import MOST_WATCHED, known_signals, pinned_by, watched_signals
 from plc.protocols.web.published import condition, describe_project, fingerprint, reading
 from plc.protocols.web.station import TOKEN, admit
 from plc.protocols.web.streams import Socket
@@ -17,7 +18,7 @@ from plc.protocols.web.trend import Trend
 
 routes = web.RouteTableDef()
 
-_MOST_NAMES = {"watch": 5000, "trend": 16}
+_MOST_NAMES = {"watch": MOST_WATCHED, "trend": 16}
 
 
 class Pulses:
@@ -81,6 +82,8 @@ class EngineerSocket(Socket):
             self.leave()
             self._generation = -1
             return [{"type": "heartbeat"}]
+        if self.request.app[PAST].is_recording:
+            return [{"type": "recording"}]
         program = await probes.program()
         frame, messages = self.link.frame(), []
         if program is not probes.current:
@@ -97,9 +100,7 @@ class EngineerSocket(Socket):
         return messages
 
     def _follow(self, program: Program) -> None:
-        self._watched, self._is_stale, self._memory = known_signals(program, self._names["watch"]), False, None
-        if NOW.name in self._names["watch"]:
-            self._watched[NOW.name] = NOW
+        self._watched, self._is_stale, self._memory = watched_signals(program, self._names["watch"]), False, None
         self._sent = {}
         self._pulses = Pulses(self._watched)
         trended = known_signals(program, self._names["trend"])
@@ -113,16 +114,15 @@ class EngineerSocket(Socket):
             if self._sent.get(name) != (seen := (frame.mode, fingerprint(signal, memory))):
                 changed[name], self._sent[name] = signal, seen
         forces = known_signals(program, list(frame.forced))
-        # Several names may stand for one place in memory, and a force on one pins them all.
-        pinned = {
-            name: force for force, at in forces.items() for name, each in self._watched.items() if _meet(at, each)
+        pinned = pinned_by(forces, self._watched)
+        own = {
+            "type": "state",
+            "generation": self._generation,
+            "forced": frame.forced,
+            "pinned": pinned,
+            "pulses": self._pulses.take(),
         }
-        own = {"type": "state", "forced": frame.forced, "pinned": pinned, "pulses": self._pulses.take()}
         return own | condition(frame, self.link.system(frame).scans) | reading(changed, memory, frame)
-
-
-def _meet(one: Signal, other: Signal) -> bool:
-    return one.offset < other.offset + other.type.size and other.offset < one.offset + one.type.size
 
 
 @routes.get("/api/engineering/live")

@@ -18,6 +18,7 @@ from plc.protocols.web.messages import ApiError
 
 Listener = Callable[[int, bytearray], None]  # gets a scan's number, and memory as that scan left it
 
+MOST_WATCHED = 5000  # signals, by one view
 _GAP = 512  # bytes; copying so much costs the scan less than one more slice
 _PATIENCE = 5
 
@@ -122,6 +123,19 @@ def known_signals(program: Program, names: list[str]) -> dict[str, Signal]:
             if {name.casefold(), name.rpartition("[")[0].casefold()} & program.signals.keys():
                 signals[name] = program.signal(name)
     return signals
+
+
+def watched_signals(program: Program, names: list[str]) -> dict[str, Signal]:
+    return known_signals(program, names) | ({NOW.name: NOW} if NOW.name in names else {})
+
+
+def pinned_by(forces: dict[str, Signal], watched: dict[str, Signal]) -> dict[str, str]:
+    """Each one's force. Several names may stand for one place in memory, and a force on one pins them all."""
+    return {name: force for force, at in forces.items() for name, each in watched.items() if _meet(at, each)}
+
+
+def _meet(one: Signal, other: Signal) -> bool:
+    return one.offset < other.offset + other.type.size and other.offset < one.offset + one.type.size
 
 
 def spans_of(signal: Signal) -> list[tuple[int, int]]:

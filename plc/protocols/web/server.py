@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+from collections.abc import Sequence
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -26,6 +27,8 @@ from plc.protocols.web import (
 )
 from plc.protocols.web.guard import Guard, add_headers
 from plc.protocols.web.messages import IDLE_SECONDS, error_reply, reply
+from plc.protocols.web.past import routes as past_routes
+from plc.protocols.web.past.service import PAST, LivePastService, PastService
 from plc.protocols.web.station import STATION, TOKEN, Station
 
 MAX_CONNECTIONS = 500
@@ -61,15 +64,16 @@ class _TurnedAway(asyncio.Protocol):
         transport.close()
 
 
-async def start(link: Link) -> int:
+async def start(link: Link, past: PastService | None = None, more_checks: Sequence[Middleware] = ()) -> int:
     assert link.options.web is not None
     host, port = link.options.web
     station = Station(link, host)
     await station.alarms.follow()
-    app = web.Application(middlewares=[_checks(Guard(link.options, host), station)])
+    app = web.Application(middlewares=[_checks(Guard(link.options, host), station), *more_checks])
+    app[PAST] = past or LivePastService(link)
     app[STATION], app[diagrams.GALLERY] = station, diagrams.Gallery()
     app.on_response_prepare.append(add_headers)
-    app.add_routes([*alarm_routes.routes, *history_routes.routes, *editing.ROUTES])
+    app.add_routes([*alarm_routes.routes, *history_routes.routes, *editing.ROUTES, *past_routes.routes])
     for module in (operator_routes, signal_routes, engineer_routes, diagrams, inspector_socket, health_routes, pages):
         app.add_routes(module.routes)
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)

@@ -1,0 +1,1 @@
+"""The past of a run or of a recording, for the engineering view."""
