@@ -150,7 +150,7 @@ def test_a_refused_load_changes_neither_the_files_nor_the_program(pump):
 
 
 def test_only_engineers_get_at_the_files(pump):
-    routes = ("edit/check", "edit/merge", "edit/preview", "edit/load", "edit/copy")
+    routes = ("edit/apply", "edit/check", "edit/merge", "edit/preview", "edit/load", "edit/copy")
     asked = [*(("POST", route) for route in routes), ("GET", "edit/files"), ("GET", "reload")]
     assert {fetch(pump.run, method, f"/api/engineering/{route}").status for method, route in asked} <= {401, 403}
 
@@ -201,6 +201,26 @@ def test_typing_is_undone_in_runs_also_after_a_reload_and_leads_to_its_problem(p
     expect(page.locator("#edit-state")).to_have_text("No changes")
     page.click("#edit-undo")
     assert drafted(page) == PUMP + "doc: ab"
+
+
+def test_quick_edits_take_turns_and_undo_brings_their_places_back(page, pump):
+    open_editor(page, pump)
+    add, wrong = {"kind": "add_block", "type": "NOT"}, {"kind": "delete", "names": ["nothing"]}
+    outcomes = "(await Promise.allSettled(given.map((edit) => draft.apply(edit)))).map((each) => each.status)"
+    assert in_draft(page, outcomes, [add, [add, wrong], add]) == ["fulfilled", "rejected", "fulfilled"]
+    assert drafted(page).count("type: NOT") == 2
+
+    place = "(await draft.catchUp(), draft.sketch.boxes.find((box) => box.key === 'block:sum').place)"
+    first = in_draft(page, place)
+    in_draft(page, "draft.move('block:sum', [900, 700])")
+    moved = in_draft(page, place)
+    page.reload()
+    expect(page.locator("#edit-undo")).to_be_enabled()
+    assert in_draft(page, place) == moved != first
+    in_draft(page, "draft.undo()")
+    assert in_draft(page, place) == first
+    in_draft(page, "Promise.all([draft.undo(), draft.undo()])")
+    assert drafted(page) == PUMP
 
 
 def test_load_asks_for_a_tick_and_recovers_a_lost_answer(page, pump):
