@@ -1,0 +1,72 @@
+"""The assignments that a scan did not run, by the place that each would have written."""
+
+from __future__ import annotations
+
+import struct
+from collections import ChainMap, defaultdict
+from collections.abc import MutableMapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from plc import ir
+from plc.core.causes.steps import Skip, Step
+from plc.core.causes.trace import Trace, inner_statements
+from plc.ir.operations import evaluate
+from plc.model.datatypes import Value
+
+_MOST_STATEMENTS = 300_000
+_Known = MutableMapping[ir.Var, Step]
+
+
+class Missed(NamedTuple):
+    skip: Skip
+    value: Value  # None unless it is a constant
+
+
+class MissedStores:
+    """An address that a skipped statement would have worked out is taken from memory as the scan left it."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace, self._left = trace, _MOST_STATEMENTS
+        self._stores: defaultdict[int, list[Missed]] = defaultdict(list)
+        self._copies: list[tuple[range, Missed]] = []
+        for skip in trace.skips:
+            self._walk(skip.body, ChainMap({}, skip.variables), skip)
+
+    def at(self, offset: int) -> list[Missed]:
+        offset -= self._trace.base
+        return [*self._stores.get(offset, ()), *(missed for span, missed in self._copies if offset in span)]
+
+    def _walk(self, body: Sequence[ir.Statement], known: _Known, skip: Skip) -> None:
+        for statement in body if self._left > 0 else ():
+            self._left -= 1
+            with suppress(KeyError, struct.error):  # the address cannot be known
+                match statement:
+                    case ir.Assign(target, value) if target.type.is_integer or type(value) is not ir.Op:
+                        known[target] = self._known(value, known)
+                    case ir.Store(target, value):
+                        offset = target.offset + (self._known(target.base, known).value if target.base else 0)
+                        self._stores[offset].append(Missed(skip, value.value if type(value) is ir.Const else None))
+                    case ir.Copy(target, _, size):
+                        start = self._known(target, known).value
+                        self._copies.append((range(start, start + size), Missed(skip, None)))
+                    case ir.Call(routine, args):
+                        given: _Known = {}
+                        for parameter, arg in zip(routine.parameters, args, strict=True):
+                            with suppress(KeyError, struct.error):
+                                given[parameter] = self._known(arg, known)
+                        self._walk(routine.body, given, skip)
+                    case _:
+                        self._walk(inner_statements(statement), known, skip)
+
+    def _known(self, expr: ir.Expr, known: _Known) -> Step:
+        match expr:
+            case ir.Var():
+                return known[expr]
+            case ir.Const():
+                value = expr.value
+            case ir.Load(datatype, offset, base):
+                value = datatype.unpack(self._trace.memory, offset + (self._known(base, known).value if base else 0))
+            case ir.Op(datatype, name, args):
+                value = evaluate(name, datatype, args[0].type, [self._known(arg, known).value for arg in args])
+        return Step("const", expr.type, value)
