@@ -200,17 +200,20 @@ class Names:
         return "", ""
 
     @cached_property
-    def _state(self) -> dict[str, list[Signal]]:
+    def _fields(self) -> dict[str, list[Signal]]:
         found = defaultdict(list)
         for folded, signal in self.program.signals.items():
             owner, _, last = folded.rpartition(".")
-            if (last[:1] == "_" and owner in self.instances) or last in _ALARM_PARTS:
+            if owner in self.instances or last in _ALARM_PARTS:
                 found[owner].append(signal)
         return found
 
     def state_of(self, owner: str) -> list[Signal]:
         """The hidden fields of a library block or an alarm."""
-        return self._state.get(owner, [])
+        return [each for each in self._fields.get(owner, ()) if self.is_hidden(each)]
+
+    def pins_of(self, owner: str) -> list[Signal]:
+        return [each for each in self._fields.get(owner, ()) if not self.is_hidden(each)]
 
     def alarm(self, cell: Cell) -> Alarm | None:
         is_part = isinstance(cell.whole, Tag) and cell.whole.is_alarm_signal

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from plc.backend.llvm.change_mask import ChangeMask
 from plc.core.engine import WrappedEngine
+from plc.core.past.moment import Entry
 from plc.core.past.past import Past
 from plc.model.program.members import members_of
 
@@ -23,6 +24,7 @@ class Piece(NamedTuple):
 
     changed: bytes | None  # a mask of memory; None if the program was replaced, and with it the meaning of an offset
     written: frozenset[str]  # the tags that were written from outside
+    events: tuple[Entry, ...]  # all that entered but the inputs
 
 
 class Changes:
@@ -74,7 +76,7 @@ class Changes:
         for start in range(first, min(first + length, self._last + 1), step):
             end, generation, written = min(start + step - 1, self._last), cursor.generation, set[str]()
             mask.begin(cursor.machine.memory)
-            aimed_at = generation
+            aimed_at, events = generation, list[Entry]()
             while cursor.place < end:
                 cursor.take_events()
                 if aimed_at != cursor.generation:
@@ -82,16 +84,18 @@ class Changes:
                     mask.begin(cursor.machine.memory)
                 for entry in cursor.waiting:
                     written.update(write.tag for write in (entry.request.writes if entry.request else ()))
+                events += cursor.since
                 past.advance(cursor, end - cursor.place)
                 if is_system:  # a member that stands still runs no code, and its memory may change all the same
                     mask.mark()
-            yield Piece(mask.take() if generation == cursor.generation else None, frozenset(written))
+            yield Piece(mask.take() if generation == cursor.generation else None, frozenset(written), tuple(events))
 
 
 def _joined(pieces: list[Piece]) -> Piece:
     written, changed = frozenset[str]().union(*(each.written for each in pieces)), 0
+    events = tuple(event for piece in pieces for event in piece.events)
     for piece in pieces:
         if piece.changed is None:
-            return Piece(None, written)
+            return Piece(None, written, events)
         changed |= int.from_bytes(piece.changed)
-    return Piece(changed.to_bytes(len(pieces[0].changed or b"")), written)
+    return Piece(changed.to_bytes(len(pieces[0].changed or b"")), written, events)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable
 from ctypes import addressof
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from plc.core.causes.bits import Bits
 from plc.core.causes.cells import Cell, Names
 from plc.core.causes.changes import Changes, Piece
 from plc.core.causes.missed import MissedStores
+from plc.core.causes.steps import Step, Write
 from plc.core.causes.trace import Outline, Trace
 from plc.core.engine import WrappedEngine
 from plc.core.past.moment import Entry
@@ -42,6 +44,16 @@ class Traced:
     @cached_property
     def missed(self) -> MissedStores:
         return MissedStores(self.trace)
+
+    @cached_property
+    def copies(self) -> dict[Step, list[int]]:
+        """For a write, the places that the scan read early and then gave a copy of it, as it does for `prev`."""
+        found = defaultdict(list)
+        for entry in list(self.trace.entries.values()):
+            step = self.trace.last(entry.offset, entry.type)
+            while isinstance(step, Write) and isinstance(step := step.args[0], Write):
+                found[step].append(entry.offset)
+        return found
 
 
 @dataclass(eq=False)
@@ -188,6 +200,11 @@ class Scans:
         """The last scan after `after` that took a write to the cell's tag, and that is meant."""
         tags = {signal.name for signal in self.at(place).names.aliases(cell)}
         return self._search(cell, place, lambda piece, _: not tags.isdisjoint(piece.written), is_meant, True, after)
+
+    def last_event(self, place: int, is_wanted: Callable[[Entry], bool]) -> Entry | None:
+        """The last force, change of mode or the like that entered that scan or an earlier one."""
+        found = self._changes.backwards(place, lambda piece: any(map(is_wanted, piece.events)), -1)
+        return next((entry for _, piece in found for entry in reversed(piece.events) if is_wanted(entry)), None)
 
     def _search(
         self,

@@ -40,7 +40,8 @@ class Entry(Located):
     """What memory held before the scan's code ran."""
 
 
-class Guard(NamedTuple):
+@dataclass(slots=True, eq=False)
+class Guard:
     """A condition on which it depended that a statement ran."""
 
     condition: Step
@@ -64,6 +65,11 @@ class Write(Located):
     call: Site | None = None
     order: int = 0
     until: int | None = None  # the order of the write that replaced it
+
+    @property
+    def is_of_library(self) -> bool:
+        """The statements of a library block have no source of their own."""
+        return self.call is not None and self.source is self.call.source
 
 
 class Skip(NamedTuple):

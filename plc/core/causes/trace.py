@@ -15,6 +15,7 @@ from plc.model.diagnostics import Span
 from plc.model.program import Header
 
 MOST_STEPS = 1_000_000  # of one scan
+_HELPERS = "the standard functions"
 _Variables = dict[ir.Var, Step]
 
 
@@ -166,7 +167,7 @@ class Trace:
     def _source(self, statement: ir.Statement) -> Span | None:
         """A helper of the library is written in Structured Text too, but its lines mean nothing to a user."""
         source = statement.source
-        if source is None or (self._call and source.start.file.endswith("helpers.st") and self._call.source):
+        if source is None or (self._call and source.start.file == _HELPERS):
             return self._call.source if self._call else None
         return source
 

@@ -1,0 +1,208 @@
+"""Follows the causes of a value from link to link, nearest first, until all have ended or a limit is met."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from plc.core.causes import outside
+from plc.core.causes.accounts import Account, Cause, End, Origin
+from plc.core.causes.cells import Aspect, Cell, Names
+from plc.core.causes.inquiry import Inquiry
+from plc.core.causes.scans import Scans
+from plc.core.causes.trace import MOST_STEPS, TooLong
+from plc.core.causes.wording import cell_text, signal_text
+from plc.core.past.moment import Moment
+from plc.core.past.past import Past
+from plc.core.requests import Mode
+from plc.model.datatypes import Kind, Quality, Value
+from plc.model.diagnostics import PlcError
+from plc.model.program import Signal, Tag
+from plc.model.values import to_public
+
+MOST_LINKS = 600
+MOST_WORK = 3_000_000  # traced steps
+_MOST_ELEMENTS = 100
+_MOST_TURNS = 6  # how often one signal may come up on the way from the top to a root
+_PRESENT_DEPTH = 8
+
+
+@dataclass(eq=False)
+class Link:
+    name: str
+    aspect: Aspect
+    value: Value  # as clients see it
+    text: str
+    place: int  # of the scan since which it has had the value, or else of the one in which it was looked at
+    is_lasting: bool  # whether it was looked at in a later scan than `place`
+    quality: Quality = Quality.GOOD
+    cause: Cause | None = None
+    parent: Link | None = None
+    account: Account = field(default_factory=Account)
+    causes: list[tuple[Link, bool]] = field(default_factory=list)  # and whether each only keeps the value
+    is_followed: bool = False
+    is_passing: bool = False  # the code replaced the value in the scan that took it
+    is_unchanged: bool = False  # ever since the known past began
+    at_change: bool = False
+
+    def ancestors(self) -> Iterator[Link]:
+        link = self.parent
+        while link:
+            yield link
+            link = link.parent
+
+    def leads_to(self, other: Link) -> bool:
+        waiting, seen = [self], {self}
+        while waiting:
+            waiting += (fresh := [each for each, _ in waiting.pop().causes if each not in seen])
+            seen.update(fresh)
+        return other in seen
+
+
+class Chain:
+    """`top` is the link of the value that was asked about, as it is after `after` of the events that followed."""
+
+    def __init__(self, past: Past, name: str, place: int, after: int, most_links: int = MOST_LINKS) -> None:
+        self.moment = moment = past.at(place, after)
+        self._scans, self._most_links = Scans(past, place), most_links
+        self._inquiry = Inquiry(self._scans)
+        self._links: dict[object, Link] = {}
+        self._waiting = deque[Link]()
+        names = self._scans.version(moment.generation, moment.build).names
+        signal, bit = names.find(name)
+        if names.is_hidden(signal):
+            raise PlcError(f"'{signal.name}' is the controller's own. Ask about a signal that the project names")
+        self.top = self._array(names, signal) if signal.type.count else self._asked(names, self._cell(names, signal, bit))
+        while self._waiting and len(self._links) < most_links and self._scans.work < MOST_WORK:
+            self._follow(self._waiting.popleft())
+
+    # The top
+
+    def _cell(self, names: Names, signal: Signal, bit: int | None) -> Cell:
+        """By the name that was given, which need not be the usual one."""
+        if (whole := names.program.signals.get(signal.name.casefold())) is None:
+            whole = names.program.signals[signal.name.casefold().rpartition("[")[0]]
+        return Cell(whole, (signal.offset - whole.offset) // whole.type.width, bit=bit)
+
+    def _array(self, names: Names, signal: Signal) -> Link:
+        memory, program = self.moment.memory, names.program
+        value = signal.read(memory)
+        text, place = signal_text(program, signal, value), self.moment.place
+        top = Link(signal.name, Aspect.VALUE, to_public(value, signal.type), text, place, False, is_followed=True)
+        cells = (Cell(signal, position) for position in range(signal.type.length))
+        used = [cell for cell in cells if cell.data(memory) != cell.data(program.memory)] or [Cell(signal)]
+        top.causes = [(self._asked(names, cell), False) for cell in used[:_MOST_ELEMENTS]]
+        if len(top.causes) < signal.type.length:
+            rest = "the others have their initial values" if len(used) == len(top.causes) else "ask about the others"
+            top.account.notes.append(f"{len(top.causes)} of its {signal.type.length:,} elements follow, and {rest}")
+        return top
+
+    def _asked(self, names: Names, cell: Cell) -> Link:
+        link = self._since_the_scan(names, cell) or self._link(Cause(names.usual(cell), self.moment.place, True, is_shown=True))
+        link.name = cell.name
+        if link.quality is not Quality.GOOD and link.cause:
+            doubt = link.cause._replace(cell=link.cause.cell._replace(aspect=Aspect.QUALITY))
+            link.causes.append((self._link(doubt, link), False))
+        return link
+
+    def _since_the_scan(self, names: Names, cell: Cell) -> Link | None:
+        """For a value that a force, a stop, a load or a restore has given after the last scan."""
+        moment, events = self.moment, list(self.moment.since)
+        value, origin, scan = cell.read(moment.memory), None, self._scans.at(moment.place)
+        forces = [each for each in events if outside.is_force_of(each, names, cell)]
+        member = names.member(cell.offset)
+        if (safe := _safe_value(names, cell)) is not None and (moment.mode is not Mode.RUN or _is_stopped(names, cell, moment)):
+            whose = member.name if member and moment.mode is Mode.RUN else ""
+            changes = [each for each in events if each.kind == "mode" and each.event.get("member", "") == whose]
+            value, origin = safe, self._safe_origin(moment.place, whose, changes)
+        elif forces and forces[-1].event.get("value") is not None:
+            origin = outside.forced_by(forces[-1])
+        elif names is not scan.names or cell.data(moment.memory) != cell.data(scan.after):
+            old = scan.names.again(cell)
+            if old and old.type == cell.type and old.data(scan.after) == cell.data(moment.memory):
+                return self._link(Cause(scan.names.usual(old), moment.place, True))
+            origin = outside.between_scans(events, names, cell)
+        if origin is None:
+            return None
+        link = self._new(names, cell, value, moment.place, False)
+        link.account, link.is_followed = Account(origin=origin), True
+        return link
+
+    def _safe_origin(self, place: int, member: str, changes: list[outside.Entry]) -> Origin:
+        def is_change(entry: outside.Entry) -> bool:
+            return entry.kind == "mode" and entry.event.get("member", "") == member
+
+        entry = changes[-1] if changes else self._scans.last_event(place, is_change)
+        return outside.safe_value(entry, member or "the controller")
+
+    # Links
+
+    def _new(self, names: Names, cell: Cell, value: Value, place: int, is_lasting: bool) -> Link:
+        public = Quality(value).label if cell.aspect is Aspect.QUALITY else to_public(value, cell.type)
+        return Link(cell.name, cell.aspect, public, cell_text(names.program, cell, value), place, is_lasting)
+
+    def _link(self, cause: Cause, parent: Link | None = None) -> Link:
+        """The same value of the same signal is one link, however many others it has caused."""
+        cell, scan = cause.cell, self._scans.at(cause.place)
+        value, origin = cell.read(scan.before if cause.origin else scan.after), cause.origin
+        member = scan.names.member(cell.offset)
+        if cause.is_shown and member and not member.has_live_outputs(scan.after):
+            if (safe := _safe_value(scan.names, cell)) is not None:
+                value, origin = safe, self._safe_origin(cause.place, member.name, [])
+        is_idle = scan.names.command(cell) and not value
+        since = cause.place if origin or is_idle else self._scans.last_change(cell, cause.place)
+        key, at_change = (cell.identity, since, origin), False
+        if (known := self._links.get(key)) and parent and known.cause and known.cause.place > cause.place:
+            at_change = known.leads_to(parent)  # signals that hold each other, from scan to scan
+        if link := self._links.get((key, at_change) if at_change else key):
+            return link
+        place = cause.place if since is None else since
+        link = self._links[(key, at_change) if at_change else key] = self._new(scan.names, cell, value, place, place < cause.place)
+        link.cause, link.parent, link.at_change, link.is_unchanged = cause, parent, at_change, since is None
+        link.is_passing = cause.origin is not None and cell.data(scan.before) != cell.data(scan.after)
+        if cell.aspect is Aspect.VALUE:
+            link.quality = cell.signal.quality(scan.after)
+        if origin:
+            link.account, link.is_followed = Account(origin=origin), True
+        elif not self._has_come_round(link):
+            self._waiting.append(link)
+        return link
+
+    def _has_come_round(self, link: Link) -> bool:
+        """A loop would give links without end. A state machine gets a few turns, and a measurement none."""
+        assert link.cause is not None
+        cell = link.cause.cell
+        earlier = [each for each in link.ancestors() if each.cause and each.cause.cell.identity == cell.identity]
+        if link.at_change or link.is_unchanged or not earlier:
+            return False
+        is_flowing = cell.type.kind in (Kind.REAL, Kind.TIME) or any(each.account.accumulates for each in earlier)
+        return is_flowing or len(earlier) >= _MOST_TURNS or any(each.value == link.value for each in earlier)
+
+    def _follow(self, link: Link) -> None:
+        assert link.cause is not None
+        cause = link.cause
+        if cause.is_present and sum(1 for _ in link.ancestors()) > _PRESENT_DEPTH:
+            cause = cause._replace(is_present=False)
+        try:
+            link.account = self._inquiry.account(cause, link.at_change)
+        except TooLong:
+            self._scans.work += MOST_STEPS
+            text = f"not traced, since a scan takes more than the limit of {MOST_STEPS:,} operations"
+            link.account = Account(origin=Origin(End.UNTRACED, text))
+        link.is_followed, doubts, link.causes = True, link.causes, []
+        for each in link.account.causes:
+            if (found := self._link(each, link)) is not link and all(found is not known for known, _ in link.causes):
+                link.causes.append((found, each.keeps))
+        link.causes += [each for each in doubts if each not in link.causes]
+
+
+def _safe_value(names: Names, cell: Cell) -> Value:
+    tags = (each for each in names.aliases(cell) if isinstance(each, Tag) and each.name == cell.whole.name)
+    safe = next((tag.safe for tag in tags if cell.aspect is Aspect.VALUE and not tag.name.endswith(".$mode")), None)
+    return safe if safe is None or cell.bit is None else bool(safe >> cell.bit & 1)
+
+
+def _is_stopped(names: Names, cell: Cell, moment: Moment) -> bool:
+    member = names.member(cell.offset)
+    return member is not None and not member.is_running(moment.memory)
