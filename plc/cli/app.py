@@ -7,10 +7,27 @@ from typing import Annotated
 import typer
 
 from plc import __version__
-from plc.cli import alarms, backup, check, deploy, diagram, import_, new, plant, remote, replay, run, sim, tags, users
+from plc.cli import (
+    alarms,
+    backup,
+    check,
+    deploy,
+    diagram,
+    import_,
+    new,
+    plant,
+    remote,
+    replay,
+    run,
+    sim,
+    tags,
+    users,
+    why,
+)
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None, add_completion=False)
-for _module in (run, new, import_, check, sim, tags, diagram, remote, alarms, backup, deploy, replay, plant, users):
+_MODULES = (run, new, import_, check, sim, tags, diagram, remote, alarms, backup, deploy, replay, why, plant, users)
+for _module in _MODULES:
     app.add_typer(_module.commands)
 
 

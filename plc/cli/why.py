@@ -49,5 +49,4 @@ def why(
         return
     print("\n".join(report_lines(found)))
     if is_cut(found["chain"]):
-        print(f"\nThis shows {found['shown']} of the {found['links']} links that were found.", end=" ")
-        print("A line that ends in ... has more causes:\nask about its signal with --scan, or give --depth.")
+        print("\nA line that ends in ... has more causes. Ask about its signal at its scan, or give --depth.")

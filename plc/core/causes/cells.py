@@ -17,6 +17,7 @@ from plc.model.program.alarms import Alarm
 from plc.model.program.charts import Part
 from plc.model.program.members import Member, members_of
 
+PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
 _BIT = re.compile(r"(.+)\.(?:%X)?([0-9]{1,2})", re.IGNORECASE)
 _ALARM_PARTS = ("$alarm", "$cause", "$times", "$patience")
 
@@ -134,6 +135,11 @@ class Names:
         """The same place by the name that explanations use."""
         return self.at(cell.offset, cell.bit) or cell
 
+    def original(self, cell: Cell) -> Cell:
+        """The wire that a feedback copy is made of, or else the cell itself."""
+        signal = self.program.signals.get(cell.whole.name.casefold().removesuffix(PREVIOUS))
+        return self.usual(cell._replace(whole=signal)) if signal else cell
+
     def aliases(self, cell: Cell) -> list[Signal]:
         return [each.signal for each in self._covering(cell.offset)]
 
@@ -188,14 +194,16 @@ class Names:
     @cached_property
     def _steps(self) -> set[str]:
         """A program's own steps also go by their bare names."""
-        found = (self.program.signal(each.signal(step.active)) for each in self.program.charts for step in each.chart.steps)
+        found = (
+            self.program.signal(each.signal(step.active)) for each in self.program.charts for step in each.chart.steps
+        )
         return {alias.name.casefold().removesuffix(".x") for signal in found for alias in self.aliases(Cell(signal))}
 
     def instance(self, cell: Cell) -> tuple[str, str]:
         """The case-folded name and the type of the library block whose pin or state it is; else two empty texts."""
         for signal in self.aliases(cell):
             owner = signal.name.casefold().rpartition(".")[0]
-            if owner in self.instances:
+            if owner in self.instances and not signal.name.endswith(PREVIOUS):
                 return owner, self.instances[owner]
         return "", ""
 
@@ -204,7 +212,7 @@ class Names:
         found = defaultdict(list)
         for folded, signal in self.program.signals.items():
             owner, _, last = folded.rpartition(".")
-            if owner in self.instances or last in _ALARM_PARTS:
+            if (owner in self.instances and not last.endswith(PREVIOUS)) or last in _ALARM_PARTS:
                 found[owner].append(signal)
         return found
 

@@ -1,10 +1,11 @@
-"""Follows the causes of a value from link to link, nearest first, until all have ended or a limit is met."""
+"""Follows the causes of a value from link to link, the weightiest first, until all have ended or a limit is met."""
 
 from __future__ import annotations
 
-from collections import deque
+import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 
 from plc.core.causes import outside
 from plc.core.causes.accounts import Account, Cause, End, Origin
@@ -13,7 +14,7 @@ from plc.core.causes.inquiry import Inquiry
 from plc.core.causes.scans import Scans
 from plc.core.causes.trace import MOST_STEPS, TooLong
 from plc.core.causes.wording import cell_text, signal_text
-from plc.core.past.moment import Moment
+
 from plc.core.past.past import Past
 from plc.core.requests import Mode
 from plc.model.datatypes import Kind, Quality, Value
@@ -24,8 +25,10 @@ from plc.model.values import to_public
 MOST_LINKS = 600
 MOST_WORK = 3_000_000  # traced steps
 _MOST_ELEMENTS = 100
+_FAR = 10**6
 _MOST_TURNS = 6  # how often one signal may come up on the way from the top to a root
-_PRESENT_DEPTH = 8
+SMALL = 30  # links. So short a chain is followed to all its ends
+MOST_REMOTE = 3  # see `remoteness`
 
 
 @dataclass(eq=False)
@@ -42,9 +45,12 @@ class Link:
     account: Account = field(default_factory=Account)
     causes: list[tuple[Link, bool]] = field(default_factory=list)  # and whether each only keeps the value
     is_followed: bool = False
+    is_idle: bool = False  # a command that is not pressed
     is_passing: bool = False  # the code replaced the value in the scan that took it
     is_unchanged: bool = False  # ever since the known past began
     at_change: bool = False
+    level: int = 0
+    remoteness: int = 0  # the sum over the way from the top
 
     def ancestors(self) -> Iterator[Link]:
         link = self.parent
@@ -60,22 +66,48 @@ class Link:
         return other in seen
 
 
-class Chain:
-    """`top` is the link of the value that was asked about, as it is after `after` of the events that followed."""
+def remoteness(link: Link, cause: Link, keeps: bool) -> int:
+    """0 for what set a value off or went into it, 1 for a condition that was met already, and 2 for the mere absence
+    of something. Where the question is why a value is off, an absence is the answer."""
+    if len(link.causes) == 1:
+        return 0
+    is_new = not cause.is_unchanged and cause.place >= link.place - 1 and not cause.is_idle
+    if cause.value is True:
+        return int(keeps or not is_new)
+    if cause.value is False and link.cause and link.cause.is_present and link.value is False:
+        return int(keeps and not link.is_unchanged)
+    if cause.value is False or cause.value == 0 or (cause.aspect is Aspect.QUALITY and cause.value == "good"):
+        return int(link.value is not False) if is_new else 2
+    return int(cause.is_unchanged)
 
-    def __init__(self, past: Past, name: str, place: int, after: int, most_links: int = MOST_LINKS) -> None:
+
+class Chain:
+    """`top` is the link of the value that was asked about, as it is after `after` of the events that followed.
+    Remote causes are followed only down to `depth`, or while the chain is small."""
+
+    def __init__(self, past: Past, name: str, place: int, after: int, depth: int = 0) -> None:
         self.moment = moment = past.at(place, after)
-        self._scans, self._most_links = Scans(past, place), most_links
+        self._scans = Scans(past, place)
         self._inquiry = Inquiry(self._scans)
         self._links: dict[object, Link] = {}
-        self._waiting = deque[Link]()
+        self._waiting: list[tuple[int, int, int, Link]] = []
+        self._order = count()
+        self._due: set[Link] = set()
         names = self._scans.version(moment.generation, moment.build).names
         signal, bit = names.find(name)
         if names.is_hidden(signal):
             raise PlcError(f"'{signal.name}' is the controller's own. Ask about a signal that the project names")
-        self.top = self._array(names, signal) if signal.type.count else self._asked(names, self._cell(names, signal, bit))
-        while self._waiting and len(self._links) < most_links and self._scans.work < MOST_WORK:
-            self._follow(self._waiting.popleft())
+        self.top = (
+            self._array(names, signal) if signal.type.count else self._asked(names, self._cell(names, signal, bit))
+        )
+        self._queue(self.top)
+        while self._waiting and len(self._links) < MOST_LINKS and self._scans.work < MOST_WORK:
+            link = heapq.heappop(self._waiting)[-1]
+            if link.remoteness <= MOST_REMOTE or link.level <= depth or len(self._links) < SMALL:
+                self._follow(link)
+
+    def _queue(self, link: Link) -> None:
+        heapq.heappush(self._waiting, (link.remoteness, link.level, next(self._order), link))
 
     # The top
 
@@ -87,10 +119,12 @@ class Chain:
 
     def _array(self, names: Names, signal: Signal) -> Link:
         memory, program = self.moment.memory, names.program
-        value = signal.read(memory)
+        cells = [Cell(signal, position) for position in range(signal.type.length)]
+        is_safe = self._shows_safe_value(names, cells[0])
+        value = [_safe_value(names, cells[0])] * len(cells) if is_safe else signal.read(memory)
         text, place = signal_text(program, signal, value), self.moment.place
         top = Link(signal.name, Aspect.VALUE, to_public(value, signal.type), text, place, False, is_followed=True)
-        cells = (Cell(signal, position) for position in range(signal.type.length))
+        
         used = [cell for cell in cells if cell.data(memory) != cell.data(program.memory)] or [Cell(signal)]
         top.causes = [(self._asked(names, cell), False) for cell in used[:_MOST_ELEMENTS]]
         if len(top.causes) < signal.type.length:
@@ -99,7 +133,9 @@ class Chain:
         return top
 
     def _asked(self, names: Names, cell: Cell) -> Link:
-        link = self._since_the_scan(names, cell) or self._link(Cause(names.usual(cell), self.moment.place, True, is_shown=True))
+        link = self._since_the_scan(names, cell) or self._link(
+            Cause(names.usual(cell), self.moment.place, True, is_shown=True)
+        )
         link.name = cell.name
         if link.quality is not Quality.GOOD and link.cause:
             doubt = link.cause._replace(cell=link.cause.cell._replace(aspect=Aspect.QUALITY))
@@ -112,10 +148,10 @@ class Chain:
         value, origin, scan = cell.read(moment.memory), None, self._scans.at(moment.place)
         forces = [each for each in events if outside.is_force_of(each, names, cell)]
         member = names.member(cell.offset)
-        if (safe := _safe_value(names, cell)) is not None and (moment.mode is not Mode.RUN or _is_stopped(names, cell, moment)):
+        if self._shows_safe_value(names, cell):
             whose = member.name if member and moment.mode is Mode.RUN else ""
             changes = [each for each in events if each.kind == "mode" and each.event.get("member", "") == whose]
-            value, origin = safe, self._safe_origin(moment.place, whose, changes)
+            value, origin = _safe_value(names, cell), self._safe_origin(moment.place, whose, changes)
         elif forces and forces[-1].event.get("value") is not None:
             origin = outside.forced_by(forces[-1])
         elif names is not scan.names or cell.data(moment.memory) != cell.data(scan.after):
@@ -128,6 +164,11 @@ class Chain:
         link = self._new(names, cell, value, moment.place, False)
         link.account, link.is_followed = Account(origin=origin), True
         return link
+
+    def _shows_safe_value(self, names: Names, cell: Cell) -> bool:
+        member = names.member(cell.offset)
+        is_stopped = self.moment.mode is not Mode.RUN or (member and not member.is_running(self.moment.memory))
+        return bool(is_stopped) and _safe_value(names, cell) is not None
 
     def _safe_origin(self, place: int, member: str, changes: list[outside.Entry]) -> Origin:
         def is_change(entry: outside.Entry) -> bool:
@@ -156,17 +197,21 @@ class Chain:
         if (known := self._links.get(key)) and parent and known.cause and known.cause.place > cause.place:
             at_change = known.leads_to(parent)  # signals that hold each other, from scan to scan
         if link := self._links.get((key, at_change) if at_change else key):
+            link.is_lasting |= cause.place > link.place
             return link
         place = cause.place if since is None else since
-        link = self._links[(key, at_change) if at_change else key] = self._new(scan.names, cell, value, place, place < cause.place)
+        link = self._links[(key, at_change) if at_change else key] = self._new(
+            scan.names, cell, value, place, place < cause.place
+        )
         link.cause, link.parent, link.at_change, link.is_unchanged = cause, parent, at_change, since is None
+        link.is_idle, link.level, link.remoteness = bool(is_idle), *((_FAR, _FAR) if parent else (0, 0))
         link.is_passing = cause.origin is not None and cell.data(scan.before) != cell.data(scan.after)
         if cell.aspect is Aspect.VALUE:
             link.quality = cell.signal.quality(scan.after)
         if origin:
             link.account, link.is_followed = Account(origin=origin), True
         elif not self._has_come_round(link):
-            self._waiting.append(link)
+            self._due.add(link)
         return link
 
     def _has_come_round(self, link: Link) -> bool:
@@ -180,20 +225,31 @@ class Chain:
         return is_flowing or len(earlier) >= _MOST_TURNS or any(each.value == link.value for each in earlier)
 
     def _follow(self, link: Link) -> None:
+        if link in self._due:
+            self._due.remove(link)
+            self._take_account(link)
+        for cause, keeps in link.causes:
+            distance = link.remoteness + remoteness(link, cause, keeps), link.level + 1
+            if distance < (cause.remoteness, cause.level) or (link is self.top and cause.parent is None):
+                cause.remoteness, cause.level = distance
+                self._queue(cause)
+
+    def _take_account(self, link: Link) -> None:
         assert link.cause is not None
-        cause = link.cause
-        if cause.is_present and sum(1 for _ in link.ancestors()) > _PRESENT_DEPTH:
-            cause = cause._replace(is_present=False)
         try:
-            link.account = self._inquiry.account(cause, link.at_change)
+            link.account = self._inquiry.account(link.cause, link.at_change)
         except TooLong:
             self._scans.work += MOST_STEPS
             text = f"not traced, since a scan takes more than the limit of {MOST_STEPS:,} operations"
             link.account = Account(origin=Origin(End.UNTRACED, text))
         link.is_followed, doubts, link.causes = True, link.causes, []
-        for each in link.account.causes:
-            if (found := self._link(each, link)) is not link and all(found is not known for known, _ in link.causes):
-                link.causes.append((found, each.keeps))
+        for cause in link.account.causes:
+            # What keeps a value off is of interest only where the question is why something is off.
+            is_beside = link.value is not False and cause.cell.read(self._scans.at(cause.place).after) is False
+            is_present = cause.is_present and not (is_beside and (len(link.account.causes) > 1 or link.level > 2))
+            found = self._link(cause._replace(is_present=is_present), link)
+            if found is not link and all(found is not known for known, _ in link.causes):
+                link.causes.append((found, cause.keeps))
         link.causes += [each for each in doubts if each not in link.causes]
 
 
@@ -201,8 +257,3 @@ def _safe_value(names: Names, cell: Cell) -> Value:
     tags = (each for each in names.aliases(cell) if isinstance(each, Tag) and each.name == cell.whole.name)
     safe = next((tag.safe for tag in tags if cell.aspect is Aspect.VALUE and not tag.name.endswith(".$mode")), None)
     return safe if safe is None or cell.bit is None else bool(safe >> cell.bit & 1)
-
-
-def _is_stopped(names: Names, cell: Cell, moment: Moment) -> bool:
-    member = names.member(cell.offset)
-    return member is not None and not member.is_running(moment.memory)

@@ -61,6 +61,7 @@ def _is_lag(part: Slice, step: Step) -> bool:
 
 def _named(part: Slice, step: Located) -> Cell | None:
     cell, names = part.cell_of(step), part.scan.names
+    cell = cell and names.original(cell)
     if cell is None or cell == part.cell or cell.aspect is Aspect.QUALITY or names.is_hidden(cell.whole):
         return None
     return None if cell.type.kind in (Kind.BOOL, Kind.STRING) else cell

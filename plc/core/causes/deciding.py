@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple
 
 from plc.core.causes.bits import only_bit
 from plc.core.causes.scans import Traced
-from plc.core.causes.steps import Entry, Step, Write
+from plc.core.causes.steps import Entry, Skip, Step, Write, guards
 from plc.model.datatypes import Kind
 
 _SHORT_SUM = 3
+_DEEPEST_NESTING = 50
 _ARITHMETIC = frozenset(("add", "sub", "mul", "div", "mod", "neg", "min", "max", "convert", "join"))
 
 
@@ -25,6 +27,7 @@ class Parts(NamedTuple):
     deciding: Sequence[Step] = ()
     passed_over: Sequence[Step] = ()
     is_any: bool = False  # each of the deciding ones would be enough by itself
+    absent: Sequence[Step] = ()
 
 
 def operands(step: Step) -> list[Step]:
@@ -53,6 +56,8 @@ def parts_of(step: Step, traced: Traced) -> Parts:
     if name in ("and", "or") and step.type.kind is Kind.BOOL:
         is_any = step.value is (name == "or")
         return Parts([each for each in operands(step) if each.value is step.value], (), is_any)
+    if _is_finite(step):
+        return Parts()
     if bit := only_bit(step):
         return Parts([traced.bits.of(*bit)])
     if name == "select":
@@ -75,6 +80,13 @@ def parts_of(step: Step, traced: Traced) -> Parts:
     return Parts(args)
 
 
+def _is_finite(step: Step) -> bool:
+    """Blocks make sure that an input is a number with `x - x = 0` or `x = x`. That is worth no word while it holds."""
+    if step.name != "eq" or not step.value or (first := step.args[0]).type.kind is not Kind.REAL:
+        return False
+    return first is step.args[1] or (first.name == "sub" and first.args[0] is first.args[1])
+
+
 def conditions_of(write: Write, traced: Traced, seen: set[object]) -> Parts:
     """Those under which the write ran, and those that kept a later assignment from replacing it."""
     deciding, passed_over, has_taken = list[Step](), list[Step](), False
@@ -83,23 +95,30 @@ def conditions_of(write: Write, traced: Traced, seen: set[object]) -> Parts:
         seen.add((guard, has_taken))
         (passed_over if has_taken and not guard.is_taken else deciding).append(guard.condition)
         has_taken, guard = has_taken or guard.is_taken, guard.outer
-    if write.offset >= 0 and traced.trace.skips:
+    absent: list[Step] = []
+    for skip in _skips(write, traced) if write.offset >= 0 and traced.trace.skips else ():
+        # `x := FALSE; IF a THEN x := TRUE` is a choice. `IF a THEN x := FALSE; IF b THEN x := TRUE` is a latch.
+        is_choice = write.guard is None or write.guard in islice(guards(skip.guard), _DEEPEST_NESTING)
         is_default = write.args[0].name == "const" and not write.value
-        (deciding if is_default else passed_over).extend(hindrances(write, traced))
-    return Parts(deciding, passed_over)
+        (absent if not is_choice else deciding if is_default else passed_over).extend(skip.conditions)
+    return Parts(deciding, passed_over, False, absent)
+
+
+def _skips(step: Write | Entry, traced: Traced) -> list[Skip]:
+    first, last = (step.order, step.until) if isinstance(step, Write) else (0, None)
+    missed = (each for each in traced.missed.at(step.offset) if each.value is None or each.value != step.value)
+    return [each.skip for each in missed if first <= each.skip.order and (last is None or each.skip.order < last)]
 
 
 def hindrances(step: Write | Entry, traced: Traced) -> list[Step]:
     """The conditions of the assignments that would have given its place another value, and that did not run."""
-    first, last = (step.order, step.until) if isinstance(step, Write) else (0, None)
-    missed = (each for each in traced.missed.at(step.offset) if each.value is None or each.value != step.value)
-    skips = (each.skip for each in missed if first <= each.skip.order and (last is None or each.skip.order < last))
-    return [condition for skip in skips for condition in skip.conditions]
+    return [condition for skip in _skips(step, traced) for condition in skip.conditions]
 
 
 def kept_through(step: Step) -> Sequence[Step]:
     """The operands whose value a latch or a sum may keep, whether or not it did so in this scan."""
-    if step.name in ("write", "index"):
+    is_bit = step.name in ("ne", "convert") and step.type.kind is Kind.BOOL and only_bit(step.args[0])
+    if is_bit or step.name in ("write", "index"):
         return step.args[:1]
     if step.name == "select":
         return step.args[1:]

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import heapq
+
 import re
 from collections import deque
 from typing import Any
 
 from plc.core.causes.accounts import End
-from plc.core.causes.chain import MOST_LINKS, Chain, Link
+from plc.core.causes.chain import MOST_REMOTE, SMALL, Chain, Link, remoteness
 from plc.core.past.past import Past
 
 Json = dict[str, Any]
 
-USUAL_SIZE = 40  # links
+USUAL_SIZE = 32  # links
+_LEVELS_A_REMOVE = 4
 DEEPEST = 100
 _KINDS = list(End)
 _DULL = _KINDS[_KINDS.index(End.INITIAL) : _KINDS.index(End.UNTRACED)]
@@ -21,25 +22,36 @@ _FOLDERS = re.compile(r".*[/\\]|^bundled:")
 
 
 def explain(past: Past, name: str, place: int, after: int = 0, depth: int | None = None) -> Json:
-    """With `depth` it shows all links down to that level, and else the `USUAL_SIZE` that tell most."""
-    chain = Chain(past, name, place, after, MOST_LINKS)
-    links = _nearest_first(chain.top)
-    shown = {link for link, level in links.items() if level <= depth} if depth else _most_telling(links)
-    tree = _Tree(past, shown)
-    top = tree.link(chain.top, False, 0)
-    causing = _nearest_first(chain.top, without_keeping=True)
-    roots = [tree.root(link, link not in causing) for link in links if link.account.origin]
-    roots.sort(key=lambda root: (root["keeps"], _KINDS.index(End(root["kind"])) >= _KINDS.index(End.RANDOM), -root["place"]))
+    """With `depth` it shows all links down to that level, and else at most the `USUAL_SIZE` that tell most."""
+    top = Chain(past, name, place, after, depth or 0).top
+    _fold_output(top)
+    levels = _levels(top)
+    shown = {link for link, level in levels.items() if level <= depth} if depth else _most_telling(levels)
+    tree, causing = _Tree(past, shown, bool(depth)), _levels(top, without_keeping=True)
+    chain = tree.link(top, False, 0)
+    ends = (link for link in levels if link.account.origin and (link in shown or link.remoteness <= MOST_REMOTE))
+    roots = {
+        (link.name, link.aspect, link.place): tree.root(link, link not in causing)
+        for link in sorted(ends, key=lambda each: (_is_dull(each), each.remoteness, -each.place))
+    }
     return {
-        "signal": chain.top.name,
+        "signal": top.name,
         "scan": past.scan_of(place),
         "place": place,
-        "chain": top,
-        "roots": roots,
-        "links": len(links),
-        "shown": len(tree.numbers),
-        "not_followed": sum(not link.is_followed for link in links),
+        "chain": chain,
+        "roots": list(roots.values()),
     }
+
+
+def _fold_output(top: Link) -> None:
+    """An output that is named after its block is told as one link with that block."""
+    if top.causes and (wire := top.causes[0][0]).name == f"{top.name}.out" and not top.account.block:
+        if wire.value == top.value and wire.aspect is top.aspect and wire.is_followed:
+            top.account, top.causes = wire.account, wire.causes + top.causes[1:]
+
+
+def _is_dull(link: Link) -> bool:
+    return link.account.origin is None or link.account.origin.kind in _DULL
 
 
 def _causes(link: Link) -> list[tuple[Link, bool]]:
@@ -51,7 +63,7 @@ def _causes(link: Link) -> list[tuple[Link, bool]]:
     return [each for each in link.causes if not is_constant(each[0])] or link.causes
 
 
-def _nearest_first(top: Link, without_keeping: bool = False) -> dict[Link, int]:
+def _levels(top: Link, without_keeping: bool = False) -> dict[Link, int]:
     levels, waiting = {top: 0}, deque([top])
     while waiting:
         link = waiting.popleft()
@@ -63,25 +75,32 @@ def _nearest_first(top: Link, without_keeping: bool = False) -> dict[Link, int]:
 
 
 def _most_telling(levels: dict[Link, int]) -> set[Link]:
-    """The top's own causes, then the ways to what somebody did, latest first, and then the links nearest to the top."""
-    ways = {cause: link for link in reversed(levels) for cause, _ in _causes(link) if levels[cause] > levels[link]}
+    """First the whole way to each thing that somebody did, as far as there is room, and then the nearest links."""
+    if len(levels) <= SMALL // 2:
+        return set(levels)
+    nearest = sorted(levels, key=lambda each: (each.remoteness, each.level))
+    rank = {link: at for at, link in enumerate(nearest)}
+    ways = {cause: link for link in reversed(nearest) for cause, _ in _causes(link) if rank[link] < rank[cause]}
     shown = set([link for link, level in levels.items() if level <= 1][:USUAL_SIZE])
-    roots = (link for link in levels if link.account.origin and link.account.origin.kind not in _DULL)
-    for root in sorted(roots, key=lambda each: (not (each.account.origin and each.account.origin.who), -each.place)):
-        way = [root]
-        while way[-1] not in shown:
+
+    def show(link: Link, most: int) -> None:
+        way = [link]
+        while way[-1] not in shown and way[-1] in ways:
             way.append(ways[way[-1]])
-        if len(shown) + len(way) - 1 <= USUAL_SIZE * 3 // 4:
+        if way[-1] in shown and len(shown) + len(way) - 1 <= most:
             shown.update(way)
-    rest = [(level, order, link) for order, (link, level) in enumerate(levels.items()) if link not in shown]
-    for _, _, link in heapq.nsmallest(USUAL_SIZE - len(shown), rest, key=lambda each: each[:2]):
-        shown.add(link)
+
+    for root in (link for link in nearest if link.account.origin and link.account.origin.who):
+        show(root, USUAL_SIZE * 3 // 4 if root.remoteness < MOST_REMOTE or len(levels) <= SMALL else 0)
+    for link in sorted(nearest, key=lambda each: each.level + _LEVELS_A_REMOVE * each.remoteness):
+        is_filler = link.remoteness > 1 and link.is_unchanged and ways.get(link, link).remoteness > 1
+        show(link, 0 if is_filler or link.remoteness > MOST_REMOTE else USUAL_SIZE)
     return shown
 
 
 class _Tree:
-    def __init__(self, past: Past, shown: set[Link]) -> None:
-        self._past, self._shown = past, shown
+    def __init__(self, past: Past, shown: set[Link], is_whole: bool) -> None:
+        self._past, self._shown, self._is_whole = past, shown, is_whole
         self.numbers: dict[Link, int] = {}
 
     def _value(self, link: Link) -> Json:
@@ -119,6 +138,10 @@ class _Tree:
             "line": start and start.line,
             "notes": account.notes,
             "end": self._end(link),
-            "causes": [self.link(*each, level + 1) for each in shown],
+            "causes": [self.link(*each, level + 1) for each in shown if self._is_worth_a_line(link, *each)],
             "more": not told["repeats"] and (len(shown) < len(causes) or not link.is_followed),
         }
+
+    def _is_worth_a_line(self, link: Link, cause: Link, keeps: bool) -> bool:
+        """A mere absence is told once."""
+        return self._is_whole or cause not in self.numbers or remoteness(link, cause, keeps) < 2

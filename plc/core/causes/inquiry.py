@@ -13,17 +13,18 @@ from functools import partial
 
 from plc.core.causes import outside
 from plc.core.causes.accounts import Account, Cause, End, Origin
-from plc.core.causes.cells import Aspect, Cell
+from plc.core.causes.cells import PREVIOUS, Aspect, Cell
 from plc.core.causes.comparisons import comparison_notes
 from plc.core.causes.deciding import Weight
 from plc.core.causes.member_links import MemberLinks
 from plc.core.causes.scans import Scan, Scans
 from plc.core.causes.slices import Findings, Slice
-from plc.core.causes.steps import Entry, Located, Step
+from plc.core.causes.steps import Entry, Located, Step, Write
 from plc.core.causes.timers import input_of, is_timer, timing_of
 from plc.core.causes.wording import by, cell_text
+from plc.ir.alarm_logic import Slot
 from plc.ir.assembly import CALENDAR
-from plc.model.datatypes import Kind
+from plc.model.datatypes import LREAL, Kind
 from plc.model.program import Tag
 from plc.model.program.alarms import Cell as AlarmCell
 from plc.model.program.charts import Part
@@ -46,6 +47,8 @@ class Inquiry:
         if scan.names.command(cell) and cell.aspect is Aspect.VALUE:
             return self._command(scan, cell)
         since = self._scans.last_change(cell, cause.place)
+        if since is None and cell.aspect is Aspect.QUALITY and not cell.read(scan.after):
+            return Account(origin=Origin(End.INITIAL, "as it has had from the start"))
         part = None if at_change else self._slice(self._last_run(scan, cell, since), cell)
         if part and (special := self._special(part, cause.is_present)):
             return special
@@ -97,11 +100,12 @@ class Inquiry:
     def _from_start(self, scan: Scan, cell: Cell) -> Account:
         past = self._scans.past
         first = self._scans.at(past.first)
+        old = first.names.again(cell) or cell
+        is_initial = cell.aspect is Aspect.QUALITY or old.data(first.after) == old.data(first.names.program.memory)
         if not past.has_start:
             text = f"already so after scan {past.scan_of(past.first)}, where the known past begins"
             return Account(origin=Origin(End.START, text))
-        old = first.names.again(cell) or cell
-        if cell.aspect is Aspect.VALUE and old.data(first.after) != old.data(first.names.program.memory):
+        if not is_initial:
             return Account(origin=Origin(End.RETAINED, "retained from before this run, and unchanged since"))
         if scan.ran and (polled := self._links.polled(scan, cell)):
             return polled
@@ -132,25 +136,23 @@ class Inquiry:
     def _add_keeping(self, account: Account, part: Slice, since: int | None) -> None:
         """Adds what keeps it from changing now. For a value that is on, that would only list the absent resets."""
         cell, place = part.cell, part.scan.place
-        is_off = cell.aspect is Aspect.VALUE and (since is None or cell.read(part.scan.after) is False)
+        value = cell.read(part.scan.after)
+        is_off = cell.aspect is Aspect.VALUE and (value is False or (since is None and value is not True))
         if not (is_off or (cell.type.kind is Kind.BOOL and part.write)):
             return
         found = part.findings(None, None if part.write else part.hindering())
         leaves = {leaf: Weight.DECIDES for leaf, weight in found.leaves.items() if is_off or not weight}
         more = self._gather(part, Findings(leaves, found.comparisons), since, True, follows_memos=False)
-        known = {(each.cell.identity, self._since(each)) for each in account.causes}
+        
         for cause in more.causes:
             is_idle = part.scan.names.command(cause.cell) and not cause.cell.read(self._scans.at(cause.place).after)
-            is_own = cause.cell == cell or (cause.cell.identity, self._since(cause)) in known
+            is_own = cause.cell == cell
             is_good = cause.cell.aspect is Aspect.QUALITY and not cause.cell.read(self._scans.at(cause.place).after)
             if not (is_own or is_good or (is_idle and since is not None)):
                 account.causes.append(cause._replace(keeps=True))
         if since is None and any(each.keeps for each in account.causes):
             account.notes += comparison_notes(part, found.comparisons)
-            account.source, account.block = part.write.source if part.write else None, part.block
-
-    def _since(self, cause: Cause) -> int | None:
-        return cause.place if cause.origin else self._scans.last_change(cause.cell, cause.place)
+            self._locate(account, part)
 
     # Values that have rules of their own
 
@@ -195,8 +197,12 @@ class Inquiry:
         account = self._following(then, [input_of(then)], place, is_present and then is part)
         account.causes += self._following(part, [preset], None, False).causes if preset else []
         account.notes += [note] if note else []
+        if since is None and account.origin is None and account.causes and all(each.keeps for each in account.causes):
+            account.origin = self._from_start(scan, cell).origin
         if not account.causes and account.origin is None:
-            account.origin = Origin(End.CLOCK, "time has passed") if note else Origin(End.CONSTANT, "its input is a constant")
+            account.origin = (
+                Origin(End.CLOCK, "time has passed") if note else Origin(End.CONSTANT, "its input is a constant")
+            )
         return account
 
     # Values that the scan worked out
@@ -208,12 +214,20 @@ class Inquiry:
             if not scan.names.is_step(cell.whole.name.casefold().rpartition(".")[0]):
                 was = cell_text(scan.names.program, cell, cell.read(scan.before))
                 is_count = part.block.startswith("CT")
-                account.notes.append(f"its last count, after earlier ones that gave {was}" if is_count else f"builds on its earlier value, {was}")
+                account.notes.append(
+                    f"its last count, after earlier ones that gave {was}"
+                    if is_count
+                    else f"builds on its earlier value, {was}"
+                )
                 account.notes = account.notes[:-1] if is_count and not cell.read(scan.before) else account.notes
         if (lost := outside.write_to(scan, cell)) and cell.data(scan.before) != cell.data(scan.after):
-            account.notes.append(f"replaces the {cell_text(scan.names.program, cell, cell.read(scan.before))} that was {lost.text}")
+            account.notes.append(
+                f"replaces the {cell_text(scan.names.program, cell, cell.read(scan.before))} that was {lost.text}"
+            )
         if not account.causes and account.origin is None:
-            account.origin = Origin(End.CLOCK, "it changes in every scan") if account.accumulates else self._fixed(part, since)
+            account.origin = (
+                Origin(End.CLOCK, "it changes in every scan") if account.accumulates else self._fixed(part, since)
+            )
         return account
 
     def _fixed(self, part: Slice, since: int | None) -> Origin:
@@ -223,9 +237,11 @@ class Inquiry:
             cell = scan.names.again(part.cell) or part.cell
             if (origin := outside.between_scans(scan.entered, scan.names, cell)) and origin.kind is End.ONLINE_CHANGE:
                 return origin
+        if since is None and (part.is_held or part.scan.names.is_step(part.cell.name.casefold().removesuffix(".x"))):
+            return self._from_start(part.scan, part.cell).origin or Origin(End.INITIAL, "its initial value")
         if not part.is_held:
             return Origin(End.CONSTANT, "a constant or a parameter")
-        if since is None or since == self._scans.past.first + 1:
+        if since == self._scans.past.first + 1:
             return Origin(End.INITIAL, "its initial value")
         return Origin(End.CLOCK, "it follows from its own value in the scan before")
 
@@ -233,8 +249,16 @@ class Inquiry:
         found = part.findings(None if is_present else partial(self._age, part), start)
         account = self._gather(part, found, since, is_present)
         account.notes[:0] = comparison_notes(part, found.comparisons)
-        account.source, account.block = part.write.source if part.write else None, part.block
+        self._locate(account, part)
         return account
+
+    def _locate(self, account: Account, part: Slice) -> None:
+        """One call works out all the alarms, so an alarm's own line is that which gives it its value."""
+        write, account.block = part.write, part.block
+        if (alarm := part.scan.names.alarm(part.cell)) and (traced := self._scans.traced(part.scan, alarm.cell)):
+            fed = traced.trace.last(alarm.cell + Slot.VALUE, LREAL)
+            write, account.block = fed if isinstance(fed, Write) else write, "alarm"
+        account.source = account.source or (write.source if write else None)
 
     def _age(self, part: Slice, leaf: Located) -> int:
         """The scan from which on the code has seen this value there."""
@@ -256,13 +280,15 @@ class Inquiry:
         cell = scan.names.again(cell) or cell
         return cell.data(scan.before) == cell.data(scan.after)
 
-    def _gather(self, part: Slice, found: Findings, since: int | None, is_present: bool, follows_memos: bool = True) -> Account:
+    def _gather(
+        self, part: Slice, found: Findings, since: int | None, is_present: bool, follows_memos: bool = True
+    ) -> Account:
         """Turns leaves into causes. A lesser one counts only if it tipped the value, or if there is no other."""
         account, ranks = Account(), [list[Located]() for _ in range(3)]
         for leaf, weight in list(found.leaves.items())[:_MOST_LEAVES]:
             if self._is_memo(part, leaf):
                 ranks[2] += [leaf] if follows_memos and not weight else []
-            elif not weight or (since is not None and since > 1 and self._age(part, leaf) >= since):
+            elif not weight or (since is not None and since > 1 and self._age(part, leaf) == since):
                 ranks[0].append(leaf)
             elif weight is Weight.PASSED_OVER:
                 ranks[1].append(leaf)
@@ -274,6 +300,8 @@ class Inquiry:
             if account.causes or account.origin or (found.has_clock and leaves is ranks[1]):
                 break
         account.causes = self._tidied(account.causes)
+        if part.scan.names.alarm(part.cell) and account.origin and account.origin.kind is End.ALARM_ACTION:
+            account.causes = []
         if found.has_clock and not (account.causes or account.origin):
             account.origin = Origin(End.CLOCK, "time has passed")
         return account
@@ -311,7 +339,9 @@ class Inquiry:
         if part.scan.names.alarm(part.cell) or part.accumulates or cell.aspect is Aspect.QUALITY:
             return False
         is_state = cell.type.kind not in (Kind.BOOL, Kind.REAL) and not part.block
-        return is_state or (part.scan.names.is_hidden(cell.whole) and not cell.whole.name.endswith("$prev") and cell != part.cell)
+        return is_state or (
+            part.scan.names.is_hidden(cell.whole) and not cell.whole.name.endswith(PREVIOUS) and cell != part.cell
+        )
 
     def _found_before(self, part: Slice, cell: Cell, is_present: bool) -> Cause:
         """For a value that the scan's code found in memory."""
@@ -345,6 +375,8 @@ class Inquiry:
         finally:
             self._open.pop()
         account.causes += inner.causes
+        if cause.cell.whole.name.endswith(f".{Part.NEXT}"):  # the transition that led to a step, or that has not yet
+            account.source, account.notes = inner.source, account.notes + inner.notes
         if inner.origin and inner.origin.kind not in (End.INITIAL, End.CONSTANT, End.CLOCK):
             account.origin = account.origin or inner.origin
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from plc.core.causes.explanation import Json
 from plc.model.diagnostics import printable
 
-_MOST_ROOTS = 12
+_MOST_ROOTS = 10
 _UNTOUCHED = ("initial", "constant", "not_pressed")
 
 
@@ -60,7 +60,7 @@ def _summary(title: str, roots: list[Json]) -> Iterator[str]:
     telling = [root for root in roots if root["kind"] not in _UNTOUCHED]
     listed = roots if len(roots) <= _MOST_ROOTS // 2 or not telling else telling
     yield from [f"{title}:"] if roots else []
-    for root in listed[:_MOST_ROOTS]:
+    for root in sorted(listed[:_MOST_ROOTS], key=lambda each: (each["kind"] in _UNTOUCHED, -each["place"])):
         scan = root["entered"] or (None if root["when"] == "always" else root["scan"])
         yield f"  {'' if scan is None else f'scan {scan}: '}{_statement(root)}, {root['says']}"
     if more := len(roots) - len(listed[:_MOST_ROOTS]):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from plc.core.causes.cells import Aspect, Cell
+from plc.core.causes.cells import PREVIOUS, Aspect, Cell
 from plc.core.causes.deciding import (
     Parts,
     Reach,
@@ -108,7 +108,9 @@ class Slice:
         last = (self._last(Cell(each)) for each in self._names.pins_of(self.owner) if each.type.kind is not Kind.STRING)
         writes = (each for each in last if isinstance(each, Write) and each.call is self.write.call)
         own = self.write.args[0]
-        return {each.args[0]: each for each in writes if each.args[0] is not own and not isinstance(each.args[0], Located)}
+        return {
+            each.args[0]: each for each in writes if each.args[0] is not own and not isinstance(each.args[0], Located)
+        }
 
     def is_link(self, write: Write) -> bool:
         """A value that the same scan replaced is passed through, since nobody could see it afterwards."""
@@ -128,7 +130,7 @@ class Slice:
         if write.guard or write.args[1:] or not isinstance(source, Located) or not (origin := self.cell_of(source)):
             return False
         is_inner = cell.whole.name.count(".") > bool(self._names.member(cell.offset)) and not self._names.command(cell)
-        is_known = not self._names.is_hidden(origin.whole) or origin.whole.name.endswith("$prev")
+        is_known = not self._names.is_hidden(origin.whole) or origin.whole.name.endswith(PREVIOUS)
         return is_inner and is_known and origin != cell and not hindrances(write, self._traced)
 
     # Walks
@@ -156,8 +158,10 @@ class Slice:
         """The conditions that keep an assignment from running, where none has run."""
         return [each for step in self.results[:1] if isinstance(step, Entry) for each in hindrances(step, self._traced)]
 
-    def _weighed(self, step: Step, age: Callable[[Located], int] | None, seen: set[object]) -> list[tuple[Step, Weight]]:
-        deciding, passed_over, is_any = parts_of(step, self._traced)
+    def _weighed(
+        self, step: Step, age: Callable[[Located], int] | None, seen: set[object]
+    ) -> list[tuple[Step, Weight]]:
+        deciding, passed_over, is_any, _ = parts_of(step, self._traced)
         absent: list[Step] = []
         if is_any and age and 1 < len(deciding) <= _MOST_COMPARED:
             deciding = self._oldest(deciding, age)
@@ -172,7 +176,7 @@ class Slice:
         return [
             *((each, Weight.DECIDES) for each in (*conditions.deciding, *deciding)),
             *((each, Weight.PASSED_OVER) for each in (*conditions.passed_over, *passed_over)),
-            *((each, Weight.ABSENT) for each in absent),
+            *((each, Weight.ABSENT) for each in (*conditions.absent, *absent)),
         ]
 
     def _oldest(self, alternatives: Sequence[Step], age: Callable[[Located], int]) -> list[Step]:

@@ -79,6 +79,7 @@ class Skip(NamedTuple):
     body: Sequence[ir.Statement]
     variables: dict[ir.Var, Step]
     conditions: Sequence[Step]
+    guard: Guard | None  # under which they were passed by
 
 
 def guards(guard: Guard | None, up_to: Guard | None = None) -> Iterator[Guard]:

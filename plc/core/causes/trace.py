@@ -162,7 +162,7 @@ class Trace:
 
     def _skip(self, body: Sequence[ir.Statement], variables: _Variables, conditions: Sequence[Step]) -> None:
         if body and conditions:
-            self.skips.append(Skip(self.size, body, variables, conditions))
+            self.skips.append(Skip(self.size, body, variables, conditions, self._guard))
 
     def _source(self, statement: ir.Statement) -> Span | None:
         """A helper of the library is written in Structured Text too, but its lines mean nothing to a user."""

@@ -38,7 +38,9 @@ def plain_text(value: Value, datatype: DataType) -> str:
 def signal_text(program: Program, signal: Signal, value: Value) -> str:
     """With the name of an enumeration's value, and with a tag's unit."""
     values = [value] if signal.type.count is None else value
-    texts = [program.value_name(signal, each) or plain_text(each, signal.type.element) for each in values[:_MOST_ELEMENTS]]
+    texts = [
+        program.value_name(signal, each) or plain_text(each, signal.type.element) for each in values[:_MOST_ELEMENTS]
+    ]
     text = texts[0] if signal.type.count is None else f"[{', '.join(texts)}{', …' * (len(values) > len(texts))}]"
     return f"{text} {signal.unit}" if isinstance(signal, Tag) and signal.unit else text
 
