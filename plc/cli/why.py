@@ -50,3 +50,5 @@ def why(
     print("\n".join(report_lines(found)))
     if is_cut(found["chain"]):
         print("\nA line that ends in ... has more causes. Ask about its signal at its scan, or give --depth.")
+    if found["without_insides"]:
+        print("The chain is long, so the insides of macros and instances are left out. --depth shows them.")

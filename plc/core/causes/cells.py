@@ -236,5 +236,10 @@ class Names:
     def member(self, offset: int) -> Member | None:
         return next((each for each in members_of(self.interface) if 0 <= offset - each.base < each.size), None)
 
+    def nesting(self, cell: Cell) -> int:
+        """0 at the top of a project, which the pins of its blocks, its macros and its instances belong to."""
+        parts = [each for each in cell.whole.name.split(".") if not each.isdecimal()]
+        return max(0, len(parts) - 2 - bool(self.member(cell.offset)) - self.is_step(cell.name.casefold()[:-2]))
+
     def is_simulated(self, cell: Cell) -> bool:
         return f"{cell.whole.name.casefold()}$written" in self.program.signals

@@ -14,7 +14,7 @@ from plc.core.causes.inquiry import Inquiry
 from plc.core.causes.scans import Scans
 from plc.core.causes.trace import MOST_STEPS, TooLong
 from plc.core.causes.wording import cell_text, signal_text
-
+from plc.core.past.moment import Entry
 from plc.core.past.past import Past
 from plc.core.requests import Mode
 from plc.model.datatypes import Kind, Quality, Value
@@ -49,6 +49,8 @@ class Link:
     is_passing: bool = False  # the code replaced the value in the scan that took it
     is_unchanged: bool = False  # ever since the known past began
     at_change: bool = False
+    nesting: int = 0  # how deep in macros and instances its name lies
+    has_more: bool = False  # causes that were dropped with the inside of a macro
     level: int = 0
     remoteness: int = 0  # the sum over the way from the top
 
@@ -78,7 +80,8 @@ def remoteness(link: Link, cause: Link, keeps: bool) -> int:
         return int(keeps and not link.is_unchanged)
     if cause.value is False or cause.value == 0 or (cause.aspect is Aspect.QUALITY and cause.value == "good"):
         return int(link.value is not False) if is_new else 2
-    return int(cause.is_unchanged)
+    is_old = cause.cause is not None and cause.place < cause.cause.place - 1
+    return int(cause.is_unchanged or (is_old and link.remoteness > 0 and isinstance(link.value, bool)))
 
 
 class Chain:
@@ -124,7 +127,7 @@ class Chain:
         value = [_safe_value(names, cells[0])] * len(cells) if is_safe else signal.read(memory)
         text, place = signal_text(program, signal, value), self.moment.place
         top = Link(signal.name, Aspect.VALUE, to_public(value, signal.type), text, place, False, is_followed=True)
-        
+
         used = [cell for cell in cells if cell.data(memory) != cell.data(program.memory)] or [Cell(signal)]
         top.causes = [(self._asked(names, cell), False) for cell in used[:_MOST_ELEMENTS]]
         if len(top.causes) < signal.type.length:
@@ -170,8 +173,8 @@ class Chain:
         is_stopped = self.moment.mode is not Mode.RUN or (member and not member.is_running(self.moment.memory))
         return bool(is_stopped) and _safe_value(names, cell) is not None
 
-    def _safe_origin(self, place: int, member: str, changes: list[outside.Entry]) -> Origin:
-        def is_change(entry: outside.Entry) -> bool:
+    def _safe_origin(self, place: int, member: str, changes: list[Entry]) -> Origin:
+        def is_change(entry: Entry) -> bool:
             return entry.kind == "mode" and entry.event.get("member", "") == member
 
         entry = changes[-1] if changes else self._scans.last_event(place, is_change)
@@ -181,16 +184,18 @@ class Chain:
 
     def _new(self, names: Names, cell: Cell, value: Value, place: int, is_lasting: bool) -> Link:
         public = Quality(value).label if cell.aspect is Aspect.QUALITY else to_public(value, cell.type)
-        return Link(cell.name, cell.aspect, public, cell_text(names.program, cell, value), place, is_lasting)
+        link = Link(cell.name, cell.aspect, public, cell_text(names.program, cell, value), place, is_lasting)
+        link.nesting = names.nesting(cell)
+        return link
 
     def _link(self, cause: Cause, parent: Link | None = None) -> Link:
         """The same value of the same signal is one link, however many others it has caused."""
         cell, scan = cause.cell, self._scans.at(cause.place)
         value, origin = cell.read(scan.before if cause.origin else scan.after), cause.origin
         member = scan.names.member(cell.offset)
-        if cause.is_shown and member and not member.has_live_outputs(scan.after):
-            if (safe := _safe_value(scan.names, cell)) is not None:
-                value, origin = safe, self._safe_origin(cause.place, member.name, [])
+        is_stopped = cause.is_shown and member and not member.has_live_outputs(scan.after)
+        if member and is_stopped and (safe := _safe_value(scan.names, cell)) is not None:
+            value, origin = safe, self._safe_origin(cause.place, member.name, [])
         is_idle = scan.names.command(cell) and not value
         since = cause.place if origin or is_idle else self._scans.last_change(cell, cause.place)
         key, at_change = (cell.identity, since, origin), False
@@ -210,7 +215,7 @@ class Chain:
             link.quality = cell.signal.quality(scan.after)
         if origin:
             link.account, link.is_followed = Account(origin=origin), True
-        elif not self._has_come_round(link):
+        elif not (self._has_come_round(link) or _only_waits(scan.names, cause, value)):
             self._due.add(link)
         return link
 
@@ -251,6 +256,11 @@ class Chain:
             if found is not link and all(found is not known for known, _ in link.causes):
                 link.causes.append((found, cause.keeps))
         link.causes += [each for each in doubts if each not in link.causes]
+
+
+def _only_waits(names: Names, cause: Cause, value: Value) -> bool:
+    """How a chart came to the step in which it waits does not say why it waits."""
+    return cause.keeps and value is True and names.is_step(cause.cell.name.casefold().removesuffix(".x"))
 
 
 def _safe_value(names: Names, cell: Cell) -> Value:

@@ -31,15 +31,15 @@ class Changes:
     """It looks at no scan after `last`."""
 
     def __init__(self, past: Past, last: int) -> None:
-        self._past, self._last = past, last
+        self._past, self._first, self._last = past, past.first, last
         self._pieces: dict[tuple[int, int], list[Piece]] = {}  # by the first place and the length of what they divide
         self._wholes: dict[int, Piece] = {}
         self._bytes = 0
 
     def backwards(self, place: int, is_wanted: Callable[[Piece], bool], after: int) -> Iterator[tuple[int, Piece]]:
         """The scans later than `after` that are wanted or had an online change, from that place back."""
-        start = place - (place - self._past.first - 1) % _LONGEST
-        for first in range(start, self._past.first, -_LONGEST):
+        start = place - (place - self._first - 1) % _LONGEST
+        for first in range(start, self._first, -_LONGEST):
             whole = self._wholes.get(first)
             if first + _LONGEST - 1 > after and (whole is None or whole.changed is None or is_wanted(whole)):
                 yield from self._search(first, _LONGEST, range(after + 1, place + 1), is_wanted)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-
+import gc
 import re
 from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from plc.core.causes.accounts import End
@@ -14,7 +16,7 @@ from plc.core.past.past import Past
 Json = dict[str, Any]
 
 USUAL_SIZE = 32  # links
-_LEVELS_A_REMOVE = 4
+_LEVELS_A_REMOVE = 2
 DEEPEST = 100
 _KINDS = list(End)
 _DULL = _KINDS[_KINDS.index(End.INITIAL) : _KINDS.index(End.UNTRACED)]
@@ -23,13 +25,19 @@ _FOLDERS = re.compile(r".*[/\\]|^bundled:")
 
 def explain(past: Past, name: str, place: int, after: int = 0, depth: int | None = None) -> Json:
     """With `depth` it shows all links down to that level, and else at most the `USUAL_SIZE` that tell most."""
-    top = Chain(past, name, place, after, depth or 0).top
+    with _few_collections():
+        top = Chain(past, name, place, after, depth or 0).top
     _fold_output(top)
     levels = _levels(top)
-    shown = {link for link, level in levels.items() if level <= depth} if depth else _most_telling(levels)
+    is_large = not depth and len(levels) > 2 * USUAL_SIZE
+    if is_large:
+        _fold_insides(top, levels)
+        levels = _levels(top)
+    farthest = 1 if is_large else MOST_REMOTE
+    shown = {link for link, level in levels.items() if level <= depth} if depth else _most_telling(levels, farthest)
     tree, causing = _Tree(past, shown, bool(depth)), _levels(top, without_keeping=True)
     chain = tree.link(top, False, 0)
-    ends = (link for link in levels if link.account.origin and (link in shown or link.remoteness <= MOST_REMOTE))
+    ends = (link for link in levels if link.account.origin and (link in shown or link.remoteness <= farthest))
     roots = {
         (link.name, link.aspect, link.place): tree.root(link, link not in causing)
         for link in sorted(ends, key=lambda each: (_is_dull(each), each.remoteness, -each.place))
@@ -39,15 +47,49 @@ def explain(past: Past, name: str, place: int, after: int = 0, depth: int | None
         "scan": past.scan_of(place),
         "place": place,
         "chain": chain,
+        "without_insides": is_large,
         "roots": list(roots.values()),
     }
 
 
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """A trace is very many small objects that all stay, and looking through them for garbage doubles the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(max(usual[0], 200_000), *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _fold_output(top: Link) -> None:
     """An output that is named after its block is told as one link with that block."""
-    if top.causes and (wire := top.causes[0][0]).name == f"{top.name}.out" and not top.account.block:
-        if wire.value == top.value and wire.aspect is top.aspect and wire.is_followed:
-            top.account, top.causes = wire.account, wire.causes + top.causes[1:]
+    wire = top.causes[0][0] if top.causes and not top.account.block else top
+    if wire.name == f"{top.name}.out" and wire.value == top.value and wire.is_followed:
+        top.account, top.causes = wire.account, wire.causes + top.causes[1:]
+
+
+def _fold_insides(top: Link, links: Iterable[Link]) -> None:
+    """Leaves out what lies deeper in macros and instances than the top does, and joins what that led to."""
+
+    def is_inside(link: Link) -> bool:
+        return link.nesting > top.nesting and _is_dull(link)
+
+    for link in [each for each in links if not is_inside(each)]:
+        waiting, seen, link.causes = link.causes[::-1], {link}, []
+        while waiting:
+            cause, keeps = waiting.pop()
+            if cause not in seen:
+                seen.add(cause)
+                link.has_more |= is_inside(cause) and not cause.is_followed
+                if is_inside(cause):
+                    weighty = [
+                        each for each in cause.causes if each[0].value is not False or not remoteness(cause, *each)
+                    ]
+                    waiting += [(each, keeps or also) for each, also in reversed(weighty)]
+                else:
+                    link.causes.append((cause, keeps))
 
 
 def _is_dull(link: Link) -> bool:
@@ -74,11 +116,11 @@ def _levels(top: Link, without_keeping: bool = False) -> dict[Link, int]:
     return levels
 
 
-def _most_telling(levels: dict[Link, int]) -> set[Link]:
+def _most_telling(levels: dict[Link, int], farthest: int) -> set[Link]:
     """First the whole way to each thing that somebody did, as far as there is room, and then the nearest links."""
     if len(levels) <= SMALL // 2:
         return set(levels)
-    nearest = sorted(levels, key=lambda each: (each.remoteness, each.level))
+    nearest = sorted(levels, key=lambda each: (each.remoteness, each.level, levels[each]))
     rank = {link: at for at, link in enumerate(nearest)}
     ways = {cause: link for link in reversed(nearest) for cause, _ in _causes(link) if rank[link] < rank[cause]}
     shown = set([link for link, level in levels.items() if level <= 1][:USUAL_SIZE])
@@ -90,11 +132,12 @@ def _most_telling(levels: dict[Link, int]) -> set[Link]:
         if way[-1] in shown and len(shown) + len(way) - 1 <= most:
             shown.update(way)
 
-    for root in (link for link in nearest if link.account.origin and link.account.origin.who):
-        show(root, USUAL_SIZE * 3 // 4 if root.remoteness < MOST_REMOTE or len(levels) <= SMALL else 0)
-    for link in sorted(nearest, key=lambda each: each.level + _LEVELS_A_REMOVE * each.remoteness):
+    roots = [link for link in nearest if not _is_dull(link)]
+    for root in sorted(roots, key=lambda each: not (each.account.origin and each.account.origin.who)):
+        show(root, USUAL_SIZE if root.remoteness <= farthest else 0)
+    for link in sorted(nearest, key=lambda each: levels[each] + _LEVELS_A_REMOVE * each.remoteness):
         is_filler = link.remoteness > 1 and link.is_unchanged and ways.get(link, link).remoteness > 1
-        show(link, 0 if is_filler or link.remoteness > MOST_REMOTE else USUAL_SIZE)
+        show(link, 0 if is_filler or link.remoteness > farthest + 1 else USUAL_SIZE)
     return shown
 
 
@@ -112,7 +155,7 @@ class _Tree:
             "quality": link.quality.label,
             "scan": self._past.scan_of(link.place),
             "place": link.place,
-            "when": "always" if link.is_unchanged else "since" if link.is_lasting else "in",
+            "when": "start" if link.is_unchanged else "since" if link.is_lasting else "in",
             "passing": link.is_passing,
         }
 
@@ -139,7 +182,7 @@ class _Tree:
             "notes": account.notes,
             "end": self._end(link),
             "causes": [self.link(*each, level + 1) for each in shown if self._is_worth_a_line(link, *each)],
-            "more": not told["repeats"] and (len(shown) < len(causes) or not link.is_followed),
+            "more": not told["repeats"] and (len(shown) < len(causes) or link.has_more or not link.is_followed),
         }
 
     def _is_worth_a_line(self, link: Link, cause: Link, keeps: bool) -> bool:

@@ -24,7 +24,7 @@ class MemberLinks:
     def brought(self, scan: Scan, cell: Cell) -> Account | None:
         """For an input or a command that a link gave its value in this scan."""
         member = scan.names.member(cell.offset)
-        return member and (self.polled(scan, cell) or self._delivered(scan, member, cell))
+        return self.polled(scan, cell) or self._delivered(scan, member, cell) if member else None
 
     def polled(self, scan: Scan, cell: Cell) -> Account | None:
         member, name = scan.names.member(cell.offset), cell.whole.name.partition(".")[2]
@@ -42,7 +42,7 @@ class MemberLinks:
             return Account(origin=Origin(End.LINK, f"{target.name} has not answered yet"))
         points = (each for each in points_of(master.interface, link.device) if each.whole is tag)
         point = next((each for each in points if each.position == cell.position), None)
-        far = point and self._far_end(scan.names, target, point)
+        far = self._far_end(scan.names, target, point) if point else None
         if point and far is None:
             return Account(origin=Origin(End.LINK, f"polled from {target.name}, which has no tag at {point.address}"))
         if point is None or far is None or cell.aspect is Aspect.QUALITY:

@@ -30,11 +30,11 @@ def _statement(link: Json) -> str:
 
 
 def _when(link: Json) -> str:
-    return "all along" if link["when"] == "always" else f"{link['when']} scan {link['scan']}"
+    return "from the start" if link["when"] == "start" else f"{link['when']} scan {link['scan']}"
 
 
 def _ending(link: Json, end: Json) -> str:
-    is_elsewhere = end["entered"] is not None and (end["entered"] != link["scan"] or link["when"] == "always")
+    is_elsewhere = end["entered"] is not None and (end["entered"] != link["scan"] or link["when"] == "start")
     if is_elsewhere and end["entered"] > link["scan"]:
         return f"{end['says']} after scan {end['entered'] - 1}"
     return str(end["says"]) + (f" in scan {end['entered']}" if is_elsewhere else "")
@@ -61,7 +61,7 @@ def _summary(title: str, roots: list[Json]) -> Iterator[str]:
     listed = roots if len(roots) <= _MOST_ROOTS // 2 or not telling else telling
     yield from [f"{title}:"] if roots else []
     for root in sorted(listed[:_MOST_ROOTS], key=lambda each: (each["kind"] in _UNTOUCHED, -each["place"])):
-        scan = root["entered"] or (None if root["when"] == "always" else root["scan"])
+        scan = root["entered"] or (None if root["when"] == "start" else root["scan"])
         yield f"  {'' if scan is None else f'scan {scan}: '}{_statement(root)}, {root['says']}"
     if more := len(roots) - len(listed[:_MOST_ROOTS]):
         is_dull = len(telling) <= _MOST_ROOTS

@@ -48,7 +48,7 @@ class Traced:
     @cached_property
     def copies(self) -> dict[Step, list[int]]:
         """For a write, the places that the scan read early and then gave a copy of it, as it does for `prev`."""
-        found = defaultdict(list)
+        found = defaultdict[Step, list[int]](list)
         for entry in list(self.trace.entries.values()):
             step = self.trace.last(entry.offset, entry.type)
             while isinstance(step, Write) and isinstance(step := step.args[0], Write):

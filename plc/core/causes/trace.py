@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+import operator
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from plc import ir
 from plc.core.causes.steps import Entry, Guard, Site, Skip, Step, Write, guards
 from plc.ir.assembly import Build
-from plc.ir.operations import evaluate
-from plc.model.datatypes import BOOL, USINT, DataType, Kind
+from plc.ir.operations import COMPARISONS, evaluate
+from plc.model.datatypes import BOOL, USINT, DataType, Kind, Value
 from plc.model.diagnostics import Span
 from plc.model.program import Header
 
 MOST_STEPS = 1_000_000  # of one scan
 _HELPERS = "the standard functions"
 _Variables = dict[ir.Var, Step]
+# Most operations give a BOOL or choose a value, and neither needs to be fitted to its type.
+_QUICK: dict[str, Callable[..., Value]] = {
+    **{name: getattr(operator, name) for name in COMPARISONS},
+    "and": operator.and_,
+    "or": operator.or_,
+    "not": operator.not_,
+    "select": lambda condition, chosen, other: chosen if condition else other,
+}
 
 
 class TooLong(Exception):
@@ -43,6 +52,7 @@ class Outline:
 
     def __init__(self, build: Build) -> None:
         self.body, self.has_alarms = build.body, bool(build.program.interface.alarms)
+        self.constants: dict[ir.Const, Step] = {}
         self._exits: dict[ir.Statement, frozenset[ir.Label]] = {}
         self._assigned: dict[ir.Statement, frozenset[ir.Var]] = {}
 
@@ -223,7 +233,9 @@ class Trace:
         if type(expr) is ir.Var:
             return variables[expr]
         if type(expr) is ir.Const:
-            return Step("const", expr.type, expr.value)
+            if (constant := self._outline.constants.get(expr)) is None:
+                constant = self._outline.constants[expr] = Step("const", expr.type, expr.value)
+            return constant
         self.size += 1
         if type(expr) is ir.Load:
             offset, address = self._address(expr, variables)
@@ -236,7 +248,9 @@ class Trace:
         args = [self._value(arg, variables) for arg in expr.args]
         if expr.name == "select" and args[0].name == "const":
             return args[1 if args[0].value else 2]
-        value = evaluate(expr.name, expr.type, expr.args[0].type, [arg.value for arg in args])
+        values = [arg.value for arg in args]
+        quick = _QUICK.get(expr.name) if expr.type is BOOL or expr.name == "select" else None
+        value = quick(*values) if quick else evaluate(expr.name, expr.type, expr.args[0].type, values)
         for arg in args:
             if arg.name != "const":
                 return Step(expr.name, expr.type, value, args)

@@ -19,8 +19,8 @@ def duration_text(nanoseconds: int) -> str:
     if 0 < left < SECOND:
         return f"{sign}{(Decimal(left) / MILLISECOND).normalize():f}ms"
     minutes, left = divmod(left, 60 * SECOND)
-    parts = zip((*divmod(minutes, 60), (Decimal(left) / SECOND).normalize()), "hms", strict=True)
-    return sign + (" ".join(f"{Decimal(count):f}{unit}" for count, unit in parts if count) or "0s")
+    parts = zip((*map(Decimal, divmod(minutes, 60)), (Decimal(left) / SECOND).normalize()), "hms", strict=True)
+    return sign + (" ".join(f"{count:f}{unit}" for count, unit in parts if count) or "0s")
 
 
 def plain_text(value: Value, datatype: DataType) -> str:
