@@ -6,7 +6,7 @@ import * as edits from "./edits.js";
 import { actionRow, button, heading, textField, words } from "./fields.js";
 import { blocksInOrder, board, entryOf, pinsOf } from "./model.js";
 import { goToPin } from "./navigation.js";
-import { addresses, freeAddress, tablesFor, usualTypes, usualValues } from "./offers.js";
+import { addresses, freeAddress, tablesFor, usualTypes, usualValues, zeroOf } from "./offers.js";
 import { reference } from "./reference.js";
 import { capital, counted, pinState } from "./words.js";
 
@@ -125,12 +125,14 @@ function behaviour(now, key, kind, choices, read) {
   if (key === "labels") return { offers: clearing(() => Object.keys(board.sketch.enums)) };
   if (kind === "address" || key === "coils")
     return { least: 0, placeholder: "none", offers: () => addresses(now().kind, key, typeOf(now()), read()) };
-  if (VALUE_KEYS.includes(key)) return { least: -Infinity, offers: clearing(() => usualValues(typeOf(now()))) };
-  if (key === "priority") return { least: 1, placeholder: "500", offers: () => ["100", "300", "500", "700", "900"] };
+  const number = { least: -Infinity, zero: () => zeroOf(typeOf(now())) };
+  if (VALUE_KEYS.includes(key)) return { ...number, offers: clearing(() => usualValues(typeOf(now()))) };
+  if (key === "min" || key === "max") return number;
+  if (key === "priority") return { least: 1, zero: () => "500", placeholder: "500", offers: () => ["100", "300", "500", "700", "900"] };
   if (/delay$|shelve$/.test(key)) return { least: 0, offers: () => usualValues("TIME") };
   if (kind === "flag") return { offers: clearing(() => ["false", "true"]) };
   if (kind === "choice") return { offers: clearing(() => choices) };
-  return kind === "number" ? { least: -Infinity } : {};
+  return kind === "number" ? { least: 0, zero: () => "0" } : {};
 }
 
 // A bit's address cannot hold a number, nor the reverse, so the address goes along to the other table.

@@ -9,6 +9,7 @@ const HALF_ROW = 9;
 const STUB = 18; // of a pin with no wire, up to its constant
 const CHARACTER = 6.65;
 const LEAST_SHEET = { width: 640, height: 400 };
+const LEAST_OPENING_SCALE = 0.8;
 const ROOM = 48; // pixels that are kept around a box that is brought into sight
 
 export function shape(tag, attributes = {}, ...children) {
@@ -55,7 +56,9 @@ export function drawSketch() {
     views.set(shown, [camera.x, camera.y, camera.scale]);
     shown = diagram;
     camera.open(sheet);
-    camera.place(...(views.get(diagram) ?? [8, 8, Math.min(1, Math.max(0.85, camera.scale))]));
+    const right = allBoxes().reduce((most, { place }) => Math.max(most, place[0] + place[2]), 0);
+    const scale = Math.min(1, Math.max(LEAST_OPENING_SCALE, surface.clientWidth / (right + ROOM)));
+    camera.place(...(views.get(diagram) ?? [0, 0, scale]));
   }
   frame();
 }
@@ -85,7 +88,7 @@ export function pinUnder([x, y], reach, pins = allBoxes().flatMap(pinsOf)) {
   const outwards = reach / camera.scale;
   const isNear = (pin) => {
     const outside = pin.isInput ? pin.x - x : x - pin.x;
-    const stub = pin.isInput && !pin.source ? STUB + Math.min(20, pin.text?.length ?? 0) * CHARACTER : 0;
+    const stub = !pin.source ? STUB + Math.min(20, pin.text?.length ?? 0) * CHARACTER : 0;
     const isLevel = Math.abs(y - pin.y) <= Math.max(HALF_ROW, outwards / 2);
     return isLevel && outside >= -8 && outside <= Math.max(outwards, stub);
   };

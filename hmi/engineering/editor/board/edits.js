@@ -1,13 +1,12 @@
 // The board's commands, as edits of the draft. Each resolves to the answer, or to null when it was refused.
 
 import { draft } from "../draft.js";
-import { bringIntoSight, camera, overlaps } from "./canvas.js";
-import { allBoxes, blocksInOrder, board, boxAt, cursorBox, cursorPin, select, selectedBoxes } from "./model.js";
+import { bringIntoSight } from "./canvas.js";
+import { allBoxes, blocksInOrder, board, boxAt, cursorPin, select, selectedBoxes, sourceOf } from "./model.js";
+import { below, placeFor } from "./placing.js";
 import { busy, dropHeldKeys } from "./typeahead.js";
 import { announce, clearRefusal, refuse } from "./voice.js";
 import { counted, pinName } from "./words.js";
-
-const GAP = 110; // between a box and a new one beside it
 
 let clipboard = "";
 
@@ -50,30 +49,8 @@ async function create(make, said, place) {
   return answer;
 }
 
-// Where a new block goes in the order of the run: just before a pin that may want it, or after the selection.
-export function insertion() {
-  const [box, last] = [cursorBox(), onlyBlocks(selectedBoxes()).at(-1)];
-  if (box?.kind === "block" && cursorPin()?.isInput) return { side: "before", box };
-  return last ? { side: "after", box: last } : null;
-}
-
-const ordered = (at) => (at && boxAt(at.box.key) ? { [at.side]: nameOf(at.box) } : {});
-
-// Somewhere in sight, so that the camera can stay. The server moves it on to the nearest free place.
-function placeFor(kind, beside = cursorBox()) {
-  const [left, top, across, down] = camera.view(0);
-  const inside = (x, y) => [Math.max(left + 40, Math.min(x, left + across - 130)), y].map((at) => Math.max(20, at));
-  if (["input", "command", "parameter"].includes(kind)) return inside(left, top + 40);
-  if (!beside || !overlaps(beside.place, [left, top, across, down]))
-    return inside(left + across * (kind === "block" ? 0.35 : 1), top + down / 4);
-  const [x, y, width] = beside.place;
-  return inside(kind === "block" && cursorPin()?.isInput ? x - 2 * GAP : x + width + GAP, y);
-}
-
-export function addBlock(type, place = placeFor("block")) {
-  const at = insertion();
-  return create(() => ({ kind: "add_block", type, ...ordered(at) }), `Added ${type}`, place);
-}
+export const addBlock = (type, place = placeFor("block")) =>
+  create(() => ({ kind: "add_block", type }), `Added ${type}`, place);
 
 const FIRST_SETTINGS = {
   input: { type: "BOOL" },
@@ -110,6 +87,19 @@ export const invert = (pin) =>
 
 export const togglePrev = (pin) =>
   change(() => ({ kind: "prev", ...pinOf(pin) }), `${pinName(pin)} reads ${pin.prev ? "this" : "the previous"} scan`);
+
+export const readsLaterBlock = (pin) =>
+  pin.prev && pin.box.kind === "block" && sourceOf(pin)?.box.kind === "block" && sourceOf(pin).box.order > pin.box.order;
+
+export function runSourceFirst(pin) {
+  if (!readsLaterBlock(pin)) return refuse(`${pinName(pin)} does not read a block that runs later.`);
+  const source = sourceOf(pin).box;
+  const make = () => [
+    { kind: "move", names: [nameOf(source)], before: nameOf(pin.box) },
+    { kind: "prev", ...pinOf(pin), on: false },
+  ];
+  return change(make, `${source.name} runs before ${pin.box.name}`);
+}
 
 export const setConstant = (pin, value, options) =>
   value === ""
@@ -166,12 +156,11 @@ export const copy = () =>
 export const cut = () => withBlocks("cut", (blocks) => busy(copy().then((answer) => answer && remove(blocks))));
 
 export function paste() {
-  const at = insertion();
   const make = () => {
     if (!clipboard) throw new Error("Nothing has been copied yet.");
-    return { kind: "paste", text: clipboard, ...ordered(at) };
+    return { kind: "paste", text: clipboard };
   };
-  return create(make, "Pasted", below(selectedBoxes()) ?? placeFor("block"));
+  return create(make, "Pasted", placeFor("block"));
 }
 
 export const duplicate = () =>
@@ -179,12 +168,6 @@ export const duplicate = () =>
     const make = () => ({ kind: "duplicate", names: namesOf(blocks), after: nameOf(blocks.at(-1)) });
     return create(make, "Duplicated", below(blocks));
   });
-
-function below(boxes) {
-  if (!boxes.length) return null;
-  const places = boxes.map((box) => box.place);
-  return [Math.min(...places.map(([x]) => x)), Math.max(...places.map(([, y, , height]) => y + height)) + 40];
-}
 
 export const makeMacro = () =>
   withBlocks("put in a macro", (blocks) =>

@@ -36,9 +36,10 @@ export function actionRow(actions) {
 
 /**
  * A value that can be typed, stepped with two buttons, or chosen from `offers`, which gives texts or `[text, label]`.
- * `write(value, options)` makes the edit. With `least`, the number in the value has the two buttons.
+ * `write(value, options)` makes the edit. With `least`, the number in the value has the two buttons,
+ * which count from `zero()` while the field is empty.
  */
-export function textField({ name, label, doc, owner, read, write, offers, least, placeholder, choices }) {
+export function textField({ name, label, doc, owner, read, write, offers, least, zero, placeholder, choices }) {
   const id = `board-field-${++count}`;
   const problem = element("p", { class: "problem", id: `${id}-problem`, role: "alert" });
   const input = element("input", {
@@ -84,7 +85,7 @@ export function textField({ name, label, doc, owner, read, write, offers, least,
   }
 
   function bump(by) {
-    const [, before, digits, after] = NUMBER.exec(input.value || "0") ?? [];
+    const [, before, digits, after] = NUMBER.exec(input.value || zero?.()) ?? [];
     if (digits && Number(digits) + by >= least) commit(`${before}${BigInt(digits) + BigInt(by)}${after}`);
   }
 
@@ -108,7 +109,7 @@ export function textField({ name, label, doc, owner, read, write, offers, least,
     if (!isTyped && !isSending && input.value !== read()) input.value = read();
     input.readOnly = Boolean(board.locked);
     input.ariaInvalid = String(Boolean(problem.textContent));
-    for (const each of steppers) each.disabled = input.readOnly || !NUMBER.test(input.value || (least < 0 ? "0" : ""));
+    for (const each of steppers) each.disabled = input.readOnly || !NUMBER.test(input.value || zero?.());
     const offered = (board.locked ? [] : (offers?.() ?? [])).map((each) => (Array.isArray(each) ? each : [each, each]));
     showOffers(chips, offered, read(), commit, input);
   }

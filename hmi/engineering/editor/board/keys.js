@@ -49,6 +49,7 @@ const COMMANDS = {
     [["C"], "C", "Give this pin a constant", onInput(() => focusField("constant"))],
     [["N"], "N", "Invert this pin", onInput(edits.invert)],
     [["V"], "V", "Make this pin read the previous scan, or this one", onInput(edits.togglePrev)],
+    [["B"], "B", "Run this pin's source before it, so that it needs no prev", onInput(edits.runSourceFirst)],
     [["R", "F2"], "R or F2", "Rename", () => (cursorBox() && goToBox(cursorBox()), focusField("name"))],
     [["E"], "E", "Go to the settings, such as the address. Tab goes on to the next", () => focusField()],
     [["[", "]"], "[ and ]", "Run earlier, or later", (event) => edits.shiftOrder(nameOf(event) === "[" ? -1 : 1)],

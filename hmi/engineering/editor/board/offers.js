@@ -18,6 +18,9 @@ export function usualValues(type) {
   return USUAL.find(([pattern]) => pattern.test(type?.toUpperCase() || "ANY"))?.[1] ?? [];
 }
 
+// What a field's steppers count from while it is empty. A type that cannot be counted has none.
+export const zeroOf = (type) => usualValues(type).find((value) => /^0s?$/.test(value)) ?? "";
+
 export const usualTypes = () => [...USUAL_TYPES, ...Object.keys(board.sketch.enums)];
 
 // The Modbus tables that suit a key, the likeliest first.

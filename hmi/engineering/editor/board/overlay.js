@@ -13,6 +13,7 @@ const tip = element("div", { id: "board-tip", hidden: true });
 surface.append(shape("svg", { id: "board-overlay", "aria-hidden": true }, world), tip);
 
 let lookOf = () => "";
+let read = new Set(); // the output pins that have wires
 let drawnFor = "";
 
 export function outline(css, [x, y, width, height], margin = 0) {
@@ -54,7 +55,7 @@ function drawHandles() {
   const sight = camera.view(RESERVE);
   const boxes = camera.scale < LEAST_SCALE ? [] : allBoxes().filter((box) => overlaps(box.place, sight));
   const handle = (pin) => {
-    const hasRing = pin.isInput && (pin.inverted || !pin.text); // in the picture already
+    const hasRing = pin.isInput ? pin.inverted || !pin.text : !read.has(pin); // in the picture already
     const node = ring(`handle ${hasRing ? "hollow" : ""} ${lookOf(pin)}`, pin, 3);
     node.dataset.pin = `${pin.box.key}/${pin.id}`;
     return node;
@@ -68,7 +69,7 @@ function drawMarks() {
   const troubled = allBoxes().filter((each) => each.problems.some((problem) => problem.isLate && problem.is_error));
   marks.replaceChildren(
     ...troubled.map((each) => outline("troubled", each.place, 1)),
-    ...[...board.selected].map((key) => outline("chosen", board.boxes.get(key).place, 2)),
+    ...[...board.selected].map((key) => outline(pin ? "holder" : "chosen", board.boxes.get(key).place, 2)),
     ...(source ? [ring("far-end", source, 7)] : []),
     ...(pin ? [ring("chosen cursor", pin, 8)] : box ? [outline("cursor", box.place, 6)] : []),
   );
@@ -83,5 +84,8 @@ function follow() {
 }
 
 on("frame", follow);
-on("sketch", drawHandles);
+on("sketch", () => {
+  read = new Set(allBoxes().flatMap((box) => box.inputs.map(sourceOf)));
+  drawHandles();
+});
 on("sketch selection problems", drawMarks);

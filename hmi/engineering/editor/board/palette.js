@@ -1,10 +1,10 @@
 // The palette: what can be added, by a click or by dragging it onto the board.
 
-import { element, setText } from "../../../dom.js";
+import { element } from "../../../dom.js";
 import { draft } from "../draft.js";
 import { focusBoard, isOverBoard, toSheet } from "./canvas.js";
 import { follow } from "./dragging.js";
-import { addBlock, addItem, addMacro, insertion } from "./edits.js";
+import { addBlock, addItem, addMacro } from "./edits.js";
 import { board, on, tell } from "./model.js";
 import { outline, showDragged, showTip } from "./overlay.js";
 import { picker } from "./picker.js";
@@ -25,7 +25,6 @@ const ITEMS = {
 };
 
 const about = element("div", { id: "board-reference", class: "reference", "aria-live": "polite" });
-const order = element("p", { class: "doc" });
 let loading = Promise.resolve();
 let loadedFor = null;
 let lastClick = { name: "", time: 0 };
@@ -38,7 +37,7 @@ const search = picker({
   onActive: showReference,
   onPress: press,
 });
-export const palette = element("aside", { id: "board-palette", "aria-label": "Palette" }, search.node, order, about);
+export const palette = element("aside", { id: "board-palette", "aria-label": "Palette" }, search.node, about);
 
 function itemRows() {
   const isMacro = Boolean(board.sketch?.macro);
@@ -111,11 +110,5 @@ export function loadPalette(isStale) {
   ));
 }
 
-function showOrder() {
-  const at = insertion();
-  setText(order, at ? `A new block runs ${at.side} ${at.box.name}.` : "A new block runs last.");
-}
-
 palette.addEventListener("keydown", ({ key }) => key === "Escape" && openPalette(false));
 on("palette", search.update);
-on("sketch selection", showOrder);

@@ -6,7 +6,7 @@ import { actionRow, button, textField, words } from "./fields.js";
 import { endsOf, fitsOf } from "./fits.js";
 import { readersOf, sourceOf } from "./model.js";
 import { goToBox, goToPin } from "./navigation.js";
-import { usualValues } from "./offers.js";
+import { usualValues, zeroOf } from "./offers.js";
 import { picker } from "./picker.js";
 import { refuse } from "./voice.js";
 import { pinName, pinState } from "./words.js";
@@ -24,7 +24,7 @@ export function pinForm(now) {
       if (judged !== pin || !trouble.isConnected) return;
       [fits, trouble.textContent] = [answer, reason];
       if (!answer) judged = null;
-      constant?.update();
+      if (constant) constant.update();
       others.update();
     };
     return (loading = fitsOf(pin).then(take, (error) => take(null, error.message)));
@@ -60,6 +60,7 @@ export function pinForm(now) {
       label: "Constant",
       owner: `${now().box.key}/${now().id}`,
       least: -Infinity,
+      zero: () => zeroOf(now().type),
       placeholder: now().default,
       read: () => (now().wire ? "" : (now().text ?? "")),
       offers: () => [...new Set([...usualValues(now().type), ...(fits?.constants ?? [])])],
@@ -73,7 +74,7 @@ export function pinForm(now) {
     words("doc", () => [now().type, now().doc?.replaceAll("`", "")].filter(Boolean).join(": ")),
     words("written", () => pinState(now())),
     actionRow(now().isInput ? inputActions(now) : outputActions(now)),
-    constant || null,
+    constant,
     { node: trouble },
     others,
   ];
@@ -89,11 +90,12 @@ const inputActions = (now) => [
     pressed: () => now().prev,
   },
   { text: "Unwire", run: () => edits.unwire(now()), applies: () => Boolean(now().text) },
-  { text: "Source", run: () => goToPin(sourceOf(now())), applies: () => Boolean(sourceOf(now())), isHarmless: true },
+  { text: "Go to its source", run: () => goToPin(sourceOf(now())), applies: () => Boolean(sourceOf(now())), isHarmless: true },
+  { text: "Run its source first", run: () => edits.runSourceFirst(now()), applies: () => edits.readsLaterBlock(now()) },
 ];
 
 const outputActions = (now) => [
   { text: "Make an output", run: () => edits.addItem("output") },
   { text: "Make an alarm", run: () => edits.addItem("alarm") },
-  { text: "Reader", run: () => goToPin(readersOf(now())[0]), applies: () => readersOf(now()).length > 0, isHarmless: true },
+  { text: "Go to its reader", run: () => goToPin(readersOf(now())[0]), applies: () => readersOf(now()).length > 0, isHarmless: true },
 ];
