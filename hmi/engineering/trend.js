@@ -1,104 +1,312 @@
 // The trend: a lane for each chosen signal, drawn from its change in every scan.
+// What it shows is a `view`: a tape, and the logic times `from` and `to`.
 
-import { element, setText } from "../dom.js";
-import { formatValue } from "../format.js";
-import { byId, live, on, toast, trend } from "./live.js";
-import { drawLane, pointAt } from "./plot.js";
+import { element, setText, useStyles } from "../dom.js";
+import { spanText } from "../trend/clock.js";
+import { byId, live, on, toast, trend, watch } from "./live.js";
+import { csvOf } from "./trend/csv.js";
+import { Cursors } from "./trend/cursors.js";
+import { bindGestures } from "./trend/gestures.js";
+import { keep, recall } from "./trend/kept.js";
+import { Lane, TimeAxis } from "./trend/lane.js";
+import { snapped } from "./trend/pieces.js";
+import { Tape } from "./trend/tape.js";
+import { Trigger } from "./trend/trigger.js";
 
 const MOST_LANES = 16;
-const MOST_POINTS = 100_000; // a lane
-const lanes = new Map();
-let gaps = [];
-let newest = 0;
-let wasLost = false;
-let heldAt = null;
-let cursor = null; // from 0 to 1 across the lanes
+const SPANS = [100, 500, 2000, 10_000, 60_000, 600_000, 3_600_000];
+const USUAL_SCANS = 1000; // in the first span
+const FEWEST_SCANS = 4;
+const KEYS =
+  "Trend. Left and Right move the cursor by a scan, and with Control to a change. M measures from it. " +
+  "Plus and minus zoom, and Page Up and Page Down pan.";
 
-export const isTrended = (name) => lanes.has(name);
+const lanes = new Map();
+const axis = new TimeAxis();
+const cursors = new Cursors();
+let tape = new Tape(null, 1);
+let held = null; // a view that stands still
+let hasRestarted = false;
+let isRunning = true;
+let isRecalled = false;
+let frame = 0;
+let drawn = ""; // what the charts show
+
+const signals = () => [...lanes.values()].map((lane) => lane.signalIn(tape));
+const span = () => Number(spanChoice.value);
+const shown = () => held ?? { tape, from: tape.endTime - span(), to: tape.endTime };
+
+const trigger = new Trigger({
+  signals,
+  span,
+  redraw,
+  release,
+  tape: () => tape,
+  capture(view) {
+    held = view;
+    cursors.reset(view.trigger);
+  },
+});
+
+// The signals
+
+export const isTrended = (name) => lanes.has(name) && !tape.series.get(name)?.ending;
 
 export function toggleTrend(signal) {
-  if (lanes.has(signal.name)) {
-    lanes.get(signal.name).node.remove();
-    lanes.delete(signal.name);
-  } else if (lanes.size < MOST_LANES) {
-    lanes.set(signal.name, addLane(signal));
-  } else {
-    toast(`The trend holds ${MOST_LANES} signals.`);
-  }
-  byId("trend").hidden = !lanes.size;
-  trend([...lanes.keys()]);
+  const isWanted = !isTrended(signal.name);
+  removeLane(signal.name);
+  if (isWanted && lanes.size === MOST_LANES) return toast(`The trend holds ${MOST_LANES} signals.`);
+  if (isWanted) addLane(signal);
+  follow();
 }
 
 function addLane(signal) {
-  const [canvas, value] = [element("canvas"), element("output", { "aria-live": "off" })];
-  const remove = element(
-    "button",
-    { class: "close", "aria-label": `Remove ${signal.name}`, onclick: () => toggleTrend(signal) },
-    "×",
-  );
-  const label = element("div", {}, remove, element("b", { title: signal.name }, signal.name), value);
-  const node = element(
-    "div",
-    { class: signal.type === "BOOL" ? "lane boolean" : "lane", "data-name": signal.name },
-    label,
-    canvas,
-  );
-  canvas.addEventListener("pointermove", (event) => draw((cursor = event.offsetX / canvas.clientWidth)));
-  canvas.addEventListener("pointerleave", () => draw((cursor = null)));
-  byId("lanes").append(node);
-  return { type: signal.type, points: [], node, canvas, value };
+  const lane = new Lane(signal, () => {
+    removeLane(signal.name);
+    follow();
+    surface.focus({ preventScroll: true });
+  });
+  lanes.set(signal.name, lane);
+  axis.node.before(lane.node);
+}
+
+function removeLane(name) {
+  lanes.get(name)?.remove();
+  lanes.get(name)?.node.remove();
+  lanes.delete(name);
+  tape.series.delete(name);
+}
+
+function follow() {
+  if (!lanes.size) {
+    release();
+    [tape, hasRestarted] = [new Tape(null, 1), false];
+  }
+  byId("trend").hidden = !lanes.size;
+  trend([...lanes.keys()]);
+  watch("trend", [...lanes.keys()]);
+  keep(live.project.name, signals(), span());
+  redraw();
 }
 
 function take(message) {
-  if (message.scan < newest)
-    forget(); // another run of the controller
-  else if (wasLost && newest && message.points.length) gaps.push([newest + 1, message.points[0][1] - 1]);
-  [newest, wasLost] = [message.scan, false];
-  gaps = [...gaps, ...message.gaps].slice(-100);
-  for (const [name, scan, value, quality] of message.points) lanes.get(name)?.points.push({ scan, value, quality });
-  for (const { points } of lanes.values())
-    if (points.length > 1.2 * MOST_POINTS) points.splice(0, points.length - MOST_POINTS);
-  draw();
+  if (message.run !== tape.run) {
+    trigger.restart();
+    if (!held) cursors.reset();
+    [hasRestarted, tape] = [tape.last >= 0, new Tape(message.run, tape.cycle)];
+  }
+  tape.cycle = live.project.cycle_ms;
+  tape.take(message, lanes);
+  trigger.follow(tape);
+  redraw();
 }
 
-function forget() {
-  gaps = [];
-  for (const lane of lanes.values()) lane.points = [];
+// Logic time stands still in a pause and in STOP, so only a mark can show them.
+function markHalt() {
+  const { connected, mode, paused, scan } = live.state;
+  if (!connected) return;
+  const wasRunning = isRunning;
+  isRunning = mode === "RUN" && !paused;
+  if (mode !== "RUN" || (paused && wasRunning)) tape.mark(scan, mode === "RUN" ? "pause" : mode);
+}
+
+// What is in sight
+
+function hold() {
+  return (held ??= { ...shown(), tape: tape.copy() });
+}
+
+function release() {
+  trigger.finish();
+  held = null;
+  cursors.reset();
+  redraw();
+}
+
+// The view may leave what is known by no more than it did at first.
+function frameView(from, width) {
+  const view = hold();
+  view.home ??= [view.from, view.to];
+  const [low, high] = [Math.min(view.home[0], view.tape.timeOf(view.tape.first)), Math.max(view.home[1], view.tape.endTime)];
+  width = Math.min(width, Math.max(high - low, span()));
+  view.from = Math.min(Math.max(from, low), high - width);
+  view.to = view.from + width;
+  redraw();
+}
+
+function zoom(factor, place = cursors.placeIn(shown()) ?? 0.5) {
+  const { from, to, tape } = shown();
+  const at = from + place * (to - from);
+  const cycle = tape.timeOf(tape.scanAt(at) + 1) - tape.timeOf(tape.scanAt(at));
+  const width = Math.max((to - from) * factor, FEWEST_SCANS * cycle);
+  frameView(at - place * width, width);
+}
+
+function pan(share) {
+  const { from, to } = shown();
+  frameView(from + share * (to - from), to - from);
+}
+
+function setSpan() {
+  if (held) zoom(span() / (held.to - held.from));
+  keep(live.project.name, signals(), span());
+  redraw();
+}
+
+// The cursor
+
+const within = ({ tape }, scan) => Math.min(Math.max(scan, tape.first), tape.last);
+const lastIn = (view) => within(view, view.tape.scanAt(view.to - 1e-3));
+const cursorOrEnd = () => cursors.pinned ?? lastIn(shown());
+
+function scanAtSpot(view, { place, reach, y }) {
+  const at = (share) => view.tape.scanAt(view.from + share * (view.to - view.from));
+  const lane = [...lanes.values()].find(({ node }) => node.getBoundingClientRect().bottom > y);
+  return within(view, lane ? snapped(lane.seriesIn(view.tape), at(place - reach), at(place + reach), at(place)) : at(place));
+}
+
+// It holds the picture, which would otherwise carry the cursor off.
+function pin(scan) {
+  if (shown().tape.last < 0) return;
+  const view = hold();
+  [cursors.pinned, cursors.spot] = [within(view, scan), null];
+  const [time, width] = [view.tape.timeOf(cursors.pinned), view.to - view.from];
+  if (view.tape.timeOf(cursors.pinned + 1) <= view.from || time >= view.to) frameView(time - width / 2, width);
+  redraw();
+}
+
+function jump(direction) {
+  const [view, scan] = [shown(), cursorOrEnd()];
+  const changes = [...lanes.values()].flatMap((lane) => {
+    const series = lane.seriesIn(view.tape);
+    const at = direction > 0 ? series.indexAt(scan) + 1 : series.indexAt(scan - 1);
+    return at >= 0 && at < series.length ? [series.scans[at]] : [];
+  });
+  pin(changes.length ? (direction > 0 ? Math.min : Math.max)(...changes) : scan);
+}
+
+function leap(share) {
+  const view = shown();
+  const scan = view.tape.scanAt(view.tape.timeOf(cursorOrEnd()) + share * (view.to - view.from));
+  pin(Math.abs(share) < 1 ? scan : share > 0 ? lastIn(view) : view.tape.scanAt(view.from));
+}
+
+function measure(isWanted = cursors.anchor === null) {
+  pin(cursorOrEnd());
+  cursors.anchor = isWanted ? (cursors.anchor ?? cursors.pinned) : null;
+}
+
+// Drawing
+
+function redraw() {
+  frame ||= requestAnimationFrame(draw);
 }
 
 function draw() {
-  const span = Number(byId("trend-span").value);
-  const last = heldAt ?? newest;
-  const first = last - span + 1;
-  const scan = cursor === null ? last : Math.min(last, Math.floor(first + cursor * span));
-  setText(byId("trend-cursor"), cursor === null ? `scans ${Math.max(1, first)} to ${last}` : `scan ${scan}`);
-  for (const lane of lanes.values()) {
-    drawLane(lane, { first, last, gaps, cursor: cursor === null ? null : scan });
-    const isSeen = !gaps.some(([from, to]) => from <= scan && scan <= to);
-    setText(lane.value, isSeen ? formatValue(lane.points[pointAt(lane.points, scan)]?.value, lane.type, 6) : "");
+  frame = 0;
+  if (!lanes.size || !byId("trend").offsetParent) return;
+  const view = shown();
+  for (const lane of lanes.values()) lane.fit(view.tape);
+  drawCharts(view);
+
+  const pointed = cursors.spot ? scanAtSpot(view, cursors.spot) : cursors.pinned;
+  for (const [name, lane] of lanes) {
+    const reading = lane.seriesIn(view.tape).read(pointed ?? lastIn(view));
+    // The present is what clients get, which in STOP or under a new force is not what the last scan computed.
+    const isPresent = pointed === null && !held && live.values.has(name) && isTrended(name);
+    lane.showReading(view.tape, isPresent ? { value: live.values.get(name), quality: live.quality.get(name) } : reading);
   }
+  cursors.draw(surface, view, pointed);
+  const range = view.tape.last < 0 ? "" : `scans ${within(view, view.tape.scanAt(view.from))} to ${lastIn(view)}`;
+  setText(readout, pointed === null ? range : cursors.describe(view.tape, pointed));
+  readout.ariaLive = pointed !== null && !cursors.spot ? "polite" : "off";
+  trigger.show();
+  setText(status, statusText());
+  holdButton.ariaPressed = Boolean(held);
+  measureButton.ariaPressed = cursors.anchor !== null;
 }
 
-// As `plc sim` prints it: a row for each scan with a change.
-function save() {
-  const columns = [...lanes.values()].map((lane) => lane.points);
-  const scans = [...new Set(columns.flatMap((points) => points.map(({ scan }) => scan)))].sort((a, b) => a - b);
-  const text = (words) =>
-    /^[\p{L}\d_.[\]]*$/u.test(words) ? words : `"${words.replace(/^[\s=+@-]/, "'$&").replaceAll('"', '""')}"`;
-  const cell = (value) => (typeof value === "string" && Number.isNaN(Number(value)) ? text(value) : formatValue(value));
-  const rows = scans.map((scan) => [scan, ...columns.map((points) => cell(points[pointAt(points, scan)]?.value))]);
-  const csv = [["scan", ...[...lanes.keys()].map(text)], ...rows].map((row) => `${row.join()}\n`);
-  const href = URL.createObjectURL(new Blob(csv, { type: "text/csv" }));
+// Only the lanes in sight, and only if they would look different, which they do not when a cursor moves.
+function drawCharts(view) {
+  const { top, bottom, width } = scroller.getBoundingClientRect();
+  const inSight = [...lanes.values()].filter(({ node }) => {
+    const box = node.getBoundingClientRect();
+    return box.bottom > top && box.top < bottom;
+  });
+  const own = inSight.map((lane) => lane.seriesIn(view.tape)).map(({ signal, length, lastSeen }) => [signal, length, lastSeen]);
+  if (drawn === (drawn = JSON.stringify([view.tape.run, view.from, view.to, view.tape.last, width, own]))) return;
+  for (const row of [...inSight, axis]) row.draw(view);
+}
+
+function statusText() {
+  const isEarlier = held && held.tape.run !== tape.run;
+  const restart = isEarlier ? "This is the run before a restart." : hasRestarted && !held && "The controller has restarted.";
+  const capture = held?.count && `Triggered in scan ${held.trigger}${held.count > 1 ? `, capture ${held.count}` : ""}.`;
+  return [capture, trigger.status, restart].filter(Boolean).join(" ");
+}
+
+async function save() {
+  saveButton.ariaBusy = true;
+  const href = URL.createObjectURL(await csvOf(shown().tape.copy(), [...lanes.keys()]));
+  saveButton.ariaBusy = false;
   element("a", { href, download: "trend.csv" }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
+// The page
+
+const button = (text, onclick, attributes) => element("button", { onclick, ...attributes }, text);
+const options = SPANS.map((each) => element("option", { value: each }, each < 1000 ? `${each} ms` : spanText(each)));
+const spanChoice = element("select", { id: "trend-span", "aria-label": "Time shown", onchange: setSpan }, options);
+const readout = element("span", { id: "trend-cursor", class: "doc" });
+const status = element("span", { id: "trend-status", role: "status" });
+const holdButton = button("Hold", () => (held ? release() : redraw(hold())), { id: "trend-hold" });
+const measureButton = button("Measure", () => measure(), { title: "Leave a second cursor here, and measure from it" });
+const saveButton = button("CSV", () => saveButton.ariaBusy === "true" || save(), { id: "trend-save" });
+const triggerButton = button("Trigger", () => (triggerButton.ariaExpanded = !(trigger.node.hidden = !trigger.node.hidden)), {
+  "aria-expanded": "false",
+});
+const surface = element("div", { id: "trend-surface", tabindex: 0, role: "application", "aria-label": KEYS });
+const scroller = element("div", { id: "lanes", onscroll: redraw }, element("div", { class: "stack" }, axis.node, surface));
+const bar = element("div", { class: "bar" }, [
+  element("h2", {}, "Trend"),
+  element("span", { id: "trend-words" }, readout, status),
+  spanChoice,
+  button("−", () => zoom(2), { "aria-label": "Show more time" }),
+  button("+", () => zoom(0.5), { "aria-label": "Show less time" }),
+  holdButton,
+  measureButton,
+  triggerButton,
+  saveButton,
+]);
+byId("trend").replaceChildren(bar, trigger.node, scroller);
+Promise.all(["/hmi/trend/uplot/uPlot.min.css", "/hmi/engineering/trend/trend.css"].map(useStyles)).then(redraw);
+new ResizeObserver(redraw).observe(scroller);
+
+bindGestures(surface, {
+  hover: (spot) => redraw((cursors.spot = spot)),
+  place: (spot) => pin(scanAtSpot(shown(), spot)),
+  click: (spot) => pin(scanAtSpot(shown(), spot)),
+  cursorPlace: () => cursors.placeIn(shown()),
+  step: (scans) => pin(cursorOrEnd() + (cursors.pinned === null ? 0 : scans)),
+  fit: () => held?.home && frameView(held.home[0], held.home[1] - held.home[0]),
+  clear: () => (cursors.pinned === null ? release() : redraw(cursors.reset())),
+  go() {},
+  pan,
+  zoom,
+  leap,
+  jump,
+  measure,
+});
+
 on("trend", take);
-on("state", () => (wasLost ||= !live.state.connected));
-byId("trend-span").addEventListener("change", draw);
-byId("trend-save").addEventListener("click", save);
-byId("trend-hold").addEventListener("click", ({ target }) => {
-  heldAt = heldAt === null ? newest : null;
-  target.setAttribute("aria-pressed", heldAt !== null);
-  draw();
+on("state", () => lanes.size && redraw(markHalt()));
+on("project", () => {
+  if (isRecalled) return;
+  isRecalled = true;
+  const kept = recall(live.project.name);
+  const usual = SPANS.find((each) => each >= USUAL_SCANS * live.project.cycle_ms) ?? SPANS.at(-1);
+  spanChoice.value = SPANS.includes(kept.span) ? kept.span : usual;
+  for (const signal of kept.signals.slice(0, MOST_LANES)) if (!lanes.has(signal.name)) addLane(signal);
+  if (lanes.size) follow();
 });

@@ -6,7 +6,8 @@ import { GAP_WORDS } from "./pens.js";
 import uPlot from "./uplot/uPlot.esm.js";
 
 const [INK, GRID, GAP] = ["#535b64", "#d5d9dd", "#7d848c"];
-const GAP_COLOURS = { bad: "#a0189b", fault: "#a0189b" };
+const DOUBT_COLOURS = { bad: "#c01f2f" }; // of a line; an operator's trend leaves a gap there
+const GAP_COLOURS = { bad: "#a0189b", nan: "#a0189b", fault: "#a0189b" };
 const FONT_SIZE = 11;
 const font = (ratio = 1) => `${FONT_SIZE * ratio}px system-ui, sans-serif`;
 const LANE = 20; // the height for a Boolean
@@ -19,8 +20,12 @@ export class Chart {
   #scales;
   #withAxis;
   #view = null;
+  #ticks;
 
-  constructor(host, pens, { width, height }) {
+  // Charts that lie above one another give one `axisWidth`, and only the lowest `showsTimes`.
+  // `ticks(view, most)` gives the times to mark, each with its label.
+  constructor(host, pens, { width, height }, { ticks = calendarTicks, showsTimes = true, axisWidth = 0 } = {}) {
+    this.#ticks = ticks;
     const numbers = pens.filter((pen) => !pen.isBoolean);
     const lanes = numbers.length ? Math.min((pens.length - numbers.length) * LANE, height / 2) : 0;
     this.#pens = pens;
@@ -29,10 +34,12 @@ export class Chart {
       pens: numbers.filter((pen) => pen.scale === key),
     }));
     this.#withAxis = this.#scales.slice(0, Math.max(2, Math.floor(width / WIDTH_FOR_AN_AXIS) - 1));
+    const alone = [lanes + 8, this.#withAxis.length > 1 ? 0 : 24, 0, this.#withAxis.length ? 0 : 24];
+    const stacked = numbers.length ? [6, 0, 6, 0] : [0, 0, 0, axisWidth];
     const options = {
       width,
       height,
-      padding: [lanes + 8, this.#withAxis.length > 1 ? 0 : 24, 0, this.#withAxis.length ? 0 : 24],
+      padding: axisWidth ? stacked : alone,
       cursor: { show: false },
       legend: { show: false },
       scales: {
@@ -40,7 +47,7 @@ export class Chart {
         ...Object.fromEntries(this.#scales.map(({ key, pens }) => [key, { range: rangeOf(pens[0]) }])),
       },
       series: [{}, ...this.#scales.map(({ key }) => ({ scale: key, paths: () => null, points: { show: false } }))],
-      axes: [this.#timeAxis(width), ...this.#withAxis.map(valueAxis)],
+      axes: [this.#timeAxis(width, showsTimes), ...this.#withAxis.map((scale, at) => valueAxis(scale, at, axisWidth))],
       hooks: { draw: [() => this.#view && this.#drawPens()] },
     };
     this.#plot = new uPlot(options, null, host);
@@ -61,6 +68,7 @@ export class Chart {
   }
 
   // `view` has `from`, `to`, the calendar's `offsets`, and `lines`, which has the pieces of each pen.
+  // A piece may have `words` to write on it, and a `low` if it stands for many values, of which `value` is the highest.
   show(view) {
     this.#view = view;
     const extents = this.#scales.map(({ pens }) => extent(pens.filter((pen) => pen.isShown), view.lines));
@@ -71,14 +79,16 @@ export class Chart {
     this.#plot.destroy();
   }
 
-  #timeAxis(width) {
+  #timeAxis(width, isShown) {
     let ticks = new Map();
     const splits = (plot, _, from, to) => {
       const most = (plot.bbox.width / uPlot.pxRatio || width) / WIDTH_FOR_A_TIME;
-      ticks = this.#view ? timeTicks(this.#view.offsets, from, to, Math.max(most, 2)) : new Map();
+      ticks = this.#view ? this.#ticks({ ...this.#view, from, to }, Math.max(most, 2)) : new Map();
       return [...ticks.keys()];
     };
-    return { ...axisLook(INK), size: 22, incrs: [1e15], space: 0, splits, values: () => [...ticks.values()] };
+    const values = () => [...ticks.values()].map((label) => (isShown ? label : null));
+    const look = isShown ? { size: 22 } : { size: 0, ticks: { show: false } };
+    return { ...axisLook(INK), ...look, incrs: [1e15], space: 0, splits, values };
   }
 
   #drawPens() {
@@ -99,6 +109,7 @@ export class Chart {
         ? (value) => laneTop + lane * (value ? 0.2 : 0.9)
         : (value) => plot.valToPos(Math.min(Math.max(value, low), high), pen.scale, true);
       drawLine(ctx, pen, this.#view.lines.get(pen), x, y);
+      drawPieceWords(ctx, pen, this.#view.lines.get(pen), x, y);
       if (pen.isBoolean) drawWords(ctx, pen.label, bbox.left + 3 * ratio, laneTop + lane * 0.25, pen.colour);
     }
     ctx.restore();
@@ -133,6 +144,8 @@ export class Chart {
   }
 }
 
+const calendarTicks = ({ offsets, from, to }, most) => timeTicks(offsets, from, to, most);
+
 const axisLook = (stroke) => ({
   stroke,
   font: font(),
@@ -141,22 +154,23 @@ const axisLook = (stroke) => ({
   ticks: { stroke: GRID, width: 1, size: 4 },
 });
 
-function valueAxis({ key, pens }, at) {
+function valueAxis({ key, pens }, at, fixedWidth) {
   const [{ tag, unit, colour }] = pens;
   const look = axisLook(pens.length === 1 ? colour : INK);
   const isWhole = pens.every((pen) => pen.tag.type && !/REAL|TIME/.test(pen.tag.type));
-  const text = (value) => (isWhole && value % 1 ? "" : formatValue(value, tag.type === "TIME" ? "TIME" : "LREAL", 9));
+  const type = tag.type === "TIME" ? "TIME" : "LREAL";
+  const text = (value) => (isWhole && value % 1 ? "" : formatValue(value, type, fixedWidth ? 6 : 9));
   return {
     ...look,
     scale: key,
     side: at % 2 ? 1 : 3,
-    space: 28,
+    space: fixedWidth ? 18 : 28,
     grid: { ...look.grid, show: at === 0 },
     label: (tag.type !== "TIME" && unit) || undefined,
     labelFont: font(),
     labelSize: FONT_SIZE + 4,
     values: (_, splits) => splits.map(text),
-    size: (_, texts) => 10 + 7 * Math.max(3, ...(texts ?? []).map((each) => each.length)),
+    size: (_, texts) => fixedWidth || 10 + 7 * Math.max(3, ...(texts ?? []).map((each) => each.length)),
   };
 }
 
@@ -176,8 +190,8 @@ function rangeOf({ range, tag, unit }) {
 function extent(pens, lines) {
   let [low, high] = [Infinity, -Infinity];
   for (const pen of pens) {
-    for (const { value } of lines.get(pen)) {
-      if (value !== null) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    for (const { value, low: least = value } of lines.get(pen)) {
+      if (value !== null) [low, high] = [Math.min(low, least), Math.max(high, value)];
     }
   }
   return low <= high ? [low, high] : [null, null];
@@ -186,22 +200,41 @@ function extent(pens, lines) {
 // A value holds until the next, so the line is made of steps. What is uncertain is dotted.
 function drawLine(ctx, { colour }, line, x, y) {
   const ratio = uPlot.pxRatio;
-  const paths = { good: new Path2D(), uncertain: new Path2D() };
+  const paths = { good: new Path2D(), uncertain: new Path2D(), bad: new Path2D() };
   let last = null;
   for (const piece of line) {
-    if (piece.value !== null) {
+    if (piece.low !== undefined) {
+      const [left, top] = [Math.floor(x(piece.from)), y(piece.value) - ratio / 2];
+      ctx.fillStyle = DOUBT_COLOURS[piece.quality] ?? (piece.quality === "good" ? colour : `${colour}70`);
+      ctx.fillRect(left, top, Math.max(Math.ceil(x(piece.to)) - left, ratio), y(piece.low) - top + ratio / 2);
+    } else if (piece.value !== null) {
       const [path, left, level] = [paths[piece.quality], x(piece.from), y(piece.value)];
       if (last?.quality !== piece.quality) path.moveTo(left - (last ? 0 : ratio), last ? y(last.value) : level);
       path.lineTo(left, level);
       path.lineTo(x(piece.to), level);
     }
-    last = piece.value === null ? null : piece;
+    last = piece.value === null || piece.low !== undefined ? null : piece;
   }
   Object.assign(ctx, { strokeStyle: colour, lineWidth: 1.5 * ratio });
   ctx.setLineDash([2 * ratio, 3 * ratio]);
   ctx.stroke(paths.uncertain);
   ctx.setLineDash([]);
   ctx.stroke(paths.good);
+  ctx.strokeStyle = DOUBT_COLOURS.bad;
+  ctx.stroke(paths.bad);
+}
+
+// Above the line, or below it near the top. On a lane with no scale, a stroke shows where the words change.
+function drawPieceWords(ctx, { colour, isBoolean }, line, x, y) {
+  const ratio = uPlot.pxRatio;
+  const height = (FONT_SIZE + 3) * ratio;
+  ctx.fillStyle = colour;
+  for (const { from, to, value, words } of line.filter((piece) => piece.words !== undefined)) {
+    const [left, level, room] = [x(from), y(value), x(to) - x(from) - 6 * ratio];
+    if (isBoolean) ctx.fillRect(left, level - height, ratio, height);
+    const fits = room > 3 * ratio * words.length && ctx.measureText(words).width < room;
+    if (fits) ctx.fillText(words, left + 3 * ratio, level < height ? level + 3 * ratio : level - height);
+  }
 }
 
 function drawWords(ctx, text, left, top, colour) {

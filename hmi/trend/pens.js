@@ -5,7 +5,7 @@ import { pointAt } from "./history.js";
 
 // None of these is an alarm's colour.
 const COLOURS = ["#17376b", "#1b7f6b", "#7a5230", "#4a83d4", "#22262a", "#6b7f1f", "#6f5aa8", "#777f88"];
-export const GAP_WORDS = { bad: "bad", stop: "STOP", fault: "FAULT", unknown: "no data" };
+export const GAP_WORDS = { bad: "bad", stop: "STOP", fault: "FAULT", unknown: "no data", nan: "not finite", ended: "ended" };
 
 // An option is a list in the order of the tags, or an object by their names.
 const optionFor = (option, name, at) =>

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,6 +81,7 @@ class RunOptions:
     audit: Path | None = None
     reload: bool = False
     edit: bool = False
+    run_id: str = dataclasses.field(default_factory=lambda: secrets.token_hex(4), compare=False)  # new at each start
     faults: bool = False
     field: bool = True
     member_ports: bool = True

@@ -14,11 +14,11 @@ from plc.protocols.web.probes import MOST_WATCHED, known_signals, pinned_by, wat
 from plc.protocols.web.published import condition, describe_project, fingerprint, reading
 from plc.protocols.web.station import TOKEN, admit
 from plc.protocols.web.streams import Socket
-from plc.protocols.web.trend import Trend
+from plc.protocols.web.trend import MOST_LANES, Trend
 
 routes = web.RouteTableDef()
 
-_MOST_NAMES = {"watch": MOST_WATCHED, "trend": 16}
+_MOST_NAMES = {"watch": MOST_WATCHED, "trend": MOST_LANES}
 
 
 class Pulses:
@@ -59,7 +59,7 @@ class EngineerSocket(Socket):
         self._watched: dict[str, Signal] = {}
         self._sent: dict[str, object] = {}
         self._memory: bytearray | None = None  # once a probe has come
-        self._pulses, self._trend = Pulses({}), Trend(self.station.probes)
+        self._pulses, self._trend = Pulses({}), Trend(self.station.probes, self.link.options.run_id)
 
     def receive(self, kind: str, body: Body) -> None:
         admit(self.request, Role.ENGINEER)
@@ -104,7 +104,7 @@ class EngineerSocket(Socket):
         self._sent = {}
         self._pulses = Pulses(self._watched)
         trended = known_signals(program, self._names["trend"])
-        self._trend.follow(trended)
+        self._trend.follow(trended, self._names["trend"])
         # Listening to the trend's signals too is what wakes the sender when there is nothing else.
         self.station.probes.listen(self.on_probe, [*self._watched.values(), *trended.values()])
 

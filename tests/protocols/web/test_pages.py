@@ -260,12 +260,8 @@ def test_pause_step_and_a_scan_exact_trend(view, client):
         expect(view.locator(".lane output")).to_have_text(value)
     with view.expect_download() as download:
         view.get_by_role("button", name="CSV").click()
-    assert download.value.path().read_text().split() == [
-        "scan,panel.start",
-        f"{scan},0",
-        f"{scan + 1},1",
-        f"{scan + 2},0",
-    ]
+    rows = [line.split(",")[:2] for line in download.value.path().read_text().splitlines()]
+    assert rows == [["scan", "panel.start"], [f"{scan}", "0"], [f"{scan + 1}", "1"], [f"{scan + 2}", "0"]]
     for button, mode in (("Stop", "STOP"), ("Run", "RUN")):
         view.get_by_role("button", name=button, exact=True).click()
         expect(view.locator("#mode")).to_have_text(mode)
