@@ -9,6 +9,8 @@ from typing import Any
 
 from plc.editing.draft import DraftSources
 from plc.frontend import loader
+from plc.frontend.successor import still_declared
+from plc.frontend.system.reader import system_root
 from plc.model.diagnostics import PlcError, Position, Problem, ProjectError
 
 # A problem has only a start, so its mark covers the word, the quoted text or the one sign that starts there.
@@ -18,6 +20,8 @@ _MARKED = re.compile(r""""[^"]*"|'[^']*'|[\w%#$][\w.#\[\]]*|\S""")
 def draft_problems(sources: DraftSources, parameters: Mapping[str, str], dialect: str | None) -> list[dict[str, Any]]:
     problems = list(unsavable(sources))
     try:
+        if parameters and (loader.is_iec(sources) or not system_root(sources)):
+            parameters = still_declared(parameters, sources)  # as Load takes them
         problems += loader.build(sources, parameters, dialect).program.warnings
     except PlcError as error:
         problems += problems_of(error, sources)

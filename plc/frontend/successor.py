@@ -17,11 +17,15 @@ from plc.model.sources import Sources
 
 def build_successor(old: Program, sources: Sources, parameters: Mapping[str, str], dialect: str | None = None) -> Build:
     """The old program's settings hold, where the new one still has the parameter and is given no other value."""
-    kept: set[str] = set()
-    with suppress(PlcError, Skip):  # the compile tells the project's mistakes
-        if members_of(old.interface):
-            kept = set(map(str.casefold, old.parameters)) - set(map(str.casefold, parameters))
-        elif old.parameters:
-            kept = read_project(sources, Report()).top.parameters.keys() - map(str.casefold, parameters)
-    inherited = {name: value for name, value in old.parameters.items() if name.casefold() in kept}
+    given = set(map(str.casefold, parameters))
+    had = {name: value for name, value in old.parameters.items() if name.casefold() not in given}
+    inherited = had if members_of(old.interface) else still_declared(had, sources)
     return loader.build(sources, inherited | dict(parameters), dialect or old.dialect)
+
+
+def still_declared(parameters: Mapping[str, str], sources: Sources) -> dict[str, str]:
+    """Those of a single controller's settings whose parameters the project has."""
+    with suppress(PlcError, Skip):  # the compile tells the project's mistakes
+        declared = read_project(sources, Report()).top.parameters if parameters else {}
+        return {name: value for name, value in parameters.items() if name.casefold() in declared}
+    return {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from plc.host.project_files import ProjectFiles, differ
 from plc.host.session import Session
 from plc.model.diagnostics import PlcError
 from plc.model.program.members import ONLY
+from plc.model.sources import Sources
 
 _OUTCOMES_KEPT = 100
 
@@ -43,12 +45,10 @@ class DraftLoader:
         self._outcomes: dict[str, messages.DraftOutcome] = {}  # by ticket, for a request that comes twice
 
     async def project(self) -> messages.EditedProject:
-        home, running = await self._files.home(), self._session.program
-        parameters = self._files.named.parameters if self._is_foreign(home) else {}
-        is_running = not await in_background(differ, running.sources, home.on_disk())
-        return messages.EditedProject(
-            home, {**running.parameters, **parameters}, running.dialect, is_running, self._files.former
-        )
+        home, running, named = await self._files.home(), self._session.program, self._files.named
+        settings = named if self._is_foreign(home) else running
+        is_running = await in_background(_runs, running.sources, home)
+        return messages.EditedProject(home, dict(settings.parameters), settings.dialect, is_running, self._files.former)
 
     def _is_foreign(self, home: ProjectFolder) -> bool:
         """Whether `plc load` has brought a program from some other place."""
@@ -67,7 +67,7 @@ class DraftLoader:
         sources = await in_background(DraftSources.of, home, wanted.draft)
         replacements = await in_background(_replacements, sources)
         _, named, dialect = self._files.named
-        given = (named, dialect) if self._is_foreign(home) else ({}, None)
+        given = (named, dialect, running.parameters) if self._is_foreign(home) else ({}, None, ())
         plan, obstacle = None, ""
         try:
             plan = await self._session.plan(sources, *given)
@@ -82,8 +82,7 @@ class DraftLoader:
             notes.append(f"The running program, {running.interface.name}, came from elsewhere. Load replaces it whole.")
         else:
             diffs += await in_background(loaded_too, sources, running.sources)
-        if kept := [f"{k}={v}" for k, v in (plan.build.program if plan else running).parameters.items() if k != ONLY]:
-            notes.append(f"What --set gave stays in force, whatever defaults the files have: {listed(kept)}.")
+        notes += _notes_on_parameters(named, (plan.build.program if plan else running).parameters)
         changes = plan.changes if plan else []
         moved = [*plan.moved, *(f"built-in code replaces your own {name}" for name in plan.replaced)] if plan else []
         # Whoever confirms gives the ticket back, and it stands for all that was shown and all that was compiled.
@@ -160,7 +159,7 @@ class DraftLoader:
             place = await in_background(place_for_copy, home)
             if str(place) != wanted.folder:
                 raise Refused(Reason.STATE, f"the copy would now go to {place}; ask again if that suits you")
-            is_running = not await in_background(differ, self._session.program.sources, home.on_disk())
+            is_running = await in_background(_runs, self._session.program.sources, home)
             copy = await in_background(copy_project, home, place)
             self._files.go_on_with(copy)
             self._note(f"copy the bundled project to {place}", wanted.client)
@@ -169,6 +168,22 @@ class DraftLoader:
                     await self._session.load(
                         copy.unread(), {}, None, apply=True, move_addresses=False, client=wanted.client
                     )
+
+
+def _runs(running: Sources, home: ProjectFolder) -> bool:
+    """Whether the program was made from the project as it is on disk. A client may have named any of its files."""
+    is_same = (running.entry, running.libraries) == (home.entry, home.libraries)
+    with suppress(PlcError, OSError):
+        is_confined = running.reads_disk or not any(map(home.why_not_read, running.files))
+        return is_same and is_confined and not differ(running, home.on_disk())
+    return False
+
+
+def _notes_on_parameters(named: Mapping[str, str], in_force: Mapping[str, str]) -> Iterator[str]:
+    if kept := [f"{name}={value}" for name, value in in_force.items() if name != ONLY]:
+        yield f"What --set gave stays in force, whatever defaults the files have: {listed(kept)}."
+    if lost := [name for name in named if name.casefold() not in map(str.casefold, in_force)]:
+        yield f"The command line sets {listed(lost)}. If the project no longer has that, the next start will refuse it."
 
 
 def _replacements(sources: DraftSources) -> list[Replacement]:

@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _FRAMES = 20_000
+_users: list[int] = []  # the limit that each found; it is the process's, and several threads may compile at once
 
 
 @contextmanager
 def deep_stack() -> Iterator[None]:
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(before, _FRAMES))
+    _users.append(sys.getrecursionlimit())
+    sys.setrecursionlimit(max(_users[-1], _FRAMES))
     try:
         yield
     finally:
-        sys.setrecursionlimit(before)
+        before = _users.pop()
+        if not _users:
+            sys.setrecursionlimit(before)

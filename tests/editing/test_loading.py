@@ -187,8 +187,9 @@ def test_typing_is_undone_in_runs_also_after_a_reload_and_leads_to_its_problem(p
     page.evaluate("performance.now = () => 0")  # so that no key of a loaded machine counts as a pause
     page.keyboard.press("Control+End")
     page.keyboard.type("doc: ab\nspeed: 5")
-    page.click("#edit-count")
     page.keyboard.press("Control+Home")
+    page.click("#edit-load")
+    press(page, "Show the problems")
     page.get_by_role("button", name="project.yaml:11").click()
     expect(page.locator("#text-cursor")).to_have_text("Line 11, column 1")
 

@@ -10,6 +10,7 @@ import { copyProject, load, startCommand } from "./loading.js";
 
 const SAY_MS = 10_000;
 let leftBehind = []; // the drafts of closed tabs
+const dismissed = new Set();
 let sayTimer;
 let shownNotices = "";
 
@@ -38,6 +39,14 @@ byId("edit-bar").append(
   control("discard", "Discard", discard),
   control("load", "Load", reporting(load), { class: "primary" }),
 );
+
+// The board and the text pane have these keys themselves. `code` is the same in every keyboard layout.
+byId("edit-bar").addEventListener("keydown", (event) => {
+  const key = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
+  if (!(event.ctrlKey || event.metaKey) || !["Z", "Y"].includes(key)) return;
+  event.preventDefault();
+  draft[key === "Z" && !event.shiftKey ? "undo" : "redo"]();
+});
 
 async function discard() {
   const names = draft.changed.map((file) => file.name).join(", ");
@@ -121,16 +130,21 @@ function noticeOfLeft(left) {
 }
 
 function showNotices() {
-  const all = draft.isOpen ? [...notices()] : [];
+  const all = draft.isOpen ? [...notices()].filter(([, text]) => !dismissed.has(text)) : [];
   const key = JSON.stringify([all, leftBehind.map((left) => left.key)]);
   if (key === shownNotices) return; // so that a button keeps the focus
   shownNotices = key;
+  const hide = (text) => () => {
+    dismissed.add(text);
+    showNotices();
+  };
   const notice = ([kind, text, ...actions]) =>
     element(
       "p",
       { class: kind },
       element("span", {}, text),
       actions.map(([label, action]) => button(label, reporting(action))),
+      kind === "info" && button("×", hide(text), { class: "close", "aria-label": "Hide this notice" }),
     );
   byId("edit-notices").replaceChildren(...all.map(notice));
 }
@@ -200,7 +214,10 @@ draft.on("problems", () => {
 draft.on("status", showBar);
 draft.on("status", showMembers);
 draft.on("status", showNotices);
-draft.on("open-problems", () => byId("edit-problems").hidden && toggleProblems());
+draft.on("open-problems", () => {
+  if (byId("edit-problems").hidden) toggleProblems();
+  byId("edit-problems").querySelector("button")?.focus();
+});
 addEventListener("focus", findLeftBehind);
 on("state", showBar);
 showProblems();

@@ -19,7 +19,9 @@ export function openDialog(id, title) {
   document.getElementById(id)?.remove(); // its `close` event may still be on its way
   document.body.appendChild(node).showModal();
   const close = () => node.close();
-  const button = ([label, onclick, more]) => element("button", { type: "button", onclick, ...more }, label);
+  // The second click of a double click must not press a button that has only just appeared.
+  const button = ([label, action, more]) =>
+    element("button", { type: "button", onclick: (event) => event.detail < 2 && action(), ...more }, label);
   function fill(content, actions = [], leave = "Cancel") {
     body.replaceChildren(...[content].flat().filter(Boolean));
     buttons.replaceChildren(...[[leave, close], ...actions.filter(Boolean)].map(button));

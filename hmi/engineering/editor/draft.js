@@ -8,6 +8,7 @@ import { UndoStacks } from "./undo.js";
 const TYPING_REST_MS = 300; // before a text is drawn and checked
 
 const post = (route, body) => call("POST", `/api/engineering/edit/${route}`, body);
+const keyOf = ({ member, macro }) => `${member}:${macro}`.toLowerCase();
 const isObject = (value) => value?.constructor === Object;
 
 // Runs `work` once more after each call, but never twice at a time.
@@ -96,7 +97,7 @@ class Draft {
   }
 
   get #diagram() {
-    return `${this.member}:${this.macro}`.toLowerCase();
+    return keyOf(this);
   }
 
   // As each request carries it.
@@ -107,7 +108,7 @@ class Draft {
   }
 
   ask(route, body = {}) {
-    return post(route, { draft: this.sent, macro: this.macro, ...(this.member && { member: this.member }), ...body });
+    return post(route, { draft: this.sent, macro: this.macro, member: this.member, ...body });
   }
 
   // What is shown
@@ -133,7 +134,8 @@ class Draft {
   }
 
   #turnTo(macro, member) {
-    if (macro !== this.macro || member !== this.member) [this.macro, this.member, this.#view] = [macro, member, this.#view + 1];
+    if (macro !== this.macro || member !== this.member) this.#view++;
+    [this.macro, this.member] = [macro, member];
     this.catchUp();
   }
 
@@ -154,6 +156,13 @@ class Draft {
     return this.#isShown ? this.#redraw().then(this.#check) : Promise.resolve();
   }
 
+  // Checks anew, since a picture or a data file may have been mended on disk.
+  async errors() {
+    this.#checked = -1;
+    await this.#check();
+    return this.isChecked ? this.problems.filter((problem) => problem.is_error) : [];
+  }
+
   #redraw = coalesced(async () => {
     const view = this.#view;
     if (!this.isOpen || this.#drawn === view) return;
@@ -165,9 +174,12 @@ class Draft {
       this.tell("change", { cause: "sketch" });
     } catch (error) {
       if (view !== this.#view || error.reason === "unreachable") return;
-      if (!this.places) return this.say(error.message, true);
-      delete this.#places[this.#diagram]; // they may be damaged
-      this.#redraw();
+      if (this.places && error.message.startsWith("'places")) {
+        delete this.#places[this.#diagram]; // they were damaged in the storage
+        return void this.#redraw();
+      }
+      this.say(error.message, true);
+      if (this.member && error.message.includes("no member")) this.open("", ""); // the address is another project's
     }
   });
 
@@ -183,9 +195,9 @@ class Draft {
     if (answer.added.some((name) => !this.#files.has(name))) this.refresh().catch(() => {});
   });
 
-  #takeSketch(sketch) {
-    [this.sketch, this.#drawn] = [sketch, this.#view];
-    if (sketch.places) this.#places = { ...this.#places, [this.#diagram]: sketch.places };
+  #takeSketch(sketch, key = this.#diagram) {
+    if (key === this.#diagram) [this.sketch, this.#drawn] = [sketch, this.#view];
+    if (sketch.places) this.#places = { ...this.#places, [key]: sketch.places };
   }
 
   // Edits. They take turns, so that an impatient user loses none.
@@ -198,38 +210,46 @@ class Draft {
 
   // Several edits are one step. A function gives its edits only when its turn comes.
   apply(edits, { place } = {}) {
-    return this.inTurn(async () => {
+    return this.#onThisDiagram(async (diagram) => {
       if (typeof edits === "function") await this.#redraw();
       const list = [typeof edits === "function" ? edits() : edits].flat().filter(Boolean);
       if (!list.length) return { notes: [] };
-      const edit = { macro: this.macro, ...(list.length === 1 ? list[0] : { kind: "steps", edits: list }) };
-      const answer = await this.#step("apply", { edit }, place && { drop: place });
+      const edit = { macro: diagram.macro, ...(list.length === 1 ? list[0] : { kind: "steps", edits: list }) };
+      const answer = await this.#step(diagram, "apply", { edit }, place && { drop: place });
       if (answer.notes?.length) this.say(answer.notes.join(" "));
       return answer;
     });
   }
 
   move(key, place) {
-    return this.inTurn(() => this.#step("sketch", {}, { moves: place ? { [key]: place } : key }));
+    return this.#onThisDiagram((diagram) => this.#step(diagram, "sketch", {}, { moves: place ? { [key]: place } : key }));
   }
 
   // Lays the diagram out afresh.
   tidy() {
-    return this.inTurn(() => this.#step("sketch", { places: null }));
+    return this.#onThisDiagram((diagram) => this.#step(diagram, "sketch", { places: null }));
   }
 
-  async #step(route, body, hint) {
+  // The user may have opened another by the time that the work has its turn.
+  #onThisDiagram(work) {
+    const { macro, member } = this;
+    return this.inTurn(() => work({ macro, member }));
+  }
+
+  async #step(diagram, route, body, hint) {
+    const [key, { keeper }] = [keyOf(diagram), this];
     for (;;) {
-      const [view, before] = [this.#view, this.places];
-      const answer = await this.ask(route, { places: hint ? { ...before, ...hint } : before, ...body });
-      if (view !== this.#view) continue; // the user has typed meanwhile
-      const edited = route === "apply" ? answer.files : [];
-      if (route === "apply" && !edited.length) return answer;
+      const [revision, before] = [this.#revision, this.#places[key] ?? null];
+      const answer = await this.ask(route, { ...diagram, places: hint ? { ...before, ...hint } : before, ...body });
+      if (keeper !== this.keeper) throw new Error("The project was changed meanwhile, so the edit was not made.");
+      if (revision !== this.#revision) continue; // the user has typed meanwhile
+      const [edited, sketch] = route === "apply" ? [answer.files, answer.sketch] : [[], answer];
+      if (!sketch) return answer;
       for (const { name, disk } of edited) if (disk) this.#takeDisk({ name, ...disk });
       const changes = edited.map(({ name, text }) => [name, this.#file(name).text, text]);
-      this.#setTexts(changes.map(([name, , text]) => [name, text]));
-      this.#takeSketch(route === "apply" ? answer.sketch : answer);
-      this.#undo.add(changes, { macro: this.macro, member: this.member, before, after: this.places });
+      this.#setTexts(edited.map(({ name, text }) => [name, text]));
+      this.#takeSketch(sketch, key);
+      this.#undo.add(changes, { ...diagram, before, after: this.#places[key] ?? null });
       this.#changed("edit");
       return answer;
     }
@@ -273,7 +293,7 @@ class Draft {
       if (typeof step.view?.macro === "string") {
         const { macro, member, before, after } = step.view;
         if (this.#isShown && this.pane === "diagram") this.open(macro, member); // nothing changes out of sight
-        this.#places = { ...this.#places, [`${member}:${macro}`.toLowerCase()]: cause === "undo" ? before : after };
+        this.#places = { ...this.#places, [keyOf(step.view)]: cause === "undo" ? before : after };
       }
       this.#changed(cause);
     }).catch((error) => {

@@ -49,7 +49,10 @@ export class DraftKeeper {
     const text = attempt(() => sessionStorage.getItem(this.#prefix));
     const record = parsed(text);
     if (text !== null && !record) attempt(() => localStorage.setItem(`${this.#prefix}damaged-${page}`, text));
-    if (record) this.#inherited = this.#prefix + record.page;
+    if (!record) return null;
+    // After a crash the browser may bring back an older state of the tab. The newer copy is then offered.
+    const key = this.#prefix + record.page;
+    if (!(parsed(attempt(() => localStorage.getItem(key)))?.time > record.time)) this.#inherited = key;
     return record;
   }
 

@@ -4,10 +4,11 @@ import { element } from "../../dom.js";
 import { call } from "../../socket.js";
 import { act, live } from "../live.js";
 import { showConflict } from "./conflict.js";
-import { diffView, downloadDraft, openDialog } from "./dialogs.js";
+import { diffView, downloadDraft, openDialog, plural } from "./dialogs.js";
 import { draft } from "./draft.js";
 
 const RETRY_MS = 1000;
+const NOT_DONE = "Nothing was saved or loaded, and your draft is kept.";
 const DIFF_TITLES = {
   changed: (name) => `${name} will be saved`,
   new: (name) => `${name} will be saved as a new file`,
@@ -49,18 +50,27 @@ async function review(dialog, refusal = "") {
       dialog.close();
       return await showConflict(draft.conflicts[0]);
     }
-    if (draft.project.is_bundled && draft.changed.length) return offerCopy(dialog);
+    if (draft.project.is_bundled && draft.changed.length) {
+      const errors = await draft.errors();
+      return errors.length ? showErrors(dialog, errors) : offerCopy(dialog);
+    }
     const { sent } = draft;
     showPreview(dialog, sent, await post("preview", { draft: sent }), refusal);
   } catch (error) {
-    const problems = async () => {
-      dialog.close();
-      draft.tell("open-problems");
-    };
-    const hasErrors = error.reason === "invalid" && draft.problems.some((problem) => problem.is_error);
-    const lead = paragraph("Nothing was saved or loaded, and your draft is kept.", "refused");
-    dialog.fill([lead, element("pre", {}, error.message)], [hasErrors ? ["Show the problems", problems] : again], "Close");
+    const errors = error.reason === "invalid" ? await draft.errors() : [];
+    if (errors.length) return showErrors(dialog, errors);
+    dialog.fill([paragraph(NOT_DONE, "refused"), element("pre", {}, error.message)], [again], "Close");
   }
+}
+
+function showErrors(dialog, errors) {
+  const show = () => {
+    dialog.close();
+    draft.tell("open-problems");
+  };
+  const lines = errors.map(({ file, line, message }) => `${file}:${line}: ${message}`);
+  const lead = paragraph(`${NOT_DONE} First mend ${plural(errors.length, "error")}:`, "refused");
+  dialog.fill([lead, list(lines)], [["Show the problems", show]], "Close");
 }
 
 function offerCopy(dialog) {
