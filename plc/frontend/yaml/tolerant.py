@@ -11,7 +11,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from types import MappingProxyType
 
 from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro
 from plc.frontend.yaml.checker import MAX_MACRO_DEPTH, Checker
@@ -119,8 +118,9 @@ class TolerantInference(Inference):
 
     def _with_stand_ins(self, name: str, given: Given, options: dict[str, OptionValue]) -> Specialization:
         """Each pin that the block refuses is told of, and taken out of `given`."""
+        needed, connections = dict(self._needed(name)), self.connections[name]
         while True:
-            empty = {port: pin for port, pin in self._needed(name) if port not in given}
+            empty = {port: pin for port, pin in needed.items() if port not in given}
             typed = [each.element for each in given.values() if isinstance(each, DataType)]
             errors = []
             # A date needs a TIME or another date beside it, and a number would be refused.
@@ -133,7 +133,9 @@ class TolerantInference(Inference):
             if errors[0].pin not in given:
                 raise self._mistake(name, errors[0])
             self.report.record(self._mistake(name, errors[0]).problem)
-            del given[errors[0].pin or ""]
+            written = connections[errors[0].pin or ""].terms[0].node  # an array in a list is on several pins
+            for port in [each for each in given if connections[each].terms[0].node is written]:
+                del given[port]
 
     def _note_doubts(
         self, name: str, settled: Specialization, given: Given, options: Mapping[str, object], knows_options: bool
@@ -179,7 +181,9 @@ def _stand_in(pin: Pin, generic: DataType | Untyped) -> DataType | Untyped:
 
 
 class TolerantChecker(Checker):
-    _earlier: Mapping[tuple[Node, str], TolerantInference] = MappingProxyType({})
+    @cached_property
+    def _earlier(self) -> dict[tuple[Node, str], TolerantInference]:
+        return {}
 
     def check_after(self, earlier: TolerantChecker | None) -> CheckedMacro:
         """Takes over the macros that had no problem in the earlier check, if they have the very same tree."""
@@ -187,11 +191,13 @@ class TolerantChecker(Checker):
         if earlier and is_whole and earlier.inserts == self.inserts and self._has_macros_of(earlier):
             troubled = {each.position.file for each in earlier.report.problems}
             clean = (each for each in earlier.inferences.values() if each.macro.spec.key.file not in troubled)
-            self._earlier = {(each.macro.spec.body, each.macro.key): each for each in clean if each.macro.key}
+            self._earlier = {(each.macro.spec.body, each.macro.key): each for each in clean}
+            if self.project.settings.get("opcua"):  # its model, which is another file, may declare tags
+                self._earlier.pop((self.project.top.body, ""), None)
         try:
             return self.check()
         finally:
-            self._earlier = {}
+            self._earlier.clear()
 
     def _has_macros_of(self, other: TolerantChecker) -> bool:
         return other.project.macros.keys() == self.project.macros.keys()

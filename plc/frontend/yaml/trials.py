@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from plc.frontend.yaml.alarm_wires import check_alarms
-from plc.frontend.yaml.checked import CheckedMacro
+from plc.frontend.yaml.checked import CheckedMacro, Source
 from plc.frontend.yaml.following import check_following
 from plc.frontend.yaml.model import BlockSpec, Connection, MacroSpec, Term
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, nodes_in
@@ -19,12 +19,13 @@ from plc.frontend.yaml.pins import listed_inputs
 from plc.frontend.yaml.reader import read_connection, read_term
 from plc.frontend.yaml.tags import AddressBook
 from plc.frontend.yaml.tolerant import EndlessReport, TolerantChecker, TolerantInference, readable_pins
-from plc.library.blocks import BlockType, Generic
+from plc.frontend.yaml.wires import NotYetTyped
+from plc.library.blocks import BlockType, Generic, Port
 from plc.model.datatypes import BOOL, DataType
 from plc.model.diagnostics import Problem
 from plc.model.program import Tag
 from plc.model.program.alarms import LIMITS
-from plc.model.report import Report, Skip
+from plc.model.report import Mistake, Report, Skip
 
 Section = Literal["blocks", "outputs", "alarms", "inputs"]
 
@@ -54,6 +55,10 @@ class Trials:
         self._readers: defaultdict[str, set[str]] = defaultdict(set)
         self._heirs: defaultdict[str, set[str]] = defaultdict(set)  # the readers whose outputs may take its type
         self._reached: dict[str, set[str]] = {}
+        self._wiring = self._base.wiring.for_variant(macro)
+        self._shapes: dict[object, int] = {}
+        self._likenesses: dict[str, int] = {}
+        self._verdicts: dict[object, Verdict] = {}  # by case, and a refusal by the wire's text too
         for name, connections in self._base.connections.items():
             spec = macro.spec.blocks[name]
             for port, connection in connections.items():
@@ -68,22 +73,114 @@ class Trials:
 
     def judge(self, target: Target, text: str) -> Verdict:
         """`text` is what would be written on the pin."""
-        node = Scalar("", 0, 0, text)
-        spec, old = self._changed(target, node)
-        if spec is None:
+        term = read_term(Scalar("", 0, 0, text))
+        if not self._is_known(target):
             return Verdict()
-        sources = _names([read_term(node)])
-        adapting = self._adapting(target, {*sources, *old})
+        if self._spreads(target, term):  # one element shows a wrong type at a fraction of the cost
+            first = self._judge(target, replace(term, element=0))
+            if first.refusal:
+                return first
+        return self._judge(target, term)
+
+    def _spreads(self, target: Target, term: Term) -> bool:
+        """Whether it is an array in a list of numbered pins."""
+        library = self._base.wiring.library.get(target.name) if target.section == "blocks" else None
+        spec, pin = self._macro.spec.blocks.get(target.name), library and library.input_pin(target.pin)
+        if spec and pin and pin.variadic and not spec.each:
+            with suppress(Skip, NotYetTyped):
+                return isinstance(source := self._wiring.resolve(term, target.name), Source) and bool(source.type.count)
+        return False
+
+    def _judge(self, target: Target, term: Term) -> Verdict:
+        sources = _names([term])
+        adapting = self._adapting(target, {*sources, *self._read_before(target)})
+        if not adapting and (port := self._fixed_port(target)):
+            return self._feed(target, term, port)
         seeds = adapting | ({target.name} if target.section == "blocks" else set())
+        may_loop = self._may_loop(target, seeds, sources)
+        case = None if adapting or may_loop else self._case(target, term)
+        if case and (known := self._verdicts.get(case) or self._verdicts.get((case, term.text))):
+            return known
+        spec = self._changed(target, term)
         wanted = self._wanted(spec, target, adapting)
-        outcome = None if self._may_loop(target, seeds, sources) else self._run(spec, target, seeds, wanted, False)
-        refusal = outcome and self._verdict(outcome, target).refusal
-        if refusal:
-            return Verdict(refusal)
-        if outcome is None or target.section == "outputs" or any(self._differs(outcome, name) for name in seeds):
-            retyped = seeds.union(*map(self._reach, seeds))
-            outcome = self._run(spec, target, retyped, wanted, True)
-        return self._verdict(outcome, target)
+        if not may_loop:
+            outcome = self._run(spec, target, seeds, wanted, with_readers=False)
+            verdict = self._verdict(outcome, target)
+            if refusal := verdict.refusal:
+                if case and (refusal.code == "E308" or not refusal.position.file):  # it names no other wire
+                    self._verdicts[case, term.text] = verdict
+                return verdict
+            if not any(self._differs(outcome, name) for name in seeds) and not self._is_watched(target):
+                if case:
+                    self._verdicts[case] = verdict
+                return verdict
+        retyped = seeds.union(*map(self._reach, seeds))
+        return self._verdict(self._run(spec, target, retyped, wanted, with_readers=True), target)
+
+    def _fixed_port(self, target: Target) -> Port | None:
+        """Of a pin that takes one wire, and whose type nothing can change."""
+        block = self._macro.blocks.get(target.name) if target.section == "blocks" and target.item is None else None
+        if library := block and self._base.wiring.library.get(target.name):
+            pin = library.input_pin(target.pin)
+            if not pin or pin.variadic or pin.size or isinstance(pin.type, Generic):
+                return None
+        return next((port for port in block.kind.inputs if port.name.casefold() == target.pin), None) if block else None
+
+    def _feed(self, target: Target, term: Term, port: Port) -> Verdict:
+        connection = Connection(replace(term.node, text=port.name), [term])
+        try:
+            self._wiring.feed(connection, port, target.name, self._macro.blocks[target.name].count)
+        except Skip as failure:
+            return Verdict(failure.problem if isinstance(failure, Mistake) else None)
+        return Verdict()
+
+    def _is_known(self, target: Target) -> bool:
+        """Anything fits a box whose type or name is wrong."""
+        known = self._base.connections if target.section == "blocks" else getattr(self._macro.spec, target.section)
+        return target.name in known
+
+    def _is_watched(self, target: Target) -> bool:
+        """An alarm may name an output."""
+        return target.section == "outputs" and bool(self._macro.spec.alarms)
+
+    def _read_before(self, target: Target) -> list[str]:
+        if target.section != "blocks":
+            return _names_under(getattr(self._macro.spec, target.section)[target.name][1], target.pin)
+        old = self._base.connections[target.name].get(target.pin)
+        return _names(old.terms) if old else []
+
+    def _case(self, target: Target, term: Term) -> object:
+        """All that the verdict rests on. A diagram has many blocks that are alike, such as an AND of two BOOLs."""
+        if target.section == "blocks" and (likeness := self._likeness(target.name)):
+            with suppress(Skip, NotYetTyped):
+                if isinstance(source := self._wiring.resolve(term, target.name), Source) and source.name:
+                    return likeness, target.pin, target.item, source.type, source.date_type, term.inverted
+        return None
+
+    def _likeness(self, name: str) -> int:
+        """The same number for blocks that are alike, or 0 for one with a mistake, options or copies."""
+        if name not in self._likenesses:
+            block, number = self._macro.blocks.get(name), 0
+            is_sound = (
+                block and len(block.feeds) == len(self._base.connections[name]) and name not in self._base.unjudged
+            )
+            if block and is_sound and not (block.spec.options or block.spec.each):
+                given = (
+                    (
+                        pin,
+                        each.type,
+                        each.date_type,
+                        each.term.inverted,
+                        each.term.element,
+                        None if each.name else each.term.text,
+                    )
+                    for pin, feed in block.feeds.items()
+                    for each in feed.sources
+                )
+                shape = (block.kind, self._base.wanted.get(name), tuple(block.spec.pins), *given)
+                number = self._shapes.setdefault(shape, len(self._shapes) + 1)
+            self._likenesses[name] = number
+        return self._likenesses[name]
 
     def _passes_type(self, name: str, port: str) -> bool:
         block = self._base.wiring.library.get(name)
@@ -115,15 +212,25 @@ class Trials:
         return False
 
     def _stays_bool(self, target: Target) -> bool:
-        """Another pin has a BOOL from outside every loop, so the block works in BOOL whatever comes round."""
-        block, library = self._macro.blocks.get(target.name), self._base.wiring.library[target.name]
-        pin = library.input_pin(target.pin)
-        return any(
-            source.type == BOOL and source.name and source.name not in {target.name, *self._reach(target.name)}
-            for port, feed in (block.feeds.items() if block else ())
-            if port != target.pin and library.input_pin(port) is pin
-            for source in feed.sources
-        )
+        """A BOOL from outside the loop reaches it by another pin, so it works in BOOL whatever the new wire is."""
+        inside, seen = self._reach(target.name), {target.name}
+        waiting = [source for port, source in self._carried(target.name) if port != target.pin]
+        for source in waiting:
+            if source.type == BOOL and source.name not in seen:
+                if source.name not in inside:
+                    return True
+                seen.add(source.name)
+                waiting += [each for _, each in self._carried(source.name)]
+        return False
+
+    def _carried(self, name: str) -> Iterator[tuple[str, Source]]:
+        """The wires that have the same generic type as the block's result, each with its pin."""
+        block, library = self._macro.blocks.get(name), self._base.wiring.library.get(name)
+        if block and library:
+            results = [pin.type for pin in library.outputs if isinstance(pin.type, Generic)]
+            for port, feed in block.feeds.items():
+                if (pin := library.input_pin(port)) and pin.type in results:
+                    yield from ((port, source) for source in feed.sources if source.kind in ("input", "block"))
 
     def _adapting(self, target: Target, sources: set[str]) -> set[str]:
         """A block that has only numbers to go by takes the type that its reader insists on."""
@@ -135,7 +242,8 @@ class Trials:
         elif target.section not in ("blocks", "outputs"):
             return set()
         known = sources & library.keys() & self._base.connections.keys()
-        return {name for name in known if any(isinstance(pin.type, Generic) for pin in library[name].outputs)}
+        generic = (name for name in known if any(isinstance(pin.type, Generic) for pin in library[name].outputs))
+        return {name for name in generic if all(each.name in self._reach(name) for _, each in self._carried(name))}
 
     def _wanted(self, spec: MacroSpec, target: Target, adapting: set[str]) -> dict[str, DataType]:
         if not adapting:
@@ -228,19 +336,14 @@ class Trials:
         refusal = next((each for each in new if not each.position.file or each.position in own), None)
         return Verdict(refusal, None if refusal else new[0])
 
-    def _changed(self, target: Target, node: Scalar) -> tuple[MacroSpec | None, list[str]]:
-        """The macro with the wire made, and what the pin read before. None for a block of an unknown type."""
-        spec = self._macro.spec
+    def _changed(self, target: Target, term: Term) -> MacroSpec:
+        spec, node = self._macro.spec, term.node
         if target.section == "blocks":
-            block = spec.blocks.get(target.name)
-            if block is None or target.name not in self._base.connections:
-                return None, []
-            old = self._base.connections[target.name].get(target.pin)
-            changed = _with_wire(block, self._base.wiring.library.get(target.name), target, read_term(node))
-            return replace(spec, blocks=spec.blocks | {target.name: changed}), _names(old.terms if old else [])
+            block = spec.blocks[target.name]
+            assert block
+            changed = _with_wire(block, self._base.wiring.library.get(target.name), target, term)
+            return replace(spec, blocks=spec.blocks | {target.name: changed})
         entries = getattr(spec, target.section)
-        if target.name not in entries:
-            return None, []
         key, settings = entries[target.name]
         label, written = settings.entries.get(target.pin) or (replace(node, text=target.pin), None)
         value: Node = node
@@ -250,7 +353,7 @@ class Trials:
         if target.pin == "of" and not any(map(settings.get, LIMITS)):
             added["high"] = (label, replace(node, text="0"))  # its limits come next
         entry = (key, replace(settings, entries=settings.entries | added))
-        return replace(spec, **{target.section: entries | {target.name: entry}}), _names_under(settings, target.pin)
+        return replace(spec, **{target.section: entries | {target.name: entry}})
 
 
 def _names(terms: Iterable[Term]) -> list[str]:

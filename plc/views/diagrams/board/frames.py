@@ -12,7 +12,7 @@ from plc.views.diagrams.sheet import CHARACTER, ROW, shortened, text_width
 Point = tuple[int, int]
 
 LEAD = 14  # of straight wire at every pin
-FEEDBACK_LEAD = 34  # with room for the word `prev`
+FEEDBACK_LEAD = 38  # with room for the word `prev`
 SIDE = (LEAD + FEEDBACK_LEAD) // 2  # that a box keeps free of other boxes
 _NUMBER = "00."  # a title has this room whatever its number, so that renumbering changes no size
 

@@ -80,7 +80,7 @@ def output_pin(at: Point, readers: str | None) -> str:
 
 def wire(route: Route, link: Link, wire_id: str, grade: str, dots: str) -> str:
     x, y = route[-1]
-    word = f'<text class="prev end" x="{x - 8}" y="{y - 4}">prev</text>' * link.says_prev
+    word = f'<text class="prev end" x="{x - 8}" y="{y + 3}">prev</text>' * link.says_prev
     css = "net" + " feedback" * link.is_feedback + f" has-{grade}" * bool(grade)
     return f'<g class="{css}" data-wire="{wire_id}"><path class="wire" d="{trace(route)}"/>{dots}{word}</g>'
 

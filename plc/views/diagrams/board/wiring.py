@@ -34,7 +34,7 @@ class Wiring:
         for link in lines:
             if link.says_prev:
                 x, y = self._ends[link][1]
-                self.obstacles.add(Area(x - FEEDBACK_LEAD, y - 12, x, y + 2), None)
+                self.obstacles.add(Area(x - FEEDBACK_LEAD, y - 7, x, y + 7), None)
         for link in lines:
             if (route := memory.routes.get(self._ends[link])) and self._is_clear(link, route):
                 self._lay(link, route)
