@@ -21,11 +21,11 @@ class Page:
         self.sources, self.macro, self.member, self.places = draft_of(project), macro, member, None
         self.draw()
 
+    def answer(self, places):
+        return json.loads(json.dumps(sketch_answers.sketch_json(self.sources, self.macro, places, {}, self.member)))
+
     def draw(self, **hints):
-        places = {**(self.places or {}), **hints} or None
-        self.sketch = json.loads(
-            json.dumps(sketch_answers.sketch_json(self.sources, self.macro, places, {}, self.member))
-        )
+        self.sketch = self.answer({**(self.places or {}), **hints} or None)
         self.places = self.sketch["places"]
         self.boxes = {box["key"]: box for box in self.sketch.get("boxes", ())}
         return self.sketch

@@ -50,7 +50,7 @@ class Frame:
 
     @property
     def height(self) -> int:
-        return self.rows * ROW - 2 if self.is_tag else (self.rows + 1) * ROW + 2
+        return self.rows * ROW - 2 if self.is_tag else (self.rows + 1) * ROW
 
     @property
     def first_pin(self) -> int:

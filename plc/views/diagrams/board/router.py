@@ -22,6 +22,7 @@ _BEND, _CROSSING, _HALF_ROW = 24, 70, 20  # each costs as much as this length of
 _MOST_EXTRA = 4 * _BEND + 4 * _CROSSING + 260  # beyond the distance between its ends
 _SHARED = 0.6  # is saved of a stretch that its own net has already
 _APART = 7  # the least distance between two wires that run side by side
+_AIR, _HUGGING = 10, 0.5  # a stretch that is nearer than this to a row of pins costs this much more
 _REACH_ACROSS, _REACH_DOWN = 110, 12 * ROW
 _MOST_TRACKS, _BEST_TRACKS = 12, 3
 
@@ -37,6 +38,7 @@ class _Lane:
     def __init__(self) -> None:
         self.closed: list[tuple[int, int]] = []
         self.shared: list[tuple[int, int]] = []
+        self.hugging: list[tuple[int, int]] = []
         self.crossings: list[int] = []
 
     def cost(self, one: int, other: int) -> float:
@@ -46,7 +48,8 @@ class _Lane:
                 return math.inf
         shared = max([0, *(min(high, end) - max(low, start) for start, end in self.shared)]) if self.shared else 0
         crossed = bisect_left(self.crossings, high) - bisect_right(self.crossings, low - 1)
-        return high - low - _SHARED * shared + _CROSSING * crossed
+        hugged = sum(max(0, min(high, end) - max(low, start)) for start, end in self.hugging) if self.hugging else 0
+        return high - low - _SHARED * shared + _HUGGING * hugged + _CROSSING * crossed
 
 
 def find_route(net: NetId, end: Point, lead: int, obstacles: Space[None], wires: Space[NetId]) -> Route | None:
@@ -57,7 +60,7 @@ def find_route(net: NetId, end: Point, lead: int, obstacles: Space[None], wires:
         return None
     window = around([start, end]).grown(_REACH_ACROSS, _REACH_DOWN)
     blocks = {area for area, _ in obstacles.within(window)}
-    stretches = {(area.grown(-1, -1), owner) for area, owner in wires.within(window)}
+    stretches = {(area.grown(-1, -1), owner) for area, owner in wires.within(window.grown(_APART, _APART))}
     search = _Search(net, (start[0] + LEAD, start[1]), (end[0] - lead, end[1]), window, blocks, stretches)
     cost, corners = min(search.short_ways(), default=(math.inf, ()))
     if cost > distance + 2 * _BEND + _CROSSING:
@@ -72,17 +75,22 @@ class _Search:
         self._net, self._first, self._last, self._window = net, first, last, window
         self._blocks, self._wires = blocks, wires
         self._lane = cache(self._make_lane)
-        edges = {x for area in blocks for x in (area.left - 4, area.right + 4)}
+        edges = {x for area in blocks for x in (area.left - _AIR, area.right + _AIR)}
         for area, owner in wires:
             if area.left == area.right:
                 edges |= {area.left} if owner == net else {area.left - 10, area.left + 10}
         self._middle = (first[0] + last[0]) // 2
-        self._tracks = sorted(x for x in edges | {first[0] + 4, last[0] - 4, self._middle, last[0]} if x > 2)
+        edges |= {first[0] + 4, last[0] - _AIR, self._middle, last[0] - 4}
+        self._tracks = sorted(x for x in edges if max(window.left, 2) < x < window.right)
 
     def _make_lane(self, axis: int, at: int) -> _Lane:
         """`axis` is 0 for a level one."""
         lane, across, crossings = _Lane(), 1 - axis, set()
         lane.closed = [(area[axis], area[axis + 2]) for area in self._blocks if area[across] < at < area[across + 2]]
+        if axis:
+            lane.hugging = [
+                (area.top, area.bottom) for area in self._blocks if area.left - _AIR < at < area.right + _AIR
+            ]
         for area, owner in self._wires:
             if area[across] == area[across + 2]:
                 if area[across] == at and (owner == self._net or self._leaves_with(axis, at, owner)):
