@@ -3,6 +3,7 @@
 import { element, setText, useStyles } from "../../dom.js";
 import { byId } from "../live.js";
 import { bringIntoSight, drawSketch, focusBoard, surface } from "./board/canvas.js";
+import { isDragging } from "./board/dragging.js";
 import "./board/keys.js";
 import { takeLateProblems } from "./board/late_problems.js";
 import { board, cursorBox, on, takeSketch, tell } from "./board/model.js";
@@ -99,6 +100,7 @@ draft.on("reveal", ({ macro, key, line }) => {
   else draft.open(sought.macro);
 });
 on("selection", () => {
+  if (isDragging()) return;
   const room = surface.clientHeight;
   openSide(board.selected.size === 1);
   if (surface.clientHeight < room && cursorBox()) bringIntoSight(cursorBox().place);

@@ -101,7 +101,9 @@ function pinList(now) {
       button([element("b", {}, name), element("span", {}, state)], () => goToPin(pinsOf(now())[at]), {
         class: problems ? "troubled" : null,
       });
+    const focused = [...node.children].indexOf(document.activeElement);
     node.replaceChildren(...rows.map(row));
+    node.children[Math.min(focused, rows.length - 1)]?.focus();
   }
   return { node, update };
 }

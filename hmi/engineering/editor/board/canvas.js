@@ -76,11 +76,16 @@ export const overlaps = ([x, y, width, height], [left, top, across, down]) =>
 export const least = (items, measure) =>
   items.reduce((best, item) => (best === undefined || measure(item) < measure(best) ? item : best), undefined);
 
-// A block's name stands above it, and belongs to it.
+// With the name that stands above it, unless it is one row high and has its name inside.
+export function extentOf({ name, order, place }) {
+  const [x, y, width, height] = place;
+  const title = `${order ?? ""}.${name}`.slice(0, 34);
+  return height <= 2 * HALF_ROW ? place : [x, y - 14, Math.max(width, title.length * CHARACTER), height + 14];
+}
+
 export function boxUnder(point, slack = 2) {
   const around = [point[0] - slack, point[1] - slack, 2 * slack, 2 * slack];
-  const named = ({ kind, place: [x, y, width] }) => kind === "block" && overlaps([x, y - 16, width, 16], around);
-  return allBoxes().find((box) => overlaps(box.place, around)) ?? allBoxes().find(named);
+  return allBoxes().find((box) => overlaps(box.place, around)) ?? allBoxes().find((box) => overlaps(extentOf(box), around));
 }
 
 // `reach` is in pixels of the screen. It counts less inside a box, which must leave room to take hold of the box.
@@ -100,10 +105,12 @@ export function wireUnder(node) {
   return allBoxes()[box]?.inputs[input];
 }
 
-// Pans no further than it must.
+// A short way is panned no further than it must be. After a long one, the place is in the middle.
 export function bringIntoSight([x, y, width, height]) {
+  const isFar = !overlaps([x, y, width, height], camera.view(3 * ROOM));
   const shift = (start, length, offset, room) => {
     const [from, to] = [start * camera.scale + offset, (start + length) * camera.scale + offset];
+    if (isFar && to - from < room) return (room - from - to) / 2;
     if (from >= 0 && to <= room) return 0;
     return from < 0 ? Math.min(ROOM, room / 4) - from : Math.max(room - Math.min(ROOM, room / 4) - to, -from);
   };

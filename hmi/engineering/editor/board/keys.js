@@ -62,6 +62,7 @@ const COMMANDS = {
     [["Ctrl+D"], "Ctrl+D", "Duplicate", edits.duplicate],
     [["Ctrl+Z"], "Ctrl+Z", "Undo", edits.undo],
     [["Ctrl+Y", "Ctrl+Shift+Z"], "Ctrl+Y", "Redo", edits.redo],
+    [["L"], "L", "Load, after showing what will change", load],
     [["?", "H", "F1"], "? or H", "Show this list", showKeys],
   ],
 };
@@ -90,7 +91,13 @@ function enter() {
   else if (pinsOf(box).length) goToPin(pinsOf(box)[0]);
 }
 
-export function searchPalette() {
+function load() {
+  const control = document.getElementById("edit-load");
+  if (control.disabled) announce("There is nothing to load, or it cannot be loaded now");
+  else control.click();
+}
+
+function searchPalette() {
   openPalette(true);
   const input = palette.querySelector("input");
   input.focus();

@@ -1,8 +1,9 @@
 // What is drawn over the picture: the pins' handles, the selection, the keyboard's place, and whatever is dragged.
 
 import { element } from "../../../dom.js";
-import { camera, overlaps, shape, surface } from "./canvas.js";
+import { camera, extentOf, overlaps, shape, surface } from "./canvas.js";
 import { allBoxes, board, cursorBox, cursorPin, on, pinsOf, sourceOf } from "./model.js";
+import { capital } from "./words.js";
 
 const LEAST_SCALE = 0.4; // below it, handles would hide the boxes
 const RESERVE = 200;
@@ -41,7 +42,7 @@ export function lightPins(look = () => "") {
 export function showTip(event, text, mood = "") {
   tip.hidden = !text;
   if (!text) return;
-  [tip.textContent, tip.className] = [text, mood];
+  [tip.textContent, tip.className] = [capital(text), mood];
   const room = surface.getBoundingClientRect();
   const [x, y] = [event.clientX - room.left, event.clientY - room.top];
   const isAbove = event.pointerType === "touch" || y + 22 + tip.offsetHeight > room.height; // clear of the finger
@@ -71,7 +72,7 @@ function drawMarks() {
     ...troubled.map((each) => outline("troubled", each.place, 1)),
     ...[...board.selected].map((key) => outline(pin ? "holder" : "chosen", board.boxes.get(key).place, 2)),
     ...(source ? [ring("far-end", source, 7)] : []),
-    ...(pin ? [ring("chosen cursor", pin, 8)] : box ? [outline("cursor", box.place, 6)] : []),
+    ...(pin ? [ring("chosen cursor", pin, 8)] : box ? [outline("cursor", extentOf(box), 5)] : []),
   );
 }
 

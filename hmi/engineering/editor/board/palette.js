@@ -9,6 +9,7 @@ import { board, on, tell } from "./model.js";
 import { outline, showDragged, showTip } from "./overlay.js";
 import { picker } from "./picker.js";
 import { prose, reference } from "./reference.js";
+import { busy } from "./typeahead.js";
 import { refuse } from "./voice.js";
 
 const DOUBLE_MS = 400;
@@ -74,6 +75,7 @@ function showReference(row) {
 function press(event, row) {
   if (event.button || !event.isPrimary) return;
   const placeOf = (at) => toSheet(at).map((length, axis) => Math.max(0, Math.round(length - GHOST[axis] / 2)));
+  let isOver = false;
   follow(event, {
     click({ timeStamp: time }) {
       const isSecond = lastClick.name === row.name && time - lastClick.time < DOUBLE_MS;
@@ -83,11 +85,11 @@ function press(event, row) {
     },
     start: () => palette.classList.add("dragging"),
     move(at) {
-      const isOver = isOverBoard(at);
+      isOver = isOverBoard(at);
       showDragged(...(isOver ? [outline("ghost", [...placeOf(at), ...GHOST])] : []));
       showTip(at, isOver && row.name);
     },
-    drop: (at) => isOverBoard(at) && (focusBoard(), row.choose(placeOf(at))),
+    drop: (at) => isOver && (focusBoard(), row.choose(placeOf(at))),
     end: () => palette.classList.remove("dragging"),
   });
 }
@@ -96,6 +98,7 @@ function press(event, row) {
 export function loadPalette(isStale) {
   const wanted = JSON.stringify([board.diagram, board.sketch.macros.map((macro) => macro.name)]);
   if (wanted === loadedFor && !isStale) return;
+  const isAnother = wanted !== loadedFor;
   loadedFor = wanted;
   const asked = (loading = draft.ask("palette", {}).then(
     (answer) => {
@@ -108,6 +111,7 @@ export function loadPalette(isStale) {
       setTimeout(() => board.sketch && palette.isConnected && loadPalette(false), RETRY_MS);
     },
   ));
+  if (isAnother) busy(asked); // the forms that keys lead to are made from it
 }
 
 palette.addEventListener("keydown", ({ key }) => key === "Escape" && openPalette(false));

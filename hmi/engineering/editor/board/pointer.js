@@ -14,6 +14,8 @@ const LEAST_WIRING_SCALE = 0.4;
 
 export const pointing = { selectsSeveral: false }; // stands in for Shift, where there is no keyboard
 
+let pressedIn = []; // the diagrams of the last two presses
+
 function under(event) {
   const point = toSheet(event);
   const reach = REACH[event.pointerType] ?? REACH.other;
@@ -24,6 +26,7 @@ function under(event) {
 function press(event) {
   if (event.button || !event.isPrimary || !board.sketch) return;
   focusBoard();
+  pressedIn = [pressedIn[1], board.diagram];
   const { point, pin, box } = under(event);
   const adds = event.shiftKey || event.ctrlKey || event.metaKey || pointing.selectsSeveral;
   const opens = box?.opens && event.target.closest(".opener");
@@ -84,7 +87,7 @@ function hover(event) {
 
 function doubleClick(event) {
   const { pin, box } = under(event);
-  if (event.shiftKey || pointing.selectsSeveral) return;
+  if (event.shiftKey || pointing.selectsSeveral || pressedIn[0] !== board.diagram) return;
   if (box?.opens) openMacro(box.opens);
   else if (box) focusField("name");
   else if (pin) focusField(pin.isInput && !pin.wire ? "constant" : "wire");

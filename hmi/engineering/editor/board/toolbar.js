@@ -29,9 +29,15 @@ const commands = actionRow([
   command("Keys", "?", showKeys, { isHarmless: true }),
 ]);
 commands.node.prepend(
+  button("Enlarge", enlarge, { class: "cramped", "aria-pressed": "false" }),
   button("Add", () => (openSide(false), openPalette(!palette.matches(".open"))), { class: "narrow" }),
   button("List", () => (select([]), openPalette(false), openSide(true)), { class: "narrow" }),
 );
+
+// Over the view's header and tabs.
+function enlarge({ target }) {
+  target.ariaPressed = String(target.closest("#board").classList.toggle("enlarged"));
+}
 
 function toggleSelecting() {
   pointing.selectsSeveral = !pointing.selectsSeveral;
