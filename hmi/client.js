@@ -2,6 +2,7 @@
 
 import { AlarmSource } from "./alarms/source.js";
 import { asSeenByThisPage } from "./member.js";
+import { momentaryButton } from "./momentary.js";
 import { markOld, markPaused, Notices } from "./notices.js";
 import { Socket } from "./socket.js";
 
@@ -90,6 +91,11 @@ class Connection extends AlarmSource {
 
   press(command) {
     return this.write({ [command]: true });
+  }
+
+  // A button that keeps a Boolean input true while it is held.
+  momentaryButton(name, options) {
+    return momentaryButton(name, (type, fields) => this.#socket.ask(type, fields), options);
   }
 
   #takeSession(session) {

@@ -27,6 +27,7 @@ const HAS_USABLE_PAD = !CSS.supports("-webkit-touch-callout", "none");
  *   within          an element round the field and its buttons, in which the focus can move without discarding
  *   eager           leaving the field writes, and so do the Up and Down keys
  *   milliseconds    a bare number is taken as milliseconds for a TIME, which otherwise needs a unit
+ *   takesWords      a phone shows its whole keyboard, also for a number
  *   above           puts messages above the field
  *   onChange(text)  is called when a draft changes or ends, with the refusal if there was one
  *
@@ -190,7 +191,7 @@ class Entry {
       else if (input.getAttribute(name) !== String(value)) input.setAttribute(name, value);
     };
     const isUnsigned = min == null ? /^U|BYTE|WORD/.test(type) : min >= 0;
-    const hasPad = HAS_USABLE_PAD && isNumeric(type) && !size && isUnsigned; // some pads have no minus
+    const hasPad = HAS_USABLE_PAD && !this.#options.takesWords && isNumeric(type) && !size && isUnsigned; // some pads have no minus
     const doubt = ["bad", "uncertain"].find((word) => word === quality?.[source]);
     set("inputmode", hasPad ? (isInteger(type) ? "numeric" : "decimal") : null);
     set("data-old", connected ? null : "");

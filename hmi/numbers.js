@@ -5,7 +5,7 @@ const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const BASED = /^(?:(2|8|16)#|0(x))([0-9a-f]+)$/i;
 const PREFIXES = { 2: "0b", 8: "0o", 16: "0x" };
 
-const bitsOf = (type) => BITS[type?.replace(/^U/, "")];
+export const bitsOf = (type) => BITS[type?.replace(/^U/, "")];
 export const isInteger = (type) => Boolean(bitsOf(type));
 export const isNumeric = (type) => isInteger(type) || type === "REAL" || type === "LREAL";
 

@@ -2,7 +2,7 @@
 
 import { element, setText } from "../dom.js";
 import { Camera } from "./camera.js";
-import { closeInspector, inspect } from "./inspector.js";
+import { closeInspector, inspect, leaveInspector } from "./inspector.js";
 import { byId, fetchJson, on, toast } from "./live.js";
 import { Stage } from "./stage.js";
 import { isIdle, paintSteps, showSteps } from "./steps.js";
@@ -46,7 +46,7 @@ export async function showDiagram(shown, path) {
   setText(byId("note"), picture.doc);
   showSteps(picture, chooseBox);
   frame();
-  if (target?.path === path && target.index === null) selectLine(target.line);
+  if (target?.path === path && (target.index === null || target.isQuiet)) mark(target);
   else if (target?.path === path) await selectBox(target.index, true, picture.steps.length > 0);
   target = null;
 }
@@ -71,8 +71,9 @@ function paintChart() {
   if (entered && byId("follow").checked && !camera.shows(placeOf(entered))) camera.centre(placeOf(entered));
 }
 
-export function reveal(path, index, line = null) {
-  target = { path, index, line };
+// If `isQuiet`, the side panel stays as it is.
+export function reveal(path, index, line = null, isQuiet = false) {
+  target = { path, index, line, isQuiet };
   if (isShown && picture?.path === path) showDiagram(true, path);
   else go(path);
 }
@@ -80,7 +81,7 @@ export function reveal(path, index, line = null) {
 function open(next) {
   if (picture) lastViews.set(picture.name, [camera.x, camera.y, camera.scale]);
   [picture, isStale, stage.selection] = [next, false, {}];
-  closeInspector();
+  leaveInspector();
   showSteps(picture, chooseBox);
   stage.load(picture);
   camera.open(picture);
@@ -141,9 +142,10 @@ async function selectBox(index, moves, takesFocus = false) {
   if (moves && places[index]) camera.centre(places[index]);
 }
 
-function selectLine(line) {
-  select({ line });
-  if (picture.lines[line]) camera.centre(picture.lines[line]);
+function mark({ index, line }) {
+  select({ box: index, line });
+  const place = picture.places[index] ?? picture.lines[line];
+  if (place) camera.centre(place);
 }
 
 function selectSignal({ signal, source }) {

@@ -1,15 +1,18 @@
 // The side panel: the signals of a block or a wire, each with its value, its force and its trend.
 
 import { element, setText } from "../dom.js";
-import { formatValue, labelOf, typeName } from "../format.js";
+import { isNamed, labelOf, typeName, valueText } from "../format.js";
 import { changeForm } from "./changing.js";
-import { act, byId, fetchJson, live, look, on, watch } from "./live.js";
+import { byId, fetchJson, live, look, on, watch } from "./live.js";
+import { pinList } from "./pins.js";
+import { isSafe } from "./safe.js";
 import { isTrended, toggleTrend } from "./trend.js";
 
 const MOST_ELEMENTS = 256;
 const panel = byId("inspector");
 const signalActions = [];
 let rows = [];
+let isStaying = false;
 
 // Adds a small button to every signal's row. An action has a `label`, a `title` and `run(signal)`. It may have
 // `applies(signal)`, and `enabled(signal)` and `pressed(signal)`, which are asked at each update. `order` places it.
@@ -32,27 +35,31 @@ function actionButtons(signal) {
   return { node: element("div", { class: "tools" }, buttons), show: update };
 }
 
-// Each of the `actions` is the text of a button and what it does.
-export function inspect({ title, type, doc, signals }, actions = []) {
+// Each of the `actions` is the text of a button and what it does. The nodes in `more` go below the signals.
+// With `stays`, the panel outlasts the diagram that it was opened beside.
+export function inspect({ title, type, doc, inputs = [], signals, more = [], stays = false }, actions = []) {
   for (const row of rows) row.remove?.();
-  rows = signals.map(signalRow);
+  const pins = pinList(inputs);
+  [rows, isStaying] = [[pins, ...signals.map(signalRow)], stays];
   const close = element("button", { class: "close", "aria-label": "Close", onclick: closeInspector }, "×");
   const buttons = actions.map(([text, onclick]) => element("button", { onclick }, text));
   const about = [type, doc].filter(Boolean).map((text) => element("p", { class: "doc" }, text));
   const head = element("div", { class: "head" }, close, element("h3", {}, title), about, buttons);
-  panel.replaceChildren(head, ...rows.map((row) => row.node));
+  panel.replaceChildren(head, ...[...rows.map((row) => row.node), ...more].filter(Boolean));
   panel.hidden = false;
-  watch(
-    "inspector",
-    signals.map(({ name }) => name),
-  );
+  watch("inspector", [...pins.names, ...signals.map(({ name }) => name)]);
   show();
 }
 
+// Its description, or undefined if the program has no such signal.
+export const signalNamed = async (name) => Object.values(await fetchJson("described", { names: name }))[0];
+
 export async function inspectSignal(name) {
-  const [signal] = await fetchJson("signals", { text: name }).catch(() => []);
+  const signal = await signalNamed(name).catch(() => null);
   if (signal) inspect({ title: name, signals: [signal] });
 }
+
+export const leaveInspector = () => isStaying || closeInspector();
 
 export function closeInspector() {
   for (const row of rows) row.remove?.();
@@ -62,15 +69,18 @@ export function closeInspector() {
 
 // A value with its colours, its quality and its force: a `node`, and a `show` that brings it up to date.
 export function valueView(signal) {
-  const { name, type, unit } = signal;
-  const [value, quality] = [element("span", { class: "plc-value" }), element("span")];
-  const node = element("span", { class: "reading" }, value, quality);
+  const { name, unit } = signal;
+  const [value, quality, cause] = [element("span", { class: "plc-value" }), element("span"), element("small")];
+  const node = element("span", { class: "reading" }, value, quality, cause);
   function show() {
     const now = live.values.get(name);
     const label = labelOf(signal, now);
-    const text = formatValue(Array.isArray(now) ? now.slice(0, MOST_ELEMENTS) : now, type);
-    setText(value, text && [text, unit, label && `(${label})`].filter(Boolean).join(" "));
-    for (const [css, applies] of Object.entries(look(name))) node.classList.toggle(css, applies);
+    const text = valueText(signal, Array.isArray(now) ? now.slice(0, MOST_ELEMENTS) : now);
+    const words = label && isNamed(signal) ? [text, `(${now})`] : [text, unit, label && `(${label})`];
+    setText(value, text && words.filter(Boolean).join(" "));
+    const looks = { ...look(name), safe: isSafe(signal) };
+    for (const [css, applies] of Object.entries(looks)) node.classList.toggle(css, applies);
+    setText(cause, looks.safe ? `safe value${looks.forced ? ", despite the force" : ""}` : looks.forced ? "forced" : "");
     setText(quality, now === undefined ? "good" : live.quality.get(name));
     quality.className = `quality ${quality.textContent}`;
   }
@@ -81,18 +91,12 @@ function signalRow(signal) {
   const { name, pin } = signal;
   const [value, form] = [valueView(signal), signal.is_indicator ? { buttons: "", problem: "" } : changeForm(signal)];
   const tools = actionButtons(signal);
-  const release = element(
-    "button",
-    { class: "release", onclick: () => act("release", { name: live.state.pinned[name] }) },
-    "Release",
-  );
   const caption = element("p", { class: "doc" }, [pin, typeName(signal)].filter(Boolean).join(" · "));
-  const buttons = element("div", { class: "actions" }, form.buttons, release);
+  const buttons = element("div", { class: "actions" }, form.buttons);
   const top = element("div", { class: "top" }, element("div", {}, element("b", {}, name), caption), value.node);
   function show() {
     value.show();
     form.show?.();
-    release.hidden = !look(name).forced;
     tools.show();
   }
   const node = element("div", { class: "signal", "data-name": name }, top, buttons, form.problem, tools.node);
@@ -100,7 +104,8 @@ function signalRow(signal) {
 }
 
 function inspectElements(signal) {
-  const one = (_, at) => ({ ...signal, pin: "", size: null, name: `${signal.name}[${at + signal.first_index}]` });
+  const named = (whole, at) => whole && `${whole}[${at + signal.first_index}]`;
+  const one = (_, at) => ({ ...signal, pin: "", size: null, name: named(signal.name, at), tag: named(signal.tag, at) });
   inspect({
     title: signal.name,
     type: typeName(signal),
@@ -119,4 +124,5 @@ addSignalAction({
 
 const show = () => rows.forEach((row) => row.show());
 on("state", show);
+on("project", () => isStaying && closeInspector());
 addEventListener("keydown", ({ key }) => key === "Escape" && closeInspector());

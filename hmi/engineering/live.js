@@ -11,6 +11,7 @@ export const live = {
   session: null,
   isEngineer: false,
   isLost: false,
+  canChange: true,
   project: null,
   values: new Map(),
   quality: new Map(),
@@ -62,6 +63,8 @@ export function watch(part, names) {
   for (const name of live.values.keys()) if (!all.has(name)) live.values.delete(name);
   send("watch", [...all]);
 }
+
+export const ask = (type, fields) => socket.ask(type, fields);
 
 export function trend(names) {
   send("trend", (trended = names));

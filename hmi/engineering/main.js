@@ -9,10 +9,12 @@ import * as editor from "./editor/main.js";
 import { inspectSignal } from "./inspector.js";
 import { act, alarmStation, byId, live, on, start } from "./live.js";
 import { showMembers } from "./members.js";
+import { askBeforeStop } from "./questions.js";
 import "./reloading.js";
 import "./search.js";
 import { showStatus } from "./status.js";
 import { showTags } from "./tags.js";
+import "./watch.js";
 
 const VIEWS = { diagram: diagram.showDiagram, edit: editor.showEditor, members: showMembers, tags: showTags, status: showStatus };
 const notices = new Notices(true);
@@ -82,7 +84,7 @@ const CONTROLS = {
   pause: () => act("clock", { paused: true }),
   step: async () => (await act("clock", { paused: true })) && act("step", { scans: 1 }),
   run: async () => (await act("clock", { paused: false })) && act("mode", { mode: "run" }),
-  stop: () => act("mode", { mode: "stop" }),
+  stop: async () => (await askBeforeStop()) && act("mode", { mode: "stop" }),
   reset: () => act("mode", { mode: "reset" }),
   "release-all": () => act("release", {}),
   "sign-in": () => notices.askPassword(),

@@ -3,6 +3,9 @@
 import { element, setText } from "../dom.js";
 import { describeHalted } from "../halted.js";
 import { act, byId, fetchJson, live, on, repaint } from "./live.js";
+import { askBeforeStop } from "./questions.js";
+
+export { isHalted } from "./safe.js";
 
 const PERIOD_MS = 1000;
 const MOST_ROWS = 200;
@@ -33,9 +36,6 @@ function show() {
   if (!section.hidden) showRows();
 }
 
-// Whether the diagram at this path belongs to a member that does not run.
-export const isHalted = (path) => members.some(({ name, mode }) => mode !== "RUN" && name === path.split(".")[0]);
-
 export function showMembers(shown) {
   if (shown) refresh();
 }
@@ -62,12 +62,13 @@ function showRow({ name, mode, reason, cycle_ms, unit, links }) {
   texts.forEach((text, at) => setText(cells[at], String(text)));
   node.dataset.mode = connected ? mode : "";
   const applies = { run: mode === "STOP", stop: mode === "RUN", reset: mode === "FAULT" };
-  for (const [command, button] of Object.entries(buttons)) button.disabled = !(isRunning && applies[command]);
+  for (const [command, button] of Object.entries(buttons)) button.disabled = !(isRunning && live.canChange && applies[command]);
   return node;
 }
 
 function makeRow(name) {
-  const command = (mode) => act("mode", { mode, member: name }).then(refresh);
+  const command = async (mode) =>
+    (mode !== "stop" || (await askBeforeStop(name))) && act("mode", { mode, member: name }).then(refresh);
   const button = (mode, label) => element("button", { onclick: () => command(mode) }, label);
   const buttons = { run: button("run", "Run"), stop: button("stop", "Stop"), reset: button("reset", "Reset") };
   const cells = Array.from({ length: 5 }, () => element("td", {}));

@@ -5,7 +5,7 @@ import { inspectSignal } from "./inspector.js";
 import { fetchJson, toast } from "./live.js";
 
 // A place has the `path` of an instance, and the index of a `box` or the number of a `line` there.
-export const revealPlace = ({ path, box, line }) => reveal(path, box ?? null, line ?? null);
+export const revealPlace = ({ path, box, line, isQuiet }) => reveal(path, box ?? null, line ?? null, isQuiet);
 
 // Goes to what writes the signal. One that no diagram shows opens in the inspector.
 export const revealSignal = (signal) => fetchJson("place", { signal }).then(revealPlace, () => inspectSignal(signal));

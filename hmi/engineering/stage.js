@@ -1,10 +1,10 @@
 // Keeps in the page only the pieces of a picture that are in sight, and paints their signals' values on them.
 
 import { setText } from "../dom.js";
-import { formatValue, labelOf } from "../format.js";
+import { isNamed, valueText } from "../format.js";
+import { isString } from "../strings.js";
 import { live, look, watch } from "./live.js";
-import { isHalted } from "./members.js";
-import { markSafe } from "./safe.js";
+import { isSafe, markOutput, standsStill } from "./safe.js";
 
 const LEAST_READABLE = 0.45; // a scale
 const MOST_PIECES = 600; // with more in sight, and too small to read, the outline stands in
@@ -89,13 +89,19 @@ export class Stage {
   }
 
   paint(pieces = this.#shown) {
-    const stands = ["STOP", "FAULT"].includes(live.state.mode) || isHalted(this.#picture?.path ?? "");
-    this.svg.classList.toggle("halted", stands);
+    this.svg.classList.toggle("halted", standsStill(this.#picture?.path ?? ""));
     for (const piece of pieces) {
       piece.box?.classList.toggle("selected", piece.box.dataset.box === String(this.selection.box));
       piece.line?.classList.toggle("selected", piece.line.dataset.line === String(this.selection.line));
       for (const net of piece.nets) this.#paintNet(net);
+      if (piece.output) this.#paintOutput(piece);
     }
+  }
+
+  // Its mark lies on top, since a number that is partly covered is another number.
+  #paintOutput({ node, box, output }) {
+    const [isMarked, top] = [markOutput(box, this.#picture.places[box.dataset.box], output), this.#world.lastChild];
+    if (isMarked && node.parentNode !== top) top.append(node);
   }
 
   #show(pieces) {
@@ -103,7 +109,7 @@ export class Stage {
     for (const piece of this.#shown) {
       if (pieces.has(piece)) continue;
       piece.node.remove();
-      piece.node = piece.box = piece.line = piece.nets = null;
+      piece.node = piece.box = piece.line = piece.nets = piece.output = null;
     }
     for (const piece of added) this.#build(piece);
     this.#shown = pieces;
@@ -125,11 +131,6 @@ export class Stage {
     }
     piece.box = piece.node.querySelector("[data-box]");
     piece.line = piece.node.querySelector("[data-line]");
-    const index = piece.box?.dataset.box;
-    if (index in this.#picture.safe) {
-      markSafe(piece.box, this.#picture.places[index], this.#picture.safe[index]);
-      this.#world.lastChild.append(piece.node); // on top, since a number that is partly covered is another number
-    }
     piece.nets = [...piece.node.querySelectorAll("[data-signal]")].map((node) => ({
       node,
       base: node.getAttribute("class"),
@@ -138,11 +139,14 @@ export class Stage {
         ? this.#picture.signals[node.dataset.signal]
         : [],
     }));
+    const own = piece.box?.matches(".output, .coil") && piece.nets.find(({ node }) => piece.box.contains(node));
+    piece.output = own ? own.signals[0] : null;
   }
 
   #paintNet(net) {
     const looks = net.signals.map(({ name }) => look(name));
     const classes = Object.keys(looks[0] ?? {}).filter((key) => looks.some((each) => each[key]));
+    if (net.signals.some(isSafe)) classes.push("safe");
     if (net.node.dataset.signal === this.selection.signal) classes.push("selected");
     if (net.signals.length && !live.values.has(net.signals[0].name)) classes.push("unknown");
     const css = [net.base, ...classes].join(" ");
@@ -155,12 +159,13 @@ export class Stage {
   }
 }
 
-// A number is never cut short, since that would be another number.
+// A number or an enumeration's name is never cut short, since that could be another one.
 function label(signals, room) {
   const values = signals.flatMap(({ name }) => live.values.get(name) ?? []);
-  if (values.length === 1 && signals[0].label_on_wire) values[0] = labelOf(signals[0], values[0]) ?? values[0];
-  const text = formatValue(values.slice(0, room), signals[0]?.type, 4);
-  if (text.length <= room || (values.length === 1 && typeof values[0] !== "string")) return text;
+  if (!values.length) return "";
+  const [first] = signals;
+  const text = valueText(first, values.length === 1 && isNamed(first) ? values[0] : values.slice(0, room), 4);
+  if (text.length <= room || (values.length === 1 && (isNamed(first) || !isString(first.type)))) return text;
   const cut = values.length === 1 ? room - 1 : text.lastIndexOf(" ", room - 1);
   return `${text.slice(0, Math.max(0, cut))}…`;
 }

@@ -4,11 +4,13 @@ import { element, setText } from "../dom.js";
 import { typeName } from "../format.js";
 import { inspectSignal, valueView } from "./inspector.js";
 import { byId, fetchJson, live, on, toast, watch } from "./live.js";
+import { notedTags } from "./tag_notes.js";
 
 const MOST_ROWS = 300;
 const section = byId("tags");
 let values = [];
 let isShown = false;
+let requests = 0;
 
 export function showTags(shown) {
   isShown = shown;
@@ -16,9 +18,9 @@ export function showTags(shown) {
 }
 
 async function fill() {
-  const text = byId("tag-filter").value;
+  const [text, request] = [byId("tag-filter").value, ++requests];
   const signals = isShown && live.project ? await matching(text) : [];
-  if (text !== byId("tag-filter").value) return;
+  if (request !== requests) return;
   const shown = signals.slice(0, MOST_ROWS);
   values = shown.map(valueView);
   section.querySelector("tbody").replaceChildren(...shown.map((signal, at) => row(signal, values[at].node)));
@@ -34,7 +36,8 @@ async function fill() {
 }
 
 async function matching(text) {
-  const tags = live.project.tags.filter(({ name }) => name.toLowerCase().includes(text.trim().toLowerCase()));
+  const noted = await notedTags().catch(() => live.project.tags);
+  const tags = noted.filter(({ name }) => name.toLowerCase().includes(text.trim().toLowerCase()));
   if (!byId("all-signals").checked) return tags;
   const published = new Set(tags.map(({ name }) => name));
   const all = (await fetchJson("signals", { text }).catch((error) => toast(error.message))) ?? [];

@@ -90,14 +90,17 @@ function lamp(tag) {
   return { node, show };
 }
 
-function toggle(tag, write) {
+function toggle(tag, write, plc) {
   const node = element("button", { class: "switch", role: "switch", "aria-label": tag.name });
   node.addEventListener("click", () => write(node.getAttribute("aria-checked") !== "true"));
   function show(value) {
     node.setAttribute("aria-checked", value);
     setText(node, truthText(tag, value));
   }
-  return { node, show };
+  let note;
+  const onRefusal = (error) => (note ??= new Note(hold)).show(wordRefusal(error, { tag }));
+  const hold = plc.momentaryButton(tag.name, { onRefusal });
+  return { node: element("div", { class: "buttons" }, hold, node), show };
 }
 
 function readout(tag) {

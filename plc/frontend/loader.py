@@ -203,10 +203,15 @@ def _build_yaml(
             model.declare_inputs()
         inserts = include_text(sources, project, assembly, native, parameters, report)
         checker = Checker(project, parameters, inserts, native, report, signal_names(book.devices.values()))
-        lay_out(checker.check(), assembly, book, sources, retain, report)
+        top = checker.check()
+        lay_out(top, assembly, book, sources, retain, report)
         assembly.origins.add(checker.origins)
     opcua = model.bind(assembly, opcua) if model else opcua
     report.raise_errors()
+    if sources.notes_references:
+        from plc.frontend.yaml.references import note_references
+
+        note_references(project, None if root.get("program") else top, parameters, assembly)
     assembly.loop_budget = budget
     assembly.warnings += report.problems
     built = assembly.finish(corrected)

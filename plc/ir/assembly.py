@@ -29,6 +29,7 @@ from plc.model.program.alarms import HAS_CHANGES, AlarmTable
 from plc.model.program.charts import ChartInstance
 from plc.model.program.interface import SlowTask
 from plc.model.program.origins import Origins
+from plc.model.program.references import References
 
 CALENDAR = "$calendar"
 MAX_MEMORY = 32_000_000
@@ -76,6 +77,7 @@ class Assembly:
         self.instances: dict[str, LibraryBlock] = {}
         self.charts: list[ChartInstance] = []
         self.origins = Origins()
+        self.references = References()
         self.alarm_table = AlarmTable()
         self._loops: dict[str, int] = {}
         self._tag_positions: dict[str, int] = {}
@@ -151,6 +153,7 @@ class Assembly:
             self.instances,
             charts=self.charts,
             origins=self.origins,
+            references=self.references,
         )
         return Build(program, self._prologue() + body + self._epilogue())
 

@@ -3,6 +3,7 @@ import urllib.request
 from playwright.sync_api import expect
 
 from plc.client.http_client import WebClient
+from tests.protocols.web.support import confirm
 from tests.support.projects import health
 from tests.systems.examples import PAIR, STATION, write_system
 
@@ -23,7 +24,8 @@ def test_the_engineering_view_shows_and_controls_the_members(run_plc, page, tmp_
 
     page.get_by_role("button", name="Members").click()
     north, master, bad = (page.locator(f'#members tr[data-name="{name}"]') for name in ("north", "master", "bad"))
-    north.get_by_role("button", name="Stop").dblclick()
+    north.get_by_role("button", name="Stop").click()
+    assert "Stop north?" in confirm(page, "Stop")
     expect(page.locator("#halted")).to_contain_text("north is in STOP")
     expect(master).to_have_attribute("data-mode", "RUN")
     north.get_by_role("link").click()

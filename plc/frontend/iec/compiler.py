@@ -60,11 +60,17 @@ def compile_file(
     formulas = {record: formulas_of(body) for record, body in program.bodies.items() if wrapping.may_have_screen}
     is_questioned = document.dialect_is_assumed and sources.questions_dialect
     dependences = _dialect_warnings(environment, sources) if is_questioned else []  # last, to have the most time
-    _free_statements(program)
+    if not sources.notes_references:
+        _free_statements(program)
     with report:
         Publisher(routines, wrapping.retain).publish(variables)
     report.raise_errors()
     diagrams.draw_program(routines, variables, formulas)
+    if sources.notes_references:
+        from plc.frontend.iec.lower.references import note_pous, note_program
+
+        note_pous(environment.catalog.index.pous.values(), assembly)
+        note_program(routines, variables)
     unused = unused_pous(environment, names_idle_programs=is_listing(name))
     assembly.warnings = [*report.problems, *unusable, *unused, *dependences]
     return assembly

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from plc import ir
 from plc.frontend.iec import codes
@@ -11,6 +12,7 @@ from plc.frontend.iec.check.passes import check_library
 from plc.frontend.iec.documents import add_libraries, read_file
 from plc.frontend.iec.lower import diagrams
 from plc.frontend.iec.lower.emitter import Lowered
+from plc.frontend.iec.lower.references import CallWalk, Held, note_pous
 from plc.frontend.iec.lower.routines import ProgramRoutines
 from plc.frontend.iec.lower.signals import (
     chart_instances,
@@ -31,6 +33,7 @@ from plc.library.blocks import QUALITY, BlockType, Operand, OptionValue, Pin, Po
 from plc.library.dialects import Dialect
 from plc.library.types import Array, Scalar, Text
 from plc.model.datatypes import DATES, DINT, DataType, Kind, Value
+from plc.model.program.references import Mention
 from plc.model.sources import Sources
 
 _CHART_WARNINGS = (codes.UNREACHABLE_STEP, codes.UNPAIRED_BRANCHES)
@@ -68,6 +71,8 @@ def insert_blocks(
     publisher = Publisher(ProgramRoutines(program, Storage(assembly, program.spots)), False)
     catalog = environment.catalog
     assembly.origins.add(catalog.origins)
+    if sources.notes_references:
+        note_pous(catalog.index.pous.values(), assembly)
     named = {name: catalog.named_type(name, each.site, each.node.at)[0] for name, each in catalog.index.types.items()}
     enumerations = {name: each for name, each in named.items() if isinstance(each, Scalar) and each.labels}
     blocks_by_name = {
@@ -77,6 +82,12 @@ def insert_blocks(
         for record in records
     }
     return dict(blocks_by_name), enumerations
+
+
+def note_instance(block: Specialization, path: str, call: Mention) -> None:
+    """Notes the references of the code behind a block that has been laid out under this name."""
+    assert isinstance(block, _Step)
+    block.note_instance(path, call)
 
 
 def _wire_type(member: Variable) -> DataType | None:
@@ -175,6 +186,18 @@ class _Step(Specialization):
                 Port(leaf.name, leaf.type, own or None, leaf.is_seed, *where, leaf.labels, _date_type(leaf.element))
             )
         return ports
+
+    def note_instance(self, path: str, call: Mention) -> None:
+        signals, record = self._publisher.assembly.signals, self._record
+        ports = (*self.outputs, *self.state)
+        frame = next((signals[f"{path}.{each.name}".casefold()].offset - (each.frame_offset or 0) for each in ports), 0)
+        referred = (member for member in record.inputs if member.by_reference)
+        shared = {each: [Held(frame + self._offsets[each], each.type, f"{path}.{each.name}")] for each in referred}
+        self._walk.enter_instance(Held(frame, record, path), shared, call)
+
+    @cached_property
+    def _walk(self) -> CallWalk:
+        return CallWalk(self._publisher.routines)
 
     def _lowered(self, doubtful: Collection[str]) -> Lowered:
         routines, record = self._publisher.routines, self._record

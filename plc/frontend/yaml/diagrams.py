@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from plc.frontend.yaml.alarm_signals import own_signals
 from plc.frontend.yaml.checked import CheckedMacro, Feed, Source
+from plc.frontend.yaml.pin_terms import declared_labels, open_pins, terms_of
 from plc.frontend.yaml.wires import WRITTEN
 from plc.model.program import Box, Diagram, Pin, Wire
 from plc.model.program.formulas import LIST, OTHER, Constant, Formula, Gate, Name, negated
@@ -30,8 +32,9 @@ def draw(macro: CheckedMacro, name: str) -> Diagram:
         add(Box(key.text, "SELECTOR", "command", outputs=pins, doc=settings.text("doc")), folded, [*outputs, ""], [])
     for port in macro.inputs:
         folded = port.name.casefold()
-        doc = spec.inputs[folded][1].text("doc")
-        add(Box(port.name, str(port.type), "input", outputs=(Pin("", port.name),), doc=doc), folded, [""], [])
+        settings = spec.inputs[folded][1]
+        own = Pin("", port.name, labels=declared_labels(settings, macro.parameters))
+        add(Box(port.name, str(port.type), "input", outputs=(own,), doc=settings.text("doc")), folded, [""], [])
     written = (f"{name}.{WRITTEN}" for name in macro.followed)
     for signal in (*written, *macro.device_signals, *sorted(macro.inner_alarm_signals)):
         add(Box(signal, "BOOL", "input", outputs=(Pin("", signal),)), signal.casefold(), [""], [])
@@ -39,24 +42,38 @@ def draw(macro: CheckedMacro, name: str) -> Diagram:
         label, outputs_ = block.spec.key.text, [port.name for port in block.kind.outputs]
         given = {port.name: block.feeds[port.name] for port in block.kind.inputs if port.name in block.feeds}
         inside = block.kind.key if isinstance(block.kind, CheckedMacro) else block.kind.diagram_key
-        inputs = tuple(_input_pin(pin, feed) for pin, feed in given.items())
+        inputs = tuple(_input_pin(pin, feed, macro) for pin, feed in given.items())
         pins = tuple(Pin(output, f"{label}.{output}") for output in outputs_)
-        box = Box(label, block.type_name, "block", number, inputs, pins, block.spec.doc, block.count, inside)
+        passed_on = () if isinstance(block.kind, CheckedMacro) else tuple(block.kind.passed_on)
+        box = Box(
+            label,
+            block.type_name,
+            "block",
+            number,
+            inputs,
+            pins,
+            block.spec.doc,
+            block.count,
+            inside,
+            open_pins=open_pins(block),
+            passed_on=passed_on,
+        )
         add(box, folded, outputs_, list(given.values()))
     for number, alarm in enumerate(macro.alarms, len(macro.blocks) + 1):
         label, signals = alarm.key.text, own_signals(alarm.settings)
         limits = (Pin(key, constant=alarm.settings.text(key)) for key, limit in alarm.cause.limits if limit is not None)
-        inputs = (*(_input_pin(pin, feed) for pin, feed in alarm.feeds.items()), *limits)
+        inputs = (*(_input_pin(pin, feed, macro) for pin, feed in alarm.feeds.items()), *limits)
         pins = tuple(Pin(signal, f"{label}.{signal}") for signal in signals)
         doc = alarm.settings.text("doc") or alarm.settings.text("message")
         ends.update({(f"{label}.{signal}".casefold(), ""): (len(boxes), pin) for pin, signal in enumerate(signals)})
         add(Box(label, "alarm", "block", number, inputs, pins, doc), "", [], list(alarm.feeds.values()))
     for label, feed in macro.results.items():
-        doc = spec.outputs[label.casefold()][1].text("doc")
-        add(Box(label, str(feed.type), "output", inputs=(_input_pin("", feed),), doc=doc), "", [], [feed])
+        settings = spec.outputs[label.casefold()][1]
+        own = replace(_input_pin("", feed, macro), labels=declared_labels(settings, macro.parameters))
+        add(Box(label, str(feed.type), "output", inputs=(own,), doc=settings.text("doc")), "", [], [feed])
     for label, feed in macro.followed.items():
         add(
-            Box(label, str(feed.type), "output", inputs=(_input_pin("", feed),), doc="The input follows this"),
+            Box(label, str(feed.type), "output", inputs=(_input_pin("", feed, macro),), doc="The input follows this"),
             "",
             [],
             [feed],
@@ -80,10 +97,11 @@ def _signal(pin: Pin, source: Source) -> str | None:
     return f"{pin.signal}[{source.start}]" if is_element else pin.signal
 
 
-def _input_pin(name: str, feed: Feed) -> Pin:
+def _input_pin(name: str, feed: Feed, macro: CheckedMacro) -> Pin:
     constants = ", ".join(source.term.node.text for source in feed.sources if not source.name)
     inverted = all(each.term.inverted and each.name for each in feed.sources)
-    return Pin(name, constant=constants or None, inverted=inverted, formula=_formula(feed), is_spread=feed.spread)
+    formula, terms = _formula(feed), terms_of(feed, macro)
+    return Pin(name, None, constants or None, inverted, formula=formula, is_spread=feed.spread, terms=terms)
 
 
 def _formula(feed: Feed) -> Formula | None:

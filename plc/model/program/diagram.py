@@ -8,8 +8,13 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
+from plc.model.datatypes import DataType, Value
+from plc.model.diagnostics import Position
 from plc.model.program.formulas import Formula, Logic
 
+MOST_TERMS = 64  # that a diagram keeps of one pin
+
+Labels = tuple[tuple[int, str], ...]  # what the numbers of an enumeration mean
 Point = tuple[float, float]
 # Of a sequential function chart. "selection" and "simultaneous" are the bars at which branches part or meet.
 # A reader of drawings gives a whole action block as "actions", which the compiler cuts into an "action" for each row.
@@ -25,10 +30,28 @@ class Rectangle(NamedTuple):
     height: float
 
 
+class PinTerm(NamedTuple):
+    """One item of what a YAML project writes on a pin."""
+
+    kind: Literal["wire", "constant", "parameter", "default", "index"]
+    text: str  # as written, without `not`, `prev` and `left`
+    type: DataType
+    inverted: bool = False
+    signal: str = ""  # case-folded
+    taken: Literal["now", "prev", "left"] = "now"
+    start: int | None = None  # where it begins in that signal, if it is only a part
+    value: Value = None
+    labels: Labels = ()
+
+    @property
+    def is_part(self) -> bool:
+        return self.start is not None
+
+
 @dataclass(frozen=True, slots=True)
 class Pin:
     name: str
-    signal: str | None = None  # the value at an output pin
+    signal: str | None = None  # the value at an output pin, or behind the edge detector of an input
     constant: str | None = None  # the text at an input pin that has no wire
     inverted: bool = False
     edge: Literal["rising", "falling"] | None = None
@@ -37,6 +60,8 @@ class Pin:
     formula: Formula | None = field(default=None, compare=False)
     is_spread: bool = False
     is_indicator: bool = False  # it only reports what a chart did, so the view offers no force
+    terms: tuple[PinTerm, ...] = field(default=(), compare=False)
+    labels: Labels = field(default=(), compare=False)  # of a port that is declared as an enum
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +81,11 @@ class Box:
     # Of a transition: ordered, if its place from left to right must be kept.
     modifier: str = ""
     place: Rectangle | None = None  # the author's layout; without it the layout is automatic
+    open_pins: tuple[Pin, ...] = field(
+        default=(), compare=False
+    )  # the inputs that a YAML block leaves to their defaults
+    passed_on: tuple[str, ...] = field(default=(), compare=False)  # the inputs from among which `out` takes its value
+    source: Position | None = field(default=None, compare=False)  # of an element of a drawing
 
     @property
     def is_of_chart(self) -> bool:

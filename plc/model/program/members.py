@@ -162,13 +162,13 @@ class SystemInterface(Interface):
         return bytes(image)
 
     def with_shown_tags(self, memory: Buffer, image: bytes) -> Buffer:
-        """`memory`, with the tags of the members that do not run as `image` shows them."""
-        if self.all_run(image):
+        """`memory`, with the tags of the members that show their safe values as `image` has them."""
+        if self.all_live(image):
             return memory
         shown = bytearray(memory)
         shown[self.modes] = image[self.modes]
         for member in self.members:
-            if not member.is_running(image):
+            if not member.has_live_outputs(image):
                 tags = slice(member.base, member.base + member.interface.image_size)
                 shown[tags] = image[tags]
         return shown

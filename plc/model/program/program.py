@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Final, NamedTuple
 
 from plc.model.datatypes import Value
 from plc.model.diagnostics import Problem
 from plc.model.program.charts import ChartInstance
-from plc.model.program.diagram import Diagram
+from plc.model.program.diagram import Diagram, Labels
 from plc.model.program.interface import Interface, Signal, Tag, find_signal
 from plc.model.program.origins import Origins
+from plc.model.program.references import References
+from plc.model.program.wire_labels import wire_labels
 from plc.model.sources import Sources
-
-Labels = tuple[tuple[int, str], ...]
 
 
 class Header:
@@ -53,7 +54,7 @@ class Program:
     instances: dict[str, LibraryBlock] = field(default_factory=dict)
     charts: list[ChartInstance] = field(default_factory=list, kw_only=True)
     origins: Origins = field(default_factory=Origins, kw_only=True)
-    wire_labels: dict[str, Labels] = field(default_factory=dict, kw_only=True)  # by case-folded name; only for show
+    references: References = field(default_factory=References, kw_only=True, compare=False)
     # With these three, the loader builds the same program again.
     sources: Sources = field(default_factory=lambda: Sources(""))
     parameters: dict[str, str] = field(default_factory=dict)
@@ -66,10 +67,32 @@ class Program:
         own = [tag for tag in tags if not (tag.is_device_signal or tag.is_alarm_signal)]
         return [tag for tag in self.interface.tags if tag.is_output] or own
 
+    @cached_property
+    def _wire_labels(self) -> dict[str, Labels]:
+        return wire_labels(self.diagrams, self.signals)
+
+    @cached_property
+    def _tags_by_place(self) -> dict[tuple[int, int], Tag]:
+        """Of tags that share a place, one with a safe value counts."""
+        tags = sorted(self.interface.tags, key=lambda tag: tag.safe is None)
+        return {(tag.offset, tag.type.size): tag for tag in reversed(tags)}
+
+    def tag_behind(self, signal: Signal) -> Tag | None:
+        """The tag, or the element of one, that lies at its place. A port or a variable may be another name for it."""
+        if isinstance(signal, Tag) and signal.safe is not None:
+            return signal
+        whole = self.signals.get(signal.name.casefold()) or self.signals.get(signal.name.casefold().rpartition("[")[0])
+        tag = self._tags_by_place.get((whole.offset, whole.type.size)) if whole else None
+        if tag and tag.type.count and not signal.type.count:
+            tag = tag.element((signal.offset - tag.offset) // tag.type.width)
+        if isinstance(signal, Tag):
+            return replace(signal, safe=tag.safe) if tag else signal
+        return tag if tag and tag.type == signal.type else None
+
     def labels_of(self, signal: Signal) -> Labels:
         """What people call its numbers. A wire may have names here that are no part of its declaration."""
         folded = signal.name.casefold()
-        return signal.labels or self.wire_labels.get(folded) or self.wire_labels.get(folded.rpartition("[")[0], ())
+        return signal.labels or self._wire_labels.get(folded) or self._wire_labels.get(folded.rpartition("[")[0], ())
 
     def value_name(self, signal: Signal, value: Value) -> str | None:
         """The name of an enumeration's value, for one element."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -12,15 +12,16 @@ from aiohttp import web
 
 from plc.model.datatypes import TIME
 from plc.model.program import Box, Program, Signal, UnknownSignal
-from plc.model.program.program import LabelledWire
+from plc.model.program.references import BARE
 from plc.protocols.access import Role, is_loopback
-from plc.protocols.web.messages import Json, json_value, reply
+from plc.protocols.web.described_signals import describe_pin, describe_signal, notes
+from plc.protocols.web.messages import ApiError, Json, json_value, reply
 from plc.protocols.web.probes import NOW, known_signals
-from plc.protocols.web.published import describe_signal_type
 from plc.protocols.web.station import admit
 
 if TYPE_CHECKING:
     from plc.views.diagrams import Instance, Picture
+    from plc.views.references import Catalog
 
 routes = web.RouteTableDef()
 
@@ -28,6 +29,7 @@ _MOST_COPIES = 32  # whose values a repeated block's pin shows
 _MOST_FOUND = 50
 _MOST_SIGNALS = 300
 _KEPT_PICTURES = 32
+_LONGEST_QUERY = 1000
 
 
 class Gallery:
@@ -37,6 +39,15 @@ class Gallery:
         self._generation = -1
         self._pictures: dict[str, Picture] = {}
         self._drawing = asyncio.Lock()
+        self._catalog: tuple[Program, asyncio.Task[Catalog]] | None = None
+
+    async def catalog(self, program: Program) -> Catalog:
+        """It takes a compile, so it is made when it is first needed, and a client that leaves does not end that."""
+        from plc.views.references import Catalog
+
+        if self._catalog is None or self._catalog[0] is not program:
+            self._catalog = program, asyncio.create_task(asyncio.to_thread(Catalog, program))
+        return await asyncio.shield(self._catalog[1])
 
     async def picture(self, instance: Instance, generation: int) -> Picture:
         from plc.views.diagrams import draw
@@ -44,27 +55,42 @@ class Gallery:
         async with self._drawing:
             if generation != self._generation:
                 self._generation, self._pictures = generation, {}
-            picture = self._pictures.pop(instance.key, None) or await asyncio.to_thread(draw, instance)
-            self._pictures = dict([*self._pictures.items(), (instance.key, picture)][-_KEPT_PICTURES:])
+            key = instance.path if instance.is_bare else instance.key
+            picture = self._pictures.pop(key, None) or await asyncio.to_thread(draw, instance)
+            self._pictures = dict([*self._pictures.items(), (key, picture)][-_KEPT_PICTURES:])
             return picture
 
 
 GALLERY = web.AppKey("gallery", Gallery)
 
 
-async def _program(request: web.Request) -> Program:
+async def shown_program(request: web.Request) -> Program:
     return await admit(request, Role.ENGINEER).probes.program()
 
 
 async def _instance(request: web.Request) -> Instance:
     from plc.views.diagrams import instance_at
 
-    return instance_at(await _program(request), request.query.get("path", ""))
+    path = request.query.get("path", "")
+    program = (await catalog_of(request)).program if path.startswith(BARE) else await shown_program(request)
+    return instance_at(program, path)
 
 
-def describe_signal(signal: Signal) -> Json:
-    labels = {"labels": dict(signal.labels), "label_on_wire": isinstance(signal, LabelledWire)} if signal.labels else {}
-    return describe_signal_type(signal) | {"has_quality": signal.quality_offset is not None} | labels
+async def catalog_of(request: web.Request) -> Catalog:
+    return await request.app[GALLERY].catalog(await shown_program(request))
+
+
+def query_text(request: web.Request, key: str) -> str:
+    if len(text := request.query.get(key, "")) > _LONGEST_QUERY:
+        raise ApiError("too-large", f"'{key}' is over the limit of {_LONGEST_QUERY} characters")
+    return text
+
+
+def query_number(request: web.Request, key: str) -> int:
+    given = request.query.get(key, "")
+    if not (given.isascii() and given.isdigit() and len(given) < 10):
+        raise ApiError("invalid", f"'{key}' must be a whole number, and not '{given[:20]}'")
+    return int(given)
 
 
 @routes.get("/api/engineering/diagram")
@@ -91,11 +117,14 @@ def _describe_picture(instance: Instance, picture: Picture) -> Json:
         "goals": [(box.name, index) for index, box in enumerate(boxes) if box.kind in ("transition", "step")],
         "trail": [{"name": step.box.name, "copy": step.copy, "each": step.box.each} for step in instance.steps],
         "opens": {index: inner.path for index, box in enumerate(boxes) if (inner := instance.behind(box))},
-        "safe": dict(_safe_values(instance)),
-        "signals": {name: list(map(describe_signal, instance.signals(name)[:_MOST_COPIES])) for name in picture.names},
+        "signals": {name: _described(instance, name) for name in picture.names},
         "lines": picture.lines,
         **{key: getattr(picture, key) for key in ("width", "height", "panels", "wires", "boxes", "outline", "places")},
     }
+
+
+def _described(instance: Instance, name: str) -> list[Json]:
+    return [describe_signal(signal, instance.program) for signal in instance.signals(name)[:_MOST_COPIES]]
 
 
 def _describe_part(instance: Instance) -> Json | None:
@@ -125,18 +154,10 @@ def _steps(instance: Instance) -> Iterator[Json]:
             yield {"index": index, "name": box.name, "active": found[0][0].name, "time": found[1][0].name}
 
 
-def _safe_values(instance: Instance) -> Iterator[tuple[int, Json]]:
-    """By the box that writes the output."""
-    for index, box in enumerate(instance.diagram.boxes):
-        for signal in instance.signals(box.name)[:1] if box.kind in ("output", "coil") else ():
-            with suppress(UnknownSignal):
-                if (tag := instance.program.interface.tag(signal.name)).safe is not None:
-                    yield index, {"value": json_value(tag.safe, tag.type.element), "type": tag.type.name}
-
-
 @routes.get("/api/engineering/box")
 async def box_signals(request: web.Request) -> web.Response:
     from plc.views.diagrams import neighbours
+    from plc.views.diagrams.inputs import input_pins
 
     instance = await _instance(request)
     boxes, given = instance.diagram.boxes, request.query.get("index", "")
@@ -148,7 +169,8 @@ async def box_signals(request: web.Request) -> web.Response:
         {"index": index, "label": label}
         for index, label in islice(neighbours(instance.diagram, int(given)), _MOST_FOUND)
     ]
-    return reply(_describe_box(box) | {"doc": box.doc, "signals": list(pins), "near": near})
+    inputs = [describe_pin(pin, instance.program) for pin in input_pins(instance, int(given))[:_MOST_SIGNALS]]
+    return reply(_describe_box(box) | {"doc": box.doc, "inputs": inputs, "signals": list(pins), "near": near})
 
 
 def _describe_box(box: Box) -> Json:
@@ -166,7 +188,9 @@ def _pins(instance: Instance, index: int) -> Iterator[Json]:
     for wire in instance.diagram.wires:
         if wire.target[0] == index and not boxes[wire.source[0]].is_of_chart:
             source = boxes[wire.source[0]].outputs[wire.source[1]]
-            named.append((f"into {box.inputs[wire.target[1]].name or box.name}", wire.signal or source.signal or ""))
+            named.append(
+                (f"source of {box.inputs[wire.target[1]].name or box.name}", wire.signal or source.signal or "")
+            )
     if box.is_of_chart:
         named += [("in the condition", word) for word in condition_words(instance, box)]
         named += [(pin.name, pin.signal) for pin in box.outputs if pin.signal]
@@ -174,39 +198,54 @@ def _pins(instance: Instance, index: int) -> Iterator[Json]:
         named += [("output", pin.signal) for pin in box.outputs if pin.signal and pin.signal != box.name]
     indicators = {pin.signal for pin in box.outputs if pin.is_indicator}
     for label, name in named:
-        for signal in instance.signals(name)[:_MOST_COPIES]:
-            yield {"pin": label, **describe_signal(signal), **({"is_indicator": True} if name in indicators else {})}
-
-
-@routes.get("/api/engineering/place")
-async def place(request: web.Request) -> web.Response:
-    from plc.views.diagrams.places import place_of_line, place_of_signal
-
-    program, query = await _program(request), request.query
-    if "signal" in query:
-        return reply((await asyncio.to_thread(place_of_signal, program, query["signal"]))._asdict())
-    where = query.get("file", ""), _number(request, "line", "line"), query.get("near", "")
-    return reply((await asyncio.to_thread(place_of_line, program, *where))._asdict())
-
-
-def _number(request: web.Request, key: str, noun: str) -> int:
-    given = request.query.get(key, "")
-    if not (given.isascii() and given.isdigit() and len(given) < 10):
-        raise UnknownSignal(f"there is no {noun} '{given[:20]}' in this diagram")
-    return int(given)
+        for signal in _described(instance, name):
+            yield {"pin": label, **signal, **({"is_indicator": True} if name in indicators else {})}
 
 
 @routes.get("/api/engineering/search")
 async def search_boxes(request: web.Request) -> web.Response:
     from plc.views.diagrams import search
 
-    found = await asyncio.to_thread(search, await _program(request), request.query.get("text", ""), _MOST_FOUND)
-    return reply([{"path": at.path, "index": index, **_describe_box(at.diagram.boxes[index])} for at, index in found])
+    program, text = await shown_program(request), request.query.get("text", "").strip().casefold()
+
+    def describe(instance: Instance, index: int) -> Json:
+        box = instance.diagram.boxes[index]
+        names = (f"{box.name}.".casefold(), f"{instance.path}.{box.name}.".casefold(), f"{box.number}.")
+        is_exact = f"{text}.".startswith(names)
+        return {"path": instance.path, "index": index, "is_exact": is_exact, **_describe_box(box)}
+
+    return reply([describe(*each) for each in await asyncio.to_thread(search, program, text, _MOST_FOUND)])
 
 
 @routes.get("/api/engineering/signals")
 async def search_signals(request: web.Request) -> web.Response:
-    program, wanted = await _program(request), request.query.get("text", "").strip().casefold()
+    program, wanted = await shown_program(request), request.query.get("text", "").strip().casefold()
     found = (signal for name, signal in program.signals.items() if wanted in name and "$" not in name)
-    exact = known_signals(program, [wanted]).values()
-    return reply([describe_signal(signal) for signal in dict.fromkeys([*exact, *islice(found, _MOST_SIGNALS)])])
+    signals = dict.fromkeys([*_named(program, [wanted]).values(), *islice(found, _MOST_SIGNALS)])
+    return reply(await asyncio.to_thread(lambda: [describe_signal(signal, program) for signal in signals]))
+
+
+@routes.get("/api/engineering/described")
+async def described(request: web.Request) -> web.Response:
+    """Those of the names, one on each line, that the program has."""
+    program, names = await shown_program(request), request.query.get("names", "").splitlines()
+    if len(names) > _MOST_SIGNALS:
+        raise ApiError("too-large", f"ask for at most {_MOST_SIGNALS} names at once")
+    signals = _named(program, names).items()
+    return reply(await asyncio.to_thread(lambda: {name: describe_signal(each, program) for name, each in signals}))
+
+
+def _named(program: Program, names: list[str]) -> dict[str, Signal]:
+    """As `known_signals`, and it also takes `levels.3` and `grid[1, 3]`."""
+    spelt = {name: re.sub(r",\s*", "][", name) for name in names}
+    forms = {name: (each, re.sub(r"\.([0-9]+)$", r"[\1]", each)) for name, each in spelt.items()}
+    known = known_signals(program, [each for both in forms.values() for each in both])
+    return {name: signal for name, (one, other) in forms.items() if (signal := known.get(one) or known.get(other))}
+
+
+@routes.get("/api/engineering/tag-notes")
+async def tag_notes(request: web.Request) -> web.Response:
+    """What the description of the project leaves out: safe values, and names that come along the wires."""
+    program = await shown_program(request)
+    noted = ((tag.name, notes(tag, program)) for tag in program.interface.tags)
+    return reply(await asyncio.to_thread(lambda: {name: each for name, each in noted if each}))

@@ -23,6 +23,7 @@ from plc.protocols.web import (
     inspector_socket,
     operator_routes,
     pages,
+    reference_routes,
     signal_routes,
 )
 from plc.protocols.web.guard import Guard, add_headers
@@ -73,7 +74,9 @@ async def start(link: Link, past: PastService | None = None, more_checks: Sequen
     app[PAST] = past or LivePastService(link)
     app[STATION], app[diagrams.GALLERY] = station, diagrams.Gallery()
     app.on_response_prepare.append(add_headers)
-    app.add_routes([*alarm_routes.routes, *history_routes.routes, *editing.ROUTES, *past_routes.routes])
+    app.add_routes(
+        [*alarm_routes.routes, *history_routes.routes, *reference_routes.routes, *editing.ROUTES, *past_routes.routes]
+    )
     for module in (operator_routes, signal_routes, engineer_routes, diagrams, inspector_socket, health_routes, pages):
         app.add_routes(module.routes)
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)

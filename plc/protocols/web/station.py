@@ -12,6 +12,7 @@ from plc.model.diagnostics import PlcError
 from plc.protocols.access import Role
 from plc.protocols.web.alarms.summary import AlarmSummary
 from plc.protocols.web.history.historian import Historian
+from plc.protocols.web.holds import Holds
 from plc.protocols.web.messages import describe_error
 from plc.protocols.web.probes import Probes
 from plc.protocols.web.screen_signals import ScreenSignals
@@ -29,6 +30,7 @@ class Station:
         self.screen_signals = ScreenSignals(link, self.probes)
         self.frame_listeners: set[Callable[[Frame], None]] = set()
         self.streams = 0
+        self.holds = Holds(link)
         self.alarms = AlarmSummary(link)
         self.historian = Historian(link, self.screen_signals)
         link.on_calendar = self.historian.take_calendar

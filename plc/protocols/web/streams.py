@@ -121,6 +121,7 @@ class Socket(Stream):
                 for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
                     task.result()
             finally:
+                self.station.holds.release(self)
                 self.station.alarms.listeners.discard(self._alarms.take)
                 for task in tasks:
                     task.cancel()
@@ -138,7 +139,8 @@ class Socket(Stream):
             body = Body(text)
             number = body.take("id", int, 0)
             kind = body.take("type", str)
-            pending = (self._identify if kind == "token" else self._act if kind in FIELDS else self.receive)(kind, body)
+            take = self._identify if kind == "token" else self._hold if kind == "hold" else self.receive
+            pending = (self._act if kind in FIELDS else take)(kind, body)
         except PlcError as error:
             self._refuse(number, error)
             return
@@ -152,6 +154,18 @@ class Socket(Stream):
         self.link.note_client(self, self.station.client(self.request))
         if token and not self.station.sessions.by_token(token).is_known:
             raise ApiError("unauthorized", "the token is wrong or has ended")
+
+    def _hold(self, _: str, body: Body) -> asyncio.Future[int] | None:
+        name, state = body.only("type", "id", "name", "state").take("name", str), body.take("state", str)
+        if state == "pressed":
+            return admit(self.request, Role.OPERATOR).holds.press(self, name, self.station.client(self.request))
+        if state == "held":
+            admit(self.request, Role.OPERATOR).holds.renew(self, name)
+        elif state == "released":
+            self.station.holds.release(self, name)
+        else:
+            raise ApiError("invalid", "the 'state' of a hold is pressed, held or released")
+        return None
 
     def _act(self, verb: str, body: Body) -> asyncio.Future[int]:
         client = admit(self.request, Role.OPERATOR).client(self.request)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from plc.model.diagnostics import did_you_mean
 from plc.model.program import Box, Diagram, Program, Signal, UnknownSignal
+from plc.model.program.references import BARE
 from plc.model.sources import BUNDLED_PREFIX, bundled
 
 _COPY = re.compile(r"\.([0-9]{1,9})(?=\.|$)")
@@ -47,6 +48,11 @@ class Instance:
     def path(self) -> str:
         return ".".join(step.name for step in self.steps)
 
+    @property
+    def is_bare(self) -> bool:
+        """It shows a POU outside any instance, such as a function, and so has no signals."""
+        return self.path.startswith(BARE)
+
     @cached_property
     def owner(self) -> Instance:
         """Itself, or for the body of an action or a transition, the instance whose variables that uses."""
@@ -54,16 +60,10 @@ class Instance:
 
     @property
     def file(self) -> str:
-        """As the project would name it."""
-        file, folder = self.diagram.file, self.program.sources.folder
-        with suppress(ValueError):  # on another drive
-            file = os.path.relpath(file, folder) if file and folder else file
-        if file.startswith(os.pardir) and Path(self.diagram.file).is_relative_to(bundled("projects")):
-            file = BUNDLED_PREFIX + os.path.relpath(self.diagram.file, bundled("projects"))
-        return file.replace(os.sep, "/")
+        return file_name(self.program, self.diagram.file)
 
     def opens(self, box: Box) -> bool:
-        return bool(box.diagram) and box.diagram in self.program.diagrams
+        return bool(box.diagram) and box.diagram in self.program.diagrams and not self.is_bare
 
     def inside(self, box: Box, copy: int = 0) -> Instance:
         """An instance that an action calls lies in the POU, and not in that action."""
@@ -81,6 +81,8 @@ class Instance:
 
     def signals(self, name: str) -> list[Signal]:
         """One signal; or for the pin of a repeated block, that of each copy; or none, for a name that means nothing."""
+        if self.is_bare:
+            return []
         prefix = self.owner.path + "." if self.owner.steps else ""
         if signal := self._find(prefix + name):
             return [signal]
@@ -107,6 +109,16 @@ class Instance:
         return None
 
 
+def file_name(program: Program, path: str) -> str:
+    """As the project would name it."""
+    file, folder = path, program.sources.folder
+    with suppress(ValueError):  # on another drive
+        file = os.path.relpath(file, folder) if file and folder else file
+    if file.startswith(os.pardir) and Path(path).is_relative_to(bundled("projects")):
+        file = BUNDLED_PREFIX + os.path.relpath(path, bundled("projects"))
+    return file.replace(os.sep, "/")
+
+
 def _with_array(name: str) -> tuple[str, str]:
     """The name in lower case, and that of its array if it is an element's."""
     folded = name.casefold()
@@ -130,6 +142,8 @@ def descend(program: Program, path: str) -> tuple[Instance, str]:
 
 
 def instance_at(program: Program, path: str) -> Instance:
+    if path.startswith(BARE) and (key := path.removeprefix(BARE)) in program.diagrams:
+        return Instance(program, (Step(Box(path, "", diagram=key), None),))
     instance, rest = descend(program, path)
     if rest:
         raise UnknownSignal(f"there is no macro instance '{path}'")
@@ -168,7 +182,7 @@ def search(program: Program, text: str, most: int) -> list[tuple[Instance, int]]
     Exact names come first, and then the shallowest. Of a repeated macro it gives the first copy, unless asked.
     """
     wanted = text.strip().casefold()
-    found = list(by_signal(program, wanted))
+    found = list(_by_signal(program, wanted))
     exact: list[tuple[Instance, int]] = []
     partial: list[tuple[Instance, int]] = []
     waiting, seen = deque([Instance(program)] if wanted else []), set[tuple[str, str]]()
@@ -190,7 +204,7 @@ def search(program: Program, text: str, most: int) -> list[tuple[Instance, int]]
     return list({(each.path, index): (each, index) for each, index in (*found, *exact, *partial)}.values())[:most]
 
 
-def by_signal(program: Program, name: str) -> Iterator[tuple[Instance, int]]:
+def _by_signal(program: Program, name: str) -> Iterator[tuple[Instance, int]]:
     instance, rest = descend(program, name)
     for index, box in enumerate(instance.diagram.boxes if rest else ()):
         if box.name and f"{rest}.".startswith(f"{box.name.casefold()}."):

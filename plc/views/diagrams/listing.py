@@ -109,7 +109,7 @@ def _variable_rows(diagram: Diagram, value_width: ValueWidth, x: float, y: float
     names = [name for name in diagram.variables if value_width(name)]
     name_width = max((text_width(shortened(name)) for name in names), default=0)
     for row, name in enumerate(names):
-        chip, end = _chip(name, x + _GAP, y + row * ROW, name_width, 16)
+        chip, end = _chip(name, x + _GAP, y + row * ROW, name_width, max(16, value_width(name)))
         yield Piece(Rectangle(x + _GAP, y + row * ROW, end - x - _GAP, ROW - 4), chip)
 
 

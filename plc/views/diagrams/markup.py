@@ -8,7 +8,6 @@ from functools import cache
 
 from plc.model.datatypes import Kind
 from plc.model.program import Rectangle
-from plc.model.program.program import LabelledWire
 from plc.model.values import format_value
 from plc.views.diagrams import listing, svg
 from plc.views.diagrams.arrangement import arrange
@@ -21,6 +20,7 @@ from plc.views.diagrams.symbols import symbol
 
 _VALUE_CHARACTERS = {Kind.BOOL: 1, Kind.REAL: 7, Kind.TIME: 6, Kind.STRING: 12}
 _ARRAY_CHARACTERS = 10
+_LABEL_CHARACTERS = 24
 
 
 @dataclass
@@ -43,13 +43,13 @@ def draw(instance: Instance) -> Picture:
     def value_width(name: str | None) -> int:
         signals = instance.signals(name) if name else []
         names.extend([name] if name and signals else [])
+        labels = instance.program.labels_of(signals[0]) if signals and signals[0].type.is_integer else ()
+        named = min(max((len(label) for _, label in labels), default=0), _LABEL_CHARACTERS)
         if len(signals) != 1 or signals[0].type.count:
-            return _ARRAY_CHARACTERS if signals else 0
-        if isinstance(signals[0], LabelledWire):
-            return min(max(4, *(len(label) for _, label in signals[0].labels)), _VALUE_CHARACTERS[Kind.STRING])
+            return max(_ARRAY_CHARACTERS, named + 2) if signals else 0
         if signals[0].type.is_date:
             return len(format_value(0, signals[0].type))
-        return _VALUE_CHARACTERS.get(signals[0].type.kind, 4 if signals[0].type.width <= 2 else 7)
+        return max(named, _VALUE_CHARACTERS.get(signals[0].type.kind, 4 if signals[0].type.width <= 2 else 7))
 
     diagram = instance.diagram
     sheet, lines = arrange(diagram, value_width)

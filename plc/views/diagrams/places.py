@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from plc.model.program import Program, UnknownSignal
-from plc.views.diagrams.instances import Instance, by_signal, descend, first_instances
+from plc.model.program import Program
+from plc.views.diagrams.instances import Instance, descend, first_instances
 from plc.views.diagrams.listing import line_numbers
 
 
@@ -17,21 +17,24 @@ class Place(NamedTuple):
     line: int | None = None
 
 
-def place_of_signal(program: Program, name: str) -> Place:
-    for instance, index in by_signal(program, name.casefold()):
-        return Place(instance.path, index)
-    raise UnknownSignal(f"no diagram shows '{name[:100]}'")
+def place_of_signal(program: Program, name: str) -> Place | None:
+    """The block, the step or the port that it belongs to. A drawing may show one variable in many boxes."""
+    instance, rest = descend(program, name)
+    for index, box in enumerate(instance.diagram.boxes):
+        is_its_own = box.kind in ("block", "step") or not (box.source or box.is_of_chart)
+        if box.name and is_its_own and f"{rest}.".replace("[", ".").startswith(f"{box.name.casefold()}."):
+            return Place(instance.path, index)
+    return None
 
 
-def place_of_line(program: Program, file: str, line: int, near: str) -> Place:
-    """Of the instances that have the line, it prefers those along the path `near`, and then an action to its POU."""
+def place_of_line(program: Program, file: str, line: int, near: str) -> Place | None:
+    """Of the texts that have the line, it prefers an action to its POU, and then an instance along the path `near`."""
     steps = descend(program, near)[0].steps
     along = [Instance(program, steps[:depth]) for depth in range(len(steps), -1, -1)]
+    is_shown_as_written = not file.lower().endswith(".xml")
     found = [
         each
         for each in (*along, *first_instances(program))
-        if file in (each.file, each.diagram.file) and line in line_numbers(each.diagram)
+        if is_shown_as_written and file in (each.file, each.diagram.file) and line in line_numbers(each.diagram)
     ]
-    if not found:
-        raise UnknownSignal(f"no diagram shows line {line} of {file[:200]}")
-    return Place(min(found, key=lambda each: len(line_numbers(each.diagram))).path, line=line)
+    return Place(min(found, key=lambda each: len(line_numbers(each.diagram))).path, line=line) if found else None

@@ -63,7 +63,9 @@ def _variable(figure: Figure) -> str:
     box, (x, y, width, height) = figure.box, figure.place
     sign = {"set": "(S) ", "reset": "(R) "}.get(box.modifier, "")
     name = shortened(box.name, 80) if box.place else title(box)  # an automatic layout has measured the title
-    return _pointed("body", figure.place) + text("name", x + 4, y + height / 2, sign + name, width - 8)
+    flag = _pointed("body", figure.place) + text("name", x + 4, y + height / 2, sign + name, width - 8)
+    # An output may be forced or safe, so it shows its own state and not that of its wire.
+    return element("g", "port", flag, data_signal=box.name) if box.kind == "output" else flag
 
 
 def _ladder(figure: Figure) -> str:

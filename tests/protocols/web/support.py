@@ -105,6 +105,14 @@ def cut(page):
     page.evaluate("isCut = false")
 
 
+def confirm(page, action):
+    """Answers the question that the page asks, and gives its words."""
+    question = page.get_by_role("alertdialog")
+    words = question.inner_text()
+    question.get_by_role("button", name=action).click()
+    return words
+
+
 def with_screen(folder, project, body, script):
     """A copy of the project with a page of its own."""
     (folder / "screen").mkdir()

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.protocols.web.support import cut, open_cuttable
+from tests.protocols.web.support import confirm, cut, open_cuttable
 
 
 def test_a_box_follows_its_signal_and_never_keeps_or_sends_what_was_dropped(page, conveyor, client):
@@ -29,6 +29,7 @@ def test_a_box_follows_its_signal_and_never_keeps_or_sends_what_was_dropped(page
     box.fill("9")
     for action in ("Write", "Force"):
         row.get_by_role("button", name=action).click()
+    confirm(page, "Force")
     expect(row.locator(".reading.forced")).to_contain_text("9")
     row.get_by_role("button", name="Release").click()
     expect(row.locator(".reading")).to_contain_text("7.5")
@@ -39,12 +40,14 @@ def test_a_box_follows_its_signal_and_never_keeps_or_sends_what_was_dropped(page
 
     row.get_by_role("combobox").select_option("bad")
     row.get_by_role("button", name="Force").click()
+    confirm(page, "Force")
     expect(row.locator(".quality")).to_have_text("bad")
     client.write({"speed": 8})  # only the quality is forced
     expect(box).to_have_value("8")
     client.mode("stop")
     box.fill("250")  # a force knows neither the limits nor the mode
     row.get_by_role("button", name="Force").click()
+    confirm(page, "Force")
     expect(row.locator(".reading")).to_contain_text("250")
     with cut(page):
         expect(box).to_be_disabled()

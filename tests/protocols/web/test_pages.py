@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from plc.client.http_client import WebClient
-from tests.protocols.web.support import CONVEYOR, edited_conveyor
+from tests.protocols.web.support import CONVEYOR, confirm, edited_conveyor
 from tests.support import plc_command, wait_until
 
 COUNTER = """
@@ -148,7 +148,8 @@ def test_strings_keep_what_was_not_edited_and_any_element_can_be_typed(page, run
         sent(row.get_by_role("button", name="Write"))
         assert client.read("spaced")["values"] == {"spaced": ["a b", ""]}
         row.get_by_label("New value").fill('["", "y z"]')
-        sent(row.get_by_role("button", name="Force"))
+        row.get_by_role("button", name="Force").click()
+        sent(page.get_by_role("alertdialog").get_by_role("button", name="Force"))
         wait_until(lambda: client.read("copy")["values"] == {"copy": ["", "y z"]})
 
 
@@ -183,6 +184,7 @@ def test_open_a_macro_and_force_a_signal(view, conveyor, client):
     view.locator(".box", has_text="1.wait").click()
     row = view.locator(".signal[data-name='guard.wait.q']")
     row.get_by_role("button", name="Force 1").click()
+    confirm(view, "Force")
     expect(view.locator("#forced")).to_contain_text("guard.wait.q")
     expect(net(view, "wait.q")).to_have_class(has_class("forced"))
     assert client.read("guard.steady")["values"] == {"guard.steady": True}
@@ -201,6 +203,7 @@ def test_a_force_that_takes_time_says_so(view):
     find(view, "guard.wait.q")
     row = view.locator(".signal[data-name='guard.wait.q']")
     row.get_by_role("button", name="Force 1").click()
+    confirm(view, "Force")
     expect(row).to_contain_text("Forcing…")
     held[0].continue_()
     expect(row.get_by_role("button", name="Release")).to_be_visible()
@@ -264,6 +267,8 @@ def test_pause_step_and_a_scan_exact_trend(view, client):
     assert rows == [["scan", "panel.start"], [f"{scan}", "0"], [f"{scan + 1}", "1"], [f"{scan + 2}", "0"]]
     for button, mode in (("Stop", "STOP"), ("Run", "RUN")):
         view.get_by_role("button", name=button, exact=True).click()
+        if button == "Stop":
+            confirm(view, "Stop")
         expect(view.locator("#mode")).to_have_text(mode)
 
 

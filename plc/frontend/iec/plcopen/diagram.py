@@ -56,7 +56,7 @@ def _box(translation: Translation, node: Node) -> Box:
         return Box("", "", "comment", doc=node.label, place=node.place)
     negated, edge, storage = node.modifiers
     own = translation.calls.names.pous.get(node.type_name.upper())
-    inputs = tuple(_pin(port, None) for port in node.inputs)
+    inputs = tuple(_pin(port, translation.detected.get(port)) for port in node.inputs)
     if node.kind in (Kind.OUTPUT, Kind.IN_OUT):
         inputs = tuple(replace(pin, inverted=negated, edge=edge) for pin in inputs)
     return Box(
@@ -70,6 +70,7 @@ def _box(translation: Translation, node: Node) -> Box:
         diagram=own.get("name") if own and node.instance else None,
         modifier=storage or edge or ("negated" if negated else ""),
         place=node.place,
+        source=node.element.position,
     )
 
 

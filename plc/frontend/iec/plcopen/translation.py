@@ -22,6 +22,7 @@ class Translation:
         self.flow = calls.flow
         self.numbers: dict[Node, int] = {}  # the blocks, in the order in which they run
         self.feedback: set[tuple[Port, Node]] = set()  # outputs that an element reads before they are written
+        self.detected: dict[Port, str] = {}  # the signal that has what an input with an edge gets
         self._started: set[Node] = set()
 
     def run(self) -> None:
@@ -98,7 +99,10 @@ class Translation:
     def _value(self, port: Port, reading: Reading) -> ast.Expression:
         value = self.flow.value(port, reading)
         assert value is not None
-        return self.flow.modified(port.node, value, port.modifiers)
+        value = self.flow.modified(port.node, value, port.modifiers)
+        if port.modifiers.edge and isinstance(value, ast.Variable):
+            self.detected[port] = f"{value.name}.Q"
+        return value
 
     def _act(self, node: Node, values: Values) -> None:
         body, value = self.flow.body, next(iter(values.values()), None)

@@ -96,7 +96,7 @@ def _name_span(site: Site | None, node: ast.Pou | ast.Declaration | ast.Action |
 
 
 @cache
-def _branches(kind: type) -> tuple[str, ...]:
+def branches(kind: type) -> tuple[str, ...]:
     """The fields that can hold nodes."""
     if not issubclass(kind, _HOLDERS):
         return ()
@@ -115,5 +115,5 @@ def walk(root: object) -> Iterator[tree.Node]:
             waiting += item.values()
         else:
             kind: type = type(item)
-            for name in _branches(kind):
+            for name in branches(kind):
                 waiting.append(getattr(item, name))
