@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy as copying
+import re
 
 from plc.editing.edits import kinds, names, settings
 from plc.editing.edits.edited import listed
@@ -20,6 +21,8 @@ from plc.model.diagnostics import PlcError
 from plc.model.text_size import check_text
 
 _CLIPBOARD = "The pasted text"
+_LINE_START = re.compile(r"^(?=.)", re.MULTILINE)
+_MARKER = re.compile(r"^(?:---|\.\.\.)$", re.MULTILINE)
 
 
 def copy(project: Project, edit: kinds.Copy) -> None:
@@ -61,9 +64,7 @@ def _read(text: str) -> Scope:
     """It may be the lines of some blocks at any indentation, or a whole section `blocks`."""
     pasted = Document(_CLIPBOARD, text)
     if not members(pasted.get(("blocks",))) or "type" in members(pasted.get(("blocks",))):
-        lines, pasted = pasted, Document(_CLIPBOARD, "blocks:\n")
-        if members(lines.get(())):
-            pasted.put(("blocks",), _cut(lines, ()))
+        pasted = Document(_CLIPBOARD, "blocks:\n" + _LINE_START.sub("  ", _MARKER.sub("", text)))
     scope = Scope(pasted)
     blocks = scope.parts("blocks")
     if not blocks or not all(is_mapping(pasted.get(block.path)) and block.text("type") for block in blocks):
@@ -71,9 +72,9 @@ def _read(text: str) -> Scope:
     return scope
 
 
-def _cut(document: Document, path: tuple[str, ...]) -> list[Entry]:
+def _cut(document: Document) -> list[Entry]:
     """All the entries, with the comments between them and no anchors."""
-    section = document.own(path)
+    section = document.own(("blocks",))
     found, is_spread = [], section.is_spread
     for entry in members(section).values():
         if _has_anchors(entry) or entry.name.casefold() not in section.by_key:
@@ -91,7 +92,7 @@ def _paste(project: Project, edit: kinds.Placed, text: str) -> None:
         if scope.name and scope in project.types_within(project.type_named(kind, scope)):
             raise PlcError(f"The macro {scope.name} would contain itself. Use 'each' to repeat.")
     new = _free_names(project, scope, pasted)
-    copies = _cut(pasted.document, ("blocks",))
+    copies = _cut(pasted.document)
     for entry in copies:
         assert entry.key is not None
         name = new[entry.name.casefold()]

@@ -23,6 +23,7 @@ from plc.editing.edits.text.tree import (
     members,
     resolved,
     shift,
+    walk,
     written,
 )
 from plc.frontend.yaml import nodes
@@ -301,7 +302,8 @@ class Document:
             shift(entry, len(indent) - len(entry.indent))
             entry.tail = entry.tail or ("" if entry.has_block else "\n")
             entry.colon = ": " if entry.colon == ":" and not collection.is_flow else entry.colon
-        entry.comment_at = -1
+        for each in walk(entry):
+            each.comment_at = -1
         return entry
 
     def _place_comment(self, pieces: list[str], piece: str, was_at: int) -> str:
