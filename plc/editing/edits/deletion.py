@@ -37,10 +37,14 @@ def delete(project: Project, edit: kinds.Delete) -> None:
 
 
 def unwire_readers(project: Project, wires: Collection[Reference]) -> None:
-    if wires:
-        labels = listed(wire.label(project) for wire in wires)
-        project.note(f"This leaves {labels} without {'its wire' if len(wires) == 1 else 'their wires'}.")
-        pins.unwire_all(project, wires)
+    labels = [(wire.part, wire.label(project)) for wire in wires]
+
+    def note() -> str:
+        left = [label for part, label in labels if part.document.entry(part.path)]
+        return f"This leaves {listed(left)} without {'their wires' if left[1:] else 'its wire'}." if left else ""
+
+    project.note_at_end(note)
+    pins.unwire_all(project, wires)
 
 
 def _remove(project: Project, parts: list[Part]) -> None:

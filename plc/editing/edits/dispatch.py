@@ -37,7 +37,8 @@ def apply(edit: kinds.Edit, sources: Sources) -> Edited:
     edited.files = project.texts()
     made = set(edited.made)
     edited.touched = [item for item in dict.fromkeys(edited.touched) if item not in made]
-    edited.notes = [_as_sentence(note) for note in dict.fromkeys(edited.notes)]
+    notes = [*edited.notes, *(note() for note in project.last_notes)]
+    edited.notes = [_as_sentence(note) for note in dict.fromkeys(notes) if note]
     return edited
 
 

@@ -164,11 +164,7 @@ class _Extraction:
     def _declarations(self) -> dict[str, Value]:
         if self.inputs and not self.variants:
             raise PlcError(f"The types in {self.scope.name} depend on its parameters. Use the macro in a block first.")
-        wires = {port.name: port.readers[0].term.text for port in self.inputs.values()}
-        types = [self.before.types(variant, wires) for variant in self.variants]
-        ports = {
-            port.name: self._declaration(port, [each[port.name] for each in types]) for port in self.inputs.values()
-        }
+        ports = {port.name: self._declaration(port) for port in self.inputs.values()}
         body: dict[str, Value] = {}
         if self.parameters:
             declared = {}
@@ -187,8 +183,9 @@ class _Extraction:
             body["outputs"] = Spread({port.name: port.wire for port in self.outputs.values()})
         return body
 
-    def _declaration(self, port: _Port, found: list[DataType | None]) -> dict[str, Value]:
+    def _declaration(self, port: _Port) -> dict[str, Value]:
         wire = port.readers[0]
+        found = [self.before.type_of(variant, wire.term.text) for variant in self.variants]
         types = [each for each in found if each]
         if len(types) < len(found):
             raise PlcError(
@@ -230,7 +227,7 @@ class _Extraction:
             for other in (counts[0] - 1, counts[0] + 1):
                 with suppress(PlcError):
                     tried = check(self.project, {parameter.name: str(other)})
-                    found = [tried.types(each, {"": wire})[""] for each in tried.variants(self.scope)]
+                    found = [tried.type_of(each, wire) for each in tried.variants(self.scope)]
                     if found and all(each and each.count == other for each in found):
                         return parameter.name
         return str(counts[0])
@@ -322,11 +319,12 @@ class _Extraction:
         changed = {}
         for old, new in zip(self.variants, after.variants(self.scope), strict=False):
             instance = new.blocks.get(name.casefold())
-            inner = instance.kind.blocks if instance and isinstance(instance.kind, CheckedMacro) else {}
-            for folded, block in old.blocks.items():
+            inner = after.sound_blocks(instance.kind) if instance and isinstance(instance.kind, CheckedMacro) else {}
+            outer = after.sound_blocks(new)
+            for folded, block in self.before.sound_blocks(old).items():
                 is_inside = folded in self.chosen
-                now = (inner if is_inside else new.blocks).get(folded)
-                if now is None or _types(now) != _types(block):
+                now = (inner if is_inside else outer).get(folded)
+                if _types(now) != _types(block) if now else not self.before.errors:
                     changed[Part(self.macro if is_inside else self.scope, "blocks", block.spec.key.text)] = block
         return list(changed.items())
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 
+from plc.editing.edits.parameter_uses import uses_of
 from plc.editing.edits.project import Part, Project, Scope
 from plc.editing.edits.references import Reference, references, reword, source_of
 from plc.editing.edits.text.tree import members
@@ -71,6 +72,11 @@ def stem_of(type_name: str) -> str:
     return re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])", "_", type_name).lower()
 
 
+def is_proposed(part: Part) -> bool:
+    stem = stem_of(part.text("type")) if part.section == "blocks" else part.section[:-1]
+    return bool(re.fullmatch(rf"{re.escape(stem)}_?[0-9]+", part.name))
+
+
 def macro_names(project: Project) -> set[str]:
     return {scope.name.casefold() for scope in project.scopes()} | project.pous
 
@@ -98,6 +104,9 @@ def claim(project: Project, scope: Scope, section: str, name: str, old: Part | N
         raise PlcError(f"The name '{name}' is taken by the {rival.section[:-1]} {rival.name}. Choose another.")
     if scope.name and section == "inputs" and name.casefold() in BLOCK_KEYS:
         raise PlcError(f"'{name}' is reserved on a block, so a macro's input needs another name.")
+    outer = project.top.find(section, name) if section == "parameters" and scope.name else None
+    if outer and any(use.owner[:2] == scope.path for use in uses_of(project, outer)):
+        raise PlcError(f"{scope.name} uses the project's parameter {outer.name}. Choose another name.")
     is_shared = section == "parameters" and not scope.name
     texts = []
     for each in project.scopes() if is_shared else [scope]:

@@ -11,7 +11,8 @@ from collections.abc import Iterable
 from plc.editing.edits import kinds, settings
 from plc.editing.edits.edited import listed
 from plc.editing.edits.project import Part, Project, Scope
-from plc.editing.edits.references import references
+from plc.editing.edits.references import Reference, references
+from plc.editing.edits.text.tree import text_of
 from plc.editing.edits.wires import is_backward, mend_backward
 from plc.model.diagnostics import PlcError
 
@@ -40,9 +41,14 @@ def move(project: Project, edit: kinds.Move) -> None:
     wires = [each for each in references(scope, before) if each.head in moved or each.part.folded in moved]
     turned = [each for each in wires if is_backward(project, each, before) != is_backward(project, each, after)]
     mend_backward(project, turned, after)
-    if kept := [each for each in turned if each.term.taken == "prev" and not is_backward(project, each, after)]:
-        told = listed(f"{each.label(project)} still reads {each.text}" for each in kept)
-        project.note(f"{told}, so the logic is as before. The new order would allow this scan's value, without 'prev'.")
+    kept = [each for each in turned if each.term.taken == "prev" and not is_backward(project, each, after)]
+    project.note_at_end(lambda: _tell_of_kept(project, kept))
+
+
+def _tell_of_kept(project: Project, wires: list[Reference]) -> str:
+    kept = [each for each in wires if text_of(each.part.document.get(each.path)) == each.text.strip()]
+    told = listed(f"{each.label(project)} still reads {each.text}" for each in kept)
+    return told and f"{told}, so the logic is as before. The new order would allow this scan's value, without 'prev'."
 
 
 def rearrange(scope: Scope, section: str, parts: list[Part], place: settings.Place) -> None:

@@ -12,7 +12,7 @@ from plc.editing.edits.project import SHORT_KEYS, Part, Project, Scope
 from plc.editing.edits.references import WIRE_KEYS, readers, references, reword, source_of, with_output
 from plc.editing.edits.text.document import Document, Path
 from plc.editing.edits.text.style import Spread, Value
-from plc.editing.edits.text.tree import Scalar, elements, is_list, is_mapping, members, text_of
+from plc.editing.edits.text.tree import Node, Scalar, elements, is_list, is_mapping, members, resolved, text_of
 from plc.frontend.yaml.alarm_settings import ALARM_KEYS, MACRO_ALARM_KEYS, OVERRIDE_KEYS
 from plc.frontend.yaml.checker import COMMAND_KEYS, INPUT_KEYS, OUTPUT_KEYS, PIN_KEYS, RESULT_KEYS
 from plc.frontend.yaml.constants import PARAMETER_KEYS
@@ -23,6 +23,7 @@ from plc.model.diagnostics import PlcError
 
 _KEYS = {"inputs": INPUT_KEYS, "outputs": OUTPUT_KEYS, "alarms": ALARM_KEYS, "commands": COMMAND_KEYS}
 _KEYS_IN_MACRO = {"inputs": PIN_KEYS, "outputs": RESULT_KEYS, "alarms": MACRO_ALARM_KEYS}
+_TEXT_KEYS = ("doc", "message", "unit", "folder", "node")
 _FIRST_SETTINGS: dict[str, dict[str, Setting]] = {
     "inputs": {"type": "BOOL"},
     "commands": {"select": ["start", "stop"]},
@@ -144,7 +145,10 @@ def change(project: Project, part: Part, given: Mapping[str, Setting]) -> None:
         elif folded == "select":
             _set_outputs(project, part, value)
         else:
-            _set(project, part, folded, value)
+            meant = _as_meant(part, folded, value)
+            if isinstance(meant, dict) and isinstance(value, str):  # all of it was typed, so other keys go
+                meant = dict.fromkeys(members(part.get(folded)).keys() - set(map(str.casefold, meant))) | meant
+            _set(project, part, folded, meant)
             if is_block and folded == "each" and value:
                 counts = [each for each in references(part.scope) if each.part == part and each.key == "each"]
                 wires.mend_backward(project, counts, part.scope.order())
@@ -168,6 +172,35 @@ def _check_key(part: Part, key: str) -> None:
         raise PlcError(
             f"The {part.section[:-1]} {part.name} has no setting '{key}'. {suggest(key, allowed, 'Its keys')}"
         )
+
+
+def _as_meant(part: Part, key: str, given: Setting) -> Setting:
+    """In a form's field, a user may type a list or a mapping as in the file, and a number with a decimal comma."""
+    is_string = part.text("type").upper().startswith("STRING")
+    if (
+        not isinstance(given, str)
+        or key in _TEXT_KEYS
+        or (is_string and key in ("default", "safe") and not part.get("size"))
+    ):
+        return given
+    if (text := given.strip())[:1] not in ("[", "{"):
+        return (
+            text
+            if is_string
+            else wires.with_point(text)
+            if text[:1] in "+-0123456789" and text.count(",") == 1
+            else text
+        )
+    typed = Document(f"'{key}'", f"value: {text}").get(("value",))
+    return _as_setting(typed) if typed else given
+
+
+def _as_setting(node: Node) -> Setting:
+    if isinstance(found := resolved(node), Scalar):
+        return found.text
+    if found.is_mapping:
+        return {entry.name: _as_setting(entry.value) for entry in members(found).values()}
+    return [_as_setting(item) for item in elements(found)]
 
 
 def _cleaned(value: Setting) -> Value | None:
@@ -201,7 +234,7 @@ def _set(project: Project, part: Part, key: str, given: Setting) -> None:
 
 
 def _merge(document: Document, path: Path, given: Mapping[str, Setting]) -> None:
-    for key, setting in given.items():
+    for key, setting in sorted(given.items(), key=lambda each: each[1] is None):  # so that it is never empty between
         inner, value = (*path, key.casefold()), _cleaned(setting)
         if isinstance(setting, dict) and is_mapping(document.get(inner)):
             _merge(document, inner, setting)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -126,6 +126,7 @@ class Project:
     def __init__(self, sources: Sources) -> None:
         self.sources = replace(sources, files=dict(sources.files))
         self.edited = Edited()
+        self.last_notes: list[Callable[[], str]] = []
         self._documents: dict[str, Document] = {}
         entry = sources.entry
         is_drawing = entry.lower().endswith(".xml") or self.sources.is_openplc_project(entry)
@@ -225,6 +226,10 @@ class Project:
 
     def note(self, sentence: str) -> None:
         self.edited.notes.append(sentence)
+
+    def note_at_end(self, sentence: Callable[[], str]) -> None:
+        """For what a later step of the same edit may make untrue. An empty sentence is left out."""
+        self.last_notes.append(sentence)
 
     def touch(self, part: Part) -> None:
         self.edited.touched.append(Item(part.scope.name, part.section, part.name))

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from plc.editing.edits import kinds, names
 from plc.editing.edits.mentions import tell_of_mentions, tell_of_seeds
 from plc.editing.edits.parameter_uses import uses_of
 from plc.editing.edits.parts import refuse_around_program
 from plc.editing.edits.project import Part, Project, Scope
-from plc.editing.edits.references import Reference, alarm_settings, readers, reword, source_of, with_name, with_output
+from plc.editing.edits.references import (
+    Reference,
+    alarm_settings,
+    names_in,
+    readers,
+    reword,
+    source_of,
+    term_of,
+    with_name,
+    with_output,
+)
 from plc.editing.edits.text.document import Path
 from plc.editing.edits.text.tree import elements, is_list, members, text_of
 from plc.model.diagnostics import PlcError, did_you_mean
@@ -28,27 +39,31 @@ def rename(project: Project, edit: kinds.Rename) -> None:
         refuse_around_program(project, "its tags have the names of the program's variables")
     if "." in part.name:
         raise PlcError(f"{part.name} only gives settings to an alarm inside a macro. Rename that alarm in its macro.")
-    is_other_name = new.casefold() != part.folded
+    changed: dict[Reference, str] = {}
     if part.section == "macros":
         _rename_type(project, project.scope(part.name), new)
     else:
         names.claim(project, part.scope, part.section, new, part)
-        if is_other_name:
+        if new.casefold() != part.folded:
             _tell_of_effects(project, part)
-        _rename_mentions(project, part, new)
+        changed = _rename_mentions(project, part, new)
     part.document.rename(part.path, new)
+    renamed = Part(part.scope, part.section, new)
+    for reference, text in changed.items():
+        if all(named.part != renamed for named in names_in(project, replace(reference, term=term_of(text)))):
+            raise PlcError(f"On {reference.label(project)}, '{text}' would mean something else. Choose another name.")
     project.edited.renamed[part.name] = new
-    project.touch(Part(part.scope, part.section, new))
+    project.touch(renamed)
 
 
 def _tell_of_effects(project: Project, part: Part) -> None:
     is_top = not part.scope.name
     if is_top and part.section in ("inputs", "outputs", "commands", "alarms"):
         project.note(f"Clients that know {part.name} by its name, over OPC UA or the web API, need the new name.")
-    if part.section == "blocks":
+    if part.section == "blocks" or "noise" in members(part.get("simulate")):
         tell_of_seeds(project, [part])
     if not (is_top and part.section == "blocks" and part.scope.find("outputs", part.name)):
-        tell_of_mentions(project, [part.name])
+        tell_of_mentions(project, [part.name], is_likely_new=names.is_proposed(part))
 
 
 def _rename_type(project: Project, macro: Scope, new: str) -> None:
@@ -60,7 +75,8 @@ def _rename_type(project: Project, macro: Scope, new: str) -> None:
             block.document.reword((*block.path, "type"), new)
 
 
-def _rename_mentions(project: Project, part: Part, new: str) -> None:
+def _rename_mentions(project: Project, part: Part, new: str) -> dict[Reference, str]:
+    """Gives the new text of each wire that has changed."""
     changes: dict[Reference, str] = {}
     for reference, named in readers(project, {part}):
         if named.at is not None:
@@ -80,6 +96,7 @@ def _rename_mentions(project: Project, part: Part, new: str) -> None:
         _rename_keys(project, part, ("with",) if part.section == "parameters" else (), new)
     elif part.section == "inputs" and new.casefold() != part.folded:
         _keep_column(project, part)
+    return changes
 
 
 def _rename_keys(project: Project, port: Part, within: Path, new: str) -> None:

@@ -20,10 +20,11 @@ from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.program.devices import DEVICE_SIGNALS
 from plc.model.report import Mistake
 
-_LONGEST_VALUE = 1000
+_LONGEST_VALUE, _LONGEST_LIST = 1000, 5000
 _TYPED = re.compile(r"[^\W\d]\w*#\S.*")  # such as `State#idle`
 _IN_QUOTES = re.compile(r"""(["'])(.*)\1""", re.DOTALL)
 _LISTED = re.compile(r"""\s*("[^"]*"|'[^']*'|[^,]+?)\s*(?:,|$)""")
+_LISTED_WITH_SPACES = re.compile(r"""\s*("[^"]*"|'[^']*'|[^\s,].*?)\s*(?:,(?![0-9])|$)""")  # as in `1, 2,5`
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]+,[0-9]+")
 
 
@@ -147,8 +148,10 @@ def enter(
     project: Project, part: Part, pin: str, given: kinds.Setting, item: int | None = None, is_text: bool = False
 ) -> None:
     """Puts on a pin what a user has typed, which may also be a wire or a list. Nothing empties it."""
+    if isinstance(given, str) and len(given) > _LONGEST_LIST:
+        raise PlcError(f"This is too long for {part.label(pin)}.")
     if isinstance(given, str) and not is_text and (inner := re.fullmatch(r"\s*\[(.*)\]\s*", given, re.DOTALL)):
-        given = list(_LISTED.findall(inner[1].strip()))
+        given = list((_LISTED_WITH_SPACES if ", " in inner[1] else _LISTED).findall(inner[1].strip()))
     is_empty = not given or (isinstance(given, str) and not given.strip())
     is_empty = is_empty and not (is_text and isinstance(given, str))
     slot = pins.find_slot(project, part, pin, item, appends=not is_empty and isinstance(given, str))
@@ -182,13 +185,13 @@ def _value(project: Project, slot: Slot, given: kinds.Setting, is_text: bool) ->
     if (slot.declared and slot.declared.names_days) or is_marked_text(given):
         return given
     if _is_literal(probe.term.text) and _pin_kinds(project, slot) != {Kind.STRING}:
-        return _with_point(given)
+        return with_point(given)
     if Kind.STRING in _pin_kinds(project, slot):
         return _text(project, slot, given)
     raise PlcError(f"'{given}' is neither a value nor a name that {slot.label} can read. Write one like 1.5 or 50ms.")
 
 
-def _with_point(text: str) -> str:
+def with_point(text: str) -> str:
     """In a list or within braces, the comma of `1,5` would part two values."""
     if number := _DECIMAL_COMMA.search(text):
         try:

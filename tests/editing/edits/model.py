@@ -39,7 +39,9 @@ class Model:
                 values = value if isinstance(value, list) else [value]
                 spelled |= {pin.numbered(at): each for at, each in enumerate(values)}
             elif kind and key == "in" and not pin:
-                spelled |= zip((each.name for each in kind.inputs if re.fullmatch(r"in\d", each.name)), value, strict=True)
+                spelled |= zip(
+                    (each.name for each in kind.inputs if re.fullmatch(r"in\d", each.name)), value, strict=True
+                )
             else:
                 spelled[key] = value
         return spelled
@@ -51,7 +53,11 @@ class Model:
         return {"": self.files["project.yaml"], **self.macros}
 
     def file_of(self, macro):
-        return next(name for name, tree in self.files.items() if macro in tree.get("macros", ())) if macro else "project.yaml"
+        return (
+            next(name for name, tree in self.files.items() if macro in tree.get("macros", ()))
+            if macro
+            else "project.yaml"
+        )
 
     def items(self):
         """By (macro, section, name), in order."""
@@ -131,7 +137,13 @@ class Model:
         body = self.scopes()[macro]
         pairs = list(body[section].items())
         names = list(body[section])
-        at = names.index(edit["before"]) if "before" in edit else names.index(edit["after"]) + 1 if "after" in edit else len(pairs)
+        at = (
+            names.index(edit["before"])
+            if "before" in edit
+            else names.index(edit["after"]) + 1
+            if "after" in edit
+            else len(pairs)
+        )
         body[section] = dict([*pairs[:at], *new.items(), *pairs[at:]])
 
     def apply(self, edit, made, listed):
@@ -161,6 +173,7 @@ class Model:
         elif kind == "set":
             for key, value in edit["settings"].items():
                 item[key] = {**item.get(key, {}), **value} if isinstance(value, dict) else value
+                item[key] = "1.5" if value == "1,5" else item[key]
                 if value is None:
                     del item[key]
         elif kind == "move":

@@ -5,7 +5,18 @@ import itertools
 from plc.library.blocks import block_names, find_block
 from tests.editing.edits.model import WIRE
 
-TEXTS = ("Plain words", "a, b", "key: value", "# no comment", "it's \"so\"", "[x] {y}", "Насос 🙂", "two\nlines", "- 5 %", "null")
+TEXTS = (
+    "Plain words",
+    "a, b",
+    "key: value",
+    "# no comment",
+    'it\'s "so"',
+    "[x] {y}",
+    "Насос 🙂",
+    "two\nlines",
+    "- 5 %",
+    "null",
+)
 NUMBERS = ("1,5", "-12", "16#FF", "50 ms", "T#1m30s", "true", "2e-3")
 
 
@@ -14,7 +25,9 @@ class RandomEdits:
         self.chance, self.numbers = chance, itertools.count()
 
     def name(self):
-        return self.chance.choice(("n{}x", "Насос_{}ы", "a_rather_long_new_name_{}z", "𠮷{}x")).format(next(self.numbers))
+        return self.chance.choice(("n{}x", "Насос_{}ы", "a_rather_long_new_name_{}z", "𠮷{}x")).format(
+            next(self.numbers)
+        )
 
     def draw(self, model, kinds=None):
         """Every second edit is of the project's own level."""
@@ -78,7 +91,9 @@ class RandomEdits:
 
     def wire(self):
         if self.chance.random() < 0.2:
-            name = self.pick(name for name, item in self.body["outputs"].items() if not isinstance(item.get("from"), list))
+            name = self.pick(
+                name for name, item in self.body["outputs"].items() if not isinstance(item.get("from"), list)
+            )
             return {"section": "outputs", "name": name, "pin": "from", "source": self.source()}
         return self.pin() | {"source": self.source()}
 

@@ -16,6 +16,64 @@ PROJECTS = sorted(
 )
 SECTIONS = ("blocks", "inputs", "outputs", "commands", "alarms", "parameters")
 
+# It has what the bundled projects lack.
+PLANT = """\
+parameters:
+  count: {type: INT, default: 3}
+commands:
+  panel: [start, stop]
+inputs:
+  levels: {type: INT, size: count}
+  Mode: {type: STRING, length: 8, default: auto}
+  by_hand: {type: INT, follow: total.2}
+  guard: BOOL
+macros:
+  Pump:
+    parameters: {wait: {type: TIME, default: 20ms}, width: {type: INT, default: 2}}
+    inputs: {called: BOOL}
+    blocks:
+      late: {type: TON, in: called, pt: wait}
+      lamps: {type: AND, each: width, in: [late.q, not prev late.q]}
+      any: {type: ARRAY_OR, in: lamps}
+    outputs: {out: late.q, flash: any}
+    alarms:
+      stuck: {when: out, priority: 600}
+  Counter:
+    inputs: {up: BOOL, top: INT}
+    blocks:
+      count_up: {type: CTU, cu: up, r: false, pv: top}
+    outputs: {done: count_up.q}
+  Station:
+    inputs: {wanted: BOOL}
+    blocks:
+      first: {type: Pump, called: wanted, with: {width: 3}}
+      second: {type: Pump, called: not(FIRST.stuck.active)}
+    outputs: {runs: second}
+blocks:
+  high: {type: GT, each: levels, in: [levels, 2]}
+  total: {type: ADD, each: high, in: [left total, levels]}
+  step: {type: SEL, g: guard, in0: 1, in1: 2}
+  limit: {type: SEL, g: guard, in0: 5, in1: 7}
+  counter: {type: Counter, up: guard, top: limit}
+  sum: {type: ADD, in: [prev sum, step, BY_HAND], with: {type: DINT}}
+  is_auto: {type: EQ, in: [mode, "auto"]}
+  label: {type: SEL, g: by_hand.written, in0: "idle", in1: mode}
+  мотор: {type: RS, s: Panel.Start, r1: panel.stop}
+  pumps: {type: Pump, each: count, called: high}
+  station: {type: Station, wanted: МОТОР.q1}
+  worry: {type: OR, in: [station.first.stuck.active, pumps.1.stuck.active, too_high.active, prev(station)]}
+  both: {type: AND, in: [is_auto, "pumps[2]", pumps.0.flash]}
+outputs:
+  sum: {from: sum, retain: true}
+  label: label
+  lamps: [worry, both, not guard]
+  peak: total.2
+alarms:
+  too_high: {of: peak, high: 6, suppress: not guard}
+  station.first.stuck: {priority: 900}
+  pumps.1.stuck: {priority: 100}
+"""
+
 
 class TextLoader(yaml.CSafeLoader if hasattr(yaml, "CSafeLoader") else yaml.SafeLoader):
     """PyYAML's own reading, with every scalar as text."""
@@ -28,7 +86,9 @@ def load(text):
 
 
 def word(text):
-    return text if re.fullmatch(r"\w[\w .#/']*\w|\w", text) and " #" not in text else json.dumps(text, ensure_ascii=False)
+    return (
+        text if re.fullmatch(r"\w[\w .#/']*\w|\w", text) and " #" not in text else json.dumps(text, ensure_ascii=False)
+    )
 
 
 def flow(value, pad=""):
@@ -95,7 +155,12 @@ def in_wrapped_braces(tree):
             return flow(value)
         pairs = [f"{word(key)}: {flow(each)}" for key, each in value.items()]
         rows = [", ".join(pairs[at : at + 2]) for at in range(0, len(pairs), 2)]
-        return "{" + "".join(f"{row},  # row {number}.{at}\n{indent}   " for at, row in enumerate(rows[:-1])) + rows[-1] + "}"
+        return (
+            "{"
+            + "".join(f"{row},  # row {number}.{at}\n{indent}   " for at, row in enumerate(rows[:-1]))
+            + rows[-1]
+            + "}"
+        )
 
     def lines(value, indent, path):
         for key, each in value.items():

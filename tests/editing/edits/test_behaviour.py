@@ -16,62 +16,10 @@ from plc.model.diagnostics import PlcError
 from plc.model.sources import Sources
 from tests.editing.edits.model import Model
 from tests.editing.edits.random_edits import RandomEdits
-from tests.editing.edits.samples import PROJECTS, load, sample, texts_of, with_texts
+from tests.editing.edits.samples import PLANT, PROJECTS, load, sample, texts_of, with_texts
 
 ROUNDS = max(int(os.environ.get("PLC_EDITS", 0)) // 10, 1)
 EDITS, SCANS = 6, 60 if ROUNDS > 1 else 12
-
-# It has what the bundled projects lack.
-PLANT = """\
-parameters:
-  count: {type: INT, default: 3}
-commands:
-  panel: [start, stop]
-inputs:
-  levels: {type: INT, size: count}
-  Mode: {type: STRING, length: 8, default: auto}
-  by_hand: {type: INT, follow: total.2}
-  guard: BOOL
-macros:
-  Pump:
-    parameters: {wait: {type: TIME, default: 20ms}, width: {type: INT, default: 2}}
-    inputs: {called: BOOL}
-    blocks:
-      late: {type: TON, in: called, pt: wait}
-      lamps: {type: AND, each: width, in: [late.q, not prev late.q]}
-      any: {type: ARRAY_OR, in: lamps}
-    outputs: {out: late.q, flash: any}
-    alarms:
-      stuck: {when: out, priority: 600}
-  Station:
-    inputs: {wanted: BOOL}
-    blocks:
-      first: {type: Pump, called: wanted, with: {width: 3}}
-      second: {type: Pump, called: not(FIRST.stuck.active)}
-    outputs: {runs: second}
-blocks:
-  high: {type: GT, each: levels, in: [levels, 2]}
-  total: {type: ADD, each: high, in: [left total, levels]}
-  step: {type: SEL, g: guard, in0: 1, in1: 2}
-  counter: {type: CTU, cu: guard, r: false, pv: step}
-  sum: {type: ADD, in: [prev sum, step, BY_HAND], with: {type: DINT}}
-  is_auto: {type: EQ, in: [mode, "auto"]}
-  label: {type: SEL, g: by_hand.written, in0: "idle", in1: mode}
-  мотор: {type: RS, s: Panel.Start, r1: panel.stop}
-  pumps: {type: Pump, each: count, called: high}
-  station: {type: Station, wanted: МОТОР.q1}
-  worry: {type: OR, in: [station.first.stuck.active, pumps.1.stuck.active, too_high.active, prev(station)]}
-  both: {type: AND, in: [is_auto, "pumps[2]", pumps.0.flash]}
-outputs:
-  sum: {from: sum, retain: true}
-  label: label
-  lamps: [worry, both, not guard]
-  peak: total.2
-alarms:
-  too_high: {of: peak, high: 6, suppress: not guard}
-  station.first.stuck: {priority: 900}
-  pumps.1.stuck: {priority: 100}
-"""
 
 
 def run(sources, input_names, seed):
@@ -93,12 +41,20 @@ def run(sources, input_names, seed):
         machine.run(1, [Request((*writes,), tuple(press for press in presses if chance.random() < 0.4)[:1])])
         for name, signal in program.signals.items():
             start, size = signal.quality_offset, signal.type.length
-            history[name].append((repr(signal.read(machine.memory)), any(machine.memory[start : start + size] if start else ())))
-    return {name: (program.signals[name].type, values) for name, values in history.items()}
+            history[name].append(
+                (repr(signal.read(machine.memory)), any(machine.memory[start : start + size] if start else ()))
+            )
+    return {
+        name: (program.signals[name].type, program.signals[name].retain, values) for name, values in history.items()
+    }
 
 
 def start(project):
-    return Sources("project.yaml", files={"project.yaml": PLANT.encode()}) if project == "plant" else sample(project, "as it is")
+    return (
+        Sources("project.yaml", files={"project.yaml": PLANT.encode()})
+        if project == "plant"
+        else sample(project, "as it is")
+    )
 
 
 @cache
@@ -119,7 +75,10 @@ def test_every_signal_has_the_same_values_after_the_edits(project):
             try:
                 edited = apply(read_edit(edit), sources)
             except PlcError as error:
-                assert any(why in str(error) for why in ("in the same scan", "must run after", "Use the macro in")), edit
+                assert any(
+                    why in str(error)
+                    for why in ("in the same scan", "must run after", "Use the macro in", "only gives settings")
+                ), edit
                 continue
             if edit["kind"] == "move" and any("now reads" in note for note in edited.notes):
                 continue
@@ -130,9 +89,13 @@ def test_every_signal_has_the_same_values_after_the_edits(project):
             elif edit["kind"] == "make_macro":
                 old_names[edit["block"].casefold()] = ""
         found = defaultdict(list)
-        for name, values in run(sources, list(load(sources.text("project.yaml")).get("inputs", ())), number % 3).items():
+        for name, values in run(
+            sources, list(load(sources.text("project.yaml")).get("inputs", ())), number % 3
+        ).items():
             head, mark, end = name.partition("$")
-            found[".".join(filter(None, (old_names.get(word, word) for word in head.split(".")))) + mark + end].append(values)
+            found[".".join(filter(None, (old_names.get(word, word) for word in head.split(".")))) + mark + end].append(
+                values
+            )
         for name, values in first_run(project, number % 3).items():
             if "$" not in name:
                 assert values in found[name], f"{name} in round {number}"

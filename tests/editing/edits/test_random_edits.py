@@ -80,7 +80,9 @@ def check_comments(edit, old, new):
                     may_go[found[above]] += 1
                     above -= 1
                 below = span.stop
-                while below in found and lines[below].index("#") == len(lines[below]) - len(lines[below].lstrip()) > len(lines[span.start]) - len(lines[span.start].lstrip()):
+                while below in found and lines[below].index("#") == len(lines[below]) - len(
+                    lines[below].lstrip()
+                ) > len(lines[span.start]) - len(lines[span.start].lstrip()):
                     may_go[found[below]] += 1
                     below += 1
     assert not before - after - may_go - must_go
@@ -99,7 +101,9 @@ def check_lines(edit, old, new, before, after):
             assert len(new_lines) == 1
             return
         # Where commas part the items, the last one of a section has none.
-        old_lines, new_lines = ([re.sub(r",(?=(  #.*)?$)", "", line) for line in each] for each in (old_lines, new_lines))
+        old_lines, new_lines = (
+            [re.sub(r",(?=(  #.*)?$)", "", line) for line in each] for each in (old_lines, new_lines)
+        )
         free = {line for key in touched | moved for line in spans.get(key, ())}
         inside = {line for span in spans.values() for line in span}
         rest = iter(new_lines)
@@ -112,7 +116,9 @@ def check_lines(edit, old, new, before, after):
         unfolded += sum(len(line) > WIDTH - 45 and 3 + line.count(":") for line in gone)
         if edit["kind"] == "rename" and edit["name"] != "out":
             word = edit.get("output", edit["name"])
-            assert [line.replace(edit["to"], word).split() for line in new_lines] == [line.split() for line in old_lines]
+            assert [line.replace(edit["to"], word).split() for line in new_lines] == [
+                line.split() for line in old_lines
+            ]
     if edit["kind"] != "rename":
         changes = len(leaves(old_items) ^ leaves(new_items))
         assert removed <= 2 * changes + 2 * bool(changes)

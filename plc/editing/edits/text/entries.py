@@ -39,7 +39,8 @@ def _heads_others(entries: list[Entry], index: int) -> bool:
     for number in range(index + 1, len(entries)):
         if _EMPTY_LINE.search(entries[number].lead):
             break
-        if "#" not in entries[number].lead:
+        above = entries[number].lead.strip().rpartition("\n")[2].strip()
+        if not above or _SWITCHED_OFF.match(above):
             return True
     return len(entries) == 1
 

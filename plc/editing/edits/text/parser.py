@@ -30,6 +30,7 @@ _IDLE = re.compile(r"(?:\s+|#.*)*+")
 _BARE_COLON = re.compile(rf"(?:[ \t]*[:-])?(?:[ \t]+{_PROPERTY})*")
 _LINE_END = re.compile(r"[ \t]*(?:#.*)?\n")
 _BLANKS = re.compile(r"[ \t]*")
+_BLANKS_IN_BRACES = re.compile(r" +(?=[,}])")
 _COMMA = re.compile(r"(?:\s+|#.*)*+,")
 _COMMENT_LINE = re.compile(r"((?: *\n)*)( *)#.*\n")
 _HEADER = re.compile(r"(?s:.*)^(?:---.*| *)\n", re.MULTILINE)
@@ -186,6 +187,7 @@ class _Parser:
             value = self.scalar(event, event.end_mark.index)
         else:
             entry.colon, value = self.take(_BARE_COLON), Scalar("", "")
+            entry.colon += self.take(_BLANKS_IN_BRACES)
         entry.value = value
         if event.anchor:
             entry.anchor, self.anchors[event.anchor] = event.anchor, entry
