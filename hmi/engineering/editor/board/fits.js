@@ -2,6 +2,7 @@
 
 import { draft } from "../draft.js";
 import { board, on, pinAt, pinId } from "./model.js";
+import { capital } from "./words.js";
 
 const answers = new Map();
 on("sketch", () => answers.clear());
@@ -23,14 +24,13 @@ async function ask(pin) {
   const { fits, constants = [] } = await draft.ask("fits", { box: pin.box.key, ...end });
   const now = sketch !== board.sketch && pinAt(pin.box.key, pin.id);
   if (now) return fitsOf(now); // an edit came between
-  const others = fits.map((fit) => [pinAt(fit.box, pinId(!pin.isInput, fit.pin, fit.item)), fit]);
+  const others = fits.map((fit) => [pinAt(fit.box, pinId(!pin.isInput, fit.pin, fit.item)), { ...fit, reason: capital(fit.reason) }]);
   return { verdicts: new Map(others.filter(([other]) => other)), constants };
 }
 
 export const endsOf = (pin, other) => (pin.isInput ? [pin, other] : [other, pin]);
 
 export function remarkOn(fit) {
-  if (!fit.ok) return fit.reason;
   const prev = fit.prev && "This wire runs backward, so it becomes prev and carries the previous scan's value.";
-  return [prev, fit.warning].filter(Boolean).join(" ");
+  return [prev, capital(fit.warning)].filter(Boolean).join(" ");
 }

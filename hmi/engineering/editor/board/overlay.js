@@ -3,7 +3,6 @@
 import { element } from "../../../dom.js";
 import { camera, extentOf, overlaps, shape, surface } from "./canvas.js";
 import { allBoxes, board, cursorBox, cursorPin, on, pinsOf, sourceOf } from "./model.js";
-import { capital } from "./words.js";
 
 const LEAST_SCALE = 0.4; // below it, handles would hide the boxes
 const RESERVE = 200;
@@ -42,7 +41,7 @@ export function lightPins(look = () => "") {
 export function showTip(event, text, mood = "") {
   tip.hidden = !text;
   if (!text) return;
-  [tip.textContent, tip.className] = [capital(text), mood];
+  [tip.textContent, tip.className] = [text, mood];
   const room = surface.getBoundingClientRect();
   const [x, y] = [event.clientX - room.left, event.clientY - room.top];
   const isAbove = event.pointerType === "touch" || y + 22 + tip.offsetHeight > room.height; // clear of the finger

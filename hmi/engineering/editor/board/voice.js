@@ -1,7 +1,6 @@
 // Tells the user what happened: aloud for a screen reader, and in a notice when something is refused.
 
 import { element } from "../../../dom.js";
-import { capital } from "./words.js";
 
 const REFUSAL_MS = 12000;
 
@@ -13,7 +12,7 @@ let timer = 0;
 export const announce = (text) => announcer.replaceChildren(element("p", {}, text));
 
 export function refuse(text) {
-  [refusal.textContent, refusal.hidden] = [capital(text), false];
+  [refusal.textContent, refusal.hidden] = [text, false];
   clearTimeout(timer);
   timer = setTimeout(clearRefusal, REFUSAL_MS);
 }
