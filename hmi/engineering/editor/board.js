@@ -60,6 +60,7 @@ function redraw() {
   if (isElsewhere) announce(`${sketch.macro || "Top"} is open. ${board.locked}`);
   loadPalette(isPaletteStale);
   isPaletteStale = false;
+  takeLateProblems();
   seek();
 }
 

@@ -16,7 +16,9 @@ const VALUE_KEYS = ["default", "safe"];
 
 const isMapping = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
 const asText = (value) => (Array.isArray(value) ? value.join(", ") : String(value ?? ""));
-const asList = (text) => text.split(/[\s,;[\]]+/).filter(Boolean);
+const asNames = (text) => text.split(/[\s,;[\]]+/).filter(Boolean);
+// A comma with no space after it may be a decimal one.
+const asValue = (text) => (/, |^\[/.test(text) ? text.replace(/^\[|]$/g, "").split(/, /.test(text) ? /, +/ : ",") : text || null);
 const typeOf = (box) => box.settings.type ?? (box.inputs[0] ?? box.outputs[0])?.type;
 
 // `now()` gives the box as it is at present. Its form is made anew when `shapeOf` gives another answer.
@@ -114,8 +116,8 @@ function settingField(now, { key, kind, choices, doc }) {
   if (isMapping(value()) || (kind === "mapping" && key !== "labels")) return inText(now, key, label);
   const read = () => asText(value());
   const field = { name: key, label, doc, owner: now().key, read, ...behaviour(now, key, kind, choices, read) };
-  const isList = (text) => kind === "list" || (VALUE_KEYS.includes(key) && now().settings.size && /, |\[/.test(text));
-  const write = (text, how) => edits.set(now(), { [key]: isList(text) && text ? asList(text) : text || null }, how);
+  const mayBeList = () => Array.isArray(value()) || (VALUE_KEYS.includes(key) && now().settings.size);
+  const write = (text, how) => edits.set(now(), { [key]: mayBeList() ? asValue(text) : text || null }, how);
   return textField({ write, ...field });
 }
 
@@ -147,7 +149,7 @@ const retype = (now) => (type, how) => {
 
 // One changed word is a new name for that button, and its wires follow it.
 const reselect = (now) => (text, how) => {
-  const [before, after] = [[now().settings.select ?? []].flat(), asList(text)];
+  const [before, after] = [[now().settings.select ?? []].flat(), asNames(text)];
   const changed = before.filter((name, at) => name !== after[at]);
   if (before.length !== after.length || changed.length !== 1) return edits.set(now(), { select: after }, how);
   return edits.renameButton(now(), changed[0], after[before.indexOf(changed[0])], how);
@@ -163,7 +165,6 @@ function spareButton(box) {
 function optionField(now, { name, kind, default: fallback, doc }) {
   const read = () => asText(now().settings.with?.[name]);
   const usual = name === "type" ? usualTypes().slice(0, 5) : usualValues(kind);
-  const value = (text) => (/, |\[/.test(text) ? asList(text) : text || null);
   return textField({
     name: `with-${name}`,
     label: `Option ${name}`,
@@ -172,7 +173,7 @@ function optionField(now, { name, kind, default: fallback, doc }) {
     placeholder: fallback ?? (name === "type" ? "by its wires" : ""),
     read,
     offers: () => [...usual, ...(read() ? [["", "None"]] : [])],
-    write: (text, how) => edits.set(now(), { with: { [name]: value(text) } }, how),
+    write: (text, how) => edits.set(now(), { with: { [name]: asValue(text) } }, how),
   });
 }
 

@@ -92,7 +92,7 @@ export function textField({ name, label, doc, owner, read, write, offers, least,
   function onKey(event) {
     const by = least !== undefined && { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (by) bump(by);
-    else if (event.key === "Enter") commit(input.value.trim(), true);
+    else if (event.key === "Enter") isTyped && commit(input.value.trim(), true);
     else if (event.key === "Escape") revert();
     else return;
     event.preventDefault();

@@ -106,9 +106,9 @@ export function loadPalette(isStale) {
       board.palette = answer;
       tell("palette");
     },
-    () => {
+    (error) => {
       loadedFor = null;
-      setTimeout(() => board.sketch && palette.isConnected && loadPalette(false), RETRY_MS);
+      if (error.reason === "unreachable") setTimeout(() => board.sketch && loadPalette(false), RETRY_MS);
     },
   ));
   if (isAnother) busy(asked); // the forms that keys lead to are made from it

@@ -19,14 +19,27 @@ export function goUp() {
   else announce("This is the top");
 }
 
+function instances(macro) {
+  if (!macro) return "";
+  return counted(macro.uses, "instance") + (macro.uses > 1 && !board.locked ? ", which all change with it" : "");
+}
+
+// Several members of a system may run one project.
+function sharers() {
+  const members = draft.sketch?.members ?? [];
+  const own = members.find((each) => each.name.toLowerCase() === draft.member.toLowerCase());
+  const others = members.filter((each) => each !== own && each.file === own?.file).map((each) => each.name);
+  const named = others.length > 3 ? counted(others.length, "other member") : others.join(", ");
+  return named && `An edit also changes ${named}`;
+}
+
 export function showTrail() {
   const name = draft.sketch?.macro ?? "";
   const macros = draft.sketch?.macros ?? [];
   const macroOf = (wanted) => macros.find((each) => each.name.toLowerCase() === wanted.toLowerCase());
   const before = way.includes(name) ? way.slice(0, way.indexOf(name)) : way;
   way = [...before.filter((each) => !each || macroOf(each)), name];
-  const macro = name && macroOf(name);
-  const reach = !macro ? "" : `${counted(macro.uses, "instance")}${macro.uses > 1 && !board.locked ? ", which all change with it" : ""}`;
+  const reach = [name && instances(macroOf(name)), sharers()].filter(Boolean).join(". ");
   if (signature === (signature = JSON.stringify([way, reach]))) return;
   const link = (each) => [button(each || "Top", () => (focusBoard(), openMacro(each)), { class: "link" }), "›"];
   const here = element("b", { "aria-current": "location" }, name || "Top");
