@@ -32,8 +32,9 @@ export class Stage {
   #scale = 1; // at which the pieces are drawn
   #drawn = null; // the part of the picture that they cover
 
-  constructor(svg) {
-    this.svg = svg;
+  // `part` is the name under which it watches its signals.
+  constructor(svg, part = "diagram") {
+    [this.svg, this.part] = [svg, part];
     svg.append(this.#world);
   }
 
@@ -117,7 +118,7 @@ export class Stage {
     this.#watchTimer ||= setTimeout(() => {
       this.#watchTimer = 0;
       watch(
-        "diagram",
+        this.part,
         [...this.#shown].flatMap((piece) => piece.nets.flatMap((net) => net.signals.map(({ name }) => name))),
       );
     }, WATCH_DELAY_MS);

@@ -17,8 +17,8 @@ Rank = Callable[[str], tuple[int, int]]
 _TAG_ORDER = (
     *("from", "select", "when", "of", "type", "length", "size", "default", "min", "max"),
     *("low", "low_low", "high", "high_high", "deadband", "delay", "off_delay", "message", "priority", "first_out"),
-    *("max_shelve", "unit", "labels", "follow", "simulate", "safe", "retain", "suppress", "ack_when"),
-    *("modbus", "coils", "ack", "status", "field", "folder", "node", "doc"),
+    *("max_shelve", "unit", "labels", "follow", "simulate", "retain", "suppress", "ack_when"),
+    *("modbus", "coils", "ack", "status", "field", "safe", "folder", "node", "doc"),
 )
 _AROUND_PINS = {"<<": -3, "type": -2, "each": -1, "with": 1001, "retain": 1002, "doc": 1003}
 

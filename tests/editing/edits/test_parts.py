@@ -47,7 +47,7 @@ def test_the_conveyor_from_an_empty_file():
         "inputs:\n  guard: {type: BOOL, modbus: coil 2}\n\n"
         "blocks:\n  or1: {type: OR, in: [panel.stop, not guard]}\n"
         "  motor: {type: RS, s: panel.start, r1: or1, doc: The belt}\n\n"
-        "outputs:\n  running: {from: motor.q1, safe: false, modbus: discrete 0}\n\n"
+        "outputs:\n  running: {from: motor.q1, modbus: discrete 0, safe: false}\n\n"
         "alarms:\n  alarm1: {when: not guard, modbus: discrete 1, ack: coil 3}\n"
     )
     assert not draft.program().warnings

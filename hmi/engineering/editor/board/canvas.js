@@ -30,7 +30,7 @@ export const surface = element(
   },
   svg,
 );
-const stage = new Stage(svg);
+const stage = new Stage(svg, "board");
 export const camera = new Camera(surface, frame);
 const views = new Map(); // by diagram
 let shown = null;
