@@ -29,6 +29,7 @@ from plc.core.recording.replay import Replay
 from plc.frontend import loader
 from plc.model.diagnostics import PlcError
 from plc.model.sources import bundled_projects, entry_file
+from plc.testing.commands import commands_for, signal_at_fault, signed_by_test
 from plc.testing.coverage import Seen, seen_states
 from plc.testing.last_scans import last_scans, present_values
 from plc.testing.process import ServingProcess
@@ -67,7 +68,8 @@ class Bench:
         except Unsupported:
             return None
 
-    def explain_failure(self, item: pytest.Item) -> str:
+    def explain_failure(self, item: pytest.Item, statements: Sequence[str] = ()) -> str:
+        """`statements` are the lines of the test that were running, from the outermost in."""
         signals = self.controller._touched
         heading = f"{self.engine.program.interface.name} on the {self.target.name} target"
         path = item.config.rootpath / item.config.getoption("plc_recordings") / _file_name(item.nodeid)
@@ -78,10 +80,10 @@ class Bench:
                 return f"{heading} at {self.target.address}\n{present_values(self.target, signals)}"
             heading += f", seed {self.target.seed}\n" + last_scans(replay, signals)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(scratch.read_bytes())
+            path.write_bytes(signed_by_test(scratch.read_bytes()))
         except (PlcError, OSError) as error:
             return f"{heading}\nno recording: {error}"
-        return f"{heading}\nrecording: {path}"
+        return f"{heading}\nrecording: {path}\n{commands_for(path, signal_at_fault(statements, signals))}"
 
 
 def _file_name(test: str) -> str:

@@ -90,7 +90,8 @@ def pytest_runtest_makereport(
             report.outcome = "skipped"
             report.longrepr = (str(item.path), (item.location[1] or 0) + 1, f"Skipped: {call.excinfo.value}")
         else:
-            text = bench.explain_failure(item)
+            own = (entry for entry in call.excinfo.traceback if entry.path == item.path)
+            text = bench.explain_failure(item, [str(entry.statement) for entry in own if entry.frame.code.fullsource])
             if add_section := getattr(report.longrepr, "addsection", None):
                 add_section("plc", text)
             else:

@@ -182,11 +182,17 @@ class Names:
         """Whether it is the compiler's own, or a block's inner state. Users' names may begin with `_` too."""
         if (found := self._hidden.get(name := signal.name)) is None:
             owner, _, last = name.casefold().rpartition(".")
-            is_state = last[:1] == "_" and (owner in self.instances or last == Part.NEXT.casefold())
+            is_state = last[:1] == "_" and (signal.offset in self._block_offsets or last == Part.NEXT.casefold())
             is_action = owner.rpartition(".")[2][:1] == "_" and f"{owner}._x" in self.program.signals
             is_own = ("$" in name and last != "$mode") or name[:2] == "__" or ".__" in name
             found = self._hidden[name] = is_state or is_action or is_own
         return found
+
+    @cached_property
+    def _block_offsets(self) -> set[int]:
+        """Of the library blocks' hidden fields, which have as many names as their instances."""
+        fields = (each for owner in self.instances for each in self._fields.get(owner, ()))
+        return {each.offset for each in fields if each.name.rpartition(".")[2][:1] == "_"}
 
     def is_step(self, folded: str) -> bool:
         return f"{folded}.x" in self.program.signals and folded in self._steps

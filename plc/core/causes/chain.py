@@ -18,7 +18,6 @@ from plc.core.past.moment import Entry
 from plc.core.past.past import Past
 from plc.core.requests import Mode
 from plc.model.datatypes import Kind, Quality, Value
-from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag
 from plc.model.values import to_public
 
@@ -49,6 +48,7 @@ class Link:
     is_passing: bool = False  # the code replaced the value in the scan that took it
     is_unchanged: bool = False  # ever since the known past began
     at_change: bool = False
+    whole: str = ""  # the signal, without an index or a bit
     nesting: int = 0  # how deep in macros and instances its name lies
     has_more: bool = False  # causes that were dropped with the inside of a macro
     level: int = 0
@@ -98,8 +98,6 @@ class Chain:
         self._due: set[Link] = set()
         names = self._scans.version(moment.generation, moment.build).names
         signal, bit = names.find(name)
-        if names.is_hidden(signal):
-            raise PlcError(f"'{signal.name}' is the controller's own. Ask about a signal that the project names")
         self.top = (
             self._array(names, signal) if signal.type.count else self._asked(names, self._cell(names, signal, bit))
         )
@@ -185,7 +183,7 @@ class Chain:
     def _new(self, names: Names, cell: Cell, value: Value, place: int, is_lasting: bool) -> Link:
         public = Quality(value).label if cell.aspect is Aspect.QUALITY else to_public(value, cell.type)
         link = Link(cell.name, cell.aspect, public, cell_text(names.program, cell, value), place, is_lasting)
-        link.nesting = names.nesting(cell)
+        link.nesting, link.whole = names.nesting(cell), cell.whole.name
         return link
 
     def _link(self, cause: Cause, parent: Link | None = None) -> Link:
@@ -247,6 +245,8 @@ class Chain:
             self._scans.work += MOST_STEPS
             text = f"not traced, since a scan takes more than the limit of {MOST_STEPS:,} operations"
             link.account = Account(origin=Origin(End.UNTRACED, text))
+        if link is self.top and (note := self._inquiry.ends.lost_write(link.cause.cell, link.cause.place)):
+            link.account.notes.append(note)
         link.is_followed, doubts, link.causes = True, link.causes, []
         for cause in link.account.causes:
             # What keeps a value off is of interest only where the question is why something is off.

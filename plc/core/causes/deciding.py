@@ -99,8 +99,7 @@ def conditions_of(write: Write, traced: Traced, seen: set[object]) -> Parts:
     for skip in _skips(write, traced) if write.offset >= 0 and traced.trace.skips else ():
         # `x := FALSE; IF a THEN x := TRUE` is a choice. `IF a THEN x := FALSE; IF b THEN x := TRUE` is a latch.
         is_choice = write.guard is None or write.guard in islice(guards(skip.guard), _DEEPEST_NESTING)
-        is_default = write.args[0].name == "const" and not write.value
-        (absent if not is_choice else deciding if is_default else passed_over).extend(skip.conditions)
+        (deciding if is_choice else absent).extend(skip.conditions)
     return Parts(deciding, passed_over, False, absent)
 
 

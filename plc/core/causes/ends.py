@@ -7,6 +7,7 @@ from plc.core.causes.accounts import Account, Cause, End, Origin
 from plc.core.causes.cells import Aspect, Cell
 from plc.core.causes.member_links import MemberLinks
 from plc.core.causes.scans import Scan, Scans
+from plc.core.causes.wording import cell_text
 from plc.model.program import Tag
 
 
@@ -47,6 +48,23 @@ class Ends:
         found = self._scans.last_write(cell, place, is_meant, after)
         scan = None if found is None else self._scans.at(found)
         return outside.write_to(scan, scan.names.again(cell) or cell) if scan else None
+
+    def lost_write(self, cell: Cell, place: int) -> str:
+        """Tells of the last write since the value came about, if the logic replaced what that wrote."""
+        if not (isinstance(cell.whole, Tag) and cell.whole.writable):
+            return ""
+        since = self._scans.last_change(cell, place) or 1
+        found = self._scans.last_write(cell, place, lambda scan, cell: bool(outside.write_to(scan, cell)), since - 1)
+        scan = self._scans.at(place if found is None else found)
+        cell = scan.names.again(cell) or cell
+        if (
+            found is None
+            or cell.data(scan.before) == cell.data(scan.after)
+            or not (lost := outside.write_to(scan, cell))
+        ):
+            return ""
+        value, number = cell_text(scan.names.program, cell, cell.read(scan.before)), self._scans.past.scan_of(found)
+        return f"the logic replaced the {value} that was {lost.text} in scan {number}"
 
     def add_rewrite(self, account: Account, cause: Cause, since: int | None) -> None:
         """A write that changed nothing is no cause, unless no other has ever been made."""

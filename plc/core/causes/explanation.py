@@ -175,6 +175,7 @@ class _Tree:
         start = account.source.start if account.source else None
         shown = [each for each in causes if each[0] in self._shown and level < DEEPEST]
         return told | {
+            "whole": link.whole or link.name,
             "block": account.block or None,
             "file": start and _FOLDERS.sub("", start.file),
             "path": start and start.file,

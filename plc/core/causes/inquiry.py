@@ -19,17 +19,18 @@ from plc.core.causes.ends import Ends
 from plc.core.causes.leaves import Leaves
 from plc.core.causes.scans import Scan, Scans
 from plc.core.causes.slices import Findings, Slice
-from plc.core.causes.steps import Step, Write
+from plc.core.causes.steps import Entry, Located, Step, Write
 from plc.core.causes.timers import input_of, is_timer, timing_of
 from plc.core.causes.wording import cell_text
 from plc.ir.alarm_logic import Slot
 from plc.model.datatypes import LREAL
+from plc.model.program import Tag
 
 
 class Inquiry:
     def __init__(self, scans: Scans) -> None:
-        self._scans, self._ends = scans, Ends(scans)
-        self._leaves = Leaves(scans, self._ends, self.account)
+        self._scans, self.ends = scans, Ends(scans)
+        self._leaves = Leaves(scans, self.ends, self.account)
 
     def account(self, cause: Cause, at_change: bool = False) -> Account:
         """With `at_change` it tells of the scan in which the value came about, even if nothing holds it."""
@@ -37,17 +38,17 @@ class Inquiry:
         if scan.force_on(cell):
             return Account(origin=outside.force_on(self._scans, scan, cell))
         if scan.names.command(cell) and cell.aspect is Aspect.VALUE:
-            return self._ends.command(scan, cell)
+            return self.ends.command(scan, cell)
         since = self._scans.last_change(cell, cause.place)
         if since is None and cell.aspect is Aspect.QUALITY and not cell.read(scan.after):
             return Account(origin=Origin(End.INITIAL, "its initial quality"))
         part = None if at_change else self._slice(self._last_run(scan, cell, since), cell)
         if part and (special := self._special(part, cause.is_present)):
             return special
-        if part and part.write and (since == part.scan.place or not part.is_held):
+        if part and part.write and (since == part.scan.place or not (part.is_held or part.is_set_again)):
             return self._worked_out(part, since, cause.is_present)
-        account = self._ends.from_start(scan, cell) if since is None else self._change(cell, since)
-        self._ends.add_rewrite(account, cause, since)
+        account = self.ends.from_start(scan, cell) if since is None else self._change(cell, since)
+        self.ends.add_rewrite(account, cause, since)
         if part and cause.is_present:
             self._add_keeping(account, part, since)
         return account
@@ -78,7 +79,7 @@ class Inquiry:
         is_outer = cell.data(scan.before) == cell.data(scan.after)
         if not is_outer and (part := self._slice(scan, cell)) and part.write:
             return self._special(part, False) or self._worked_out(part, place, False)
-        return self._ends.from_outside(scan, cell)
+        return self.ends.from_outside(scan, cell)
 
     def _add_keeping(self, account: Account, part: Slice, since: int | None) -> None:
         """Adds what keeps it from changing now. For a value that is on, that would only list the absent resets."""
@@ -89,6 +90,11 @@ class Inquiry:
             return
         found = part.findings(None, None if part.write else part.hindering())
         leaves = {leaf: Weight.DECIDES for leaf, weight in found.leaves.items() if is_off or not weight}
+        if since is not None and (part.write or not part.has_nested_hindrance):
+            # That nobody has pressed the start button again goes without saying.
+            lone = (leaf for leaf in found.leaves if isinstance(leaf, Entry) and leaf not in found.among_others)
+            idle = {leaf for leaf in lone if found.leaves[leaf] or not part.write}
+            leaves = {leaf: weight for leaf, weight in leaves.items() if leaf not in idle or not _is_input(part, leaf)}
         more = self._leaves.gather(part, Findings(leaves, found.comparisons), since, True, follows_memos=False)
 
         for cause in more.causes:
@@ -147,12 +153,8 @@ class Inquiry:
                     else f"builds on its earlier value, {was}"
                 )
                 account.notes = account.notes[:-1] if is_count and not cell.read(scan.before) else account.notes
-        if (lost := outside.write_to(scan, cell)) and cell.data(scan.before) != cell.data(scan.after):
-            account.notes.append(
-                f"replaces the {cell_text(scan.names.program, cell, cell.read(scan.before))} that was {lost.text}"
-            )
         if since is None and account.origin is None and account.causes and all(each.keeps for each in account.causes):
-            account.origin = self._ends.from_start(scan, cell).origin
+            account.origin = self.ends.from_start(scan, cell).origin
         if not account.causes and account.origin is None:
             account.origin = (
                 Origin(End.CLOCK, "it changes in every scan") if account.accumulates else self._fixed(part, since)
@@ -167,7 +169,7 @@ class Inquiry:
             if (origin := outside.between_scans(scan.entered, scan.names, cell)) and origin.kind is End.ONLINE_CHANGE:
                 return origin
         if since is None and (part.is_held or part.scan.names.is_step(part.cell.name.casefold().removesuffix(".x"))):
-            return self._ends.from_start(part.scan, part.cell).origin or Origin(End.INITIAL, "its initial value")
+            return self.ends.from_start(part.scan, part.cell).origin or Origin(End.INITIAL, "its initial value")
         if not part.is_held:
             return Origin(End.CONSTANT, "a constant or a parameter")
         if since == self._scans.past.first + 1:
@@ -188,3 +190,7 @@ class Inquiry:
             fed = traced.trace.last(alarm.cell + Slot.VALUE, LREAL)
             write, account.block = fed if isinstance(fed, Write) else write, "alarm"
         account.source = account.source or (write.source if write else None)
+
+
+def _is_input(part: Slice, leaf: Located) -> bool:
+    return bool((cell := part.cell_of(leaf)) and isinstance(cell.whole, Tag) and cell.whole.writable)

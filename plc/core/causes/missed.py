@@ -21,6 +21,7 @@ _Known = MutableMapping[ir.Var, Step]
 class Missed(NamedTuple):
     skip: Skip
     value: Value  # None unless it is a constant
+    is_nested: bool  # within a condition of its own
 
 
 class MissedStores:
@@ -37,7 +38,7 @@ class MissedStores:
         offset -= self._trace.base
         return [*self._stores.get(offset, ()), *(missed for span, missed in self._copies if offset in span)]
 
-    def _walk(self, body: Sequence[ir.Statement], known: _Known, skip: Skip) -> None:
+    def _walk(self, body: Sequence[ir.Statement], known: _Known, skip: Skip, is_nested: bool = False) -> None:
         for statement in body if self._left > 0 else ():
             self._left -= 1
             with suppress(KeyError, struct.error):  # the address cannot be known
@@ -46,18 +47,19 @@ class MissedStores:
                         known[target] = self._known(value, known)
                     case ir.Store(target, value):
                         offset = target.offset + (self._known(target.base, known).value if target.base else 0)
-                        self._stores[offset].append(Missed(skip, value.value if type(value) is ir.Const else None))
+                        constant = value.value if type(value) is ir.Const else None
+                        self._stores[offset].append(Missed(skip, constant, is_nested))
                     case ir.Copy(target, _, size):
                         start = self._known(target, known).value
-                        self._copies.append((range(start, start + size), Missed(skip, None)))
+                        self._copies.append((range(start, start + size), Missed(skip, None, is_nested)))
                     case ir.Call(routine, args):
                         given: _Known = {}
                         for parameter, arg in zip(routine.parameters, args, strict=True):
                             with suppress(KeyError, struct.error):
                                 given[parameter] = self._known(arg, known)
-                        self._walk(routine.body, given, skip)
+                        self._walk(routine.body, given, skip, is_nested)
                     case _:
-                        self._walk(inner_statements(statement), known, skip)
+                        self._walk(inner_statements(statement), known, skip, is_nested or type(statement) is ir.If)
 
     def _known(self, expr: ir.Expr, known: _Known) -> Step:
         match expr:

@@ -12,11 +12,29 @@ _UNTOUCHED = ("initial", "constant", "not_pressed")
 
 
 def report_lines(explanation: Json) -> list[str]:
-    top = explanation["chain"]
-    lines = [f"Why is {top['signal']} {top['text']} after scan {explanation['scan']}?", "", *_tree(top, 0), ""]
-    for title, keeps in (("Root causes", False), ("What keeps it so", True)):
-        lines += _summary(title, [root for root in explanation["roots"] if root["keeps"] is keeps])
+    words = worded(explanation)
+    lines = [words["question"], "", *_tree(words["chain"], 0), ""]
+    for title, roots in words["summary"].items():
+        lines += [f"{title}:", *(f"  {root}" for root in roots)]
     return [printable(line) for line in lines]
+
+
+def worded(explanation: Json) -> Json:
+    """With the sentences that the command and the engineering view both show."""
+    top, summary = explanation["chain"], {}
+    for title, keeps in (("Root causes", False), ("What keeps it so", True)):
+        if roots := [root for root in explanation["roots"] if root["keeps"] is keeps]:
+            summary[title] = list(_summary(roots))
+    question = f"Why is {top['signal']} {top['text']} after scan {explanation['scan']}?"
+    return explanation | {"question": question, "chain": _worded(top), "summary": summary}
+
+
+def _worded(link: Json) -> Json:
+    notes = [_ending(link, link["end"])] if link["end"] else []
+    notes += link["notes"] + ["replaced in the same scan"] * link["passing"]
+    where = ", ".join(filter(None, (link["block"], link["file"] and f"{link['file']}:{link['line']}")))
+    words = {"statement": _statement(link), "when": _when(link), "notes": "; ".join(notes), "where": where}
+    return link | {"words": words, "causes": list(map(_worded, link["causes"]))}
 
 
 def is_cut(link: Json) -> bool:
@@ -30,7 +48,7 @@ def _statement(link: Json) -> str:
 
 
 def _when(link: Json) -> str:
-    return "from the start" if link["when"] == "start" else f"{link['when']} scan {link['scan']}"
+    return "from the outset" if link["when"] == "start" else f"{link['when']} scan {link['scan']}"
 
 
 def _ending(link: Json, end: Json) -> str:
@@ -41,28 +59,29 @@ def _ending(link: Json, end: Json) -> str:
 
 
 def _tree(link: Json, level: int) -> Iterator[str]:
-    line = "  " * level + "kept so by " * link["keeps"] + f"{_statement(link)} {_when(link)}"
+    words = link["words"]
+    line = "  " * level + "kept so by " * link["keeps"] + f"{words['statement']} {words['when']}"
     if link["repeats"]:
         yield f"{line} (see above)"
         return
-    notes = [_ending(link, link["end"])] if link["end"] else []
-    notes += link["notes"] + ["replaced in the same scan"] * link["passing"]
-    where = [link["block"], link["file"] and f"{link['file']}:{link['line']}"]
-    line += f": {'; '.join(notes)}" if notes else ""
-    line += f"  [{', '.join(filter(None, where))}]" if any(where) else ""
-    yield line + " ..." * link["more"]
+    yield (
+        line
+        + (words["notes"] and f": {words['notes']}")
+        + (words["where"] and f"  [{words['where']}]")
+        + " ..." * link["more"]
+    )
     for cause in link["causes"]:
         yield from _tree(cause, level + 1)
 
 
-def _summary(title: str, roots: list[Json]) -> Iterator[str]:
+def _summary(roots: list[Json]) -> Iterator[str]:
     """What nobody has touched is named only where there is little else."""
     telling = [root for root in roots if root["kind"] not in _UNTOUCHED]
     listed = roots if len(roots) <= _MOST_ROOTS // 2 or not telling else telling
-    yield from [f"{title}:"] if roots else []
+
     for root in sorted(listed[:_MOST_ROOTS], key=lambda each: (each["kind"] in _UNTOUCHED, -each["place"])):
         scan = root["entered"] or (None if root["when"] == "start" else root["scan"])
-        yield f"  {'' if scan is None else f'scan {scan}: '}{_statement(root)}, {root['says']}"
+        yield f"{'' if scan is None else f'scan {scan}: '}{_statement(root)}, {root['says']}"
     if more := len(roots) - len(listed[:_MOST_ROOTS]):
-        is_dull = len(telling) <= _MOST_ROOTS
-        yield f"  and {more} more" + (" that nothing has changed" if is_dull else ", which --json lists")
+        is_dull = 0 < len(telling) <= _MOST_ROOTS
+        yield f"and {more} more" + (" that nobody has changed" if is_dull else "")

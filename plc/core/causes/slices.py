@@ -31,6 +31,7 @@ _MOST_COMPARED = 64  # alternatives
 class Findings:
     leaves: dict[Located, Weight] = field(default_factory=dict)  # writes of other signals, and entries
     comparisons: list[Step] = field(default_factory=list)
+    among_others: set[Step] = field(default_factory=set)  # reached as one of several conditions for the same thing
     has_clock: bool = False
 
 
@@ -151,12 +152,25 @@ class Slice:
             found.has_clock |= step.name == "clock" and not weight
             found.comparisons += [step] if step.name in COMPARISONS and not weight else []
             onward = self._weighed(step, None if weight else age, seen if not weight else set())
+            if step in found.among_others or (step.name in ("and", "or") and not self._keeps(step)):
+                found.among_others.update(each for each, _ in onward)
             waiting += [(each, max(weight, own)) for each, own in reversed(onward)]
         return found
 
     def hindering(self) -> list[Step]:
         """The conditions that keep an assignment from running, where none has run."""
         return [each for step in self.results[:1] if isinstance(step, Entry) for each in hindrances(step, self._traced)]
+
+    @property
+    def is_set_again(self) -> bool:
+        """Whether it is a BOOL that a condition has set or reset, which may have been so before."""
+        write = self.write
+        return bool(write and write.guard and write.args[0].name == "const" and self.cell.type.kind is Kind.BOOL)
+
+    @property
+    def has_nested_hindrance(self) -> bool:
+        """Whether an assignment that did not run has more conditions than the one that failed."""
+        return any(each.value is None or each.is_nested for each in self._traced.missed.at(self.cell.offset))
 
     def _weighed(
         self, step: Step, age: Callable[[Located], int] | None, seen: set[object]
