@@ -194,6 +194,10 @@ class Names:
         fields = (each for owner in self.instances for each in self._fields.get(owner, ()))
         return {each.offset for each in fields if each.name.rpartition(".")[2][:1] == "_"}
 
+    def is_step_flag(self, cell: Cell) -> bool:
+        owner, _, last = cell.whole.name.casefold().rpartition(".")
+        return last == "x" and self.is_step(owner)
+
     def is_step(self, folded: str) -> bool:
         return f"{folded}.x" in self.program.signals and folded in self._steps
 
@@ -245,7 +249,9 @@ class Names:
     def nesting(self, cell: Cell) -> int:
         """0 at the top of a project, which the pins of its blocks, its macros and its instances belong to."""
         parts = [each for each in cell.whole.name.split(".") if not each.isdecimal()]
-        return max(0, len(parts) - 2 - bool(self.member(cell.offset)) - self.is_step(cell.name.casefold()[:-2]))
+        return max(
+            0, len(parts) - 2 - bool(self.member(cell.offset)) - self.is_step(cell.name.casefold().rpartition(".")[0])
+        )
 
     def is_simulated(self, cell: Cell) -> bool:
         return f"{cell.whole.name.casefold()}$written" in self.program.signals

@@ -260,7 +260,7 @@ class Chain:
 
 def _only_waits(names: Names, cause: Cause, value: Value) -> bool:
     """How a chart came to the step in which it waits does not say why it waits."""
-    return cause.keeps and value is True and names.is_step(cause.cell.name.casefold().removesuffix(".x"))
+    return cause.keeps and value is True and names.is_step_flag(cause.cell)
 
 
 def _safe_value(names: Names, cell: Cell) -> Value:

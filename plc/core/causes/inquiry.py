@@ -98,9 +98,11 @@ class Inquiry:
         more = self._leaves.gather(part, Findings(leaves, found.comparisons), since, True, follows_memos=False)
 
         for cause in more.causes:
-            is_idle = part.scan.names.command(cause.cell) and not cause.cell.read(self._scans.at(cause.place).after)
+            is_false = not cause.cell.read(self._scans.at(cause.place).after)
+            is_idle = is_false and (part.scan.names.command(cause.cell) or part.scan.names.is_step_flag(cause.cell))
+
             is_own = cause.cell == cell
-            is_good = cause.cell.aspect is Aspect.QUALITY and not cause.cell.read(self._scans.at(cause.place).after)
+            is_good = is_false and cause.cell.aspect is Aspect.QUALITY
             if not (is_own or is_good or (is_idle and since is not None)):
                 account.causes.append(cause._replace(keeps=True))
         if since is None and any(each.keeps for each in account.causes):
@@ -168,7 +170,7 @@ class Inquiry:
             cell = scan.names.again(part.cell) or part.cell
             if (origin := outside.between_scans(scan.entered, scan.names, cell)) and origin.kind is End.ONLINE_CHANGE:
                 return origin
-        if since is None and (part.is_held or part.scan.names.is_step(part.cell.name.casefold().removesuffix(".x"))):
+        if since is None and (part.is_held or part.scan.names.is_step_flag(part.cell)):
             return self.ends.from_start(part.scan, part.cell).origin or Origin(End.INITIAL, "its initial value")
         if not part.is_held:
             return Origin(End.CONSTANT, "a constant or a parameter")

@@ -54,7 +54,10 @@ class Leaves:
     ) -> Account:
         """Turns leaves into causes. A lesser one counts only if it tipped the value, or if there is no other."""
         account, ranks = Account(), [list[Located]() for _ in range(3)]
-        for leaf, weight in list(found.leaves.items())[:_MOST_LEAVES]:
+        is_alarm_part = part.scan.names.alarm(part.cell) and not part.cell.name.endswith(".active")
+        only_new = is_alarm_part and since is not None and not part.cell.read(part.scan.after)
+        for leaf, own in list(found.leaves.items())[:_MOST_LEAVES]:
+            weight = Weight.ABSENT if only_new and part.cell_of(leaf) else own
             if self._is_memo(part, leaf):
                 ranks[2] += [leaf] if follows_memos and not weight else []
             elif not weight or (since is not None and since > 1 and self.age(part, leaf) == since):

@@ -140,6 +140,7 @@ class Slice:
         """Of several causes that would each be enough, it takes all, or with `age` those that have stood longest."""
         found, best, seen = Findings(), dict[Step, Weight](), set[object]()
         waiting = [(each, Weight.DECIDES) for each in reversed(self.results if start is None else start)]
+        absent: list[Step] = []
         while waiting:
             step, weight = waiting.pop()
             step = self.other_outputs.get(step, step)
@@ -155,6 +156,11 @@ class Slice:
             if step in found.among_others or (step.name in ("and", "or") and not self._keeps(step)):
                 found.among_others.update(each for each, _ in onward)
             waiting += [(each, max(weight, own)) for each, own in reversed(onward)]
+            absent += [each for each, own in onward if own is Weight.ABSENT]
+        if self.block and absent and start in (None, self.results):
+            # A block may test its reset twice, as in `add AND NOT reset`, and it is still only absent.
+            resets = (leaf for leaf in self.findings(None, absent).leaves if leaf.value is False)
+            found.leaves.update((leaf, Weight.ABSENT) for leaf in resets if leaf in found.leaves)
         return found
 
     def hindering(self) -> list[Step]:
