@@ -117,12 +117,9 @@ def test_a_reset_that_ends_while_the_set_is_held_is_a_cause(run):
     assert run.why("rs") == [
         "rs.q1 = true since scan 8",
         "  a = true since scan 4: written by ann",
-        "  b = false since scan 8: written by bob",
+        "  b = false in scan 8: written by bob",
     ]
-    assert run.why("rs", 6) == [
-        "rs.q1 = false from the outset: its initial value",
-        "  kept so by b = true since scan 2: written by decoy",
-    ]
+    assert run.why("rs", 6) == ["rs.q1 = false from the outset", "  b = true since scan 2: written by decoy"]
 
 
 def test_a_seal_in_through_prev_inside_a_macro(run):
@@ -283,4 +280,4 @@ def test_an_input_that_follows_a_wire(run):
 def test_these_are_all_the_blocks_that_remember_something():
     """But for the counters of other types, and for the calendar's blocks, which all end at the calendar."""
     stateful = {name for name in block_names() if not (find_block(name).is_function or re.match("CT.*_", name))}
-    assert {name for name in stateful if f"type: {name}," not in PROJECT} <= {"DAILY", "RTC"}
+    assert {name for name in stateful if not re.search(rf"type: {name}\b", PROJECT)} <= {"DAILY", "RTC"}

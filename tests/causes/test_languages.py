@@ -184,7 +184,8 @@ def test_a_users_own_blocks():
     ]
     assert run.why("n") == [
         "n = 1 since scan 7: builds on its earlier value, 0",
-        "  a = true in scan 7: written by bob",
+        "  bump.count = 1 in scan 7: builds on its earlier value, 0",
+        "    a = true in scan 7: written by bob",
     ]
     assert [(link["file"], link["line"]) for link in run.explain("run")["chain"]["causes"]] == [("main.st", 5)]
 

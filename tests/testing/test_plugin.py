@@ -1,11 +1,15 @@
 """Runs pytest as a user would, in a folder of their own."""
 
+import shlex
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from plc.testing.commands import command_line
+from plc.testing.process import ServingProcess
+from tests.protocols.web.support import bearer, fetch
 from tests.support import ROOT, plc_command
 from tests.support.projects import write_project
 
@@ -58,6 +62,27 @@ def test_a_failure_shows_the_last_scans_and_the_seed_and_leaves_a_recording(coun
     assert str(recording) in output
     assert "to scan 16" in plc_command("replay", recording).stdout
     assert plc_command("replay", recording).returncode == 0
+    (asking,) = (shlex.split(line) for line in output.splitlines() if line.startswith("  plc why "))
+    assert asking[-1] == "product"
+    who = "test" if target == "local" else "test (modbus 127.0.0.1:"
+    assert f"gain = 3 since scan 1: written by {who}" in plc_command(*asking[1:]).stdout
+
+
+def test_the_command_that_a_failure_prints_opens_its_recording(counter):
+    output = run_pytest(counter, FAILING, "--plc-recordings=Ann's $HOME runs")
+    (line,) = (line for line in output.splitlines() if line.startswith("  plc replay "))
+    words = shlex.split(line)
+    assert words[-2:] == ["--web", "127.0.0.1:0"]
+    with ServingProcess(words[1:]) as server:
+        found = fetch(server, "GET", "/api/engineering/why?signal=product", **bearer(server.token)).json
+    assert (found["scan"], found["chain"]["value"]) == (16, 3)
+    assert {(root["signal"], root["who"]) for root in found["roots"]} == {("gain", "test"), ("panel.up", "test")}
+
+
+def test_on_windows_that_command_has_double_quotes():
+    words = ["plc", "why", r"C:\My runs\a&b.jsonl", "row[2]", r"C:\plain\run-1.jsonl", "127.0.0.1:0"]
+    line = r'plc why "C:\My runs\a&b.jsonl" "row[2]" C:\plain\run-1.jsonl 127.0.0.1:0'
+    assert command_line(words, is_windows=True) == line
 
 
 def test_each_test_gets_a_fresh_controller_and_coverage_adds_them_up(counter):

@@ -25,6 +25,7 @@ from plc.protocols.web import (
     pages,
     reference_routes,
     signal_routes,
+    why_routes,
 )
 from plc.protocols.web.guard import Guard, add_headers
 from plc.protocols.web.messages import IDLE_SECONDS, error_reply, reply
@@ -77,6 +78,7 @@ async def start(link: Link, past: PastService | None = None, more_checks: Sequen
     app.add_routes(
         [*alarm_routes.routes, *history_routes.routes, *reference_routes.routes, *editing.ROUTES, *past_routes.routes]
     )
+    app.add_routes(why_routes.routes)
     for module in (operator_routes, signal_routes, engineer_routes, diagrams, inspector_socket, health_routes, pages):
         app.add_routes(module.routes)
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
