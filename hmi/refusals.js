@@ -27,9 +27,10 @@ export function rangeText({ min, max, type, unit }) {
 }
 
 /** Why nothing can be written just now, or "" if something can. In a system, `name` tells whose mode counts. */
-export function obstacle({ connected, mode, canWrite, halted }, name = "") {
+export function obstacle({ connected, mode, canWrite, halted, isPast }, name = "") {
   const member = name.split(".")[0];
   if (!connected) return NO_CONNECTION;
+  if (isPast) return "This is the past, which cannot be changed";
   if (!canWrite) return "You may only view. Sign in as an operator to make changes";
   if (mode !== "RUN") return `The controller is in ${mode}`;
   return halted?.has(member) ? `${member} is in ${halted.get(member)}` : "";

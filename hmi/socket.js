@@ -34,11 +34,11 @@ addEventListener("pagehide", () => (tokenWhenLeft = token()));
 addEventListener("pageshow", ({ persisted }) => persisted && tokenWhenLeft && tokenWhenLeft !== token() && leave());
 
 // Gives the reply's JSON, or rejects with an Error that has the server's `reason`.
-export const call = async (method, path, body) => (await request(method, path, body)).json();
+export const call = async (method, path, body, signal) => (await request(method, path, body, signal)).json();
 
-export async function request(method, path, body) {
+export async function request(method, path, body, signal) {
   const headers = token() ? { Authorization: `Bearer ${token()}` } : {};
-  const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
+  const response = await fetch(path, { method, headers, signal, body: JSON.stringify(body) }).catch(() => {
     throw refusal({ error: "There is no connection to the controller.", reason: "unreachable" });
   });
   if (!response.ok) throw refusal(await response.json());

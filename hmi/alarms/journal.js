@@ -2,7 +2,7 @@
 
 import { element } from "../dom.js";
 import { call, request } from "../socket.js";
-import { cell, headings } from "./row.js";
+import { cell, headings, timeLink } from "./row.js";
 import { dateOf, definitionOf, priorityMark, remarksText, valueText } from "./words.js";
 
 const LEAST_PAUSE_MS = 500;
@@ -81,12 +81,12 @@ export class Journal {
     this.hasOlder = events.length > page.length;
     if (JSON.stringify(page) === JSON.stringify(this.events)) return;
     this.events = page;
-    this.#rows.replaceChildren(...page.map((event) => eventRow(event, definitionOf(this.plc.project, event.name))));
+    this.#rows.replaceChildren(...page.map((event) => eventRow(this.plc, event)));
   }
 }
 
-function eventRow(event, definition) {
-  const mark = priorityMark();
+function eventRow(plc, event) {
+  const [mark, definition] = [priorityMark(), definitionOf(plc.project, event.name)];
   const lines = (first, second) => [element("span", {}, first), " ", element("small", {}, second)];
   const hasValue = ["raised", "eased", "cleared"].includes(event.event);
   mark.show(event);
@@ -94,7 +94,7 @@ function eventRow(event, definition) {
     "div",
     { class: "plc-row", role: "row", "data-active": String(event.event === "raised"), "data-quality": event.quality },
     cell("rank", mark.node),
-    cell("when", lines(event.time.slice(11, 23), dateOf(event.time))),
+    cell("when", timeLink(plc, () => event.scan, ...lines(event.time.slice(11, 23), dateOf(event.time)))),
     cell("what", lines(event.message, event.name)),
     cell("state", lines(event.event[0].toUpperCase() + event.event.slice(1), remarksText(event))),
     cell("reading", hasValue && valueText(event, definition?.unit)),

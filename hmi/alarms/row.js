@@ -15,6 +15,16 @@ export function headings(...names) {
   return element("div", { class: "plc-headings", role: "row" }, names.map(heading));
 }
 
+// The engineering view can go back to the scan of an alarm or an event. Elsewhere the time is plain text.
+export function timeLink(plc, scan, ...children) {
+  if (!plc.showScan) return children;
+  function onclick({ currentTarget }) {
+    currentTarget.closest("dialog")?.close();
+    plc.showScan(scan());
+  }
+  return [element("button", { type: "button", class: "plc-time-link", title: "Go back to this scan", onclick }, children)];
+}
+
 // `list` has `plc`, `feedback`, `send(verb, alarms)` and `openDetails(alarm, options)`.
 export function alarmRow(list) {
   const { plc, feedback } = list;
@@ -39,7 +49,7 @@ export function alarmRow(list) {
     "div",
     { class: "plc-row", role: "row" },
     cell("rank", mark.node),
-    cell("when", clock, " ", date),
+    cell("when", timeLink(plc, () => alarm.scan, clock, " ", date)),
     cell("what", message, " ", name),
     cell("state", state, " ", remarks),
     value,

@@ -66,6 +66,7 @@ export function valueText({ value, limit }, unit) {
 // In a system, `members` has those whose alarms are shown, unless all are.
 export function doubt({ state, alarms }, members = null) {
   if (!state.connected) return { text: "Old: no connection", old: true };
+  if (state.isPast) return { text: `In the past${alarms.current ? `, at scan ${state.scan}` : ""}`, old: !alarms.current };
   if (!alarms.current) return { text: "Old: no news of the alarms", old: true };
   if (state.mode !== "RUN") return { text: `Not checked in ${state.mode}`, old: true };
   const halted = new Map([...(state.halted ?? [])].filter(([name]) => members?.has(name) ?? true));

@@ -3,7 +3,7 @@
 import { element, setText } from "../dom.js";
 import { Camera } from "./camera.js";
 import { closeInspector, inspect, leaveInspector } from "./inspector.js";
-import { byId, fetchJson, on, toast } from "./live.js";
+import { byId, fetchJson, live, on, toast } from "./live.js";
 import { Stage } from "./stage.js";
 import { isIdle, paintSteps, showSteps } from "./steps.js";
 
@@ -14,6 +14,7 @@ const lastViews = new Map(); // by macro, so that coming back or taking another 
 let picture = null;
 let isShown = false;
 let isStale = false;
+let hasJumped = false; // to the program of another time
 let target = null; // the box to show once its diagram is open
 let requests = 0;
 let seeksStep = false; // a chart has just been opened, and its active steps are not known yet
@@ -38,7 +39,7 @@ export async function showDiagram(shown, path) {
       open(fetched);
     } catch (error) {
       setText(byId("note"), error.message);
-      if (error.reason !== "unknown" || request !== requests) return;
+      if (error.reason !== "unknown" || request !== requests || live.isSeeking) return;
       toast(error.message);
       return location.replace(`#${address("")}`);
     }
@@ -80,8 +81,9 @@ export function reveal(path, index, line = null, isQuiet = false) {
 
 function open(next) {
   if (picture) lastViews.set(picture.name, [camera.x, camera.y, camera.scale]);
+  // Whoever follows a signal through time keeps it in sight across an online change.
+  if (!(hasJumped && isStale && picture?.path === next.path)) leaveInspector();
   [picture, isStale, stage.selection] = [next, false, {}];
-  leaveInspector();
   showSteps(picture, chooseBox);
   stage.load(picture);
   camera.open(picture);
@@ -173,4 +175,4 @@ byId("zoom-out").addEventListener("click", () => camera.zoom(1 / 1.3));
 byId("fit").addEventListener("click", () => camera.fit());
 byId("follow").addEventListener("change", () => ((followed = []), paintChart()));
 on("state", () => (stage.paint(), paintChart()));
-on("project", () => (isStale = true));
+on("project", ({ isJump }) => ([isStale, hasJumped] = [true, isJump]));

@@ -11,7 +11,17 @@ export const live = {
   session: null,
   isEngineer: false,
   isLost: false,
-  canChange: true,
+  // While the past is shown, `state`, `values`, `quality`, `project` and `halted` are those of its moment.
+  isPast: false, // also while the first moment is on its way
+  isSeeking: false,
+  isRecording: false,
+  past: null, // the scan that is shown
+  moment: null, // all that the server said of it, such as its `place` and `after`
+  now: { connected: false, mode: null, scan: 0, forced: [] }, // the live run's state, whatever is shown
+  haltedNow: new Map(),
+  get canChange() {
+    return !this.isPast;
+  },
   project: null,
   values: new Map(),
   quality: new Map(),
@@ -23,6 +33,8 @@ const events = new EventTarget();
 const wanted = new Map(); // the names that each part shows
 const glowing = new Map(); // the Booleans that have just pulsed, and when each glow ends
 const risen = new Map(); // when each Boolean last became true
+let presentProject = null;
+let generation = null; // of the program that is shown
 let trended = [];
 let watched = "";
 let socket;
@@ -31,7 +43,7 @@ let frame = 0;
 let glowTimer;
 let toastTimer;
 
-// The events are "access", "project", "state" and "trend".
+// The events are "access", "project", "state", "past" and "trend". The timeline alone hears the others.
 export const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
 const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
@@ -42,7 +54,11 @@ class AlarmStation extends AlarmSource {
   }
 
   get state() {
-    return { ...live.state, canWrite: live.isEngineer, halted: live.halted };
+    return { ...live.state, canWrite: live.isEngineer && live.canChange, isPast: live.isPast, halted: live.halted };
+  }
+
+  showScan(scan) {
+    seek(scan);
   }
 
   onChange(listener) {
@@ -53,15 +69,25 @@ class AlarmStation extends AlarmSource {
   }
 }
 export const alarmStation = new AlarmStation((type, fields) => socket.ask(type, fields));
+export const presentAlarms = new AlarmSource();
+presentAlarms.onAlarms(() => live.isPast || showPresentAlarms());
+
+function showPresentAlarms() {
+  const { listed, shelved, suppressed, current } = presentAlarms.alarms;
+  alarmStation.takeAlarms({ whole: true, alarms: [...listed, ...shelved, ...suppressed], current });
+}
+
+export const watchedNames = () => [...new Set([...wanted.values()].flat())];
 
 export function watch(part, names) {
   wanted.set(part, names);
-  const all = new Set([...wanted.values()].flat());
+  const all = new Set(watchedNames());
   const key = [...all].sort().join();
   if (key === watched) return;
   watched = key;
   for (const name of live.values.keys()) if (!all.has(name)) live.values.delete(name);
-  send("watch", [...all]);
+  if (live.isPast) tell("watch");
+  else send("watch", [...all]);
 }
 
 export const ask = (type, fields) => socket.ask(type, fields);
@@ -88,10 +114,15 @@ export function look(name) {
   };
 }
 
-export const fetchJson = (route, query) => call("GET", `/api/engineering/${route}?${new URLSearchParams(query)}`);
+// It asks about the program of the moment that is shown.
+export function fetchJson(route, query) {
+  const moment = live.moment && { place: live.moment.place, after: live.moment.after };
+  return call("GET", `/api/engineering/${route}?${new URLSearchParams({ ...moment, ...query })}`);
+}
 
 // Shows a refusal, and says whether there was none.
-export function act(route, body) {
+export async function act(route, body) {
+  if (!live.canChange) return toast("This is the past, which cannot be changed.");
   return call("POST", `/api/engineering/${route}`, body).then(
     () => true,
     (error) => toast(error.message),
@@ -119,6 +150,10 @@ export function repaint() {
 }
 
 function takeState({ values, quality, pulses, ...state }) {
+  live.now = { ...state, connected: true };
+  tell("present");
+  if (live.isPast) return repaint();
+  generation = state.generation;
   pulses.forEach(glow);
   for (const [name, value] of Object.entries(values)) {
     // A pulse can also happen to be true just when an update is made.
@@ -127,8 +162,65 @@ function takeState({ values, quality, pulses, ...state }) {
     live.values.set(name, value);
     live.quality.set(name, quality[name]);
   }
-  live.state = { ...state, connected: true };
+  live.state = live.now;
   repaint();
+}
+
+// The past. past/seeking.js fetches its moments.
+
+export const seek = (scan) => tell("seek", { scan });
+export const seekPlace = (place, after = 0) => tell("seek", { place, after });
+export const shownGeneration = () => generation;
+
+function showProject(project, isJump = false) {
+  live.project = project;
+  tell("access");
+  tell("project", { isJump });
+}
+
+function forgetValues() {
+  for (const known of [live.values, live.quality, glowing, risen]) known.clear();
+}
+
+// No value is shown until a moment comes. With `forgets`, that also holds if one is shown already.
+export function leavePresent(forgets = false) {
+  if (live.isPast && !forgets) return;
+  Object.assign(live, { isPast: true, past: null, moment: null, state: { ...live.state, forced: [], pinned: {} } });
+  forgetValues();
+  send("watch", []);
+  alarmStation.takeAlarms({ whole: true, alarms: [], current: false });
+  tell("past");
+  tell("state");
+}
+
+// All of it is painted at once, so that no value stands under another scan's number.
+export function showMoment({ values, quality, alarms, project, ...moment }) {
+  const { scan, mode, reason, forced, pinned, forcing, place, after } = moment;
+  const hasMoved = place !== live.moment?.place || after !== live.moment?.after;
+  const state = { scan, mode, reason, forced, pinned, forcing, paused: false, connected: !live.isLost };
+  Object.assign(live, { past: scan, moment, state });
+  generation = moment.generation;
+  forgetValues();
+  for (const [name, value] of Object.entries(values)) {
+    live.values.set(name, value);
+    live.quality.set(name, quality[name]);
+  }
+  if (project) showProject(project, true);
+  alarmStation.takeAlarms({ whole: true, alarms, current: true });
+  if (hasMoved) tell("past");
+  tell("state");
+}
+
+export function showPresent() {
+  if (!live.isPast) return;
+  Object.assign(live, { isPast: false, past: null, moment: null, state: { pinned: {}, ...live.now } });
+  forgetValues();
+  if (presentProject && generation !== live.now.generation) showProject(presentProject, true);
+  showPresentAlarms();
+  watched = null;
+  watch("connection", []);
+  tell("past");
+  tell("state");
 }
 
 function takeAccess() {
@@ -146,20 +238,33 @@ export function start() {
     },
     identified: takeAccess,
     project(project) {
-      [live.project, watched] = [project, null];
-      alarmStation.expectAlarms(project);
+      const isNewConnection = !live.now.connected;
+      [presentProject, watched] = [project, null];
+      if (!live.isPast) live.project = project;
+      presentAlarms.expectAlarms(project);
       takeAccess();
-      live.values.clear();
-      tell("project");
-      watch("connection", []);
+      if (!live.isPast) {
+        live.values.clear();
+        tell("project", { isJump: false });
+        watch("connection", []);
+      }
       trend(trended);
+      if (isNewConnection) tell("connection");
+    },
+    recording() {
+      if (live.now.connected) return;
+      [live.isRecording, live.now.connected] = [true, true];
+      leavePresent();
+      takeAccess();
+      tell("connection");
     },
     state: takeState,
-    alarms: (message) => alarmStation.takeAlarms(message),
+    alarms: (message) => presentAlarms.takeAlarms(message),
     trend: (message) => tell("trend", message),
     closed() {
-      [live.state.connected, live.isLost] = [false, true];
-      alarmStation.loseAlarms();
+      [live.state.connected, live.now.connected, live.isLost] = [false, false, true];
+      generation = null; // another controller may answer next
+      presentAlarms.loseAlarms();
       tell("state");
     },
     mayRead: ({ role }) => role === "engineer",

@@ -9,6 +9,7 @@ import * as editor from "./editor/main.js";
 import { inspectSignal } from "./inspector.js";
 import { act, alarmStation, byId, live, on, start } from "./live.js";
 import { showMembers } from "./members.js";
+import "./past/timeline.js";
 import { askBeforeStop } from "./questions.js";
 import "./reloading.js";
 import "./search.js";
@@ -26,12 +27,12 @@ function route() {
     setToken(decoded(location.hash.slice("#token=".length)));
     history.replaceState(null, "", location.pathname);
   }
-  const [first, path = ""] = location.hash.slice(1).split("/");
+  const [first, path = ""] = location.hash.slice(1).split("?")[0].split("/");
   const view = Object.hasOwn(VIEWS, first) ? first : "diagram";
   for (const [name, show] of Object.entries(VIEWS)) {
     byId(name).hidden = name !== view;
     document.querySelector(`[data-view=${name}]`).setAttribute("aria-pressed", name === view);
-    show(name === view && live.isEngineer, decoded(path));
+    show(name === view && live.isEngineer && Boolean(live.project), decoded(path));
   }
 }
 
@@ -58,17 +59,18 @@ function showAccess() {
 function showState() {
   const { connected, mode, paused, forced } = live.state;
   showMode(live.state);
+  if (live.isPast && !live.moment) byId("mode").textContent = byId("scan").textContent = "…";
   document.body.classList.toggle("offline", !connected);
   markOld(live.isEngineer && Boolean(mode) && !connected);
   // Of the banner it wants only the loss of the connection and a FAULT: the rest has its own place here.
   notices.show(
-    { ...live.state, connected: connected && mode === "FAULT" },
+    { ...live.now, connected: live.now.connected && live.now.mode === "FAULT" },
     live.isEngineer && live.session,
     live.isLost,
   );
   const isRunning = mode === "RUN" && !paused;
   const enabled = { pause: isRunning, step: mode === "RUN", run: !isRunning && mode !== "FAULT", stop: mode === "RUN" };
-  for (const [id, applies] of Object.entries(enabled)) byId(id).disabled = !(connected && applies);
+  for (const [id, applies] of Object.entries(enabled)) byId(id).disabled = !(connected && live.canChange && applies);
   byId("reset").hidden = mode !== "FAULT";
 
   const warning = byId("forced");
@@ -107,7 +109,6 @@ addEventListener("hashchange", route);
 on("access", showAccess);
 on("state", showState);
 on("project", () => {
-  document.title = `${live.project.name} · engineering`;
   setText(byId("name"), live.project.name);
   showAccess();
   route();

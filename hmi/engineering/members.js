@@ -11,27 +11,30 @@ const PERIOD_MS = 1000;
 const MOST_ROWS = 200;
 const section = byId("members");
 const rows = new Map(); // by name; they are kept, so that a refresh cannot swallow a click
-let members = [];
+let members = []; // as they are shown
+let present = []; // as they are in the live run
 let timer;
 
 async function refresh() {
   clearTimeout(timer);
   show();
   if (!live.isEngineer) return;
-  const status = await fetchJson("status").catch(() => null); // the banner tells of a lost connection
-  const before = members.map(({ mode }) => mode).join();
-  if (status) members = status.members ?? [];
-  if (before !== members.map(({ mode }) => mode).join()) repaint();
+  const status = live.isRecording ? null : await fetchJson("status").catch(() => null); // the banner tells of a lost connection
+  if (status) present = status.members ?? [];
   clearTimeout(timer);
-  if (members.length || !status) timer = setTimeout(refresh, PERIOD_MS);
+  if (present.length || !(status || live.isRecording)) timer = setTimeout(refresh, PERIOD_MS);
   show();
 }
 
+const haltedAmong = (all, { mode }) => new Map(all.flatMap((each) => (mode === "RUN" && each.mode !== "RUN" ? [[each.name, each.mode]] : [])));
+
 function show() {
-  document.querySelector("[data-view=members]").hidden = !members.length;
-  const halted = live.state.mode === "RUN" ? members.filter(({ mode }) => mode !== "RUN") : [];
-  byId("halted").hidden = !(halted.length && live.isEngineer);
-  live.halted = new Map(halted.map(({ name, mode }) => [name, mode]));
+  const before = JSON.stringify([...live.halted, ...live.haltedNow]);
+  members = live.isPast ? (live.moment?.members ?? []) : present;
+  [live.halted, live.haltedNow] = [haltedAmong(members, live.state), haltedAmong(present, live.now)];
+  if (before !== JSON.stringify([...live.halted, ...live.haltedNow])) repaint();
+  document.querySelector("[data-view=members]").hidden = !live.project?.members;
+  byId("halted").hidden = !(live.halted.size && live.isEngineer);
   setText(byId("halted").querySelector("span"), describeHalted(live.halted));
   if (!section.hidden) showRows();
 }
@@ -79,5 +82,6 @@ function makeRow(name) {
 
 let condition;
 on("project", refresh);
-on("state", () => condition !== (condition = `${live.state.connected} ${live.state.mode}`) && refresh());
+on("past", show);
+on("state", () => condition !== (condition = `${live.now.connected} ${live.now.mode}`) && refresh());
 byId("member-filter").addEventListener("input", showRows);

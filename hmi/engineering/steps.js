@@ -46,7 +46,7 @@ function standstill(picture) {
   if (!calls || !(steps.length || part)) return "";
   const [last, now] = [live.values.get(calls.last), live.values.get(calls.now)];
   const isEnded = steps.length > 0 && isUnwanted(picture);
-  if (now - last > calls.interval + (live.state.paused || isEnded ? 0 : GRACE_MS) || (last === 0 && now > 0))
+  if (now - last > calls.interval + (live.state.paused || live.isPast || isEnded ? 0 : GRACE_MS) || (last === 0 && now > 0))
     return isEnded ? "no step runs this action" : `nothing calls ${steps.length ? "this" : "its"} chart`;
   const flag = Object.keys(calls.flags).find((name) => live.values.get(calls.flags[name]) === true);
   return flag ? `${flag} is true` : "";

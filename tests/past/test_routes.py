@@ -7,11 +7,8 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from plc.client.http_client import WebClient
-from plc.core.recording.file import project_to_json
-from plc.model.sources import Sources
 from plc.testing.process import ServingProcess
-from tests.past.runs import Run, mixer_files
+from tests.past.runs import Run
 from tests.protocols.web.support import bearer, fetch
 from tests.support import wait_until
 from tests.support.projects import is_gone, processes_of
@@ -23,43 +20,6 @@ def ask(server, route, **body):
 
 def get(server, path):
     return fetch(server, "GET", path, **bearer(server.token))
-
-
-def write_mixer(folder):
-    for name, text in mixer_files().items():
-        (folder / name).write_text(text)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def lived(module_plc, tmp_path_factory):
-    """It is at scan 260, and has recorded all of this."""
-    folder = write_mixer(tmp_path_factory.mktemp("mixer"))
-    run = module_plc(folder, "--clock=manual", f"--record={folder / 'run.jsonl'}", servers="web")
-    client = WebClient(run.web, run.token, timeout=60)
-    client.step(10)
-    client.write({"level": 60.5, "switch": True})
-    client.step(20)
-    client.force("scaled.out", 1.5)
-    client.step(10)
-    client.release()
-    client.mode("stop")
-    client.mode("run")
-    client.step(110)
-    edited = Sources("project.yaml", None, {name: text.encode() for name, text in mixer_files(1).items()})
-    client.load(project_to_json(edited, {}, None))
-    client.step(110)
-    assert fetch(run, "POST", "/api/engineering/checksum", {}, **bearer(run.token)).json == {"scan": 260}
-    run.recording = folder / "run.jsonl"
-    return run
-
-
-@pytest.fixture(scope="module")
-def replayed(lived):
-    server = ServingProcess(["replay", str(lived.recording), "--web=0", "--scan=35"])
-    yield server
-    server.stop()
-    assert "Traceback" not in server.log()
 
 
 @pytest.fixture(params=["lived", "replayed"])

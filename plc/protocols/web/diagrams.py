@@ -13,11 +13,11 @@ from aiohttp import web
 from plc.model.datatypes import TIME
 from plc.model.program import Box, Program, Signal, UnknownSignal
 from plc.model.program.references import BARE
-from plc.protocols.access import Role, is_loopback
+from plc.protocols.access import is_loopback
 from plc.protocols.web.described_signals import describe_pin, describe_signal, notes
 from plc.protocols.web.messages import ApiError, Json, json_value, reply
+from plc.protocols.web.past.access import program_for
 from plc.protocols.web.probes import NOW, known_signals
-from plc.protocols.web.station import admit
 
 if TYPE_CHECKING:
     from plc.views.diagrams import Instance, Picture
@@ -36,7 +36,7 @@ class Gallery:
     """The pictures that were drawn last. All instances of a macro share one."""
 
     def __init__(self) -> None:
-        self._generation = -1
+        self._program: Program | None = None
         self._pictures: dict[str, Picture] = {}
         self._drawing = asyncio.Lock()
         self._catalog: tuple[Program, asyncio.Task[Catalog]] | None = None
@@ -49,12 +49,12 @@ class Gallery:
             self._catalog = program, asyncio.create_task(asyncio.to_thread(Catalog, program))
         return await asyncio.shield(self._catalog[1])
 
-    async def picture(self, instance: Instance, generation: int) -> Picture:
+    async def picture(self, instance: Instance, program: Program) -> Picture:
         from plc.views.diagrams import draw
 
         async with self._drawing:
-            if generation != self._generation:
-                self._generation, self._pictures = generation, {}
+            if program is not self._program:
+                self._program, self._pictures = program, {}
             key = instance.path if instance.is_bare else instance.key
             picture = self._pictures.pop(key, None) or await asyncio.to_thread(draw, instance)
             self._pictures = dict([*self._pictures.items(), (key, picture)][-_KEPT_PICTURES:])
@@ -65,14 +65,14 @@ GALLERY = web.AppKey("gallery", Gallery)
 
 
 async def shown_program(request: web.Request) -> Program:
-    return await admit(request, Role.ENGINEER).probes.program()
+    return await program_for(request)
 
 
-async def _instance(request: web.Request) -> Instance:
+async def _instance(request: web.Request, program: Program | None = None) -> Instance:
     from plc.views.diagrams import instance_at
 
-    path = request.query.get("path", "")
-    program = (await catalog_of(request)).program if path.startswith(BARE) else await shown_program(request)
+    path, program = request.query.get("path", ""), program or await shown_program(request)
+    program = (await request.app[GALLERY].catalog(program)).program if path.startswith(BARE) else program
     return instance_at(program, path)
 
 
@@ -95,8 +95,9 @@ def query_number(request: web.Request, key: str) -> int:
 
 @routes.get("/api/engineering/diagram")
 async def diagram(request: web.Request) -> web.Response:
-    instance = await _instance(request)
-    picture = await request.app[GALLERY].picture(instance, admit(request, Role.ENGINEER).link.generation)
+    program = await shown_program(request)
+    instance = await _instance(request, program)
+    picture = await request.app[GALLERY].picture(instance, program)
     response = await asyncio.to_thread(lambda: reply(_describe_picture(instance, picture)))
     if not is_loopback(request.remote or ""):
         response.enable_compression()

@@ -61,15 +61,9 @@ async def program_of(request: web.Request, view: View) -> Program:
     return await request.app[PAST].program(view)
 
 
-async def generation_and_program(request: web.Request) -> tuple[int, Program]:
-    """Of the moment that the request names, or else the running one."""
-    past, station = past_of(request), request.app[STATION]
-    if (moment := moment_of(request)) is None:
-        program = await station.probes.program()
-        return station.link.generation, program
-    view = await while_asked(request, past.view(*moment))
-    return view.generation, await program_of(request, view)
-
-
 async def program_for(request: web.Request) -> Program:
-    return (await generation_and_program(request))[1]
+    """Of the moment that the request names, or else the running one."""
+    past = past_of(request)
+    if (moment := moment_of(request)) is None:
+        return await request.app[STATION].probes.program()
+    return await program_of(request, await while_asked(request, past.view(*moment)))
