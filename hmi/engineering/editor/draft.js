@@ -141,6 +141,7 @@ class Draft {
 
   showPane(pane) {
     this.pane = pane;
+    this.keeper?.keepPane(pane);
     this.tell("status");
     this.catchUp();
   }
@@ -424,7 +425,10 @@ class Draft {
     const names = (own ?? original)?.files.map((file) => file.name) ?? [];
     if (names.length || !answer.files) answer = { ...answer, files: (await this.#fetchFiles(names, "")).files };
     [this.keeper, this.#user, this.project] = [keeper, user, { ...answer, files: undefined }];
-    if (!isCopy) this.#restore(own ?? original);
+    if (!isCopy) {
+      this.pane = keeper.pane() ?? (/\.ya?ml$/i.test(answer.entry) ? "diagram" : "text");
+      this.#restore(own ?? original);
+    }
     if (isCopy || original) answer.files.forEach((file) => this.#followCopy(file));
     this.#takeFiles(answer.files);
     this.#outdate();

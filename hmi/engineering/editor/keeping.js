@@ -56,6 +56,14 @@ export class DraftKeeper {
     return record;
   }
 
+  pane() {
+    return ["diagram", "text"].find((pane) => pane === attempt(() => sessionStorage.getItem(`${this.#prefix}pane`)));
+  }
+
+  keepPane(pane) {
+    attempt(() => sessionStorage.setItem(`${this.#prefix}pane`, pane));
+  }
+
   layout() {
     const stored = attempt(() => JSON.parse(localStorage.getItem(this.#layoutKey)));
     return stored?.version === VERSION ? stored.places : null;
