@@ -1,5 +1,6 @@
 """Drafts in a running controller: Load, conflicts and the copy of a bundled project, by HTTP and in a browser."""
 
+import base64
 import hashlib
 import json
 import signal
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 
 from plc.client.http_client import WebClient
 from plc.model.sources import bundled
+from plc.protocols.access import Account, Role, hash_password, write_accounts
 from tests.protocols.web.support import bearer, cut, fetch, open_cuttable
 from tests.support import plc_command, wait_until
 
@@ -76,7 +78,8 @@ class Editor:
 def shared(module_plc, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pump")
     (folder / "project.yaml").write_text(PUMP)
-    files = (f"--audit={folder}/audit.log", f"--record={folder}/run.jsonl")
+    write_accounts(folder / "users.json", {"anna": Account("anna", Role.ENGINEER, hash_password("a password"))})
+    files = (f"--audit={folder}/audit.log", f"--record={folder}/run.jsonl", f"--users={folder}/users.json")
     return Editor(module_plc(folder, "--edit", "--reload", "--set=offset=100", TOKEN, *files, servers="web"), folder)
 
 
@@ -147,6 +150,17 @@ def test_a_refused_load_changes_neither_the_files_nor_the_program(pump):
     pump.file.chmod(0o644)
     pump.client.force("level", 0)
     assert "release the forced signals first: level" in refusal(shown)
+
+
+def test_load_replaces_a_program_from_elsewhere_and_says_so(pump):
+    text = base64.b64encode(adding(50).encode()).decode()
+    pump.client.load(
+        {"entry": "other.yaml", "files": {"other.yaml": text}, "parameters": {"offset": "0"}, "dialect": None}
+    )
+    assert (pump.sum(), pump.ask("edit/files").json["is_running"]) == (50, False)
+    assert "came from elsewhere" in pump.ask("edit/preview", pump.draft({})).json["notes"][0]
+    assert pump.ask("edit/load", pump.previewed(PUMP)).json["saved"] == {}
+    assert pump.sum() == 101
 
 
 def test_only_engineers_get_at_the_files(pump):
@@ -267,7 +281,7 @@ def test_two_tabs_keep_their_drafts_and_merge_what_the_other_saved(page, pump):
     assert pump.file.read_text() == "doc: Other\n" + adding(9)
 
 
-def test_a_closed_tab_s_draft_is_offered_and_a_full_or_damaged_storage_is_told(page, pump):
+def test_a_closed_tab_s_draft_is_offered_to_its_user_and_a_full_or_damaged_storage_is_told(page, pump):
     closed = open_editor(page.context.new_page(), pump)
     put(closed, adding(10))
     closed.evaluate("localStorage[Object.keys(localStorage).find((key) => key.includes('draft')) + 'x'] = '{\"ver'")
@@ -277,6 +291,17 @@ def test_a_closed_tab_s_draft_is_offered_and_a_full_or_damaged_storage_is_told(p
     press(page, "Restore")
     expect(page.locator("#edit-undo")).to_be_enabled()
     assert drafted(page) == adding(10)
+
+    # Another user of this browser is shown none of it, and signing out hides that user's draft in turn.
+    anna = fetch(pump.run, "POST", "/api/session", {"name": "anna", "password": "a password"}).json["token"]
+    page.goto(pump.url.replace("a-fixed-token", anna))
+    page.click("[data-view=edit]")
+    expect(page.locator("#edit-state")).to_have_text("No changes")
+    put(page, adding(13))
+    page.click("#plc-sign-out")
+    expect(page.locator("#locked")).to_be_visible()
+    assert in_draft(page, "draft.files.size") == 0
+    assert drafted(open_editor(page, pump)) == adding(10)
 
     page.evaluate("() => { Storage.prototype.setItem = () => { throw new Error('full') } }")
     put(page, adding(11))

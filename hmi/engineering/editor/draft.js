@@ -1,9 +1,8 @@
 // The draft: the project's files with the edits that are not loaded yet. The server keeps none of it.
 
 import { call } from "../../socket.js";
-import { DraftFile } from "./draft_file.js";
+import { DraftFiles } from "./draft_files.js";
 import { DraftKeeper } from "./keeping.js";
-import { UndoStacks } from "./undo.js";
 
 const TYPING_REST_MS = 300; // before a text is drawn and checked
 
@@ -31,11 +30,8 @@ class Draft {
   notKept = ""; // what a full storage has left out
   keeper = null;
   #events = new EventTarget();
-  #files = new Map(); // also those that are not there, if a step names them
-  #added = []; // files on disk that only the draft includes
+  #files = new DraftFiles();
   #places = {}; // by diagram
-  #undo = new UndoStacks();
-  #listed = new Set(); // the files that the server lists unasked
   #user = "";
   #wantedUser = "";
   #queue = Promise.resolve();
@@ -69,11 +65,11 @@ class Draft {
   }
 
   get files() {
-    return new Map([...this.#files].filter(([, file]) => file.text !== null));
+    return this.#files.present;
   }
 
   get changed() {
-    return [...this.#files.values()].filter((file) => file.isChanged);
+    return this.#files.changed;
   }
 
   get conflicts() {
@@ -89,11 +85,11 @@ class Draft {
   }
 
   get canUndo() {
-    return this.#undo.done.length > 0;
+    return this.#files.undo.done.length > 0;
   }
 
   get canRedo() {
-    return this.#undo.undone.length > 0;
+    return this.#files.undo.undone.length > 0;
   }
 
   get #diagram() {
@@ -191,9 +187,9 @@ class Draft {
       if (error.reason !== "unreachable") this.say(error.message, true);
     });
     if (!answer || revision !== this.#revision) return;
-    [this.problems, this.#checked, this.#added] = [answer.problems, revision, answer.added];
+    [this.problems, this.#checked, this.#files.added] = [answer.problems, revision, answer.added];
     this.tell("problems");
-    if (answer.added.some((name) => !this.#files.has(name))) this.refresh().catch(() => {});
+    if (answer.added.some((name) => !this.files.has(name))) this.refresh().catch(() => {});
   });
 
   #takeSketch(sketch, key = this.#diagram) {
@@ -246,20 +242,19 @@ class Draft {
       if (revision !== this.#revision) continue; // the user has typed meanwhile
       const [edited, sketch] = route === "apply" ? [answer.files, answer.sketch] : [[], answer];
       if (!sketch) return answer;
-      for (const { name, disk } of edited) if (disk) this.#takeDisk({ name, ...disk });
-      const changes = edited.map(({ name, text }) => [name, this.#file(name).text, text]);
-      this.#setTexts(edited.map(({ name, text }) => [name, text]));
+      for (const { name, disk } of edited) if (disk) this.#files.takeDisk({ name, ...disk });
+      const changes = this.#setTexts(edited.map(({ name, text }) => [name, text]));
       this.#takeSketch(sketch, key);
-      this.#undo.add(changes, { ...diagram, before, after: this.#places[key] ?? null });
+      this.#files.undo.add(changes, { ...diagram, before, after: this.#places[key] ?? null });
       this.#changed("edit");
       return answer;
     }
   }
 
   setText(name, text) {
-    const file = this.#files.get(name);
-    if (!file || file.readOnly || file.text === null || file.text === text) return;
-    this.#undo.addTyping(name, file.text, text);
+    const file = this.files.get(name);
+    if (!file || file.readOnly || file.text === text) return;
+    this.#files.undo.addTyping(name, file.text, text);
     this.#setTexts([[name, text]]);
     this.#changed("text");
   }
@@ -272,7 +267,7 @@ class Draft {
       if (found.read_only) throw new Error(`${name} cannot be added: ${found.read_only}.`);
       const twin = [...this.files.keys()].find((other) => other.toLowerCase() === name.toLowerCase());
       if (twin) throw new Error(`There is already a file ${twin}.`);
-      this.#takeDisk(found);
+      this.#files.takeDisk(found);
       if (found.text === null) this.#replace([[name, ""]], "edit");
       else this.#changed("disk");
     });
@@ -288,7 +283,7 @@ class Draft {
 
   #travel(cause) {
     return this.inTurn(() => {
-      const step = this.#undo.take(cause === "undo", (name) => this.#file(name).text);
+      const step = this.#files.undo.take(cause === "undo", (name) => this.#files.get(name).text);
       if (!step) return;
       this.#setTexts(step.texts);
       if (typeof step.view?.macro === "string") {
@@ -315,30 +310,20 @@ class Draft {
   // Ends a conflict: the file goes on from the disk's version, with this text.
   rebase(file, text) {
     file.rebase(text);
-    this.#undo.forget(file.name);
+    this.#files.undo.forget(file.name);
     this.#setTexts([[file.name, text]]);
     this.#changed("disk");
   }
 
   #replace(texts, cause) {
-    this.#undo.add(texts.map(([name, text]) => [name, this.#file(name).text, text]));
-    this.#setTexts(texts);
+    this.#files.undo.add(this.#setTexts(texts));
     this.#changed(cause);
   }
 
-  #file(name) {
-    if (!this.#files.has(name)) this.#files.set(name, new DraftFile({ name }));
-    return this.#files.get(name);
-  }
-
   #setTexts(texts) {
-    for (const [name, text] of texts) {
-      const file = this.#file(name);
-      file.text = text;
-      if (file.theirs) this.#takeDisk({ name, ...file.theirs, read_only: file.readOnly });
-    }
-    this.#revision += Math.min(texts.length, 1);
+    if (texts.length) this.#revision++;
     this.#view++;
+    return this.#files.write(texts);
   }
 
   #outdate() {
@@ -360,14 +345,11 @@ class Draft {
 
   #keep() {
     if (!this.isOpen) return;
-    const stepped = new Set(this.#undo.names);
-    const files = [...this.#files.values()].filter((file) => file.isChanged || stepped.has(file.name));
-    this.notKept = this.keeper.keep(files, this.#places, this.#undo);
+    this.notKept = this.keeper.keep(this.#files.worthKeeping, this.#places, this.#files.undo);
   }
 
   #restore(record) {
-    this.#files = new Map((record?.files ?? []).map((file) => [file.name, new DraftFile(file)]));
-    this.#undo = new UndoStacks(record?.undo);
+    this.#files = new DraftFiles(record);
     this.#places = [record?.places, this.keeper.layout(), {}].find(isObject);
   }
 
@@ -378,7 +360,7 @@ class Draft {
     if (this.changed.length) throw new Error("Load or discard this tab's draft first.");
     this.keeper.inherit(key);
     this.#restore(record);
-    this.#takeFiles(files);
+    this.#files.takeList(files);
     this.#outdate();
     this.#changed("open");
   }
@@ -386,8 +368,7 @@ class Draft {
   // The disk
 
   #fetchFiles(more, known) {
-    const held = [...this.#files.values()].filter((file) => file.isChanged || !this.#listed.has(file.name));
-    const names = new Set([...held.map((file) => file.name), ...this.#added, ...more]);
+    const names = new Set([...this.#files.wanted, ...more]);
     const query = new URLSearchParams([["known", known], ...[...names].sort().map((name) => ["also", name])]);
     return call("GET", `/api/engineering/edit/files?${query}`);
   }
@@ -405,7 +386,7 @@ class Draft {
     const isSame = this.isOpen && answer.project === this.project.project && user === this.#user;
     if (!answer.editing || !isSame) return this.#open(answer, user);
     this.project = { ...answer, files: undefined };
-    if (answer.files && this.#takeFiles(answer.files)) {
+    if (answer.files && this.#files.takeList(answer.files)) {
       this.#outdate();
       this.#changed("disk");
     } else {
@@ -429,45 +410,19 @@ class Draft {
       this.pane = keeper.pane() ?? (/\.ya?ml$/i.test(answer.entry) ? "diagram" : "text");
       this.#restore(own ?? original);
     }
-    if (isCopy || original) answer.files.forEach((file) => this.#followCopy(file));
-    this.#takeFiles(answer.files);
+    if (isCopy || original) this.#files.followCopy(answer.files);
+    this.#files.takeList(answer.files);
     this.#outdate();
     this.#changed(isCopy ? "disk" : "open");
     former?.close((isCopy || original) && !this.notKept);
   }
 
-  // A copy's project file begins with one more line.
-  #followCopy({ name, text }) {
-    const file = this.#files.get(name);
-    if (!(text && file?.baseText && file.text !== null && text.endsWith(file.baseText))) return;
-    const line = text.slice(0, text.length - file.baseText.length);
-    [file.text, file.baseText] = [line + file.text, text];
-    this.#undo.shift(name, line.length);
-  }
-
-  // Says whether a text or the list has changed.
-  #takeFiles(files) {
-    const before = this.files;
-    const followed = files.filter((file) => this.#takeDisk(file));
-    const stepped = new Set(this.#undo.names);
-    const order = new Map(files.map(({ name }) => [name, this.#files.get(name)]));
-    for (const [name, file] of this.#files) if (file.isChanged || stepped.has(name)) order.set(name, file);
-    [this.#files, this.#listed] = [order, new Set(files.filter((file) => file.is_own).map((file) => file.name))];
-    return followed.length > 0 || before.size !== this.files.size;
-  }
-
-  #takeDisk(listed) {
-    const follows = this.#file(listed.name).takeDisk(listed);
-    if (follows) this.#undo.forget(listed.name);
-    return follows;
-  }
-
   // After a save of `sent`, with the hashes of what was written.
   saved(sent, hashes) {
     this.#saves++;
-    this.#undo.endTyping();
+    this.#files.undo.endTyping();
     for (const [name, hash] of Object.entries(hashes)) {
-      Object.assign(this.#file(name), { base: hash, baseText: sent.files[name].text, theirs: null });
+      Object.assign(this.#files.get(name), { base: hash, baseText: sent.files[name].text, theirs: null });
     }
     this.#changed("disk");
   }
@@ -477,7 +432,7 @@ class Draft {
     if (!this.isOpen) return;
     this.keeper.close();
     [this.project, this.keeper, this.sketch, this.problems, this.notKept] = [null, null, null, [], ""];
-    [this.#files, this.#undo, this.#places, this.#added] = [new Map(), new UndoStacks(), {}, []];
+    [this.#files, this.#places] = [new DraftFiles(), {}];
     this.#outdate();
     for (const name of ["change", "problems", "status"]) this.tell(name, { cause: "close" });
   }
