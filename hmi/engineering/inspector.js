@@ -1,7 +1,7 @@
 // The side panel: the signals of a block or a wire, each with its value, its force and its trend.
 
 import { element, setText } from "../dom.js";
-import { isNamed, labelOf, typeName, valueText } from "../format.js";
+import { formatValue, labelOf, typeName, valueText } from "../format.js";
 import { changeForm } from "./changing.js";
 import { byId, fetchJson, live, look, on, watch } from "./live.js";
 import { pinList } from "./pins.js";
@@ -75,9 +75,8 @@ export function valueView(signal) {
   function show() {
     const now = live.values.get(name);
     const label = labelOf(signal, now);
-    const text = valueText(signal, Array.isArray(now) ? now.slice(0, MOST_ELEMENTS) : now);
-    const words = label && isNamed(signal) ? [text, `(${now})`] : [text, unit, label && `(${label})`];
-    setText(value, text && words.filter(Boolean).join(" "));
+    const text = Array.isArray(now) ? valueText(signal, now.slice(0, MOST_ELEMENTS)) : formatValue(now, signal.type);
+    setText(value, text && [text, unit, label && `(${label})`].filter(Boolean).join(" "));
     const looks = { ...look(name), safe: isSafe(signal) };
     for (const [css, applies] of Object.entries(looks)) node.classList.toggle(css, applies);
     setText(cause, looks.safe ? `safe value${looks.forced ? ", despite the force" : ""}` : looks.forced ? "forced" : "");

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from plc.model.datatypes import BOOL, DataType, Value
+from plc.model.datatypes import BOOL, DataType, Value, string
 from plc.model.program import Box, Pin, Signal, Wire
 from plc.model.program.diagram import MOST_TERMS, Labels, PinTerm
 from plc.views.diagrams.instances import Instance
@@ -13,6 +14,7 @@ from plc.views.diagrams.sheet import shortened
 
 _MOST_COPIES = 32
 _LONGEST_TEXT = 120
+_CONSTANT = re.compile(r"""[+-]?[0-9](?:[\w.#]|(?<=[eE])[+-]){0,80}|\w{1,80}(#[\w.:#+-]{1,80})?|'[^']{0,80}'|"[^"]{0,80}\"""")
 _NEXT_SCAN = "in the next scan"
 
 
@@ -95,8 +97,9 @@ def _drawn(instance: Instance, box: Box, at: int, wires: list[Wire]) -> InputPin
     signals = [instance.signals(wire.signal or "")[:1] for _, _, wire in sources]
     is_inverted = pin.inverted or box.modifier == "negated"
     edge = pin.edge or (box.modifier if box.modifier in ("rising", "falling") else None)
-    is_constant = any(each.kind == "input" and not found for (each, _, _), found in zip(sources, signals, strict=True))
-    marks = ["default"] * (not wires) + ["constant or expression"] * is_constant + ["inverted"] * is_inverted
+    texts = [each.name for (each, _, _), found in zip(sources, signals, strict=True) if each.kind == "input" and not found]
+    marks = ["default"] * (not wires) + ["constant" if _CONSTANT.fullmatch(each) else "expression" for each in texts[:1]]
+    marks += ["inverted"] * is_inverted
     marks += [f"{edge} edge"] * bool(edge) + ["previous scan"] * any(wire.feedback for wire in wires)
     given = " or ".join(_source_words(each, output) for each, output, _ in sources)
     given = shortened(f"not {given}" if is_inverted and given else given, _LONGEST_TEXT)
@@ -106,9 +109,18 @@ def _drawn(instance: Instance, box: Box, at: int, wires: list[Wire]) -> InputPin
     if kept := own or instance.signals(pin.signal or ""):
         return InputPin(name, given, marks, [Part(kept[0])])
     powered = [Part(None, BOOL, True) for each, _, _ in sources if each.kind == "rail"]
-    parts = [] if edge or is_constant else [*powered, *(Part(found[0]) for found in signals if found)]
+    parts = [*powered, *(Part(found[0]) for found in signals if found)]
+    parts += [each for text in texts if (each := _literal(text, is_inverted))]
+    parts = [] if edge or len(parts) < len(wires) else parts
     when = _NEXT_SCAN * any(wire.feedback for wire in wires)
     return InputPin(name, given, marks, [each._replace(inverted=is_inverted) for each in parts], len(parts) > 1, when)
+
+
+def _literal(text: str, is_inverted: bool) -> Part | None:
+    """Any but a Boolean is shown as it is written."""
+    if (truth := text.upper().removeprefix("BOOL#")) in ("TRUE", "FALSE"):
+        return Part(None, BOOL, truth == "TRUE")
+    return Part(None, string(len(text)), text) if _CONSTANT.fullmatch(text) and not is_inverted else None
 
 
 def _source_words(box: Box, pin: Pin) -> str:

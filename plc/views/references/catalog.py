@@ -128,7 +128,7 @@ class Catalog:
     def entry(self, unit: Unit, path: str, spot: Spot, through: str = "") -> Entry:
         code, file = unit.code, self.file(spot.position)
         if spot.box is None and spot.line is None:
-            return Entry(unit.prefix + (spot.text or spot.key), "", file, through)
+            return Entry(f"{spot.text or spot.key} in {unit.path(path)}".removesuffix(" in "), "", file, through)
         diagram, shown = code.program.diagrams[spot.key], unit.path(code.shown(path, spot.key))
         owner = diagram.name if shown.startswith(BARE) else shown
         if spot.box is not None:

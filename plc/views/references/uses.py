@@ -33,7 +33,7 @@ def cross_reference(catalog: Catalog, name: str, polls_field: bool = True) -> Cr
     unit, own = catalog.unit_of(name)
     signals = _signals(catalog, unit, own)
     regions = [Region.of(each) for each in signals]
-    sides = [_Side(catalog, is_write, polls_field) for is_write in (True, False)]
+    sides = [_Side(catalog, name, is_write, polls_field) for is_write in (True, False)]
     for side in sides:
         side.add(unit, regions)
     whole = regions[0] if len(regions) == 1 else None
@@ -87,8 +87,8 @@ def _across(passage: Passage, region: Region, is_back: bool) -> Region:
 class _Side:
     """The writers, or the readers."""
 
-    def __init__(self, catalog: Catalog, is_write: bool, polls_field: bool) -> None:
-        self._catalog, self._is_write, self._polls_field = catalog, is_write, polls_field
+    def __init__(self, catalog: Catalog, name: str, is_write: bool, polls_field: bool) -> None:
+        self._catalog, self._name, self._is_write, self._polls_field = catalog, name, is_write, polls_field
         self.inside: dict[object, Entry] = {}
         self.outside: dict[object, Entry] = {}
         self._followed: set[str] = set()
@@ -106,7 +106,7 @@ class _Side:
 
     def _add_use(self, unit: Unit, use: Use, through: str) -> None:
         notes = [
-            f"through {through}" * bool(through),
+            f"through {through}" * (through.casefold() not in ("", self._name.casefold())),
             f"as the VAR_IN_OUT {use.through}" * bool(use.through),
             "if the index chooses it" * bool(use.region.repeats),
         ]
