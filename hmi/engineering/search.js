@@ -8,7 +8,8 @@ import { byId, fetchJson, toast } from "./live.js";
 import { showDefinition, showUses } from "./uses.js";
 
 const MOST_SIGNALS = 20;
-const PATIENCE_MS = 3000;
+const BLINK_MS = 50;
+const PATIENCE_MS = 1500;
 const input = byId("search");
 const list = byId("found");
 let searching = Promise.resolve();
@@ -21,7 +22,8 @@ async function search() {
   const [quick, named] = [results(text), namedResults(text).catch(() => [])];
   try {
     const found = await quick;
-    const early = await Promise.race([named, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    const patience = found[0]?.isExact ? BLINK_MS : PATIENCE_MS;
+    const early = await Promise.race([named, new Promise((resolve) => setTimeout(resolve, patience))]);
     if (early) return show(text, [...found, ...early].sort(exactFirst));
     show(text, found, "Looking for parameters, functions and addresses…");
     // What is listed keeps its place, since the engineer may be about to choose it.
@@ -73,7 +75,7 @@ function start() {
 }
 
 input.addEventListener("input", start);
-input.addEventListener("focus", () => input.value && start());
+input.addEventListener("focus", () => (input.value ? start() : namedResults("").catch(() => {})));
 byId("finder").addEventListener("keydown", async (event) => {
   const stops = [input, ...list.querySelectorAll("button")];
   const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

@@ -47,13 +47,15 @@ outputs:
   count: parts.cv
   shown: state.out
   last: doubled.result.2
+  sent: {from: true, safe: false, field: {device: link, modbus: coil 1}}
 """
 
 STAGE = """\
 FUNCTION_BLOCK Stage
 VAR_INPUT go : BOOL; END_VAR
-VAR_OUTPUT busy : BOOL; END_VAR
+VAR_OUTPUT busy : BOOL; END_VAR VAR spin : BOOL; END_VAR
 busy := go;
+WHILE spin DO busy := NOT busy; END_WHILE;
 END_FUNCTION_BLOCK
 """
 
@@ -100,7 +102,7 @@ END_PROGRAM
 PROGRAM Listed
 VAR
   running AT %QX0.0 : BOOL;
-  copy : BOOL;
+  copy AT %QX0.2 : BOOL; taken AT %QX0.1 : BOOL;
 END_VAR
 LD running
 ST copy

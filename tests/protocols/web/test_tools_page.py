@@ -23,7 +23,7 @@ def system(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shop(module_plc, system):
-    return module_plc(system, "--watchdog=60s", "--faults", servers="modbus web")
+    return module_plc(system, "--watchdog=60s", servers="modbus web")
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def go(view, path):
 
 
 def find(view, text, result):
-    view.get_by_label("Search").fill(text)
+    view.locator("#search").fill(text)
     view.locator("#found button").filter(has_text=result).first.click()
     return view.locator("#inspector")
 
@@ -89,9 +89,9 @@ def test_the_cross_reference_and_the_search_lead_to_each_place(view):
     expect(find(view, "limit", "parameter").locator(".defined")).to_have_text("17")
     panel.get_by_role("button", name="pv: limit").click()
     expect(chosen).to_contain_text("2.parts")
-    view.get_by_label("Search").fill("scale")
+    view.locator("#search").fill("scale")
     view.keyboard.press("Enter")
-    expect(view.locator("svg.diagram")).to_contain_text("Scale := raw * gain;")
+    expect(view.locator("#surface")).to_contain_text("Scale := raw * gain;")
     panel.get_by_role("button", name="second(rate := Scale(2)").click()
     expect(view.locator("#trail")).to_contain_text("Main")
 
@@ -166,10 +166,32 @@ def test_the_view_shows_of_an_output_what_modbus_gives(view, shop, client):
     expect(view.locator("tr[data-name='line.lamp'] .reading")).to_contain_text("0goodsafe value")
 
 
+def test_a_field_output_shows_what_its_device_gets_also_in_a_fault(view, shop, client):
+    def agree(mark, is_on):
+        wait_until(lambda: modbus.read_coils(1, device_id=2).bits[0] is is_on)
+        expect(view.locator(".box.output:has([data-signal=sent]) :is(.safe-value, .forced-value)")).to_have_text(mark)
+        flag = expect(view.locator(".port[data-signal=sent]"))
+        (flag.to_have_class if is_on else flag.not_to_have_class)(ON)
+
+    go(view, "line")
+    view.get_by_role("button", name="Fit").click()
+    with ModbusTcpClient(shop.modbus[0], port=shop.modbus[1], timeout=30) as modbus:
+        agree([], True)
+        client.force("line.sent", False)
+        agree(["forced 0"], False)
+        client.release()
+        agree([], True)
+        client.force("line.stage.spin", True)
+        agree(["safe 0"], False)
+    assert client.status()["members"][0]["mode"] == "FAULT"
+    client.force("line.stage.spin", False)
+    client.mode("reset", "line")
+
+
 def test_it_asks_before_a_stop_and_before_a_force(view, client):
     view.get_by_role("button", name="Stop", exact=True).click()
     words = confirm(view, "Cancel")
-    assert "safe values: line.lamp = 0, plant.motor = 0, rungs.lamp = 0." in words
+    assert "safe values: line.lamp = 0, line.sent = 0, plant.motor = 0, plant.running = 0, rungs.lamp = 0." in words
     assert "stay as they are: line.count" in words
     view.get_by_role("button", name="Members").click()
     view.locator("#members tr[data-name=rungs]").get_by_role("button", name="Stop").click()
@@ -274,9 +296,9 @@ def test_the_watch_table_is_kept(view, shop, client, system):
     rows.nth(1).get_by_label("New value").fill("16#8000")
     view.keyboard.press("Enter")
     wait_until(lambda: value(client, "line.levels") == [-32768, 5, 0])
-    view.get_by_label("Move line.wanted").press("ArrowUp")
+    view.get_by_label("Move line.wanted", exact=True).press("ArrowUp")
     expect(rows.nth(2)).to_contain_text("line.wanted")
-    view.get_by_label("Move line.big").drag_to(rows.nth(1), target_position={"x": 9, "y": 30})
+    view.get_by_label("Move line.big", exact=True).drag_to(rows.nth(1), target_position={"x": 9, "y": 30})
     view.get_by_label("Remove plant.outputs[1]").click()
     kept = ["line.levels[0]", "line.big", "line.wanted"]
     expect(rows.locator(".link")).to_have_text(kept)
