@@ -4,7 +4,7 @@ import { element, setText } from "../dom.js";
 import { typeName } from "../format.js";
 import { bitsText } from "./bits.js";
 import { changeForm } from "./changing.js";
-import { addSignalAction, inspectSignal, signalNamed, valueView } from "./inspector.js";
+import { addSignalAction, closeInspector, inspectSignal, signalNamed, valueView } from "./inspector.js";
 import { byId, fetchJson, live, on, watch } from "./live.js";
 import { MOST_WATCHED, readTable, storageKey, storeTable } from "./watch_store.js";
 
@@ -24,7 +24,7 @@ const empty = element("p", { class: "doc" }, "Type a signal's name above, or pre
 const hide = element("button", { type: "button", class: "close", "aria-label": "Hide the watch table", onclick: () => (setOpen(false), opener.focus()) }, "×");
 const bar = element("form", { class: "bar", onsubmit: addTyped }, element("h2", {}, "Watch"), box, proposals, element("button", {}, "Add"), problem, hide);
 const dock = element("section", { id: "watch", "aria-label": "Watch table", hidden: true }, bar, list, empty);
-const opener = element("button", { id: "watch-opener", "aria-controls": "watch", onclick: () => (setOpen(!table.isOpen), table.isOpen && box.focus()) });
+const opener = element("button", { id: "watch-opener", "aria-controls": "watch", onclick: toggle });
 document.querySelector("main").after(dock);
 byId("finder").before(opener);
 
@@ -39,6 +39,15 @@ function change(edit) {
 }
 
 const setOpen = (isOpen) => change(() => ({ isOpen }));
+
+// On a phone the side panel hides the table.
+function toggle() {
+  setOpen(!dock.offsetHeight);
+  if (!table.isOpen) return;
+  if (!dock.offsetHeight) closeInspector();
+  box.focus();
+}
+
 const same = (one, other) => one.toLowerCase() === other.toLowerCase();
 const isWatched = (name) => table.names.some((each) => same(each, name));
 const remove = (name) => change(({ names }) => ({ names: names.filter((each) => !same(each, name)) }));

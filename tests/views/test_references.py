@@ -38,7 +38,9 @@ def catalog(workshop):
 def assert_agrees_with_the_ir(built):
     catalog = Catalog(built.program)
     assert catalog.program.signals == built.program.signals
-    for code, part in zip(dict.fromkeys(each.code for each in catalog.units), getattr(built, "parts", [built]), strict=True):
+    for code, part in zip(
+        dict.fromkeys(each.code for each in catalog.units), getattr(built, "parts", [built]), strict=True
+    ):
         accesses, unit = Accesses(part.body), next(each for each in catalog.units if each.code is code)
         constants = {tag.offset for tag in part.program.interface.tags if not (tag.writable or tag.is_output)}
         for is_write, found in ((True, accesses.stores), (False, accesses.loads)):
@@ -51,7 +53,9 @@ def assert_agrees_with_the_ir(built):
                     # A timer or a step reads the state that it writes, and the copy of a constant is for show.
                     ways = {use.is_write for use in uses}
                     assert is_write in ways or True in ways or signal.offset in constants, (signal.name, source)
-        stored = {each for start, end, _ in accesses.stores for each in code.signals.meeting(Region(start, end - start))}
+        stored = {
+            each for start, end, _ in accesses.stores for each in code.signals.meeting(Region(start, end - start))
+        }
         for use in code.program.references.uses:
             signals = code.signals.meeting(use.region)
             if use.is_write and signals and not use.region.repeats and not accesses.computed:
@@ -110,7 +114,9 @@ def test_it_sees_through_ports_and_copies(catalog):
 
 def test_it_tells_instances_elements_and_members_apart(catalog):
     inside = "Filler in plant.main.second | tank.level := rate; | as the VAR_IN_OUT tank"
-    assert [each for each in places(cross_reference(catalog, "plant.tanks[2].level").writers) if "Filler" in each] == [inside]
+    assert [each for each in places(cross_reference(catalog, "plant.tanks[2].level").writers) if "Filler" in each] == [
+        inside
+    ]
     assert not cross_reference(catalog, "plant.tanks[3].level").writers
     assert places(cross_reference(catalog, "plant.tanks[3].light").writers) == [
         "Main in plant.main | tanks[at_tank].light := lights[0]; | if the index chooses it"
@@ -119,7 +125,10 @@ def test_it_tells_instances_elements_and_members_apart(catalog):
     assert len(cross_reference(catalog, "plant.tanks[1]").writers) == 3
     gain = cross_reference(catalog, "plant.gain")
     assert [(each.path, each.line, each.file) for each in gain.writers] == [("plant.sequence.Lower", 56, "plant.st:56")]
-    assert places(gain.readers) == ["Scale | Scale := raw * gain;", "transition Waiting → Loud in plant.sequence | gain > 5"]
+    assert places(gain.readers) == [
+        "Scale | Scale := raw * gain;",
+        "transition Waiting → Loud in plant.sequence | gain > 5",
+    ]
     with pytest.raises(UnknownSignal, match="plant.gain"):
         cross_reference(catalog, "plant.gian")
 

@@ -154,7 +154,9 @@ def ladder():
     sheet.coil("lamp", sheet.contact("button", rail, at=(80, 30), negated="true"), at=(240, 30))
     pins = {"CU": sheet.contact("button", rail, at=(80, 100)), "R": sheet.input("lamp", at=(80, 150))}
     modifiers = {"CU": {"edge": "rising"}, "R": {"negated": "true"}}
-    sheet.block("count: CTU", pins | {"PV": sheet.input("7", at=(80, 190)), "EN": []}, "Q", modifiers=modifiers, at=(240, 100))
+    sheet.block(
+        "count: CTU", pins | {"PV": sheet.input("7", at=(80, 190)), "EN": []}, "Q", modifiers=modifiers, at=(240, 100)
+    )
     both = {"IN1": sheet.input("button", at=(80, 260)), "IN2": sheet.input("lamp", at=(80, 300))}
     gate = sheet.block("AND", both, modifiers={"IN1": {"negated": "true"}}, at=(240, 260))
     sheet.output("both", gate.OUT, at=(380, 260))

@@ -14,7 +14,9 @@ from plc.views.diagrams.sheet import shortened
 
 _MOST_COPIES = 32
 _LONGEST_TEXT = 120
-_CONSTANT = re.compile(r"""[+-]?[0-9](?:[\w.#]|(?<=[eE])[+-]){0,80}|\w{1,80}(#[\w.:#+-]{1,80})?|'[^']{0,80}'|"[^"]{0,80}\"""")
+_CONSTANT = re.compile(
+    r"""[+-]?[0-9](?:[\w.#]|(?<=[eE])[+-]){0,80}|\w{1,80}(#[\w.:#+-]{1,80})?|'[^']{0,80}'|"[^"]{0,80}\""""
+)
 _NEXT_SCAN = "in the next scan"
 
 
@@ -97,8 +99,12 @@ def _drawn(instance: Instance, box: Box, at: int, wires: list[Wire]) -> InputPin
     signals = [instance.signals(wire.signal or "")[:1] for _, _, wire in sources]
     is_inverted = pin.inverted or box.modifier == "negated"
     edge = pin.edge or (box.modifier if box.modifier in ("rising", "falling") else None)
-    texts = [each.name for (each, _, _), found in zip(sources, signals, strict=True) if each.kind == "input" and not found]
-    marks = ["default"] * (not wires) + ["constant" if _CONSTANT.fullmatch(each) else "expression" for each in texts[:1]]
+    texts = [
+        each.name for (each, _, _), found in zip(sources, signals, strict=True) if each.kind == "input" and not found
+    ]
+    marks = ["default"] * (not wires) + [
+        "constant" if _CONSTANT.fullmatch(each) else "expression" for each in texts[:1]
+    ]
     marks += ["inverted"] * is_inverted
     marks += [f"{edge} edge"] * bool(edge) + ["previous scan"] * any(wire.feedback for wire in wires)
     given = " or ".join(_source_words(each, output) for each, output, _ in sources)

@@ -102,7 +102,12 @@ def test_the_inspector_lists_what_each_pin_gets(view, client):
         expect(view.locator(".pins > div")).to_have_text(list(expected))
 
     go(view, "line")
-    pins("3.gate", "in1not joginverted1good", "in2trueconstant1good", "in3prev latch.q1previous scan0goodin the next scan")
+    pins(
+        "3.gate",
+        "in1not joginverted1good",
+        "in2trueconstant1good",
+        "in3prev latch.q1previous scan0goodin the next scan",
+    )
     client.write({"line.jog": True})
     expect(view.locator("[data-pin=in1] .plc-value")).to_have_text("0")
     pins("2.parts", "cujog1good", "pvlimitparameter17good", "rdefault0good")
@@ -130,7 +135,11 @@ def test_enumerations_show_and_take_their_names(view, client):
     box.press("Enter")
     wait_until(lambda: value(client, "plant.lights") == [2, 0])
     view.get_by_role("button", name="Tags").click()
-    for name, text in {"line.shown": "0 (idle)", "plant.lights": "Green, Red", "plant.tanks[1].light": "2 (Green)"}.items():
+    for name, text in {
+        "line.shown": "0 (idle)",
+        "plant.lights": "Green, Red",
+        "plant.tanks[1].light": "2 (Green)",
+    }.items():
         expect(view.locator(f"tr[data-name='{name}'] .plc-value")).to_have_text(text)
 
 
@@ -140,7 +149,11 @@ def test_the_view_shows_of_an_output_what_modbus_gives(view, shop, client):
         with ModbusTcpClient(*shop.modbus[:1], port=shop.modbus[1], timeout=30) as modbus:
             reads = ((modbus.read_discrete_inputs, 1), (modbus.read_coils, 2), (modbus.read_coils, 3))
             wait_until(lambda: [read(0, device_id=unit).bits[0] for read, unit in reads] == wanted)
-        places = (("line", ".port[data-signal=lamp]"), ("plant.main", ".chip[data-signal=motor]"), ("rungs", ".coil .variable"))
+        places = (
+            ("line", ".port[data-signal=lamp]"),
+            ("plant.main", ".chip[data-signal=motor]"),
+            ("rungs", ".coil .variable"),
+        )
         for (path, selector), mark, is_on in zip(places, shown, wanted, strict=True):
             go(view, path)
             symbol = view.locator(selector).first
@@ -161,7 +174,9 @@ def test_the_view_shows_of_an_output_what_modbus_gives(view, shop, client):
     agree(["safe 0", "", "forced 1"], [False, True, True])
     client.mode("stop")
     agree(["safe 0", "safe", "safe 0"], [False, False, False])
-    expect(row_of(view, "plant.listed.running").locator(".reading")).to_contain_text("0goodsafe value, despite the force")
+    expect(row_of(view, "plant.listed.running").locator(".reading")).to_contain_text(
+        "0goodsafe value, despite the force"
+    )
     view.get_by_role("button", name="Tags").click()
     expect(view.locator("tr[data-name='line.lamp'] .reading")).to_contain_text("0goodsafe value")
 
@@ -224,7 +239,9 @@ def test_a_momentary_button_is_seen_and_never_sticks(view, shop, client):
 
     button, counted = row_of(view, "line.jog").get_by_role("button", name="Momentary"), value(client, "line.count")
     button.click(click_count=3)
-    wait_until(lambda: client.read("line.count", "line.jog")["values"] == {"line.count": counted + 3, "line.jog": False})
+    wait_until(
+        lambda: client.read("line.count", "line.jog")["values"] == {"line.count": counted + 3, "line.jog": False}
+    )
     for let_go in (lambda: view.mouse.move(5, 5), lambda: view.evaluate("dispatchEvent(new Event('blur'))")):
         hold()
         let_go()
@@ -253,7 +270,9 @@ def test_a_momentary_button_is_seen_and_never_sticks(view, shop, client):
     button.scroll_into_view_if_needed()
     box = button.bounding_box()
     touch = view.context.new_cdp_session(view)
-    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]})
+    touch.send(
+        "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]}
+    )
     comes_to(True)
     view.close()
     comes_to(False)
@@ -308,7 +327,9 @@ def test_the_watch_table_is_kept(view, shop, client, system):
     other.goto(f"{shop.web}/engineering/#token={shop.token}")
     expect(other.locator("[data-watched] .link")).to_have_text(kept)
     system.with_name("line.yaml").write_text(LINE.replace("  big: LINT\n", ""))
-    assert plc_command("load", str(system), "--move-addresses", "--url", shop.web, "--token", shop.token).returncode == 0
+    assert (
+        plc_command("load", str(system), "--move-addresses", "--url", shop.web, "--token", shop.token).returncode == 0
+    )
     expect(other.locator("[data-watched='line.big']")).to_contain_text("missing")
     expect(other.locator("[data-watched='line.wanted'] .reading")).to_contain_text("0 (idle)")
 
