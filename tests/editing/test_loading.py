@@ -284,6 +284,7 @@ def test_two_tabs_keep_their_drafts_and_merge_what_the_other_saved(page, pump):
 def test_a_closed_tab_s_draft_is_offered_to_its_user_and_a_full_or_damaged_storage_is_told(page, pump):
     closed = open_editor(page.context.new_page(), pump)
     put(closed, adding(10))
+    wait_until(lambda: closed.evaluate("Object.keys(localStorage).some((key) => key.includes('draft'))"))
     closed.evaluate("localStorage[Object.keys(localStorage).find((key) => key.includes('draft')) + 'x'] = '{\"ver'")
     closed.close()
     open_editor(page, pump)

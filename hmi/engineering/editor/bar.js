@@ -33,7 +33,7 @@ byId("edit-bar").append(
     control("undo", "Undo", () => draft.undo()),
     control("redo", "Redo", () => draft.redo()),
   ),
-  element("select", { id: "edit-member", "aria-label": "Member", onchange: ({ target }) => draft.open("", target.value) }),
+  element("select", { id: "edit-member", "aria-label": "Member", onchange: openMember }),
   element("span", { id: "edit-state" }),
   control("count", "", toggleProblems, { "aria-controls": "edit-problems" }),
   control("discard", "Discard", discard),
@@ -71,6 +71,10 @@ function showBar() {
   byId("edit-redo").disabled = !draft.canRedo;
   byId("edit-discard").disabled = !count;
   byId("edit-load").disabled = !((count || isBehind) && live.state.connected && live.canChange !== false);
+}
+
+function openMember({ target }) {
+  draft.open("", target.value);
 }
 
 // A system has no diagram to edit, but each of its members has.
@@ -116,7 +120,8 @@ function noticeOfLeft(left) {
     showNotices();
   };
   const forget = async () => {
-    if (!(await confirmAction("Delete that draft?", { detail: "It cannot be brought back.", action: "Delete" }))) return;
+    const detail = "It cannot be brought back.";
+    if (!(await confirmAction("Delete that draft?", { detail, action: "Delete" }))) return;
     draft.keeper.drop(left.key);
     gone();
   };

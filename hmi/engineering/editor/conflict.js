@@ -38,7 +38,8 @@ export async function showConflict(file) {
     advice = "The file is gone, or can no longer be read. You can keep your text as a new file.";
     way = ["Keep my text", () => goOn(text)];
   } else if (clashes) {
-    advice = `Both change the same lines, in ${plural(clashes, "place")}. A merge by hand puts both versions into the text, between <<<<<<< and >>>>>>>, for you to choose from.`;
+    advice = `Both change the same lines, in ${plural(clashes, "place")}.`;
+    advice += " A merge by hand puts both versions into the text, between <<<<<<< and >>>>>>>, for you to choose from.";
     way = ["Merge by hand", mergeByHand];
   }
   dialog.fill(

@@ -13,8 +13,8 @@ export function openDialog(id, title) {
   if (document.querySelector("dialog.edit-dialog[open]")) return null;
   const [body, buttons] = [element("div", { class: "body", tabindex: 0 }), element("div", { class: "buttons" })];
   const heading = element("h2", { id: `${id}-title` }, title);
-  const attributes = { id, class: "edit-dialog", "aria-labelledby": heading.id };
-  const node = element("dialog", { ...attributes, onkeydown: (event) => event.stopPropagation() }, heading, body, buttons);
+  const node = element("dialog", { id, class: "edit-dialog", "aria-labelledby": heading.id }, heading, body, buttons);
+  node.addEventListener("keydown", (event) => event.stopPropagation()); // the page's own keys rest meanwhile
   node.addEventListener("close", () => node.remove());
   document.getElementById(id)?.remove(); // its `close` event may still be on its way
   document.body.appendChild(node).showModal();
@@ -38,7 +38,8 @@ export function diffView(title, rows) {
       element("i", {}, number || ""),
       element("span", {}, sign === "@" ? "…" : `${sign} ${text}`),
     );
-  const rest = rows.length > MOST_ROWS && element("p", {}, `${plural(rows.length - MOST_ROWS, "more line")} not shown.`);
+  const left = rows.length - MOST_ROWS;
+  const rest = left > 0 && element("p", {}, `${plural(left, "more line")} not shown.`);
   const lines = element("div", { class: "lines" }, rows.slice(0, MOST_ROWS).map(row));
   return element("section", { class: "diff" }, element("h3", {}, title), rows.length > 0 && lines, rest);
 }

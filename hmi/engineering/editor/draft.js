@@ -5,6 +5,7 @@ import { DraftFiles } from "./draft_files.js";
 import { DraftKeeper } from "./keeping.js";
 
 const TYPING_REST_MS = 300; // before a text is drawn and checked
+const KEEP_AFTER_MS = 60;
 
 const post = (route, body) => call("POST", `/api/engineering/edit/${route}`, body);
 const keyOf = ({ member, macro }) => `${member}:${macro}`.toLowerCase();
@@ -29,6 +30,7 @@ class Draft {
   problems = [];
   notKept = ""; // what a full storage has left out
   keeper = null;
+  beforeOpening = async () => {};
   #events = new EventTarget();
   #files = new DraftFiles();
   #places = {}; // by diagram
@@ -42,6 +44,7 @@ class Draft {
   #saves = 0;
   #isShown = false;
   #timer;
+  #keepTimer = 0;
 
   // The events are "change", "problems", "reveal", "say" and "status".
   on(name, listener) {
@@ -219,7 +222,8 @@ class Draft {
   }
 
   move(key, place) {
-    return this.#onThisDiagram((diagram) => this.#step(diagram, "sketch", {}, { moves: place ? { [key]: place } : key }));
+    const moves = place ? { [key]: place } : key;
+    return this.#onThisDiagram((diagram) => this.#step(diagram, "sketch", {}, { moves }));
   }
 
   // Lays the diagram out afresh.
@@ -343,9 +347,18 @@ class Draft {
 
   // The browser's storage
 
+  // Writing takes some milliseconds, which must not delay the drawing of an edit.
   #keep() {
-    if (!this.isOpen) return;
+    this.#keepTimer ||= setTimeout(() => this.keepNow(), KEEP_AFTER_MS);
+  }
+
+  keepNow() {
+    const [isDue, before] = [this.#keepTimer && this.isOpen, this.notKept];
+    clearTimeout(this.#keepTimer);
+    this.#keepTimer = 0;
+    if (!isDue) return;
     this.notKept = this.keeper.keep(this.#files.worthKeeping, this.#places, this.#files.undo);
+    if (this.notKept !== before) this.tell("status");
   }
 
   #restore(record) {
@@ -399,6 +412,7 @@ class Draft {
     const isCopy = this.isOpen && user === this.#user && answer.former?.includes(this.project.project);
     if (!isCopy) this.close();
     if (!answer.editing) return this.tell("status");
+    await this.beforeOpening();
     const former = isCopy ? this.keeper : answer.former.length ? new DraftKeeper(answer.former[0], user) : null;
     const keeper = new DraftKeeper(answer.project, user);
     const own = keeper.own();
@@ -414,6 +428,7 @@ class Draft {
     this.#files.takeList(answer.files);
     this.#outdate();
     this.#changed(isCopy ? "disk" : "open");
+    this.keepNow();
     former?.close((isCopy || original) && !this.notKept);
   }
 
@@ -430,6 +445,7 @@ class Draft {
   // The draft stays in the browser's storage.
   close() {
     if (!this.isOpen) return;
+    this.keepNow();
     this.keeper.close();
     [this.project, this.keeper, this.sketch, this.problems, this.notKept] = [null, null, null, [], ""];
     [this.#files, this.#places] = [new DraftFiles(), {}];
@@ -439,3 +455,5 @@ class Draft {
 }
 
 export const draft = new Draft();
+addEventListener("pagehide", () => draft.keepNow());
+document.addEventListener("visibilitychange", () => draft.keepNow());

@@ -28,7 +28,8 @@ export function startCommand() {
 export async function copyProject() {
   if (!draft.project.is_bundled) return;
   try {
-    await draft.inTurn(() => post("copy", { draft: draft.sent, folder: draft.project.copy_to }).then(() => draft.refresh()));
+    const folder = draft.project.copy_to;
+    await draft.inTurn(() => post("copy", { draft: draft.sent, folder }).then(() => draft.refresh()));
   } catch (error) {
     await draft.refresh().catch(() => {});
     if (draft.project?.is_bundled) throw error; // otherwise only the answer was lost
@@ -116,7 +117,8 @@ function showPreview(dialog, sent, preview, refusal) {
     [
       refusal && paragraph(refusal, "refused"),
       obstacle && paragraph(`It cannot be loaded online: ${obstacle}. Save it, and restart the controller.`, "warning"),
-      forced.length > 0 && paragraph(`Nothing is loaded while signals are forced: ${forced.join(", ")}.${waits}`, "warning"),
+      forced.length > 0 &&
+        paragraph(`Nothing is loaded while signals are forced: ${forced.join(", ")}.${waits}`, "warning"),
       moved.length > 0 &&
         element(
           "section",

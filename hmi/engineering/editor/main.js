@@ -2,14 +2,13 @@
 
 import { byId, live, on } from "../live.js";
 import "./bar.js";
-import { showBoard } from "./board.js";
 import { draft } from "./draft.js";
-import { showText } from "./text.js";
 
 const PERIOD_MS = 2000;
 let isShown = false;
 let isOff = false; // the controller has said so
-let panes = "";
+let shownPane = "";
+let panes = null; // the board's and the text pane's modules
 
 export const address = () => draft.address;
 
@@ -32,13 +31,21 @@ async function look() {
   showPanes();
 }
 
+// They are large, so only a controller with --edit has them fetched. They must be there when the draft opens.
+async function loadPanes() {
+  panes ??= await Promise.all([import("./board.js"), import("./text.js")]).catch(() => {
+    throw new Error("The editor could not be fetched. Reload the page; the draft is kept.");
+  });
+}
+
 function showPanes() {
   const pane = isShown && draft.isOpen ? draft.pane : "";
   byId("edit-off").hidden = !isOff;
-  if (pane === panes) return;
-  panes = pane;
+  if (pane === shownPane) return;
+  shownPane = pane;
   byId("board").hidden = pane !== "diagram";
   byId("text-pane").hidden = pane !== "text";
+  const [{ showBoard }, { showText }] = panes;
   showBoard(pane === "diagram");
   showText(pane === "text");
 }
@@ -47,6 +54,7 @@ function showPanes() {
 const isWanted = () => !document.hidden && draft.isOpen && (isShown || draft.changed.length > 0);
 setInterval(() => isWanted() && live.state.connected && look(), PERIOD_MS);
 addEventListener("focus", () => isWanted() && look());
+draft.beforeOpening = loadPanes;
 draft.on("status", showPanes);
 on("project", look);
 on("access", () => live.isEngineer || draft.close());

@@ -21,7 +21,8 @@ function patched(text, at, from, to) {
 }
 
 const isText = (text) => text === null || typeof text === "string";
-const isPatch = (patch) => typeof patch?.name === "string" && patch.at >= 0 && isText(patch.before) && isText(patch.after);
+const isPatch = (patch) =>
+  typeof patch?.name === "string" && patch.at >= 0 && isText(patch.before) && isText(patch.after);
 const isStep = (step) => Array.isArray(step?.patches) && step.patches.every(isPatch);
 
 export class UndoStacks {
