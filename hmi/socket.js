@@ -4,6 +4,8 @@ import { startAfresh } from "./afresh.js";
 
 const SILENT_SECONDS = 5; // the server speaks every second
 export const LOST_WITHIN_MS = (SILENT_SECONDS + 1) * 1000; // of the controller's last word
+const LATE_SECONDS = 2;
+const TICK_SECONDS = 0.5;
 const RETRY_MS = [100, 300, 1000];
 const TOKEN_KEY = "plc-token";
 const sockets = new Set();
@@ -47,6 +49,8 @@ export async function request(method, path, body, signal) {
 
 const refusal = ({ error, reason }) => Object.assign(new Error(error), { reason });
 
+const markLate = (isLate) => document.documentElement.classList.toggle("plc-late", isLate);
+
 export class Socket {
   #socket = null;
   #waiting = new Map();
@@ -67,7 +71,14 @@ export class Socket {
     sockets.add(this);
     this.#open();
     // Counted in ticks, so that a page that was busy or asleep does not blame the connection.
-    setInterval(() => this.#socket && ++this.#silence > SILENT_SECONDS && this.#lose(), 1000);
+    setInterval(() => this.#socket && this.#tick(), TICK_SECONDS * 1000);
+  }
+
+  // A loaded machine can be late too, so at first the page only says that, and nothing typed is lost.
+  #tick() {
+    this.#silence += TICK_SECONDS;
+    if (this.#silence > SILENT_SECONDS + TICK_SECONDS) this.#lose();
+    else if (this.#silence > LATE_SECONDS && this.#session) markLate(true);
   }
 
   // Nothing is held back for a later connection, where a command would come too late.
@@ -121,6 +132,7 @@ export class Socket {
 
   #receive(message) {
     this.#failures = this.#silence = 0;
+    markLate(false);
     if (message.type === "session") {
       this.#session = message;
       this.#judgeSession();
@@ -135,6 +147,7 @@ export class Socket {
   #lose() {
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
+    markLate(false);
     this.#socket = this.#session = this.#shownToken = null;
     const error = "The connection was lost, and the controller may or may not have taken the request.";
     for (const { reject } of this.#waiting.values()) reject(refusal({ error, reason: "unreachable" }));
