@@ -108,6 +108,7 @@ export class Chart {
       const y = pen.isBoolean
         ? (value) => laneTop + lane * (value ? 0.2 : 0.9)
         : (value) => plot.valToPos(Math.min(Math.max(value, low), high), pen.scale, true);
+      if (pen.isFilled) fillPulses(ctx, pen, this.#view.lines.get(pen), x, y);
       drawLine(ctx, pen, this.#view.lines.get(pen), x, y);
       drawPieceWords(ctx, pen, this.#view.lines.get(pen), x, y);
       if (pen.isBoolean) drawWords(ctx, pen.label, bbox.left + 3 * ratio, laneTop + lane * 0.25, pen.colour);
@@ -222,6 +223,15 @@ function drawLine(ctx, { colour }, line, x, y) {
   ctx.stroke(paths.good);
   ctx.strokeStyle = DOUBT_COLOURS.bad;
   ctx.stroke(paths.bad);
+}
+
+// Wide enough that one scan shows beside a cursor.
+function fillPulses(ctx, { colour }, line, x, y) {
+  for (const { from, to } of line.filter(({ value, low }) => value === 1 && low === undefined)) {
+    const [width, least] = [x(to) - x(from), 3 * uPlot.pxRatio];
+    ctx.fillStyle = width < least ? colour : `${colour}30`;
+    ctx.fillRect(x(from), y(1), Math.max(width, least), y(0) - y(1));
+  }
 }
 
 // Above the line, or below it near the top. On a lane with no scale, a stroke shows where the words change.

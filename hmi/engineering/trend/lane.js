@@ -83,13 +83,13 @@ export class Lane extends Row {
   draw(view) {
     const { type } = this.signalIn(view.tape);
     const colour = type === "BOOL" ? BOOLEAN_COLOUR : NUMBER_COLOUR;
-    const pen = { tag: { type }, isBoolean: type === "BOOL" || isText(type), scale: "y", label: "", colour, isShown: true };
+    const look = { colour, isFilled: type === "BOOL", isBoolean: type === "BOOL" || isText(type) };
+    const pen = { tag: { type }, scale: "y", label: "", isShown: true, ...look };
     const chart = this.chartFor([pen]);
     if (!chart) return;
     const series = Object.assign(this.seriesIn(view.tape).copy(), { signal: this.signalIn(view.tape) });
     const pieces = piecesOf(series, view.tape, view, this.host.clientWidth - AXIS_WIDTH);
     chart.show({ from: view.from, to: view.to, lines: new Map([[this.pen, pieces]]) });
-    this.node.dataset.pieces = pieces.length;
   }
 
   showReading(tape, { value, quality }) {
