@@ -5,6 +5,7 @@ import { asSeenByThisPage } from "./member.js";
 import { momentaryButton } from "./momentary.js";
 import { markOld, markPaused, Notices } from "./notices.js";
 import { Socket } from "./socket.js";
+import { receiptOf } from "./written.js";
 
 // With `banner: false` the page shows the connection and the mode in its own way, and with `alarms: false` the alarms.
 // With `system: true`, a member's own screen gets the whole system's names.
@@ -40,6 +41,7 @@ class Connection extends AlarmSource {
   };
   #listeners = new Set();
   #projectListeners = new Set();
+  #receipts = new Map();
   #session = null;
   #identified = false;
   #lost = false;
@@ -86,7 +88,14 @@ class Connection extends AlarmSource {
 
   // All values land in one scan, whose number it gives. By then `state` shows their effect.
   async write(values) {
-    return (await this.#socket.ask("write", { values })).scan;
+    const answer = await this.#socket.ask("write", { values, receipt: true });
+    for (const name of Object.keys(values)) this.#receipts.set(name.toLowerCase(), receiptOf(answer, name));
+    return answer.scan;
+  }
+
+  // Of the last write to that name, for written.js.
+  receiptFor(name) {
+    return this.#receipts.get(name.toLowerCase());
   }
 
   press(command) {

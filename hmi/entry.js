@@ -7,6 +7,7 @@ import { objection, obstacle, rangeText, subject, wordRefusal } from "./refusals
 import { typedValue } from "./strings.js";
 import { DOUBLE_MS } from "./taps.js";
 import { readTime } from "./times.js";
+import { followWrite, noteWrite } from "./written.js";
 
 const STEPS = { ArrowUp: 1, ArrowDown: -1 };
 // The number pad of iOS has no Enter key.
@@ -29,6 +30,7 @@ const HAS_USABLE_PAD = !CSS.supports("-webkit-touch-callout", "none");
  *   milliseconds    a bare number is taken as milliseconds for a TIME, which otherwise needs a unit
  *   takesWords      a phone shows its whole keyboard, also for a number
  *   above           puts messages above the field
+ *   tell(text)      says in place of a note that a write waits or was overwritten, and gets "" when that is over
  *   onChange(text)  is called when a draft changes or ends, with the refusal if there was one
  *
  * Of `plc` it needs only `state`, `project`, `onChange` and `write`.
@@ -51,6 +53,7 @@ class Entry {
   #note;
   #draft = null; // `{startedFrom, isTold, sent}`, replaced at each keystroke
   #refusedAt = -Infinity;
+  #stopFollowing = null;
   #listening = new AbortController();
 
   constructor(input, plc, name, options) {
@@ -106,6 +109,7 @@ class Entry {
 
   remove() {
     this.#listening.abort();
+    this.#stopFollowing?.();
     this.#note.hide();
   }
 
@@ -275,6 +279,13 @@ class Entry {
     throw objection(`${this.#subject} must be ${rangeText(tag)}`);
   }
 
+  #follow(receipt, about) {
+    const [plc, { tell }] = [this.#plc, this.#options];
+    this.#stopFollowing?.();
+    tell?.("");
+    this.#stopFollowing = tell ? followWrite(plc, receipt, about, tell) : noteWrite(this.#note, this.#input, plc, receipt, about);
+  }
+
   async #send(draft, write) {
     const tag = this.#tag;
     let refusal;
@@ -282,8 +293,11 @@ class Entry {
     try {
       // With no draft the value goes back with all its digits, however few are shown.
       const value = draft ? this.#typed(tag) : this.#value;
+      const earlier = this.#plc.receiptFor?.(tag.name);
       await (write ? write(value) : this.#plc.write({ [tag.name]: value }));
-      if (this.#plc.state.paused) this.#note.show(untilNextStep(this.#plc), "hint");
+      const receipt = this.#plc.receiptFor?.(tag.name);
+      if (receipt !== earlier) this.#follow(receipt, { name: tag.name, label: this.#label });
+      else if (this.#plc.state.paused) this.#note.show(untilNextStep(this.#plc), "hint");
     } catch (error) {
       refusal = wordRefusal(error, { tag, label: this.#label });
       this.#note.show(refusal);

@@ -32,6 +32,7 @@ function memberView(connection, wanted) {
     onChange: (listener) => connection.onChange(() => listener(view.state)),
     onProject: (listener) => connection.onProject(() => listener(view.project)),
     write,
+    receiptFor: (name) => connection.receiptFor(inFull([name])[0]),
     momentaryButton: (name, options) => connection.momentaryButton(inFull([name])[0], options),
     press: (command) => write({ [command]: true }),
   };

@@ -63,6 +63,7 @@ export class Note {
 
   /**
    * A `refusal` interrupts a screen reader. The note stays while the control has the focus, and a little longer.
+   * One of the kind `waiting` stays until it is dismissed or its text ends.
    * For what may cease to be true, `text` is a function, and the note goes once that gives nothing.
    */
   show(text, kind = "refusal") {
@@ -125,7 +126,7 @@ export class Note {
 
   #follow() {
     const [control, text] = [this.#control, this.#text()];
-    if (document.activeElement === control) this.#until = performance.now() + LINGER_MS;
+    if (document.activeElement === control || this.kind === "waiting") this.#until = performance.now() + LINGER_MS;
     const isBehindDialog = [...document.querySelectorAll("dialog:modal")].at(-1)?.contains(control) === false;
     if (!text || isBehindDialog || performance.now() > this.#until || !control.getClientRects().length) {
       return this.hide();

@@ -6,6 +6,7 @@ import { isNamed, valueText } from "../format.js";
 import { momentaryButton } from "../momentary.js";
 import { objection, wordRefusal } from "../refusals.js";
 import { call } from "../socket.js";
+import { followWrite, receiptOf } from "../written.js";
 import { act, ask, live, look } from "./live.js";
 import { askBeforeForce } from "./questions.js";
 import { shownFor, typedFor } from "./typed_values.js";
@@ -14,6 +15,18 @@ const QUALITIES = ["good", "uncertain", "bad"];
 const SLOW_MS = 200;
 const LONGEST_QUOTED = 80;
 let lists = 0;
+
+// A write is one to the running controller, even if the view has since gone to the past.
+const present = {
+  get state() {
+    return live.now ?? live.state;
+  },
+  get project() {
+    return live.project;
+  },
+};
+// The view's own values may be a scan older than its scan number.
+const readNow = async ({ name }) => (await call("GET", `/api/values?${new URLSearchParams({ names: name })}`)).values[name];
 
 const button = (text, onclick, more) => element("button", { type: "button", onclick, ...more }, text);
 
@@ -28,7 +41,14 @@ export function changeForm(signal) {
     problem.className = css;
     setText(problem, text);
   }
-  const write = (value) => call("POST", "/api/write", { values: { [tagName]: value } });
+  let stopFollowing;
+  async function write(value) {
+    const answer = await call("POST", "/api/write", { values: { [tagName]: value }, receipt: true });
+    stopFollowing?.();
+    tell("");
+    const say = (text, kind) => tell(text, kind === "waiting" ? "doc" : "problem");
+    stopFollowing = followWrite(present, receiptOf(answer, tagName), { name: tagName, read: readNow }, say);
+  }
   // Gives false if the engineer thinks better of it.
   async function force(value, text) {
     const label = quality ? quality.value : null;
@@ -56,13 +76,13 @@ export function changeForm(signal) {
     const isOff = !(live.canChange && live.state.connected);
     for (const control of controls) if (control.disabled !== isOff) control.disabled = isOff;
   }
-  return { problem, buttons: form.buttons, show, remove: form.remove };
+  return { problem, buttons: form.buttons, show, remove: () => (stopFollowing?.(), form.remove?.()) };
 }
 
 function switches(signal, isInput, { write, force, tell, refuse }) {
   const { name, tag: tagName = name } = signal;
   const isCommand = live.project.commands.some((each) => each.outputs.some((output) => `${each.name}.${output}` === name));
-  const report = (sent) => sent.then(() => tell(""), refuse);
+  const report = (sent) => sent.catch(refuse);
   const hold = (type, fields) => (fields.state === "pressed" && tell(""), ask(type, fields));
   const buttons = [
     isCommand && button("Press", () => report(write(true))),
@@ -81,26 +101,23 @@ function valueField(signal, isInput, { write, force, quality }) {
   const list = names && element("datalist", { id: `names-${++lists}` }, names);
   const input = element("input", { "aria-label": `New value of ${name}`, list: list && list.id });
   const buttons = element("span", { class: "force" }, input, list);
-  let isForcing = false;
   let writing = null; // the value and its text, until the answer comes
   // A force needs no scan, so to the field the controller always runs. A write in STOP is refused with its reason.
   const connection = {
     project: live.project,
     onChange() {},
     get state() {
-      const { connected, paused } = live.state;
+      const { connected } = live.state;
       const [values, qualities] = [{ [name]: shownFor(signal, live.values.get(name)) }, { [name]: live.quality.get(name) }];
-      return { connected, paused: paused && !isForcing, mode: "RUN", canWrite: true, values, quality: qualities };
+      return { connected, mode: "RUN", canWrite: true, values, quality: qualities };
     },
   };
   const meant = (read) => (entry.isEdited ? typedFor(signal, input.value, read) : live.values.get(name));
   function writeTyped(read) {
-    isForcing = false;
     writing = { value: meant(read), text: input.value };
     return write(writing.value).finally(() => (writing = null));
   }
   async function forceTyped(read, value = meant(read)) {
-    isForcing = true;
     const isOnlyQuality = entry.isEdited ? input.value === "" : quality && quality.value !== "good";
     if (isOnlyQuality && !quality) throw objection(`Type a value to force ${name} to`);
     const text = (isNamed(signal) ? valueText(signal, value) : input.value).slice(0, LONGEST_QUOTED);

@@ -7,22 +7,35 @@ import { haltOf } from "../halt.js";
 import { Note } from "../note.js";
 import { obstacle, wordRefusal } from "../refusals.js";
 import { isString } from "../strings.js";
+import { followWrite } from "../written.js";
 
-// `makeControl` gets the function that writes, which shows a refusal beside the control.
+const OUTCOME_MS = 15_000; // after which the value that came back may have changed again
+
+// `makeControl` gets the function that writes, which shows a refusal beside the control, and one that tells the outcome.
 function row({ name, doc }, plc, makeControl) {
   const quality = element("span", { class: "quality good" });
   const halt = element("span", { class: "halt" });
-  let note;
+  const outcome = element("p", { role: "status" });
+  let [note, stopFollowing, outcomeTimer] = [];
+  function tell(text, kind) {
+    setText(outcome, text);
+    clearTimeout(outcomeTimer);
+    if (kind === "overwritten") outcomeTimer = setTimeout(() => tell(""), OUTCOME_MS);
+  }
   async function write(values, tag) {
     note ??= new Note(control.node);
     note.hide();
     try {
       await plc.write(values);
+      const [written] = Object.keys(values);
+      stopFollowing?.();
+      tell("");
+      stopFollowing = followWrite(plc, plc.receiptFor(written), { name: written }, tell);
     } catch (error) {
       note.show(wordRefusal(error, { tag, label: name }));
     }
   }
-  const control = makeControl(write);
+  const control = makeControl(write, tell);
   const title = element(
     "div",
     { class: "title" },
@@ -33,7 +46,7 @@ function row({ name, doc }, plc, makeControl) {
     halt,
     element("p", { class: "doc" }, doc),
   );
-  const node = element("div", { class: "row", "data-name": name }, title, control.node);
+  const node = element("div", { class: "row", "data-name": name }, title, control.node, outcome);
   const buttons = [...node.querySelectorAll("button, select")];
 
   function show(state) {
@@ -49,7 +62,7 @@ function row({ name, doc }, plc, makeControl) {
     for (const button of buttons) if (button.disabled !== isOff) button.disabled = isOff;
     if (isTag) control.show?.(state.values[name]);
   }
-  return { node, show, remove: () => control.remove?.() };
+  return { node, show, remove: () => (stopFollowing?.(), control.remove?.()) };
 }
 
 export function commandRow(command, plc) {
@@ -61,7 +74,7 @@ export function commandRow(command, plc) {
 }
 
 export function tagRow(tag, plc) {
-  return row(tag, plc, (write) => controlFor(tag)(tag, (value) => write({ [tag.name]: value }, tag), plc));
+  return row(tag, plc, (write, tell) => controlFor(tag)(tag, (value) => write({ [tag.name]: value }, tag), plc, tell));
 }
 
 function controlFor(tag) {
@@ -156,11 +169,11 @@ function choice(tag, write) {
   return { node, show };
 }
 
-function field(tag, _, plc) {
+function field(tag, _, plc, tell) {
   const input = element("input", { "aria-label": tag.name, size: 7 });
   const set = element("button", { type: "button", onclick: () => entry.commit() }, "Set");
   const within = element("span", { class: "entry" }, input, set);
-  const entry = bindEntry(input, plc, tag.name, { within, milliseconds: true });
+  const entry = bindEntry(input, plc, tag.name, { within, tell, milliseconds: true });
   const isNumber = !tag.size && !isString(tag.type);
   function show(value) {
     const { length } = editableText(value, tag.type);

@@ -3,6 +3,7 @@
 import { element } from "../dom.js";
 import { Note } from "../note.js";
 import { obstacle, wordRefusal } from "../refusals.js";
+import { noteWrite } from "../written.js";
 import { evaluate } from "./expressions.js";
 
 // A choice with the mouse or from the open list is written at once. The arrow keys only browse, until Enter.
@@ -11,7 +12,7 @@ export function makeChoice({ name, of, choices }, plc, { label, enabled, write }
   const options = choices.map(([value, text]) => element("option", { value }, text));
   const list = element("select", { "aria-label": label }, options, other);
   const note = new Note(list);
-  let [isKeyDown, isHeld] = [false, false];
+  let [isKeyDown, isHeld, stopFollowing] = [false, false];
 
   function show(state = plc.state) {
     list.disabled = Boolean(obstacle(state, name)) || !enabled(state);
@@ -28,8 +29,13 @@ export function makeChoice({ name, of, choices }, plc, { label, enabled, write }
   async function send() {
     isHeld = true;
     note.hide();
-    await write(list.value).catch((error) => note.show(wordRefusal(error, { label })));
+    await write(list.value).then(follow, (error) => note.show(wordRefusal(error, { label })));
     discard();
+  }
+
+  function follow() {
+    stopFollowing?.();
+    stopFollowing = noteWrite(note, list, plc, plc.receiptFor(name), { name, label });
   }
 
   function discard() {

@@ -1,9 +1,10 @@
 // Makes an element a button, a switch or a link: `press`, `write`, `toggle` and `link`.
 
 import { confirmAction } from "../confirm.js";
-import { Note, untilNextStep } from "../note.js";
+import { Note } from "../note.js";
 import { obstacle, wordRefusal } from "../refusals.js";
 import { holdBriefly } from "../taps.js";
+import { noteWrite } from "../written.js";
 import { evaluate } from "./expressions.js";
 import { leaveBy, whyStay } from "./links.js";
 import { addUpright, boxOf, svgElement, toPicture } from "./parts.js";
@@ -28,7 +29,7 @@ export function bindControl(node, binding, { picture, plc, page, label, hasOwnWo
     (link ? whyStay(state) : names.map((each) => obstacle(state, each)).find(Boolean)) ||
     hindrance(binding, state, name()) ||
     (isHidden(node) ? "Hidden" : "");
-  let doneTimer = null;
+  let [doneTimer, stopFollowing] = [];
 
   makeReachable(node, picture, link ? "link" : toggle ? "switch" : "button");
   if (hasOwnWords) node.removeAttribute("aria-label");
@@ -66,8 +67,12 @@ export function bindControl(node, binding, { picture, plc, page, label, hasOwnWo
       if (press && !press.is_command && !plc.state.paused) sent.push(plc.write({ [press.name]: false }));
       await Promise.all(sent);
       if (press && !press.is_command && sent.length === 1) releaseAfterScan(press.name, plc);
-      note.show(plc.state.paused ? untilNextStep(plc) : (done ?? "Sent"), "hint");
-      doneTimer = setTimeout(() => note.hide(), DONE_MS);
+      if (!plc.state.paused) note.show(done ?? "Sent", "hint");
+      doneTimer = setTimeout(() => note.kind === "hint" && note.hide(), DONE_MS);
+      // Only a switch promises that its value stays.
+      const receipt = { ...plc.receiptFor(names[0]), ...(!toggle && { values: [] }) };
+      stopFollowing?.();
+      stopFollowing = noteWrite(note, node, plc, receipt, { name: names[0] });
     } catch (error) {
       note.show(wordRefusal(error, { label: name() }));
     } finally {

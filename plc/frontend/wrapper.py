@@ -104,7 +104,8 @@ class Wrapper:
         for folded, (label, settings) in self._written.items():
             with self._report:
                 if folded in tags:
-                    plain = replace(assembly.tag(folded), is_output=folded in self._top.outputs)
+                    is_output = folded in self._top.outputs
+                    plain = replace(assembly.tag(folded), is_output=is_output, is_computed=is_output, block="")
                     assembly.revise(
                         self._device_signals.connect(self._book.describe(plain, settings), settings, assembly)
                     )

@@ -198,7 +198,7 @@ def _moved(signal: Signal, prefix: str, base: int) -> dict[str, Any]:
 
 def _in_system(tag: Tag, prefix: str, base: int, linked: set[str], polled: set[str]) -> dict[str, Any]:
     """The field process sees only the tags of the devices that it polls. Nobody writes what a link supplies."""
-    changes: dict[str, Any] = {}
+    changes: dict[str, Any] = {"block": prefix + tag.block} if tag.block else {}
     if tag.written_flag is not None:
         changes["written_flag"] = base + tag.written_flag
     if (device := tag.device_name) in polled:

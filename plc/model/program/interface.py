@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -101,6 +102,9 @@ class Tag(Signal):
     encoding: Encoding | None = None  # of the value at `modbus`; None is its own type, in the project's order
     is_device_signal: bool = False  # such as `rack.online`, which the polling of that device sets
     is_alarm_signal: bool = False  # such as `trip.active`
+    # These two only tell a panel what to offer, for the variables of an IEC program.
+    is_computed: bool = dataclasses.field(default=False, compare=False)  # the program does more to it than reset it
+    block: str = dataclasses.field(default="", compare=False)  # the function block instance of which it is a part
 
     @property
     def element_registers(self) -> int:

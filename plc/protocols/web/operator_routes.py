@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Awaitable, Sequence
 
 from aiohttp import web
 
@@ -13,12 +14,14 @@ from plc.host.messages import Frame
 from plc.model.datatypes import Quality, Value
 from plc.model.program import Interface
 from plc.protocols.access import Role
-from plc.protocols.web.messages import ApiError, Body, Json, read_body, read_quality, reply
+from plc.protocols.web.messages import ApiError, Body, Json, json_value, read_body, read_quality, reply
 from plc.protocols.web.published import TagChanges, describe_project
 from plc.protocols.web.station import STATION, TOKEN, admit
 from plc.protocols.web.streams import Socket
 
 routes = web.RouteTableDef()
+
+_FIELDS = ("values", "quality", "receipt")  # of a write
 
 
 @routes.get("/api/project")
@@ -30,10 +33,10 @@ async def project(request: web.Request) -> web.Response:
 @routes.post("/api/write")
 async def write(request: web.Request) -> web.Response:
     admit(request, Role.OPERATOR)
-    return reply({"scan": await _submit(request, await read_body(request, "values", "quality"))})
+    return reply(await _submit(request, await read_body(request, *_FIELDS)))
 
 
-def _submit(request: web.Request, body: Body) -> asyncio.Future[int]:
+def _submit(request: web.Request, body: Body) -> asyncio.Future[Json]:
     station = admit(request, Role.OPERATOR)
     interface = station.link.interface
     values, qualities = body.take("values", dict, {}), body.take("quality", dict, {})
@@ -41,7 +44,24 @@ def _submit(request: web.Request, body: Body) -> asyncio.Future[int]:
         raise ApiError("invalid", "there is nothing to write: give 'values', an object of names and values")
     wanted = request_for(interface, values, station.client(request))
     wanted.writes += tuple(_quality_write(interface, name, read_quality(label)) for name, label in qualities.items())
-    return station.link.submit(wanted)
+    writes = wanted.writes if body.take("receipt", bool, False) else None
+    return asyncio.ensure_future(_answer(station.link.submit(wanted), interface, writes))
+
+
+async def _answer(taken: Awaitable[int], interface: Interface, writes: Sequence[Write] | None) -> Json:
+    scan = await taken
+    if writes is None:
+        return {"scan": scan}
+    return {"scan": scan, "receipt": [_receipt(interface, write, scan) for write in writes if write.values]}
+
+
+def _receipt(interface: Interface, write: Write, scan: int) -> Json:
+    """The values as a reading would show them, so that a page can tell whether they have stayed."""
+    tag = interface.tag(write.tag)
+    element = tag.type.element
+    values = [json_value(element.unpack(element.pack(value)), element) for value in write.values]
+    seen_by = max((task.has_run_by(scan) for task in interface.slow_tasks if task.uses(tag)), default=scan)
+    return {"tag": tag.name, "start": write.start, "values": values, "seen_by": seen_by}
 
 
 def _quality_write(interface: Interface, name: str, quality: Quality) -> Write:
@@ -95,12 +115,12 @@ class OperatorSocket(Socket):
         finally:
             listeners.discard(self._on_change)
 
-    def receive(self, kind: str, body: Body) -> asyncio.Future[int]:
+    def receive(self, kind: str, body: Body) -> asyncio.Future[Json]:
         if kind != "write":
             raise ApiError(
                 "invalid", "a message's type is 'token', 'write', 'acknowledge', 'comment', 'shelve' or 'unshelve'"
             )
-        return _submit(self.request, body.only("type", "id", "values", "quality"))
+        return _submit(self.request, body.only("type", "id", *_FIELDS))
 
 
 @routes.get("/api/live")

@@ -81,6 +81,8 @@ def _describe_tag(tag: Tag, is_input: bool, polls_field: bool) -> Json:
         "labels": dict(tag.labels),
         "modbus": str(tag.modbus) if tag.modbus else None,
         **({"encoding": _describe_encoding(tag.encoding)} if tag.encoding else {}),
+        **({"computed": True} if tag.is_computed else {}),
+        **({"block": tag.block} if tag.block else {}),
         **({"alarm": True} if tag.is_alarm_signal else {}),
     }
 

@@ -91,8 +91,8 @@ class Socket(Stream):
     async def updates(self) -> list[Json]: ...
 
     @abstractmethod
-    def receive(self, kind: str, body: Body) -> asyncio.Future[int] | None:
-        """Takes a client's message. A future holds the scan to answer it with."""
+    def receive(self, kind: str, body: Body) -> asyncio.Future[int] | asyncio.Future[Json] | None:
+        """Takes a client's message. A future holds the scan to answer it with, or the whole answer."""
 
     async def messages(self) -> list[Json | str]:
         # The answers are taken before the state is read and sent after it, so that the state shows their effect.
@@ -171,9 +171,10 @@ class Socket(Stream):
         client = admit(self.request, Role.OPERATOR).client(self.request)
         return asyncio.create_task(carry_out(self.link, verb, body.only("type", "id", *FIELDS[verb]), client))
 
-    def _settle(self, number: int | None, done: asyncio.Future[int]) -> None:
+    def _settle(self, number: int | None, done: asyncio.Future[int] | asyncio.Future[Json]) -> None:
         try:
-            self._answer(number, {"scan": done.result()})
+            result = done.result()
+            self._answer(number, result if isinstance(result, dict) else {"scan": result})
         except PlcError as error:
             self._refuse(number, error)
 

@@ -53,7 +53,7 @@ def engineering(page, controller):
 
 
 def find(page, text):
-    page.get_by_label("Search").fill(text)
+    page.get_by_label("Search", exact=True).fill(text)
     page.keyboard.press("Enter")
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from plc import ir
+from plc.frontend.iec.lower.computed import Computed
 from plc.frontend.iec.lower.emitter import Emitter, Routines
 from plc.frontend.iec.lower.expressions import ExpressionLowering
 from plc.frontend.iec.lower.places import QualityGroup
@@ -99,8 +100,9 @@ def _access_path(routines: Routines, line: AccessPath) -> TopLevel:
 
 
 class Publisher:
-    def __init__(self, routines: Routines, retain: bool) -> None:
+    def __init__(self, routines: Routines, retain: bool, computed: Computed | None = None) -> None:
         self.routines, self.assembly, self.retain = routines, routines.storage.assembly, retain or None
+        self._computed = computed
         self._count = 0
         self._outside: dict[Record, list[Variable]] = {}
         self._named: set[Variable] = set()
@@ -162,17 +164,25 @@ class Publisher:
         variable, retain = top.variable, self._retains(top)
         public = variable.section not in _NO_TAG and variable.name[:2] != "__" and "$" not in variable.name
         doubtful = top.group in self.routines.fixed_doubts or isinstance(types.innermost(variable.type), Record)
+        blocks = dict(instances(top.name, variable.type))
         for leaf in leaves(top.name, variable.type, slot.offset, slot.quality_offset, retain, public):
+            block = _block_of(leaf.name, blocks) if blocks and (leaf.public or leaf.is_step) else ""
             if leaf.is_step and variable.section != "VAR_TEMP":
-                self.assembly.add(Tag(leaf.name, leaf.type, leaf.offset, retain=leaf.retain))
+                self.assembly.add(Tag(leaf.name, leaf.type, leaf.offset, retain=leaf.retain, block=block))
             elif leaf.public:
-                self.assembly.add(_tag(leaf, variable, slot, doubtful and not variable.constant))
+                is_computed = self._is_computed(leaf, variable, slot) or bool(
+                    block and _is_output(leaf, block, blocks[block])
+                )
+                self.assembly.add(_tag(leaf, variable, slot, doubtful and not variable.constant, is_computed, block))
             elif variable.section not in chart_state.SECTIONS or top.name != variable.name or "$" not in leaf.name:
                 self._add(leaf)
         if variable.section != "VAR_ACCESS":
             self.assembly.charts += chart_instances(top.name, variable.type)
         self.count_blocks(top.name, variable)
         self.assembly.instances.update(library_instances(top.name, variable.type, self.routines.program.dialect))
+
+    def _is_computed(self, leaf: Leaf, variable: Variable, slot: Slot) -> bool:
+        return self._computed is not None and self._computed.has(variable, slot.offset, leaf.offset, leaf.type.size)
 
     def count_blocks(self, name: str, variable: Variable) -> None:
         for _, record in instances(name, variable.type):
@@ -201,7 +211,7 @@ class Publisher:
         self.assembly.charts += chart_instances(name, variable.type)
         for leaf in leaves(name, variable.type, slot.offset, slot.quality_offset, retained(variable, self.retain)):
             if variable.location and leaf.public:
-                self.assembly.add(_tag(leaf, variable, slot, True))
+                self.assembly.add(_tag(leaf, variable, slot, True, self._is_computed(leaf, variable, slot)))
             else:
                 self._add(leaf)
 
@@ -235,7 +245,17 @@ def _range(leaf: Leaf) -> tuple[int | None, int | None, tuple[tuple[int, str], .
     return minimum, maximum, leaf.labels
 
 
-def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool) -> Tag:
+def _block_of(name: str, blocks: dict[str, Record]) -> str:
+    """The outermost."""
+    return next((name[:at] for at, letter in enumerate(name) if letter == "." and name[:at] in blocks), "")
+
+
+def _is_output(leaf: Leaf, block: str, record: Record) -> bool:
+    pin = leaf.name[len(block) + 1 :].partition(".")[0].partition("[")[0]
+    return any(member.name == pin for member in record.outputs)
+
+
+def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool, is_computed: bool, block: str = "") -> Tag:
     location = variable.location or ""
     return Tag(
         leaf.name,
@@ -251,4 +271,6 @@ def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool) -> Tag:
         modbus=slot.modbus,
         calendar=_CALENDARS.get(leaf.element),
         is_time_of_day=leaf.element is types.TOD,
+        is_computed=is_computed,
+        block=block,
     )
