@@ -49,6 +49,19 @@ export class Stage {
     this.#world.replaceChildren(group(picture.panels), this.#outline, wires, boxes, this.#beacons, group());
   }
 
+  // As `load`, for a picture with no live values. The pieces that are the same stay in the page, which paints sooner.
+  update(picture) {
+    if (!this.#picture) return this.load(picture);
+    const [panels, , wires, boxes] = this.#world.children;
+    const shown = new Map([...this.#shown].map((piece) => [piece.markup, piece]));
+    const pieces = (list, layer) => list.map(([bounds, markup]) => Object.assign(shown.get(markup) ?? { markup, layer }, { bounds }));
+    if (picture.panels !== this.#picture.panels) panels.innerHTML = picture.panels;
+    this.#picture = picture;
+    this.#pieces = [...pieces(picture.wires, wires), ...pieces(picture.boxes, boxes)];
+    this.#drawn = null;
+    this.#outline.replaceChildren();
+  }
+
   // While the camera moves, what is drawn is only shifted and stretched. Choosing the pieces anew waits for a pause.
   frame(camera) {
     const stretch = camera.scale / this.#scale;

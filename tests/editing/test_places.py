@@ -204,6 +204,12 @@ def test_a_box_that_is_dropped_on_another_goes_beside_it(conveyor):
     assert abs(at[0] - x) + abs(at[1] - y) < 130
 
 
+def test_a_box_with_only_a_rough_place_leaves_the_wires_alone(conveyor):
+    routes, (x, y) = routes_of(conveyor), routes_of(conveyor)[0][0]
+    conveyor.change("outputs:", "  late: {type: TOF}\noutputs:", drop={"near": [x + 60, y]})
+    assert routes_of(conveyor) == routes
+
+
 def test_a_wire_gives_way_to_a_box_and_a_far_one_is_a_flag(conveyor):
     conveyor.draw(moves={"output:running": [1100, conveyor.pin("output:running", "from")["y"] - 8]})
     conveyor.change("outputs:", "  late: {type: TOF}\noutputs:", drop=[800, conveyor.corners()["block:motor"][1]])

@@ -10,6 +10,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from plc import ir
@@ -189,7 +190,15 @@ class BlockType(ABC):
 
     def input_pin(self, name: str) -> Pin | None:
         """In any letter case. Both `in` and `in2` find a variadic pin `in`."""
-        name = name.casefold()
+        if name not in self._found_pins and (pin := self._find_pin(name.casefold())):
+            self._found_pins[name] = pin
+        return self._found_pins.get(name)
+
+    @cached_property
+    def _found_pins(self) -> dict[str, Pin]:
+        return {}
+
+    def _find_pin(self, name: str) -> Pin | None:
         numbered = _NUMBERED.fullmatch(name)
         for pin in self.inputs:
             if pin.name == name:

@@ -50,7 +50,7 @@ export function drawSketch() {
   const [{ picture }, { diagram }] = [board.sketch, board];
   const [width, height] = ["width", "height"].map((side) => Math.max(picture[side], LEAST_SHEET[side]));
   const sheet = { width, height, is_text: false, steps: [] };
-  stage.load(picture);
+  stage.update(picture);
   if (diagram === shown) camera.sheet = sheet;
   else {
     views.set(shown, [camera.x, camera.y, camera.scale]);

@@ -18,7 +18,7 @@ export function placeFor(kind) {
   const isFree = ([x, y]) => !near.some((box) => overlaps(box.place, [x - GAP + 2, y - 34, width + 2 * GAP - 4, height + 68]));
   const places = steps(wanted[0], left, right).flatMap((x) => steps(wanted[1], top, bottom).map((y) => [x, y]));
   const best = least(places.filter(isFree), ([x, y]) => 2 * Math.abs(x - wanted[0]) + Math.abs(y - wanted[1]));
-  return (best ?? wanted).map(Math.round); // the server moves it on if that place is taken
+  return { near: (best ?? wanted).map(Math.round) }; // the server moves it on if a box or a wire is there
 }
 
 // Sources stand on the left, and anything else to the right of the selection.

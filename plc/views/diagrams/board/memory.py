@@ -42,6 +42,7 @@ class Memory:
     blocked: set[Ends] = field(default_factory=set)  # those that had no clean route, and are tried again after a move
     moves: dict[str, Point] = field(default_factory=dict)
     drop: Point | None = None
+    is_rough: bool = False  # nobody has pointed at `drop`, so the new boxes also keep clear of wires and labels
 
     def as_json(self) -> dict[str, Any]:
         def flat(points: Route) -> list[int]:
@@ -71,8 +72,11 @@ def read_memory(given: object) -> Memory:
     routes = [_route(each) for each in _listed(given, "routes")]
     flags, blocked = ({_ends(key, each) for each in _listed(given, key)} for key in ("flags", "blocked"))
     moves = {name.casefold(): _hint("moves", each) for name, each in _named(given, "moves").items()}
-    drop = None if given.get("drop") is None else _hint("drop", given["drop"])
-    return Memory(boxes, gone, {(route[0], route[-1]): route for route in routes}, flags, blocked, moves, drop)
+    memory = Memory(boxes, gone, {(route[0], route[-1]): route for route in routes}, flags, blocked, moves)
+    if (drop := given.get("drop")) is not None:
+        memory.is_rough = isinstance(drop, dict)
+        memory.drop = _hint("drop", drop.get("near") if memory.is_rough else drop)
+    return memory
 
 
 def _bad(key: str, wanted: str) -> PlcError:

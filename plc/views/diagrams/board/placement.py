@@ -105,7 +105,7 @@ class Placement:
 
     def _put_new(self, at: int) -> None:
         if self._memory.drop:
-            return self._put_near(at, *self._memory.drop)
+            return self._put_near(at, *self._memory.drop, self._with_wires() if self._memory.is_rough else None)
         frame, frames = self._frames[at], self._frames
         sources = [link for link in self._links if link.target[0] == at and link.source[0] in self._placed]
         readers = [link for link in self._links if link.source[0] == at and link.target[0] in self._placed]

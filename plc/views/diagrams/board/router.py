@@ -46,9 +46,14 @@ class _Lane:
         for start, end in self.closed:
             if start < high and low < end:
                 return math.inf
-        shared = max([0, *(min(high, end) - max(low, start) for start, end in self.shared)]) if self.shared else 0
+        shared = hugged = 0
+        for start, end in self.shared:
+            if start < high and low < end:
+                shared = max(shared, min(high, end) - max(low, start))
+        for start, end in self.hugging:
+            if start < high and low < end:
+                hugged += min(high, end) - max(low, start)
         crossed = bisect_left(self.crossings, high) - bisect_right(self.crossings, low - 1)
-        hugged = sum(max(0, min(high, end) - max(low, start)) for start, end in self.hugging) if self.hugging else 0
         return high - low - _SHARED * shared + _HUGGING * hugged + _CROSSING * crossed
 
 
