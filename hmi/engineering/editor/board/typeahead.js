@@ -1,6 +1,5 @@
 // Keys that are pressed while an edit is on its way wait for it, so that they act on what the edit makes.
 
-const PATIENCE_MS = 5000; // after that, the user no longer expects them to count
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "Tab"];
 
 const waiting = [];
@@ -38,8 +37,8 @@ export function holdsKey(event) {
 function release() {
   jobs--;
   while (!jobs && waiting.length) {
-    const event = waiting.shift();
-    if (performance.now() - event.timeStamp < PATIENCE_MS && region.contains(document.activeElement)) replay(event);
+    if (region.contains(document.activeElement)) replay(waiting.shift());
+    else dropHeldKeys();
   }
   region.ariaBusy = String(jobs > 0);
 }
