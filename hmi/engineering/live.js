@@ -45,7 +45,7 @@ let toastTimer;
 
 // The events are "access", "project", "state", "past" and "trend". The timeline alone hears the others.
 export const on = (name, listener) => events.addEventListener(name, (event) => listener(event.detail));
-const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
+export const tell = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
 // This connection as the alarm banner and list expect one.
 class AlarmStation extends AlarmSource {

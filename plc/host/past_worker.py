@@ -5,6 +5,7 @@ It is a process so that a replay holds up no client, and so that all its memory 
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import sys
@@ -121,6 +122,9 @@ def _portable(error: Exception) -> Any:
 
 
 def main() -> None:
+    # A replay makes many objects and no cycles, and a full collection takes as long as several seeks.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 20)
     leave_to_supervisor(may_be_terminated=True)
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     sys.stdout = sys.stderr

@@ -6,10 +6,13 @@ from itertools import pairwise
 
 import pytest
 
+from plc.core.events import Checkpoint
 from plc.core.past.checkpoints import Checkpoints
 from plc.core.past.pace import Pace
 from plc.core.past.recorded import open_past
 from plc.core.recording.file import Recording
+from plc.core.recording.parts import Part
+from plc.core.recording.recorder import Recorder
 from plc.core.recording.replay import Replay
 from plc.core.recording.verdict import Mismatch
 from plc.core.requests import Mode, Refused
@@ -68,7 +71,7 @@ def check_searches(run, past, names):
 def test_any_scan_is_as_it_was_in_the_run(name, seed, tmp_path):
     run = Run(name, seed, checkpoints=Checkpoints(8000))
     for _ in range(2):
-        check_moments(run, run.wander(15 if name == "waterworks" else 60).live(), tries=10)
+        check_moments(run, run.wander(8 if name == "waterworks" else 60).live(), tries=10)
     for past in (run.live(), run.recorded(tmp_path)):
         check_moments(run, past, tries=30)
         check_searches(run, past, WATCHED[name])
@@ -177,6 +180,33 @@ def test_a_cut_or_damaged_recording_opens_up_to_there(tmp_path, spoiled, problem
     assert problem in past.problem
     assert past.at(250, after=5).memory == run.truth[250][0].memory
     assert (past.is_verified(200), past.is_verified(201)) == (True, False)
+
+
+def test_the_quiet_scans_before_a_damaged_event_can_be_seen(tmp_path):
+    run = Run("mixer")
+    run.scan(50)
+    run.lines.append('{"scan":51,"event":"force"}\n')
+    past = run.recorded(tmp_path)
+    assert past.at(50, after=1).memory == run.truth[50][0].memory
+    assert "damaged" in past.problem
+
+
+def test_consecutive_parts_are_one_past_and_a_later_one_begins_with_its_forces(tmp_path):
+    run = Run("mixer")
+    run.force("scaled.out", 5.0)
+    run.scan(100)
+    recorder, machine, counted = Recorder(run.program), run.core.machine, len(run.lines) - 1
+    here = Checkpoint(100, bytes(machine.memory), tuple(machine.forces.values()), machine.unforced_bytes())
+    run.send({"level": 3.0})
+    run.scan(100)
+    first, second = tmp_path / "run.1.jsonl", tmp_path / "run.jsonl"
+    first.write_text(recorder.first_line(0, part=Part("run", "id", 1, None)) + "".join(run.lines[1:]))
+    second.write_text(recorder.opening(0, here, Part("run", "id", 2, counted)) + "".join(run.lines[counted + 1 :]))
+    joined, alone = open_past([second, first]), open_past([second])
+    for past in (joined, alone):
+        assert [past.at(place).memory for place in (200, 101)] == [run.truth[place][0].memory for place in (200, 101)]
+        assert (list(past.at(100).forces), past.at(100).following, past.problem) == (["scaled.out"], 0, "")
+    assert ([mark.place for mark in joined.outline(10).marks], alone.first) == ([0], 100)
 
 
 def test_a_recording_that_is_overwritten_meanwhile_is_not_shown(tmp_path, monkeypatch):

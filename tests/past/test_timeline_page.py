@@ -50,7 +50,7 @@ def test_the_keyboard_alone_moves_the_whole_view_through_a_live_run(page, lived)
     at_scan(page, 14)
     page.keyboard.type(",")
     expect(page.locator("#plc-alarm-banner")).to_contain_text("No alarms")
-    expect(page.locator("#past-present")).to_contain_text("Live now: alarm: level is high")
+    expect(page.locator("#past-present")).to_contain_text("1 alarm, 1 unacknowledged, the newest: level is high")
 
     page.keyboard.type("g0.4s\n")
     page.get_by_role("button", name="then mode STOP").press("Enter")

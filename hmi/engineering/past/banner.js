@@ -1,5 +1,6 @@
 // Marks the past as the past, says what entered its scan, and tells of what happens in the live run meanwhile.
 
+import { titleOf } from "../../alarms/words.js";
 import { element, setText } from "../../dom.js";
 import { formatValue } from "../../format.js";
 import { describeHalted } from "../../halted.js";
@@ -61,13 +62,15 @@ function presentText() {
   const { connected, mode, forced } = live.now;
   if (live.isRecording || !live.isPast || !connected) return "";
   const few = (names) => names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? ` and ${count(names.length - MOST_NAMES)} more` : "");
-  const newest = presentAlarms.alarms.listed.toSorted((one, other) => one.acknowledged - other.acknowledged || other.scan - one.scan);
-  const alarms = newest.map(({ message, name, acknowledged }) => (message || name) + (acknowledged ? "" : " (unacknowledged)"));
+  const { listed } = presentAlarms.alarms;
+  const waiting = listed.filter((alarm) => !alarm.acknowledged);
+  const newest = listed.reduce((one, other) => (other.scan > one.scan ? other : one), listed[0]);
+  const number = `${count(listed.length)} ${listed.length === 1 ? "alarm" : "alarms"}`;
   const news = [
     mode !== "RUN" && `the controller is in ${mode}`,
     live.haltedNow.size && describeHalted(live.haltedNow),
     forced.length && `forced: ${few(forced)}`,
-    alarms.length && `${alarms.length === 1 ? "alarm" : "alarms"}: ${few(alarms)}`,
+    newest && `${number}, ${count(waiting.length)} unacknowledged, the newest: ${titleOf(newest)}`,
   ].filter(Boolean);
   return news.length ? `⚠ Live now: ${news.join(" · ")}` : "";
 }

@@ -1,7 +1,7 @@
 // Fetches the moments of the past. Only one request is under way, and of those that wait only the newest is made.
 
 import { call } from "../../socket.js";
-import { leavePresent, live, on, repaint, shownGeneration, showMoment, showPresent, toast, watchedNames } from "../live.js";
+import { leavePresent, live, on, repaint, shownGeneration, showMoment, showPresent, tell, toast, watchedNames } from "../live.js";
 
 export const END = Number.MAX_SAFE_INTEGER; // as a place the last, and as `after` all that came before the next scan
 const PATIENCE_MS = 400; // a slower request gives way to a newer one
@@ -25,8 +25,8 @@ export function goTo(target) {
 
 function seekNext(target) {
   wanted = target;
-  if (running && performance.now() - running.since > PATIENCE_MS) running.stop.abort();
-  else if (running) setTimeout((slow) => running === slow && destination() === wanted && slow.stop.abort(), PATIENCE_MS, running);
+  const slow = running;
+  if (slow) setTimeout(() => running === slow && slow.stop.abort(), slow.since + PATIENCE_MS - performance.now());
   live.isSeeking = true;
   leavePresent();
   fetchNext();
@@ -78,13 +78,16 @@ async function fetchNext() {
 function fail(error, target) {
   toast(error.message);
   if (wanted) return;
-  if (live.moment && !target.isRefresh) wanted = shownMoment();
-  else if (!live.isRecording || target.place !== END) (leavePresent(true), goLive());
-  else leavePresent(true);
+  if (live.moment && !target.isRefresh) {
+    wanted = shownMoment();
+    return tell("past"); // the address may still name the refused one
+  }
+  leavePresent(true);
+  if (!live.isRecording || target.place !== END) goLive();
 }
 
 // Starts the process that replays, while the pointer is still on its way.
-export const prepare = () => live.isPast || ask("moment", { place: 0, generation: shownGeneration() }).catch(() => {});
+export const prepare = () => live.isPast || ask("moment", { place: END, generation: shownGeneration() }).catch(() => {});
 
 // `route` is "change" or "mark". Searches wait in turn, and each begins where the one before has led.
 export function search(route, fields, text) {
@@ -121,7 +124,8 @@ on("seek", goTo);
 on("watch", refresh);
 on("access", () => queueMicrotask(fetchNext));
 on("connection", () => {
-  if (running) (wanted ??= running.target), running.stop.abort();
+  wanted ??= running?.target ?? null;
+  running?.stop.abort();
   if (live.isRecording && !live.moment && !wanted) goTo({});
   else if (live.isPast) refresh();
 });

@@ -108,7 +108,8 @@ class Archive:
     def _begin(self, note: CheckpointBegun) -> None:
         self._seal()
         where = note.scan, (self._first_block + len(self._blocks), 0), note.work, note.generation
-        self._begun = Checkpoint(*where, b"", note.unforced_bytes, note.forces, alarms=tuple(self._statuses()))
+        alarms = tuple(event for event in self._statuses() if event.state)
+        self._begun = Checkpoint(*where, b"", note.unforced_bytes, note.forces, alarms=alarms)
         self._packer, self._packed, self._missing = zlib.compressobj(1), [], note.size
 
     def _take_piece(self, data: bytes) -> None:

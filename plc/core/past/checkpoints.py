@@ -16,7 +16,7 @@ MOST_CHECKPOINT_BYTES = 32_000_000
 _LEAST_WORK = 20_000_000
 _WORK_A_BYTE = 20  # some ten times what it takes to copy and pack one
 _OVERHEAD = 500  # bytes of Python's objects
-_ALARM_BYTES = 60  # most checkpoints share their statuses with their neighbours
+_ALARM_BYTES = 200  # of one status
 _PLACE = attrgetter("place")
 
 

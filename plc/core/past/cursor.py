@@ -87,7 +87,7 @@ class Cursor:
         return Checkpoint(*where, *memory, core.mode, core.reason, self._statuses())
 
     def _statuses(self) -> tuple[AlarmEvent, ...]:
-        return tuple(self._log.journal.latest.values()) if self._log else ()
+        return tuple(event for event in self._log.journal.latest.values() if event.state) if self._log else ()
 
     def moment(self) -> Moment:
         machine, core = self.machine, self.core

@@ -57,7 +57,7 @@ class Moment:
     forces: Mapping[str, Force]
     mode: Mode
     reason: str
-    alarms: tuple[AlarmEvent, ...]  # the last event of each alarm that has had one
+    alarms: tuple[AlarmEvent, ...]  # the last event of each alarm that is not in its first state
     entered: tuple[Entry, ...]  # what the scan took, and what came between it and the one before
     since: tuple[Entry, ...]  # the `after` events that have come since that scan
     following: int  # how many come in all between this scan and the next

@@ -73,7 +73,7 @@ def view(past: Past, place: int, after: int = 0) -> View:
 
 
 def _told(entries: Iterable[Entry]) -> list[Told]:
-    return [Told(each.kind, each.client[:100], _shortened(each.text)) for each in list(entries)[:_MOST_ENTRIES]]
+    return [Told(each.kind, str(each.client)[:100], _shortened(each.text)) for each in list(entries)[:_MOST_ENTRIES]]
 
 
 def _shortened(text: str) -> str:

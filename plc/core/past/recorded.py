@@ -99,7 +99,7 @@ class RecordedPast(Past):
         self.is_whole, self.problem = True, str(error)
         if isinstance(error, Mismatch):
             self.last = max(self._verified, self.first)
-        self._file.end_at(self._cursor.position)
+        self._file.end_at(self._cursor.position, self.last - self._stretches[-1].shift)
 
     def _outside(self, scan: int) -> Refused:
         refusal = super()._outside(scan)

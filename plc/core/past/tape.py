@@ -42,9 +42,9 @@ class Tape(ABC):
         events = self._blocks.get(number, self._read_block)
         return events[: self._end[1]] if self._end and number == self._end[0] else events
 
-    def end_at(self, position: tuple[int, int]) -> None:
+    def end_at(self, position: tuple[int, int], last_scan: int) -> None:
         """Leaves out that event and all later ones."""
-        self._end = position
+        self._end, self.last_scan = position, last_scan
 
     def program(self, generation: int) -> RecordedProgram:
         return self._programs.get(generation, self._compile)

@@ -58,7 +58,7 @@ class Watcher:
         """The scans that may have changed it. None at the end of the run."""
         members = members_of(cursor.machine.interface)
         # What came between two scans shows after the next. Links write from Python, where the lookout does not see it.
-        is_single = bool(cursor.waiting) or any(member.links for member in members)
+        is_single = bool(cursor.waiting if members else cursor.since) or any(member.links for member in members)
         most = 1 if is_single else min(most, self._lookout.most_scans)
         if members and most > 1:
             return self._burst_of_members(cursor, most)
