@@ -3,12 +3,13 @@
 
 import { element, setText, useStyles } from "../dom.js";
 import { spanText } from "../trend/clock.js";
-import { byId, live, on, toast, trend, watch } from "./live.js";
+import { byId, live, on, seek, seekPlace, toast, trend, watch } from "./live.js";
 import { csvOf } from "./trend/csv.js";
 import { Cursors } from "./trend/cursors.js";
 import { bindGestures } from "./trend/gestures.js";
 import { keep, recall } from "./trend/kept.js";
 import { Lane, TimeAxis } from "./trend/lane.js";
+import { PastTrend } from "./trend/past.js";
 import { snapped } from "./trend/pieces.js";
 import { Tape } from "./trend/tape.js";
 import { Trigger } from "./trend/trigger.js";
@@ -19,11 +20,12 @@ const USUAL_SCANS = 1000; // in the first span
 const FEWEST_SCANS = 4;
 const KEYS =
   "Trend. Left and Right move the cursor by a scan, and with Control to a change. M measures from it. " +
-  "Plus and minus zoom, and Page Up and Page Down pan.";
+  "Plus and minus zoom, and Page Up and Page Down pan. Enter goes to the cursor's scan.";
 
 const lanes = new Map();
 const axis = new TimeAxis();
 const cursors = new Cursors();
+const past = new PastTrend(redraw);
 let tape = new Tape(null, 1);
 let held = null; // a view that stands still
 let hasRestarted = false;
@@ -34,7 +36,7 @@ let drawn = ""; // what the charts show
 
 const signals = () => [...lanes.values()].map((lane) => lane.signalIn(tape));
 const span = () => Number(spanChoice.value);
-const shown = () => held ?? { tape, from: tape.endTime - span(), to: tape.endTime };
+const shown = () => past.view ?? held ?? { tape, from: tape.endTime - span(), to: tape.endTime };
 
 const trigger = new Trigger({
   signals,
@@ -44,7 +46,7 @@ const trigger = new Trigger({
   tape: () => tape,
   capture(view) {
     held = view;
-    cursors.reset(view.trigger);
+    if (!past.view) cursors.reset(view.trigger);
   },
 });
 
@@ -86,16 +88,23 @@ function follow() {
   trend([...lanes.keys()]);
   watch("trend", [...lanes.keys()]);
   keep(live.project.name, signals(), span());
+  followPast();
+}
+
+function followPast() {
+  const wasPast = Boolean(past.view);
+  past.follow(live.moment, [...lanes.keys()], span(), held?.tape.run === tape.run ? held : null);
+  if (wasPast !== Boolean(past.view)) cursors.reset();
   redraw();
 }
 
 function take(message) {
   if (message.run !== tape.run) {
     trigger.restart();
-    if (!held) cursors.reset();
+    if (!held && !past.view) cursors.reset();
     [hasRestarted, tape] = [tape.last >= 0, new Tape(message.run, tape.cycle)];
   }
-  tape.cycle = live.project.cycle_ms;
+  if (!live.isPast) tape.cycle = live.project.cycle_ms;
   tape.take(message, lanes);
   trigger.follow(tape);
   redraw();
@@ -103,7 +112,7 @@ function take(message) {
 
 // Logic time stands still in a pause and in STOP, so only a mark can show them.
 function markHalt() {
-  const { connected, mode, paused, scan } = live.state;
+  const { connected, mode, paused, scan } = live.now;
   if (!connected) return;
   const wasRunning = isRunning;
   isRunning = mode === "RUN" && !paused;
@@ -113,7 +122,7 @@ function markHalt() {
 // What is in sight
 
 function hold() {
-  return (held ??= { ...shown(), tape: tape.copy() });
+  return past.view ?? (held ??= { ...shown(), tape: tape.copy() });
 }
 
 function release() {
@@ -148,16 +157,16 @@ function pan(share) {
 }
 
 function setSpan() {
-  if (held) zoom(span() / (held.to - held.from));
+  if (past.view ?? held) zoom(span() / (shown().to - shown().from));
   keep(live.project.name, signals(), span());
-  redraw();
+  followPast();
 }
 
 // The cursor
 
 const within = ({ tape }, scan) => Math.min(Math.max(scan, tape.first), tape.last);
 const lastIn = (view) => within(view, view.tape.scanAt(view.to - 1e-3));
-const cursorOrEnd = () => cursors.pinned ?? lastIn(shown());
+const cursorOrEnd = () => cursors.pinned ?? shown().scan ?? lastIn(shown());
 
 function scanAtSpot(view, { place, reach, y }) {
   const at = (share) => view.tape.scanAt(view.from + share * (view.to - view.from));
@@ -196,6 +205,21 @@ function measure(isWanted = cursors.anchor === null) {
   cursors.anchor = isWanted ? (cursors.anchor ?? cursors.pinned) : null;
 }
 
+// The controller has no past of a run before its restart.
+const canGo = () => cursors.pinned !== null && Boolean(past.view || held?.tape.run === tape.run);
+
+function go() {
+  if (!canGo()) return;
+  if (past.view) seekPlace(cursors.pinned + past.view.shift);
+  else seek(cursors.pinned);
+}
+
+// In the past a click goes to its scan. In the present that would be a surprise, so there it takes a second step.
+function click(spot) {
+  pin(scanAtSpot(shown(), spot));
+  if (past.view && cursors.anchor === null) go();
+}
+
 // Drawing
 
 function redraw() {
@@ -211,9 +235,9 @@ function draw() {
 
   const pointed = cursors.spot ? scanAtSpot(view, cursors.spot) : cursors.pinned;
   for (const [name, lane] of lanes) {
-    const reading = lane.seriesIn(view.tape).read(pointed ?? lastIn(view));
+    const reading = lane.seriesIn(view.tape).read(pointed ?? view.scan ?? lastIn(view));
     // The present is what clients get, which in STOP or under a new force is not what the last scan computed.
-    const isPresent = pointed === null && !held && live.values.has(name) && isTrended(name);
+    const isPresent = pointed === null && !held && !live.isPast && live.values.has(name) && isTrended(name);
     lane.showReading(view.tape, isPresent ? { value: live.values.get(name), quality: live.quality.get(name) } : reading);
   }
   cursors.draw(surface, view, pointed);
@@ -222,7 +246,9 @@ function draw() {
   readout.ariaLive = pointed !== null && !cursors.spot ? "polite" : "off";
   trigger.show();
   setText(status, statusText());
+  byId("trend").classList.toggle("past", Boolean(past.view));
   holdButton.ariaPressed = Boolean(held);
+  goButton.disabled = !canGo();
   measureButton.ariaPressed = cursors.anchor !== null;
 }
 
@@ -239,6 +265,7 @@ function drawCharts(view) {
 }
 
 function statusText() {
+  if (past.view) return past.status;
   const isEarlier = held && held.tape.run !== tape.run;
   const restart = isEarlier ? "This is the run before a restart." : hasRestarted && !held && "The controller has restarted.";
   const capture = held?.count && `Triggered in scan ${held.trigger}${held.count > 1 ? `, capture ${held.count}` : ""}.`;
@@ -262,8 +289,10 @@ const readout = element("span", { id: "trend-cursor", class: "doc" });
 const status = element("span", { id: "trend-status", role: "status" });
 const holdButton = button("Hold", () => (held ? release() : redraw(hold())), { id: "trend-hold" });
 const measureButton = button("Measure", () => measure(), { title: "Leave a second cursor here, and measure from it" });
+const goButton = button("Go to", go, { title: "Show the whole view as it was in the cursor's scan" });
 const saveButton = button("CSV", () => saveButton.ariaBusy === "true" || save(), { id: "trend-save" });
 const triggerButton = button("Trigger", () => (triggerButton.ariaExpanded = !(trigger.node.hidden = !trigger.node.hidden)), {
+  id: "trend-trigger",
   "aria-expanded": "false",
 });
 const surface = element("div", { id: "trend-surface", tabindex: 0, role: "application", "aria-label": KEYS });
@@ -276,6 +305,7 @@ const bar = element("div", { class: "bar" }, [
   button("+", () => zoom(0.5), { "aria-label": "Show less time" }),
   holdButton,
   measureButton,
+  goButton,
   triggerButton,
   saveButton,
 ]);
@@ -286,12 +316,12 @@ new ResizeObserver(redraw).observe(scroller);
 bindGestures(surface, {
   hover: (spot) => redraw((cursors.spot = spot)),
   place: (spot) => pin(scanAtSpot(shown(), spot)),
-  click: (spot) => pin(scanAtSpot(shown(), spot)),
   cursorPlace: () => cursors.placeIn(shown()),
-  step: (scans) => pin(cursorOrEnd() + (cursors.pinned === null ? 0 : scans)),
-  fit: () => held?.home && frameView(held.home[0], held.home[1] - held.home[0]),
-  clear: () => (cursors.pinned === null ? release() : redraw(cursors.reset())),
-  go() {},
+  step: (scans) => pin(cursorOrEnd() + (cursors.pinned === null && !past.view ? 0 : scans)),
+  fit: () => shown().home && frameView(shown().home[0], shown().home[1] - shown().home[0]),
+  clear: () => (cursors.pinned === null && !past.view ? release() : redraw(cursors.reset())),
+  click,
+  go,
   pan,
   zoom,
   leap,
@@ -300,6 +330,7 @@ bindGestures(surface, {
 });
 
 on("trend", take);
+on("past", followPast);
 on("state", () => lanes.size && redraw(markHalt()));
 on("project", () => {
   if (isRecalled) return;

@@ -30,6 +30,7 @@ from plc.protocols.web import (
 from plc.protocols.web.guard import Guard, add_headers
 from plc.protocols.web.messages import IDLE_SECONDS, error_reply, reply
 from plc.protocols.web.past import routes as past_routes
+from plc.protocols.web.past import trend_route
 from plc.protocols.web.past.service import PAST, LivePastService, PastService
 from plc.protocols.web.station import STATION, TOKEN, Station
 
@@ -78,6 +79,7 @@ async def start(link: Link, past: PastService | None = None, more_checks: Sequen
     app.add_routes(
         [*alarm_routes.routes, *history_routes.routes, *reference_routes.routes, *editing.ROUTES, *past_routes.routes]
     )
+    app.add_routes(trend_route.routes)
     app.add_routes(why_routes.routes)
     for module in (operator_routes, signal_routes, engineer_routes, diagrams, inspector_socket, health_routes, pages):
         app.add_routes(module.routes)
