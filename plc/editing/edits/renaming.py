@@ -58,7 +58,7 @@ def rename(project: Project, edit: kinds.Rename) -> None:
 
 def _tell_of_effects(project: Project, part: Part) -> None:
     is_top = not part.scope.name
-    if is_top and part.section in ("inputs", "outputs", "commands", "alarms"):
+    if is_top and part.section in ("inputs", "outputs", "commands", "alarms") and not names.is_proposed(part):
         project.note(f"Clients that know {part.name} by its name, over OPC UA or the web API, need the new name.")
     if part.section == "blocks" or "noise" in members(part.get("simulate")):
         tell_of_seeds(project, [part])

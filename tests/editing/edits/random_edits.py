@@ -17,6 +17,10 @@ TEXTS = (
     "- 5 %",
     "null",
 )
+KINDS = (
+    *("add_block", "add", "wire", "wire", "constant", "invert", "unwire"),
+    *("set", "set", "rename", "rename", "move", "delete", "duplicate"),
+)
 NUMBERS = ("1,5", "-12", "16#FF", "50 ms", "T#1m30s", "true", "2e-3")
 
 
@@ -29,10 +33,8 @@ class RandomEdits:
             next(self.numbers)
         )
 
-    def draw(self, model, kinds=None):
+    def draw(self, model, kinds=KINDS):
         """Every second edit is of the project's own level."""
-        kinds = kinds or ("add_block", "add", "wire", "wire", "constant", "invert", "unwire", "set", "set")
-        kinds = kinds if "rename" in kinds else (*kinds, "rename", "rename", "move", "delete", "duplicate")
         while True:
             self.model, self.macro = model, self.chance.choice(["", self.chance.choice(list(model.scopes()))])
             self.body, kind = model.scopes()[self.macro], self.chance.choice(kinds)

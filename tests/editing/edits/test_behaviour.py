@@ -62,7 +62,9 @@ def first_run(project, seed):
     return run(start(project), list(load(start(project).text("project.yaml")).get("inputs", ())), seed)
 
 
-@pytest.mark.parametrize("project", ["plant", *PROJECTS])
+@pytest.mark.parametrize(
+    "project", ["plant", *(PROJECTS if ROUNDS > 1 else ("blackjack", "boiler", "waterworks/station"))]
+)
 def test_every_signal_has_the_same_values_after_the_edits(project):
     done = 0
     for number in range(ROUNDS * (3 if project == "plant" else 1)):

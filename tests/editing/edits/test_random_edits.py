@@ -1,4 +1,4 @@
-"""Random edits of every bundled YAML project, in seven layouts. PLC_EDITS=500 makes it a long run."""
+"""Random edits of every bundled YAML project, in seven layouts. PLC_EDITS=50 makes it a long run."""
 
 import difflib
 import os
@@ -20,6 +20,13 @@ from tests.support.quick import trials
 EDITS = int(os.environ.get("PLC_EDITS", 0))  # for each project in each layout
 IN_A_ROW = 25
 WIDTH = 120
+# A short run has each project as it is, and in two of the other layouts.
+CASES = [
+    (project, style)
+    for number, project in enumerate(PROJECTS)
+    for at, style in enumerate(STYLES)
+    if EDITS or not at or at % 3 == number % 3
+]
 loaded = lru_cache(maxsize=16)(load)
 
 
@@ -55,6 +62,11 @@ def lines_of_items(text):
             for key, node in pairs(items) if section.value in SECTIONS else ():
                 found[macro, section.value, key.value] = range(key.start_mark.line, last_line(node) + 1)
     return found
+
+
+def without_last_commas(text):
+    """Its lines. Where commas part the items, the last one of a section has none."""
+    return re.sub(r"(?m),(?=(  #.*)?$)", "", text).split("\n")
 
 
 def leaves(value, path=()):
@@ -96,14 +108,14 @@ def check_lines(edit, old, new, before, after):
     moved = {(edit["macro"], edit["section"], name) for name in edit["names"]} if edit["kind"] == "move" else set()
     removed = added = unfolded = 0
     for name, text in new.items():
-        spans, old_lines, new_lines = lines_of_items(old[name]), old[name].split("\n"), text.split("\n")
+        spans, old_lines, new_lines = (
+            lines_of_items(old[name]),
+            without_last_commas(old[name]),
+            without_last_commas(text),
+        )
         if len(old_lines) == 1:
             assert len(new_lines) == 1
             return
-        # Where commas part the items, the last one of a section has none.
-        old_lines, new_lines = (
-            [re.sub(r",(?=(  #.*)?$)", "", line) for line in each] for each in (old_lines, new_lines)
-        )
         free = {line for key in touched | moved for line in spans.get(key, ())}
         inside = {line for span in spans.values() for line in span}
         rest = iter(new_lines)
@@ -170,11 +182,10 @@ def may_not_return(edit, old, new):
     return False
 
 
-@pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("project", PROJECTS)
+@pytest.mark.parametrize(("project", "style"), CASES)
 def test_an_edit_changes_what_it_means_to_and_nothing_else(project, style):
     edits, done = RandomEdits(random.Random(f"{project} {style} {EDITS}")), 0
-    count = EDITS or trials(3, 2)
+    count = EDITS or trials(4, 2)
     for number in range(count):
         if number % IN_A_ROW == 0:
             sources = sample(project, style)
@@ -186,6 +197,32 @@ def test_an_edit_changes_what_it_means_to_and_nothing_else(project, style):
             raise
         sources, done = changed or sources, done + bool(changed)
     assert done >= count // 2
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_making_a_macro_keeps_the_comments_and_the_other_items_lines(style):
+    edits, done = RandomEdits(random.Random(f"{style} {EDITS}")), 0
+    for _ in range(max(EDITS // 3, 2)):
+        sources = sample(edits.pick(PROJECTS if EDITS else ["boiler", "waterworks/station"]), style)
+        old = texts_of(sources)
+        before = Model({name: loaded(text) for name, text in old.items()})
+        edit = edits.draw(before, ["make_macro"])
+        try:
+            new = apply(read_edit(edit), sources).files
+        except PlcError as error:
+            assert re.search("in the same scan|refers to the anchor|Use the macro in a block", str(error)), edit
+            continue
+        ((name, text),), done = new.items(), done + 1
+        check_comments(edit, old, new)
+        after = Model({name: loaded(text) for name, text in (old | new).items()}).items()
+        assert {key[2] for key in after if key[:2] == (edit["name"], "blocks")} == set(edit["names"])
+        spans, items = lines_of_items(old[name]), before.items()
+        free = {at for key, span in spans.items() if after.get(key) != items[key] for at in span}
+        kept = {at for span in spans.values() for at in span} - free
+        lines = without_last_commas(old[name])
+        lost = Counter(lines[at] for at in kept) - Counter(without_last_commas(text))
+        assert not (lost and lines[1:]), (edit, lost)
+    assert done
 
 
 def difference(sources, edit):
