@@ -38,29 +38,42 @@ def catalog(workshop):
 def assert_agrees_with_the_ir(built):
     catalog = Catalog(built.program)
     assert catalog.program.signals == built.program.signals
-    for code, part in zip(
-        dict.fromkeys(each.code for each in catalog.units), getattr(built, "parts", [built]), strict=True
-    ):
-        accesses, unit = Accesses(part.body), next(each for each in catalog.units if each.code is code)
-        constants = {tag.offset for tag in part.program.interface.tags if not (tag.writable or tag.is_output)}
-        for is_write, found in ((True, accesses.stores), (False, accesses.loads)):
-            assert found
-            for start, end, source in found:
-                for signal in (each for each in code.signals.meeting(Region(start, end - start)) if each.is_wire):
-                    first, last = max(start, signal.offset), min(end, signal.offset + signal.type.size)
-                    region = Region(first, last - first)
-                    uses = [use for each in reached(code, [region], is_write) for use in code.uses.meeting(each)]
-                    # A timer or a step reads the state that it writes, and the copy of a constant is for show.
-                    ways = {use.is_write for use in uses}
-                    assert is_write in ways or True in ways or signal.offset in constants, (signal.name, source)
-        stored = {
-            each for start, end, _ in accesses.stores for each in code.signals.meeting(Region(start, end - start))
-        }
+    units = {unit.code: unit for unit in catalog.units}.values()
+    for unit, part in zip(units, getattr(built, "parts", [built]), strict=True):
+        accesses, code = Accesses(part.body), unit.code
+        stored = assert_lists_each(code, accesses.stores, is_write=True)
+        assert_lists_each(code, accesses.loads, is_write=False)
         for use in code.program.references.uses:
             signals = code.signals.meeting(use.region)
             if use.is_write and signals and not use.region.repeats and not accesses.computed:
                 assert stored.intersection(signals), signals[0].name
             assert_leads_to_its_name(catalog, catalog.entry(unit, use.path, use.spot), use, signals)
+
+
+def assert_lists_each(code, accesses, is_write):
+    """Gives the signals that they touch."""
+    touched = set()
+    for start, end, source in accesses:
+        signals = code.signals.meeting(Region(start, end - start))
+        touched.update(signals)
+        # Without a source, it is the copy that shows a constant.
+        for signal in (each for each in signals if each.is_wire and source):
+            first, last = max(start, signal.offset), min(end, signal.offset + signal.type.size)
+            regions = reached(code, [Region(first, last - first)], is_write)
+            uses = [use for each in regions for use in code.uses.meeting(each)]
+            assert any(use.is_write == is_write or keeps_state(code, use, source) for use in uses), (
+                signal.name,
+                source,
+            )
+    assert touched
+    return touched
+
+
+def keeps_state(code, use, source):
+    """A timer, a set coil or a chart reads what it wrote itself, and is listed only as the writer."""
+    box = None if use.spot.box is None else code.program.diagrams[use.spot.key].boxes[use.spot.box]
+    is_same_place = use.spot.position.file == source.start.file and use.spot.position.line == source.start.line
+    return use.is_write and (is_same_place or (box is not None and box.is_of_chart))
 
 
 def assert_leads_to_its_name(catalog, entry, use, signals):
@@ -129,7 +142,7 @@ def test_it_tells_instances_elements_and_members_apart(catalog):
         "Scale | Scale := raw * gain;",
         "transition Waiting → Loud in plant.sequence | gain > 5",
     ]
-    with pytest.raises(UnknownSignal, match="plant.gain"):
+    with pytest.raises(UnknownSignal, match=r"plant\.gain"):
         cross_reference(catalog, "plant.gian")
 
 

@@ -14,9 +14,8 @@ from plc.views.diagrams.sheet import shortened
 
 _MOST_COPIES = 32
 _LONGEST_TEXT = 120
-_CONSTANT = re.compile(
-    r"""[+-]?[0-9](?:[\w.#]|(?<=[eE])[+-]){0,80}|\w{1,80}(#[\w.:#+-]{1,80})?|'[^']{0,80}'|"[^"]{0,80}\""""
-)
+# A number, a name or a typed literal, or a string.
+_CONSTANT = re.compile(r"""[+-]?[0-9]([\w.#]|(?<=[eE])[+-])*|\w+(#[\w.:#+-]+)?|(["']).*\3""")
 _NEXT_SCAN = "in the next scan"
 
 
@@ -126,7 +125,11 @@ def _literal(text: str, is_inverted: bool) -> Part | None:
     """Any but a Boolean is shown as it is written."""
     if (truth := text.upper().removeprefix("BOOL#")) in ("TRUE", "FALSE"):
         return Part(None, BOOL, truth == "TRUE")
-    return Part(None, string(len(text)), text) if _CONSTANT.fullmatch(text) and not is_inverted else None
+    return (
+        Part(None, string(_LONGEST_TEXT), shortened(text, _LONGEST_TEXT))
+        if _CONSTANT.fullmatch(text) and not is_inverted
+        else None
+    )
 
 
 def _source_words(box: Box, pin: Pin) -> str:
