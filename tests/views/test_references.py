@@ -70,10 +70,11 @@ def assert_lists_each(code, accesses, is_write):
 
 
 def keeps_state(code, use, source):
-    """A timer, a set coil or a chart reads what it wrote itself, and is listed only as the writer."""
+    """A timer, a set coil, an alarm or a chart reads what it wrote itself, and is listed only as the writer."""
     box = None if use.spot.box is None else code.program.diagrams[use.spot.key].boxes[use.spot.box]
-    is_same_place = use.spot.position.file == source.start.file and use.spot.position.line == source.start.line
-    return use.is_write and (is_same_place or (box is not None and box.is_of_chart))
+    position = (box and box.source) or use.spot.position
+    is_same_place = (position.file, position.line) == (source.start.file, source.start.line)
+    return use.is_write and (is_same_place or (box is not None and (box.is_of_chart or box.type == "alarm")))
 
 
 def assert_leads_to_its_name(catalog, entry, use, signals):
