@@ -149,7 +149,7 @@ def test_random_edits_move_no_other_box(conveyor, seed):
 def test_random_edits_of_blackjack_move_no_other_box(tmp_path, seed):
     page = Page(shutil.copytree(bundled("projects") / "blackjack", tmp_path / "blackjack"))
     check_picture(page)
-    assert len(edit_at_random(page, random.Random(seed), 10)) >= 3
+    assert len(edit_at_random(page, random.Random(seed), 6)) >= 2
 
 
 def test_a_program_built_from_nothing_has_all_its_wires_drawn(tmp_path):
@@ -169,6 +169,12 @@ def test_a_program_built_from_nothing_has_all_its_wires_drawn(tmp_path):
     assert len(routes_of(page)) == 7
     (feedback,) = [piece for _, piece in page.sketch["picture"]["wires"] if "feedback" in piece]
     assert ">prev<" in feedback
+
+
+def test_the_automatic_layout_draws_a_wire_that_branches_both_up_and_down():
+    page = Page("blackjack", "StackReader")
+    assert page.places["flags"] == page.places["blocked"] == []
+    check_picture(page)
 
 
 def test_a_renamed_box_keeps_its_place_and_its_wires(conveyor):

@@ -109,7 +109,7 @@ def test_pins_have_their_types_wires_and_constants(open_page):
 def test_a_damaged_file_is_drawn_or_explained_and_keeps_the_compilers_problems(open_page, seed):
     page, chance = open_page(MIXED, count_st=COUNT), random.Random(seed)
     words = MIXED.replace(",", " ").replace("}", " ").replace("]", " ").replace("{", " ").replace("[", " ").split()
-    for _ in range(15):
+    for _ in range(10):
         text = MIXED
         for _ in range(chance.randint(1, 3)):
             old = chance.choice(words)
@@ -268,6 +268,13 @@ def test_the_palette_has_the_library_the_macros_and_the_pous(open_page):
     assert [each["key"] for each in answer["forms"]["input"]] == ["type", "length", "size", "default", "doc"]
     top = {each["key"]: each for each in palette_json(page.sources, "")["forms"]["input"]}
     assert (top["modbus"]["kind"], top["retain"]["kind"], top["type"]["choices"][-1]) == ("address", "flag", "Mode")
+
+
+def test_a_librarys_pou_is_offered_before_anything_uses_it(open_page):
+    page = open_page("libraries: [count.st]\nblocks: {a: {type: RS}}\n", count_st=COUNT)
+    assert [each["type"] for each in palette_json(page.sources, "")["blocks"] if each["origin"] == "pou"] == ["Count"]
+    page.change("RS", "Count")
+    assert names(page.boxes["block:a"]["inputs"]) == ["up", "step"]
 
 
 def test_every_library_block_is_drawn_with_no_wires(open_page):

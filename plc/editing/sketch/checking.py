@@ -13,9 +13,8 @@ from plc.frontend.yaml.constants import project_parameters
 from plc.frontend.yaml.device_signals import signal_names
 from plc.frontend.yaml.included_text import include_text, wanted_types
 from plc.frontend.yaml.layout import lay_out_tags
-from plc.frontend.yaml.model import MacroSpec, Parameters, ProjectSpec
-from plc.frontend.yaml.nodes import Mapping as Settings
-from plc.frontend.yaml.nodes import Node, Scalar, is_empty
+from plc.frontend.yaml.model import Parameters, ProjectSpec
+from plc.frontend.yaml.nodes import Node
 from plc.frontend.yaml.opcua import read_opcua_settings
 from plc.frontend.yaml.reader import read_project
 from plc.frontend.yaml.tags import AddressBook
@@ -93,7 +92,7 @@ def check_draft(sources: Sources, parameters: Mapping[str, str]) -> CheckedDraft
     report = EndlessReport()
     try:
         with report:
-            return _check(sources, _read(sources, report), parameters, report)
+            return _check(sources, read_project(sources, report, _read_tree), parameters, report)
     except TooLarge as error:
         report.add("E105", error.finding, Position(error.file))
     except ProjectError as error:
@@ -123,16 +122,6 @@ def _read_tree(text: str, file: str, report: Report) -> Node:
     root, problems = _tree(text, file)
     report.take(ProjectError(problems))
     return root
-
-
-def _read(sources: Sources, report: Report) -> ProjectSpec:
-    root = _read_tree(sources.text(sources.entry), str(sources.path(sources.entry)), report)
-    if is_empty(root) or (isinstance(root, Settings) and not root.entries):
-        with report:
-            read_project(sources, report)
-        nothing = Settings(root.file, 1, 1, {})
-        return ProjectSpec(MacroSpec(Scalar(root.file, 1, 1, ""), nothing), nothing)
-    return read_project(sources, report, _read_tree)
 
 
 def _check(sources: Sources, project: ProjectSpec, given: Mapping[str, str], report: Report) -> CheckedDraft:

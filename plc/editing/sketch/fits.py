@@ -10,7 +10,8 @@ from plc.editing.sketch.boxes import list_boxes
 from plc.editing.sketch.checking import CheckedDraft
 from plc.editing.sketch.outline import SECTIONS, InputPin, OutputPin, SketchBox
 from plc.frontend.yaml.checked import CheckedMacro
-from plc.frontend.yaml.trials import Section, Target, Trials
+from plc.frontend.yaml.rewiring import Section, Target
+from plc.frontend.yaml.trials import Trials
 from plc.model.diagnostics import PlcError, Problem
 
 _MOST_CONSTANTS = 200

@@ -8,33 +8,23 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from plc.frontend.yaml.alarm_wires import check_alarms
 from plc.frontend.yaml.checked import CheckedMacro, Source
 from plc.frontend.yaml.following import check_following
-from plc.frontend.yaml.model import BlockSpec, Connection, MacroSpec, Term
-from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, nodes_in
-from plc.frontend.yaml.pins import listed_inputs
+from plc.frontend.yaml.model import Connection, MacroSpec, Term
+from plc.frontend.yaml.nodes import Mapping, Scalar, nodes_in
 from plc.frontend.yaml.reader import read_connection, read_term
+from plc.frontend.yaml.rewiring import Target, rewired
 from plc.frontend.yaml.tags import AddressBook
 from plc.frontend.yaml.tolerant import EndlessReport, TolerantChecker, TolerantInference, readable_pins
 from plc.frontend.yaml.wires import NotYetTyped
-from plc.library.blocks import BlockType, Generic, Port
+from plc.library.blocks import Generic, Port
 from plc.model.datatypes import BOOL, DataType
 from plc.model.diagnostics import Problem
 from plc.model.program import Tag
-from plc.model.program.alarms import LIMITS
 from plc.model.report import Mistake, Report, Skip
-
-Section = Literal["blocks", "outputs", "alarms", "inputs"]
-
-
-class Target(NamedTuple):
-    section: Section
-    name: str  # case-folded
-    pin: str
-    item: int | None = None  # of a list
 
 
 class Verdict(NamedTuple):
@@ -101,7 +91,7 @@ class Trials:
         case = None if adapting or may_loop else self._case(target, term)
         if case and (known := self._verdicts.get(case) or self._verdicts.get((case, term.text))):
             return known
-        spec = self._changed(target, term)
+        spec = rewired(self._macro.spec, self._base.wiring.library.get(target.name), target, term)
         wanted = self._wanted(spec, target, adapting)
         if not may_loop:
             outcome = self._run(spec, target, seeds, wanted, with_readers=False)
@@ -336,25 +326,6 @@ class Trials:
         refusal = next((each for each in new if not each.position.file or each.position in own), None)
         return Verdict(refusal, None if refusal else new[0])
 
-    def _changed(self, target: Target, term: Term) -> MacroSpec:
-        spec, node = self._macro.spec, term.node
-        if target.section == "blocks":
-            block = spec.blocks[target.name]
-            assert block
-            changed = _with_wire(block, self._base.wiring.library.get(target.name), target, term)
-            return replace(spec, blocks=spec.blocks | {target.name: changed})
-        entries = getattr(spec, target.section)
-        key, settings = entries[target.name]
-        label, written = settings.entries.get(target.pin) or (replace(node, text=target.pin), None)
-        value: Node = node
-        if target.item is not None and isinstance(written, Sequence):
-            value = replace(written, items=[*written.items[: target.item], node, *written.items[target.item + 1 :]])
-        added = {target.pin: (label, value)}
-        if target.pin == "of" and not any(map(settings.get, LIMITS)):
-            added["high"] = (label, replace(node, text="0"))  # its limits come next
-        entry = (key, replace(settings, entries=settings.entries | added))
-        return replace(spec, **{target.section: entries | {target.name: entry}})
-
 
 def _names(terms: Iterable[Term]) -> list[str]:
     return [term.path[0] for term in terms if term.path]
@@ -364,28 +335,3 @@ def _names_under(settings: Mapping, key: str) -> list[str]:
     with suppress(Skip, KeyError):
         return _names(read_connection(*settings.entries[key]).terms)
     return []
-
-
-def _with_wire(spec: BlockSpec, block: BlockType | None, target: Target, term: Term) -> BlockSpec:
-    key, index = target.pin, target.item
-    for listed, names in _lists(spec, block) if block else ():
-        if target.pin in names:
-            key, index = listed, names.index(target.pin)
-    old = spec.pins.get(key)
-    label = old.key if old else replace(term.node, text=key)
-    if old and index is not None:
-        connection = Connection(label, [*old.terms[:index], term, *old.terms[index + 1 :]], True)
-    else:
-        connection = Connection(label, [term])
-    return replace(spec, pins=spec.pins | {key: connection})
-
-
-def _lists(spec: BlockSpec, block: BlockType) -> Iterator[tuple[str, list[str]]]:
-    """The keys that stand for several pins, as `in: [a, b]` does, with the pins that they have or can take next."""
-    for key, connection in spec.pins.items():
-        pin = block.input_pin(key)
-        if pin and pin.variadic and pin.name == key:
-            names = [pin.numbered(index) for index in range(len(connection.terms) + 1)]
-            yield key, [name for name in names if name not in spec.pins]
-        elif not pin and key == "in" and connection.is_list:
-            yield key, listed_inputs(block)

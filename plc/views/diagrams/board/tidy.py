@@ -103,6 +103,7 @@ def _way(nets: list[Net], start: Point, end: Point) -> Route | None:
     """One wire's own line through its net, whose stretches branch and join."""
     lines = [[(round(x), round(y)) for x, y in line] for net in nets for line in net.lines]
     corners = {start, end, *(point for line in lines for point in line)}
+    corners |= {(round(x), round(y)) for net in nets for x, y in net.junctions}  # where it crosses itself
     neighbours: defaultdict[Point, list[Point]] = defaultdict(list)
     for low, high in (sorted(stretch) for line in lines for stretch in pairwise(line)):
         on_it = (each for each in corners if low[0] <= each[0] <= high[0] and low[1] <= each[1] <= high[1])
