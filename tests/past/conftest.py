@@ -5,6 +5,9 @@ from plc.core.recording.file import project_to_json
 from plc.model.sources import Sources
 from plc.testing.process import ServingProcess
 from tests.past.runs import mixer_files
+from tests.support.forked import CAN_FORK, ForkedController
+
+Server = ForkedController if CAN_FORK else ServingProcess
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +37,7 @@ def lived(module_plc, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def replayed(lived):
-    server = ServingProcess(["replay", str(lived.recording), "--web=0", "--scan=35"])
+    server = Server(["replay", str(lived.recording), "--web=0", "--scan=35"])
     yield server
     server.stop()
     assert "Traceback" not in server.log()

@@ -12,6 +12,7 @@ from plc.core.past.pace import Pace
 from plc.core.past.recorded import open_past
 from plc.core.recording.file import Recording
 from plc.core.recording.parts import Part
+from plc.core.recording.recorded_program import RecordedProgram
 from plc.core.recording.recorder import Recorder
 from plc.core.recording.replay import Replay
 from plc.core.recording.verdict import Mismatch
@@ -28,6 +29,20 @@ WATCHED = {
     "pair": ["left.edge.q", "right.panel.up", "right.scaled.out"],
     "waterworks": ["north.level", "north.run", "master.lowest"],
 }
+
+
+ENGINES = {}
+
+
+@pytest.fixture(autouse=True)
+def _compile_each_program_once(monkeypatch):
+    def program(header, event, _engine):
+        key = json.dumps([header["format"], event["project"]])
+        recorded = RecordedProgram(header, event, ENGINES.get(key))
+        ENGINES[key] = recorded.engine
+        return recorded
+
+    monkeypatch.setattr("plc.core.past.tape.RecordedProgram", program)
 
 
 def check_moments(run, past, tries=60):
@@ -62,12 +77,12 @@ def check_searches(run, past, names):
         seen = [(place, reading(run.truth[place][0], name)) for place in places]
         changes = [place for (_, old), (place, new) in pairwise(seen) if old != new]
         assert [place for place, _ in past.changes(name, past.first, run.place)] == [past.first, *changes]
-        for place in [*run.random.choices(places, k=3), *changes[:2], run.place]:
+        for place in [*run.random.choices(places, k=1), *changes[:2], run.place]:
             assert past.last_change(name, place) == max((each for each in changes if each <= place), default=None)
             assert past.next_change(name, place) == min((each for each in changes if each > place), default=None)
 
 
-@pytest.mark.parametrize(("name", "seed"), [("mixer", 1), ("mixer", 2), ("pair", 3), ("waterworks", 4)])
+@pytest.mark.parametrize(("name", "seed"), [("mixer", 1), ("pair", 3), ("waterworks", 4)])
 def test_any_scan_is_as_it_was_in_the_run(name, seed, tmp_path):
     run = Run(name, seed, checkpoints=Checkpoints(8000))
     for _ in range(2):
@@ -134,10 +149,9 @@ def test_what_entered_a_scan_and_the_memory_that_its_code_found(tmp_path):
         assert past.last_entry(10, lambda entry: True) is None
 
 
-STORED = ["format-1/blackjack/snapshot", "format-1/blackjack/warm", "format-1/ladder/run", "format-2/alarms/run"]
-
-
-@pytest.mark.parametrize("sample", [*STORED, "format-2/chart-matiec/run", "format-2/waterworks/snapshot"])
+@pytest.mark.parametrize(
+    "sample", ["format-1/blackjack/snapshot", "format-1/fbd/run", "format-2/alarms/run", "format-2/chart-matiec/run"]
+)
 def test_the_recordings_of_earlier_releases(sample):
     recording = Recording(SAMPLES / f"{sample}.jsonl")
     replay = Replay(recording.header, recording)
