@@ -16,7 +16,7 @@ import { Trigger } from "./trend/trigger.js";
 
 const MOST_LANES = 16;
 const SPANS = [100, 500, 2000, 10_000, 60_000, 600_000, 3_600_000];
-const USUAL_SCANS = 1000; // in the first span
+const USUAL_SCANS = 1000; // in the first span, unless that would take over a minute
 const FEWEST_SCANS = 4;
 const KEYS =
   "Trend. Left and Right move the cursor by a scan, and with Control to a change. M measures from it. " +
@@ -246,7 +246,7 @@ function draw() {
   readout.ariaLive = pointed !== null && !cursors.spot ? "polite" : "off";
   trigger.show();
   setText(status, statusText());
-  byId("trend").classList.toggle("past", Boolean(past.view));
+  byId("trend").classList.toggle("in-past", Boolean(past.view));
   holdButton.ariaPressed = Boolean(held);
   goButton.disabled = !canGo();
   measureButton.ariaPressed = cursors.anchor !== null;
@@ -336,7 +336,7 @@ on("project", () => {
   if (isRecalled) return;
   isRecalled = true;
   const kept = recall(live.project.name);
-  const usual = SPANS.find((each) => each >= USUAL_SCANS * live.project.cycle_ms) ?? SPANS.at(-1);
+  const usual = SPANS.find((each) => each >= Math.min(USUAL_SCANS * live.project.cycle_ms, 60_000));
   spanChoice.value = SPANS.includes(kept.span) ? kept.span : usual;
   for (const signal of kept.signals.slice(0, MOST_LANES)) if (!lanes.has(signal.name)) addLane(signal);
   if (lanes.size) follow();

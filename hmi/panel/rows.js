@@ -113,7 +113,7 @@ function toggle(tag, write, plc) {
   let note;
   const onRefusal = (error) => (note ??= new Note(hold)).show(wordRefusal(error, { tag }));
   const hold = plc.momentaryButton(tag.name, { onRefusal });
-  return { node: element("div", { class: "buttons" }, hold, node), show };
+  return { node: element("div", { class: "pair" }, hold, node), show };
 }
 
 function readout(tag) {

@@ -22,7 +22,7 @@ def test_the_cursor_leads_into_the_past_where_the_trend_has_what_came_before_its
     expect(view.readout).to_contain_text("scans 0 to 260")
     view.press("Control+ArrowLeft", "Enter")
     expect(page.locator("#past-where")).to_contain_text("can 151")
-    expect(page.locator("#trend-surface .past")).to_be_attached()
+    expect(page.locator("#trend-surface .moment")).to_be_attached()
     ours = view.table()
     export = plc_command("replay", lived.recording, "--csv=-", "--watch", ",".join(NAMES))
     recorded = rows_of(export.stdout)

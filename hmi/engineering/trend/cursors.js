@@ -34,7 +34,7 @@ export class Cursors {
       ["pinned", this.pinned],
       ["hover", this.spot && pointed],
       ["trigger", view.trigger, "trigger"],
-      ["past", view.scan, "past"],
+      ["moment", view.scan, "past"],
     ]
       .filter(([, scan]) => scan != null)
       .map(([kind, scan, word]) => [kind, placeOf(view, scan), word])

@@ -30,7 +30,8 @@ export class PastTrend {
     const old = before ?? held;
     const width = before ? before.to - before.from : span;
     const keepsTimes = old && old.from <= time && time < old.to;
-    const [from, to] = keepsTimes ? [old.from, old.to] : [time - width / 2, time + width / 2];
+    const from = keepsTimes ? old.from : Math.max(time - width / 2, 0);
+    const to = keepsTimes ? old.to : from + width;
     if (before?.shift !== shift) this.#loaded = null;
     const tape = this.#loaded ? before.tape : new Tape("past", 1);
     this.view = { tape, from, to, scan, shift, home: keepsTimes ? old.home : undefined };

@@ -166,7 +166,8 @@ def _elements(step: tree.Element | tree.Bit, datatype: object, copies: int) -> r
     """Where the elements that the step may choose start. None stands for all of a value that is one tag anyway."""
     if not (isinstance(step, tree.Element) and isinstance(datatype, Array)) or datatype.is_flat:
         return None
-    size = datatype.element.size
+    if not (size := datatype.element.size):  # a further dimension of an ARRAY[*]
+        return None
     if (number := number_of(step.index)) is not None:
         return range((int(number) - datatype.low) * size, (int(number) - datatype.low + 1) * size, size)
     return range(0, datatype.count * size, size) if datatype.count * copies <= _MOST_ELEMENTS else None
