@@ -155,7 +155,7 @@ class _Extraction:
         wire = port.readers[0]
         words = wire.term.text.replace("]", "").replace("[", ".").split(".")
         source = source_of(self.project, wire)
-        is_telling = source and (source.section == "commands" or isinstance(self.project.type_of(source), Scope))
+        is_telling = source and source.section in ("commands", "blocks") and not self._is_library(wire)
         short = words[-1] if is_telling and words[-1].casefold() != "out" else words[0]
         if short.casefold() not in taken and not words[-1].isdecimal():
             return short

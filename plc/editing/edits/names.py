@@ -78,7 +78,7 @@ def is_proposed(part: Part) -> bool:
 
 
 def macro_names(project: Project) -> set[str]:
-    return {scope.name.casefold() for scope in project.scopes()} | project.pous
+    return {scope.name.casefold() for scope in project.scopes()} | project.pous.keys()
 
 
 def check_macro_name(project: Project, name: str, old: str = "") -> None:

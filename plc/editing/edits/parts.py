@@ -60,7 +60,7 @@ def checked_type(project: Project, scope: Scope, name: str) -> str:
         if name.casefold() not in project.pous and not project.has_libraries:
             hint = likeliest(name, [*(each.name for each in project.scopes()), *block_names()])
             raise PlcError(f"There is no block type '{name}'. {hint}".rstrip())
-        return name
+        return project.pous.get(name.casefold(), name)
     if scope.name and scope in project.types_within(kind):
         raise PlcError(f"The macro {scope.name} would contain itself. Use 'each' to repeat.")
     return kind.name

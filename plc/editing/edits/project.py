@@ -169,9 +169,9 @@ class Project:
         return found, programs
 
     @cached_property
-    def pous(self) -> set[str]:
-        """The case-folded names of the functions and function blocks that the project includes."""
-        return {name.casefold() for text in self._files[1] for name in _POU.findall(text)}
+    def pous(self) -> dict[str, str]:
+        """The names of the functions and function blocks that the project includes, by their case-folded form."""
+        return {name.casefold(): name for text in self._files[1] for name in _POU.findall(text)}
 
     @property
     def has_libraries(self) -> bool:

@@ -98,3 +98,14 @@ def test_a_draft_with_errors():
     )
     assert "type of 'sum' is not known" in draft.refusal("make_macro", names=["b"])
     assert {"t: BOOL", "a: {type: RS, s: t, r1: lost}"} <= set(draft.new("make_macro", names=["a"]))
+
+
+def test_blocks_of_structured_text():
+    tank = "FUNCTION_BLOCK Tank VAR_INPUT fill : BOOL; END_VAR VAR_OUTPUT level : REAL; END_VAR END_FUNCTION_BLOCK"
+    draft = Draft("include: [tank.st]\nblocks:\n  high: {type: GT, in: [1, 2]}\n", {"tank.st": tank})
+    assert draft.new("add_block", type="TANK", before="high", settings={"fill": True}) == [
+        "tank1: {type: Tank, fill: true}"
+    ]
+    draft.do("wire", name="high", pin="in1", source="tank1.level")
+    assert "level: REAL" in draft.new("make_macro", names=["high"])
+    draft.program()
