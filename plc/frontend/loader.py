@@ -127,17 +127,8 @@ def is_iec(sources: Sources) -> bool:
     return is_listing(sources.entry) or sources.is_openplc_project(sources.entry)
 
 
-def _is_blank_text(sources: Sources) -> bool:
-    """It runs as an empty project, so that a program can be written from nothing in the editor."""
-    return (
-        not is_listing(sources.entry)
-        and is_program_text(sources, sources.entry)
-        and not sources.text(sources.entry).strip()
-    )
-
-
 def _build(sources: Sources, given: dict[str, str], dialect: Dialect | None, corrected: bool, is_member: bool) -> Build:
-    is_yaml = not is_iec(sources) or _is_blank_text(sources)
+    is_yaml = not is_iec(sources)
     if is_yaml and (system := system_root(sources)):
         return _build_system(sources, *system, given, dialect)
     if ONLY in given:

@@ -168,11 +168,3 @@ def test_a_new_file_joins_a_folder_of_programs(tmp_path):
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/twice.st").write_text(function)
     assert drafted.files == loader.load(tmp_path).program.sources.files
-
-
-@pytest.mark.parametrize("name", ["project.yaml", "main.st"])
-def test_a_file_of_zero_bytes_is_a_project_that_can_be_edited(tmp_path, name):
-    (tmp_path / name).touch()
-    empty = opened(tmp_path / name)
-    assert [(each["code"], each["is_error"]) for each in draft_problems(empty, {}, None)] == [("W103", False)]
-    assert [(each.name, each.text, each.read_only) for each in listed_files(empty.home, [])] == [(name, "", "")]

@@ -154,6 +154,7 @@ def test_a_newcomers_slip_gets_one_message_that_says_what_to_write(block, advice
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
+        ("", "plc new"),
         ("Conveyor logic\nformat: 1", "start it with '#'"),
         ("```yaml\nformat: 1\n```", "Markdown"),
         ("parameters: {settle: 50ms}", "default: 50ms"),

@@ -58,8 +58,9 @@ def is_program_text(sources: Sources, name: str) -> bool:
 def read_project(sources: Sources, report: Report, parse: Parse = read_yaml) -> ProjectSpec:
     root = _read_file(sources, sources.entry, PROJECT_KEYS, report, parse)
     if not root.entries:
-        hint = "Draw the logic with 'plc run --edit', or start from the small project that 'plc new' writes."
-        report.add("W103", "the file is empty, so the project does nothing", root, hint)
+        # It may have been cut short, and to run it would set the retained state aside.
+        hint = "'plc new' writes a small one to start from. To begin with no logic, write the line 'format: 1'."
+        raise Mistake("E202", "the file holds no project", root, hint)
     key = Scalar(root.file, root.line, root.column, "")
     project = ProjectSpec(_read_macro(key, root, report), root)
     commands = section(root, "commands", report)
