@@ -223,13 +223,13 @@ def test_the_keyboard_alone_makes_every_kind_of_edit_without_waiting_for_answers
     board.keys(
         *("f", ["motor"], "Enter", "a", ["off-delay"], "Enter", "r", ["coast"], "Enter"),
         *("Enter", "Enter", ["motor"], "Enter", "n", "ArrowDown", "c", ["2s"], "Enter"),
-        *("ArrowDown", "a", ["alarm"], "Enter", "r", ["stopped"], "Enter"),
+        *("ArrowDown", "a", ["alarm"], "Enter", "r", ["stopped"], "Tab", ["It stands"], "Enter"),
     )
     assert changed_lines(CONVEYOR, board.text()) == [
         "+   coast: {type: TOF, in: not motor.q1, pt: 2s}",
         "+ ",
         "+ alarms:",
-        "+   stopped: coast.q",
+        "+   stopped: {when: coast.q, message: It stands}",
     ]
     expect(board.surface).to_be_focused()
     board.keys("Enter", "ArrowLeft")

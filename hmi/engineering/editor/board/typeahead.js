@@ -1,6 +1,6 @@
 // Keys that are pressed while an edit is on its way wait for it, so that they act on what the edit makes.
 
-const MODIFIERS = ["Shift", "Control", "Alt", "Meta", "Tab"];
+const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
 const waiting = [];
 let jobs = 0;
@@ -26,7 +26,8 @@ export function dropHeldKeys() {
 }
 
 export function holdsKey(event) {
-  const isBrowsers = /^F(5|1\d)$/.test(event.key) || MODIFIERS.includes(event.key);
+  const isBrowsers =
+    /^F(5|1\d)$/.test(event.key) || MODIFIERS.includes(event.key) || (event.key === "Tab" && !waiting.length);
   if (!jobs || !event.isTrusted || isBrowsers || event.target.id !== "board-surface") return false;
   event.preventDefault();
   event.stopPropagation();
@@ -45,8 +46,18 @@ function release() {
 
 function replay(event) {
   const target = document.activeElement;
+  if (event.key === "Tab") return tabFrom(target, event.shiftKey ? -1 : 1);
   const isPlain = target.dispatchEvent(new KeyboardEvent("keydown", event)) && !event.ctrlKey && !event.metaKey;
-  if (!isPlain || !target.matches("input")) return;
-  if (event.key.length === 1) document.execCommand("insertText", false, event.key);
+  if (!isPlain) return;
+  if (target.matches("button, summary")) ["Enter", " "].includes(event.key) && target.click();
+  else if (event.key.length === 1) document.execCommand("insertText", false, event.key);
   else if (event.key === "Backspace") document.execCommand("delete");
+}
+
+function tabFrom(node, by) {
+  const isStop = (each) => each.tabIndex >= 0 && !each.disabled && each.checkVisibility();
+  const stops = [...region.querySelectorAll("input, button, summary, [tabindex]")].filter(isStop);
+  const next = stops[stops.indexOf(node) + by];
+  next?.focus();
+  next?.select?.();
 }
