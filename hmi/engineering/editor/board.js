@@ -69,7 +69,9 @@ function showBeginning() {
   const steps = [
     "Click an input or a block in the palette, or drag it here.",
     "Drag from one pin to another to wire them.",
-    board.sketch?.macro ? "Add an output, and go back up to use the macro." : "Add an output, and press Load to run it.",
+    board.sketch?.macro
+      ? "Add an output, and go back up to use the macro."
+      : "Add an output, and press Load to run it.",
   ];
   beginning.replaceChildren(
     element("b", {}, board.sketch?.macro ? "This macro is empty" : "This project is empty"),

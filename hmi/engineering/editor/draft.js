@@ -118,7 +118,7 @@ class Draft {
 
   #addressOf(macro, member) {
     const place = member ? `${member}:${macro}` : macro;
-    return place ? `edit/${encodeURIComponent(place)}` : "edit";
+    return `edit/${encodeURIComponent(place)}`; // "edit" alone is an element's id, so going there would move the focus
   }
 
   open(macro, member = this.member) {

@@ -214,7 +214,7 @@ def test_a_wire_of_the_wrong_type_is_refused_and_a_backward_one_becomes_prev(boa
     board.add("NOT")
     board.wire("input:guard_closed/out:", "block:not1/in:in")
     board.wire("block:not1/out:out", "block:starts/in:r")
-    board.press("Run its source first")
+    board.press("Run source first")
     assert "  not1: {type: NOT, in: guard_closed}\n  starts: {type: CTU, cu: motor.q1, r: not1.out}" in board.text()
 
 
@@ -276,6 +276,7 @@ def test_a_macro_is_made_from_a_rubber_band_and_edited_inside(board):
     assert changed_lines(before, board.text())[1:] == ["+       motor: {type: RS, s: start, r1: not halt.out}"]
     page.locator("#board-trail").get_by_role("button", name="Top").click()
     expect(board.body("block:drive")).to_be_visible()
+    expect(board.surface).to_be_focused()
 
     board.begin_with('include: ["bundled:cards/hand.yaml"]\nblocks:\n  face: {type: Face, card: 1}\n')
     board.keys("f", ["face"], "Enter", "o", "Control+a", "Delete")

@@ -11,14 +11,26 @@ import { reference } from "./reference.js";
 import { capital, counted, pinState } from "./words.js";
 
 const FIRST_KEYS = ["type", "select", "default", "message", "priority", "modbus", "coils", "ack", "safe", "doc"];
-const LABELS = { doc: "Description", select: "Buttons", modbus: "Modbus address", coils: "First coil", ack: "Acknowledging coil", safe: "Safe value", each: "Copies", status: "Address of its quality", min: "Minimum", max: "Maximum" };
+const LABELS = {
+  doc: "Description",
+  select: "Buttons",
+  modbus: "Modbus address",
+  coils: "First coil",
+  ack: "Acknowledging coil",
+  safe: "Safe value",
+  each: "Copies",
+  status: "Address of its quality",
+  min: "Minimum",
+  max: "Maximum",
+};
 const VALUE_KEYS = ["default", "safe"];
 
 const isMapping = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
 const asText = (value) => (Array.isArray(value) ? value.join(", ") : String(value ?? ""));
 const asNames = (text) => text.split(/[\s,;[\]]+/).filter(Boolean);
 // A comma with no space after it may be a decimal one.
-const asValue = (text) => (/, |^\[/.test(text) ? text.replace(/^\[|]$/g, "").split(/, /.test(text) ? /, +/ : ",") : text || null);
+const asValue = (text) =>
+  /, |^\[/.test(text) ? text.replace(/^\[|]$/g, "").split(/, /.test(text) ? /, +/ : ",") : text || null;
 const typeOf = (box) => box.settings.type ?? (box.inputs[0] ?? box.outputs[0])?.type;
 
 // `now()` gives the box as it is at present. Its form is made anew when `shapeOf` gives another answer.
@@ -30,7 +42,8 @@ export const shapeOf = (box) => [
 
 export function boxForm(now) {
   const box = now();
-  if (box.kind === "device") return [heading("Device"), words("", () => now().name, "h3"), inText(now, null, "Its settings")];
+  if (box.kind === "device")
+    return [heading("Device"), words("", () => now().name, "h3"), inText(now, null, "Its settings")];
   const entry = box.kind === "block" && entryOf(box.type);
   const isPin = ({ key, kind }) => kind === "wire" && box.inputs.some((pin) => pin.name === key);
   const keys = (board.palette.forms[box.kind] ?? []).filter((each) => !isPin(each) && each.key !== "with");
@@ -67,7 +80,12 @@ function isFirstOfTag(box, key) {
 }
 
 function folded(title, parts) {
-  const node = element("details", {}, element("summary", {}, title), parts.map((part) => part.node));
+  const node = element(
+    "details",
+    {},
+    element("summary", {}, title),
+    parts.map((part) => part.node),
+  );
   return { node, update: () => parts.forEach((part) => part.update?.()) };
 }
 
@@ -92,7 +110,7 @@ const orderField = (now) =>
   });
 
 function pinList(now) {
-  const node = element("div", { class: "pins" });
+  const node = element("div", { class: "pin-list" });
   let signature = "";
   function update() {
     const pins = pinsOf(now());
@@ -125,14 +143,16 @@ function behaviour(now, key, kind, choices, read) {
   const clearing = (offers) => () => [...offers(), ...(read() ? [["", "None"]] : [])];
   if (key === "type" && now().kind === "block") return { choices: board.palette.blocks.map((entry) => entry.type) };
   if (key === "type") return { offers: usualTypes, choices: board.palette.types, write: retype(now) };
-  if (key === "select") return { offers: () => [[`${read()}, ${spareButton(now())}`, "Add a button"]], write: reselect(now) };
+  if (key === "select")
+    return { offers: () => [[`${read()}, ${spareButton(now())}`, "Add a button"]], write: reselect(now) };
   if (key === "labels") return { offers: clearing(() => Object.keys(board.sketch.enums)) };
   if (kind === "address" || key === "coils")
     return { least: 0, placeholder: "none", offers: () => addresses(now().kind, key, typeOf(now()), read()) };
   const number = { least: -Infinity, zero: () => zeroOf(typeOf(now())) };
   if (VALUE_KEYS.includes(key)) return { ...number, offers: clearing(() => usualValues(typeOf(now()))) };
   if (key === "min" || key === "max") return number;
-  if (key === "priority") return { least: 1, zero: () => "500", placeholder: "500", offers: () => ["100", "300", "500", "700", "900"] };
+  if (key === "priority")
+    return { least: 1, zero: () => "500", placeholder: "500", offers: () => ["100", "300", "500", "700", "900"] };
   if (/delay$|shelve$/.test(key)) return { least: 0, offers: () => usualValues("TIME") };
   if (kind === "flag") return { offers: clearing(() => ["false", "true"]) };
   if (kind === "choice") return { offers: clearing(() => choices) };
@@ -181,7 +201,9 @@ function optionField(now, { name, kind, default: fallback, doc }) {
 function inText(now, key, label) {
   const flow = (value) =>
     isMapping(value)
-      ? `{${Object.entries(value).map(([name, each]) => `${name}: ${flow(each)}`).join(", ")}}`
+      ? `{${Object.entries(value)
+          .map(([name, each]) => `${name}: ${flow(each)}`)
+          .join(", ")}}`
       : Array.isArray(value)
         ? `[${value.map(flow).join(", ")}]`
         : asText(value);

@@ -85,7 +85,9 @@ export function extentOf({ name, order, place }) {
 
 export function boxUnder(point, slack = 2) {
   const around = [point[0] - slack, point[1] - slack, 2 * slack, 2 * slack];
-  return allBoxes().find((box) => overlaps(box.place, around)) ?? allBoxes().find((box) => overlaps(extentOf(box), around));
+  return (
+    allBoxes().find((box) => overlaps(box.place, around)) ?? allBoxes().find((box) => overlaps(extentOf(box), around))
+  );
 }
 
 // `reach` is in pixels of the screen. It counts less inside a box, which must leave room to take hold of the box.
@@ -115,6 +117,9 @@ export function bringIntoSight([x, y, width, height]) {
     return from < 0 ? Math.min(ROOM, room / 4) - from : Math.max(room - Math.min(ROOM, room / 4) - to, -from);
   };
   const { clientWidth, clientHeight } = surface;
-  const [dx, dy] = [shift(x - 12, width + 24, camera.x, clientWidth), shift(y - 18, height + 24, camera.y, clientHeight)];
+  const [dx, dy] = [
+    shift(x - 12, width + 24, camera.x, clientWidth),
+    shift(y - 18, height + 24, camera.y, clientHeight),
+  ];
   if (dx || dy) camera.pan(dx, dy);
 }

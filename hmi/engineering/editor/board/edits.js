@@ -89,7 +89,10 @@ export const togglePrev = (pin) =>
   change(() => ({ kind: "prev", ...pinOf(pin) }), `${pinName(pin)} reads ${pin.prev ? "this" : "the previous"} scan`);
 
 export const readsLaterBlock = (pin) =>
-  pin.prev && pin.box.kind === "block" && sourceOf(pin)?.box.kind === "block" && sourceOf(pin).box.order > pin.box.order;
+  pin.prev &&
+  pin.box.kind === "block" &&
+  sourceOf(pin)?.box.kind === "block" &&
+  sourceOf(pin).box.order > pin.box.order;
 
 export function runSourceFirst(pin) {
   if (!readsLaterBlock(pin)) return refuse(`${pinName(pin)} does not read a block that runs later.`);

@@ -54,7 +54,11 @@ export function textField({ name, label, doc, owner, read, write, offers, least,
   });
   const chips = element("div", { class: "offers" });
   const step = (by, text, verb) =>
-    element("button", { type: "button", tabindex: -1, "aria-label": `${verb} ${label}`, onclick: () => bump(by) }, text);
+    element(
+      "button",
+      { type: "button", tabindex: -1, "aria-label": `${verb} ${label}`, onclick: () => bump(by) },
+      text,
+    );
   const steppers = least === undefined ? [] : [step(-1, "−", "Lower"), step(1, "+", "Raise")];
   const memory = `${board.diagram}/${owner}/${name}`;
   let [isTyped, isSending, next] = [refused.has(memory), false, null];
@@ -115,9 +119,18 @@ export function textField({ name, label, doc, owner, read, write, offers, least,
   }
 
   input.addEventListener("input", () => ((isTyped = true), (problem.textContent = "")));
-  input.addEventListener("blur", () => isTyped && !problem.textContent && document.hasFocus() && commit(input.value.trim()));
+  input.addEventListener(
+    "blur",
+    () => isTyped && !problem.textContent && document.hasFocus() && commit(input.value.trim()),
+  );
   input.addEventListener("keydown", onKey);
-  const list = choices && element("datalist", { id: `${id}-choices` }, choices.map((value) => element("option", { value })));
+  const list =
+    choices &&
+    element(
+      "datalist",
+      { id: `${id}-choices` },
+      choices.map((value) => element("option", { value })),
+    );
   const node = element(
     "div",
     { class: "field", role: "group", "aria-label": label },
@@ -137,5 +150,7 @@ function showOffers(chips, offered, value, choose, input) {
     chips.replaceChildren(...offered.map(([text, label]) => button(label, () => choose(text))));
     if (hadFocus) (chips.firstChild ?? input).focus();
   }
-  offered.forEach(([text], at) => (chips.children[at].ariaPressed = String(text.toLowerCase() === value.toLowerCase())));
+  offered.forEach(
+    ([text], at) => (chips.children[at].ariaPressed = String(text.toLowerCase() === value.toLowerCase())),
+  );
 }

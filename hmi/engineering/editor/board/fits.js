@@ -24,7 +24,10 @@ async function ask(pin) {
   const { fits, constants = [] } = await draft.ask("fits", { box: pin.box.key, ...end });
   const now = sketch !== board.sketch && pinAt(pin.box.key, pin.id);
   if (now) return fitsOf(now); // an edit came between
-  const others = fits.map((fit) => [pinAt(fit.box, pinId(!pin.isInput, fit.pin, fit.item)), { ...fit, reason: capital(fit.reason) }]);
+  const others = fits.map((fit) => [
+    pinAt(fit.box, pinId(!pin.isInput, fit.pin, fit.item)),
+    { ...fit, reason: capital(fit.reason) },
+  ]);
   return { verdicts: new Map(others.filter(([other]) => other)), constants };
 }
 

@@ -27,30 +27,30 @@ const COMMANDS = {
   "Moving about": [
     [arrows(""), "Arrows", "Go to the next box. On a pin: to the next pin, or along the wire", ({ key }) => step(key)],
     [["PageDown", "PageUp"], "Page Down, Page Up", "Go through all boxes in the order of the run", inOrder],
-    [["Home", "End"], "Home, End", "Go to the first or the last box", ({ key }) => stepInOrder(key === "End" ? Infinity : -Infinity)],
+    [["Home", "End"], "Home, End", "Go to the first or the last box", toAnEnd],
     [["Enter"], "Enter", "Go from a box to its pins. On a pin: wire it", enter],
     [["Escape"], "Escape", "Go back from a pin or a field, select nothing, or call off a drag", stepOut],
     [["F"], "F", "Find a box or a macro by its name", () => (select([]), focusField("find"))],
     [["P", "F8"], "P", "Go to the next problem", stepToProblem],
-    [["O"], "O", "Open the selected macro", onBox((box) => (box.opens ? edits.openMacro(box.opens) : refuse(`${box.name} is not a macro.`)))],
+    [["O"], "O", "Open the selected macro", onBox(open)],
     [["U"], "U", "Go up out of a macro", goUp],
     [[], "+, −, 0", "Zoom in, zoom out, show all"],
-    [arrows("Ctrl+Shift+"), "Ctrl+Shift+Arrows", "Pan", ({ key }) => camera.pan(...DIRECTIONS[key].map((by) => -80 * by))],
+    [arrows("Ctrl+Shift+"), "Ctrl+Shift+Arrows", "Pan", pan],
   ],
   Selecting: [
     [arrows("Shift+"), "Shift+Arrows", "Add the next box to the selection", ({ key }) => step(key, true)],
     [["Shift+PageDown", "Shift+PageUp"], "Shift+Page Down, Up", "Go through the boxes and keep the selection", inOrder],
-    [["Space"], "Space", "Add this box to the selection, or take it out", onBox((box) => (toggle(box), announce(describeBox(box))))],
+    [["Space"], "Space", "Add this box to the selection, or take it out", onBox(addOrTakeOut)],
     [["Ctrl+A"], "Ctrl+A", "Select all", () => (select(allBoxes()), announce(`${board.selected.size} selected`))],
   ],
   Changing: [
     [["A", "Insert"], "A", "Add a block, an input, an output, a command, an alarm or a parameter", searchPalette],
-    [["W"], "W", "Wire this pin, by choosing its other end from a list", () => (cursorPin() ? focusField("wire") : enter())],
+    [["W"], "W", "Wire this pin, by choosing its other end from a list", enter],
     [["C"], "C", "Give this pin a constant", onInput(() => focusField("constant"))],
     [["N"], "N", "Invert this pin", onInput(edits.invert)],
     [["V"], "V", "Make this pin read the previous scan, or this one", onInput(edits.togglePrev)],
     [["B"], "B", "Run this pin's source before it, so that it needs no prev", onInput(edits.runSourceFirst)],
-    [["R", "F2"], "R or F2", "Rename", () => (cursorBox() && goToBox(cursorBox()), focusField("name"))],
+    [["R", "F2"], "R or F2", "Rename", rename],
     [["E"], "E", "Go to the settings, such as the address. Tab goes on to the next", () => focusField()],
     [["[", "]"], "[ and ]", "Run earlier, or later", (event) => edits.shiftOrder(nameOf(event) === "[" ? -1 : 1)],
     [arrows("Ctrl+"), "Ctrl+Arrows", "Move the selection", move],
@@ -82,6 +82,30 @@ function nameOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
 
 function inOrder({ key, shiftKey }) {
   stepInOrder(key === "PageUp" ? -1 : 1, shiftKey);
+}
+
+function toAnEnd({ key }) {
+  stepInOrder(key === "End" ? Infinity : -Infinity);
+}
+
+function pan({ key }) {
+  camera.pan(...DIRECTIONS[key].map((by) => -80 * by));
+}
+
+function open(box) {
+  if (box.opens) edits.openMacro(box.opens);
+  else refuse(`${box.name} is not a macro.`);
+}
+
+function addOrTakeOut(box) {
+  toggle(box);
+  announce(describeBox(box));
+}
+
+// With no box in hand, the field is the open macro's name.
+function rename() {
+  if (cursorBox()) goToBox(cursorBox());
+  focusField("name");
 }
 
 function enter() {
@@ -118,7 +142,8 @@ export function remove() {
 
 export function showKeys() {
   const line = ([, keys, text]) => [element("dt", {}, element("kbd", {}, keys)), element("dd", {}, text)];
-  const part = ([title, commands]) => element("section", {}, element("h2", {}, title), element("dl", {}, commands.flatMap(line)));
+  const part = ([title, commands]) =>
+    element("section", {}, element("h2", {}, title), element("dl", {}, commands.flatMap(line)));
   const dialog = element(
     "dialog",
     { id: "board-keys", class: "card", "aria-label": "Keys of the drawing board" },

@@ -7,7 +7,8 @@ const isSame = (one, other) => one.code === other.code && one.line === other.lin
 
 export async function takeLateProblems() {
   const { sketch } = board;
-  if (!sketch || !draft.isChecked || draft.problems.every((one) => sketch.problems.some((other) => isSame(one, other)))) return;
+  if (!sketch || !draft.isChecked || draft.problems.every((one) => sketch.problems.some((other) => isSame(one, other))))
+    return;
   const answer = await draft.ask("problems", {}).catch(() => null); // the bar lists them in any case
   if (!answer || sketch !== board.sketch) return;
   for (const problem of answer.problems) {

@@ -42,7 +42,8 @@ export function pinAt(key, id) {
   return box && pinsOf(box).find((pin) => pin.id === id);
 }
 
-export const sourceOf = (pin) => pin.source && pinAt(pin.source[0], pinId(false, pin.source[1] ?? boxAt(pin.source[0])?.outputs[0]?.name));
+export const sourceOf = (pin) =>
+  pin.source && pinAt(pin.source[0], pinId(false, pin.source[1] ?? boxAt(pin.source[0])?.outputs[0]?.name));
 export const readersOf = (pin) => allBoxes().flatMap((box) => box.inputs.filter((each) => sourceOf(each) === pin));
 
 export function takeSketch(sketch, diagram) {

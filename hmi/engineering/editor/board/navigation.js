@@ -1,11 +1,21 @@
 // Moves the keyboard's place among boxes and pins.
 
 import { bringIntoSight, camera, focusBoard, least, overlaps } from "./canvas.js";
-import * as model from "./model.js";
+import {
+  allBoxes,
+  blocksInOrder,
+  board,
+  cursorBox,
+  cursorPin,
+  pinsOf,
+  readersOf,
+  select,
+  selectedBoxes,
+  selectPin,
+  sourceOf,
+} from "./model.js";
 import { announce } from "./voice.js";
 import { describeBox, describePin } from "./words.js";
-
-const { allBoxes, blocksInOrder, board, cursorBox, cursorPin, pinsOf, readersOf, select, selectedBoxes, sourceOf } = model;
 
 export const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -17,7 +27,7 @@ export function goToBox(box, selection = [box]) {
 }
 
 export function goToPin(pin) {
-  model.selectPin(pin);
+  selectPin(pin);
   focusBoard();
   bringIntoSight([pin.x - 10, pin.y - 10, 20, 20]);
   announce(describePin(pin));
@@ -55,13 +65,18 @@ function stepAmongPins(pin, [dx, dy]) {
   if (dy) return goToPin(pins.at((pins.indexOf(pin) + dy) % pins.length));
   const isOutwards = pin.isInput === dx < 0;
   const facing = pin.isInput ? pin.box.outputs : pin.box.inputs;
-  const next = isOutwards ? (pin.isInput ? sourceOf(pin) : readersOf(pin)[0]) : least(facing, ({ y }) => Math.abs(y - pin.y));
+  const next = isOutwards
+    ? pin.isInput
+      ? sourceOf(pin)
+      : readersOf(pin)[0]
+    : least(facing, ({ y }) => Math.abs(y - pin.y));
   return next ? goToPin(next) : announce(isOutwards ? "It has no wire" : "It has no pin on that side");
 }
 
 // Sources, then the blocks in the order in which they run, then outputs and alarms. It reaches every box.
 function sequence() {
-  const ofKinds = (isWanted) => allBoxes().filter(({ kind }) => kind !== "block" && isWanted === ["output", "alarm"].includes(kind));
+  const ofKinds = (isWanted) =>
+    allBoxes().filter(({ kind }) => kind !== "block" && isWanted === ["output", "alarm"].includes(kind));
   return [...ofKinds(false), ...blocksInOrder(), ...ofKinds(true)];
 }
 

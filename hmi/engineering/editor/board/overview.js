@@ -39,8 +39,7 @@ const macroRows = () =>
   }));
 
 function macroParts() {
-  const edit = (fields, said, how) =>
-    edits.change(() => ({ macro: "", section: "macros", ...fields }), said, how);
+  const edit = (fields, said, how) => edits.change(() => ({ macro: "", section: "macros", ...fields }), said, how);
   const name = board.sketch.macro;
   async function rename(to, how) {
     if (await edit({ kind: "rename", name, to }, `Renamed to ${to}`, how)) edits.openMacro(to);
@@ -52,7 +51,13 @@ function macroParts() {
   return [
     heading("Macro"),
     textField({ name: "name", label: "Name", owner: "macro", read: () => board.sketch.macro, write: rename }),
-    textField({ name: "doc", label: "Description", owner: "macro", read: () => board.sketch.doc ?? "", write: describe }),
+    textField({
+      name: "doc",
+      label: "Description",
+      owner: "macro",
+      read: () => board.sketch.doc ?? "",
+      write: describe,
+    }),
     actionRow([{ text: "Delete the macro", run: remove }]),
   ];
 }

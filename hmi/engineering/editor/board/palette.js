@@ -32,7 +32,7 @@ let lastClick = { name: "", time: 0 };
 
 const search = picker({
   name: "palette",
-  label: "Search for a block",
+  label: "Find a block",
   rows: () => [...itemRows(), ...board.palette.blocks.map(blockRow)],
   ready: () => loading,
   onActive: showReference,

@@ -35,13 +35,18 @@ export function picker({ name, label, rows, ready, extra, onActive, onPress }) {
     const found = matching(rows(query), query);
     shown = [...found.slice(0, MOST_ROWS), ...(extra?.(query, found) ?? [])];
     const more = found.length - MOST_ROWS;
-    setText(rest, more > 0 ? `${more} more. Type to narrow the list.` : query && !shown.length ? "Nothing matches." : "");
+    setText(
+      rest,
+      more > 0 ? `${more} more. Type to narrow the list.` : query && !shown.length ? "Nothing matches." : "",
+    );
     const now = JSON.stringify([query, shown.map((row) => [row.name, row.note, row.isOff])]);
     if (now === signature) return;
     signature = now;
     nodes = shown.map(option);
     const title = (row, at) =>
-      !query && row.group && row.group !== shown[at - 1]?.group ? [element("h3", { role: "presentation" }, row.group)] : [];
+      !query && row.group && row.group !== shown[at - 1]?.group
+        ? [element("h3", { role: "presentation" }, row.group)]
+        : [];
     list.replaceChildren(...shown.flatMap((row, at) => [...title(row, at), nodes[at]]));
     activate(query && shown.length ? 0 : -1);
   }
@@ -89,20 +94,20 @@ export function picker({ name, label, rows, ready, extra, onActive, onPress }) {
     const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
     if (by) activate(Math.min(shown.length - 1, Math.max(0, active + by)));
     else if (event.key === "Enter") busy(chooseActive());
-    else if (event.key === "Escape") (input.value = ""), update(), focusBoard();
+    else if (event.key === "Escape") ((input.value = ""), update(), focusBoard());
     else return;
     event.preventDefault();
   });
   return { node: element("div", { class: "picker" }, input, list, rest), update };
 }
 
-// The very name first, then names that begin so, then names that hold it, then whatever else mentions every word.
+// First the very name and its pins, then names that begin so or hold it, then whatever else mentions every word.
 function matching(rows, query) {
   const wanted = query.toLowerCase();
   if (!wanted) return rows;
   const rank = ({ name, note = "", about = "" }) => {
     const [own, all] = [name.toLowerCase(), `${name} ${note} ${about}`.toLowerCase()];
-    const tests = [own === wanted, own.startsWith(wanted), own.includes(wanted)];
+    const tests = [own === wanted, own.startsWith(`${wanted}.`), own.startsWith(wanted), own.includes(wanted)];
     return [...tests, wanted.split(/\s+/).every((word) => all.includes(word))].indexOf(true);
   };
   return rows

@@ -32,7 +32,9 @@ export function pinForm(now) {
 
   const row = ([other, fit]) => ({
     name: pinName(other),
-    note: fit.ok ? [other.type, fit.prev && "as prev", other.isInput && other.text, fit.warning].filter(Boolean).join(", ") : fit.reason,
+    note: fit.ok
+      ? [other.type, fit.prev && "as prev", other.isInput && other.text, fit.warning].filter(Boolean).join(", ")
+      : fit.reason,
     isOff: !fit.ok,
     choose: () => (fit.ok ? edits.wire(...endsOf(now(), other)) : refuse(fit.reason)),
   });
@@ -40,7 +42,7 @@ export function pinForm(now) {
   // Those that do not fit are listed only to say why, for whoever searches for them.
   const others = picker({
     name: "wire",
-    label: now().isInput ? "Search for a source" : "Search for a pin to wire",
+    label: now().isInput ? "Find a source" : "Find a pin to wire to",
     rows: (query) =>
       [...(fits?.verdicts ?? [])]
         .filter(([, fit]) => fit.ok || query)
@@ -90,12 +92,22 @@ const inputActions = (now) => [
     pressed: () => now().prev,
   },
   { text: "Unwire", run: () => edits.unwire(now()), applies: () => Boolean(now().text) },
-  { text: "Go to its source", run: () => goToPin(sourceOf(now())), applies: () => Boolean(sourceOf(now())), isHarmless: true },
-  { text: "Run its source first", run: () => edits.runSourceFirst(now()), applies: () => edits.readsLaterBlock(now()) },
+  {
+    text: "Go to source",
+    run: () => goToPin(sourceOf(now())),
+    applies: () => Boolean(sourceOf(now())),
+    isHarmless: true,
+  },
+  { text: "Run source first", run: () => edits.runSourceFirst(now()), applies: () => edits.readsLaterBlock(now()) },
 ];
 
 const outputActions = (now) => [
   { text: "Make an output", run: () => edits.addItem("output") },
   { text: "Make an alarm", run: () => edits.addItem("alarm") },
-  { text: "Go to its reader", run: () => goToPin(readersOf(now())[0]), applies: () => readersOf(now()).length > 0, isHarmless: true },
+  {
+    text: "Go to reader",
+    run: () => goToPin(readersOf(now())[0]),
+    applies: () => readersOf(now()).length > 0,
+    isHarmless: true,
+  },
 ];

@@ -15,7 +15,8 @@ export function placeFor(kind) {
   const [right, bottom] = [sight[0] + sight[2] - width - 20, sight[1] + sight[3] - height - 20];
   const wanted = wish(kind, sight, [left, top], right);
   const near = allBoxes().filter((box) => overlaps(box.place, camera.view(GAP)));
-  const isFree = ([x, y]) => !near.some((box) => overlaps(box.place, [x - GAP + 2, y - 34, width + 2 * GAP - 4, height + 68]));
+  const isFree = ([x, y]) =>
+    !near.some((box) => overlaps(box.place, [x - GAP + 2, y - 34, width + 2 * GAP - 4, height + 68]));
   const places = steps(wanted[0], left, right).flatMap((x) => steps(wanted[1], top, bottom).map((y) => [x, y]));
   const best = least(places.filter(isFree), ([x, y]) => 2 * Math.abs(x - wanted[0]) + Math.abs(y - wanted[1]));
   return { near: (best ?? wanted).map(Math.round) }; // the server moves it on if a box or a wire is there

@@ -44,7 +44,12 @@ function wanted() {
   }
   if (boxes.length !== 1) return { shape: Boolean(boxes.length), build: boxes.length ? severalForm : overview };
   const [box] = boxes;
-  return { key: box.key, shape: shapeOf(box), build: () => boxForm(latest(box, (last) => boxAt(last.key))), subject: box };
+  return {
+    key: box.key,
+    shape: shapeOf(box),
+    build: () => boxForm(latest(box, (last) => boxAt(last.key))),
+    subject: box,
+  };
 }
 
 function show() {

@@ -26,7 +26,8 @@ export function pinState(pin) {
   return pin.default == null ? "not wired" : `${pin.default} by default`;
 }
 
-const withProblems = (parts, { problems }) => [parts.filter(Boolean).join(", "), ...problems.map(problemText)].join(". ");
+const withProblems = (parts, { problems }) =>
+  [parts.filter(Boolean).join(", "), ...problems.map(problemText)].join(". ");
 
 export const describePin = (pin) =>
   withProblems([`${pin.isInput ? "Input" : "Output"} pin ${pinName(pin)}`, pin.type, pinState(pin)], pin);
