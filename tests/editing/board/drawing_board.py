@@ -13,6 +13,12 @@ _PLACES = """Object.fromEntries([...document.querySelectorAll('#board .block .ti
   const { x, y } = title.getBoundingClientRect();
   return [title.textContent.split('.').at(-1), [x, y]];
 }))"""
+_BOUNDS = """async (name) => {
+  const { board } = await import('/hmi/engineering/editor/board/model.js');
+  const index = [...board.boxes.keys()].indexOf(name);
+  const node = document.querySelector(index < 0 ? `[data-pin='${name}']` : `#board [data-box='${index}'] .body`);
+  return node.getBoundingClientRect().toJSON();
+}"""
 _SETTLED = """async () => {
   const frame = () => new Promise(requestAnimationFrame);
   while (document.getElementById('board').ariaBusy === 'true') await frame();
@@ -56,17 +62,13 @@ class DrawingBoard:
     def handle(self, pin):
         return self.page.locator(f"[data-pin='{pin}']")
 
-    def body(self, key):
+    def bounds(self, name):
+        """Found and measured in one go, since a redraw replaces the element."""
         self.settle()
-        index = self.page.evaluate(
-            "key => import('/hmi/engineering/editor/board/model.js').then(m => [...m.board.boxes.keys()].indexOf(key))",
-            key,
-        )
-        return self.surface.locator(f"[data-box='{index}'] .body").last
+        return self.page.evaluate(_BOUNDS, name)
 
     def point(self, name):
-        self.settle()
-        box = (self.handle(name) if "/" in name else self.body(name)).bounding_box()
+        box = self.bounds(name)
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def spot(self, x, y):

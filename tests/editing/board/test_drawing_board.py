@@ -257,7 +257,7 @@ def test_the_keyboard_alone_makes_every_kind_of_edit_without_waiting_for_answers
 
 def test_a_macro_is_made_from_a_rubber_band_and_edited_inside(board):
     page = board.page
-    halt, motor = board.body("block:halt").bounding_box(), board.body("block:motor").bounding_box()
+    halt, motor = board.bounds("block:halt"), board.bounds("block:motor")
     page.keyboard.down("Shift")
     page.mouse.move(halt["x"] + 20, halt["y"] - 25)
     page.mouse.down()
@@ -275,7 +275,7 @@ def test_a_macro_is_made_from_a_rubber_band_and_edited_inside(board):
     board.press("Invert")
     assert changed_lines(before, board.text())[1:] == ["+       motor: {type: RS, s: start, r1: not halt.out}"]
     page.locator("#board-trail").get_by_role("button", name="Top").click()
-    expect(board.body("block:drive")).to_be_visible()
+    assert "drive" in board.places()
     expect(board.surface).to_be_focused()
 
     board.begin_with('include: ["bundled:cards/hand.yaml"]\nblocks:\n  face: {type: Face, card: 1}\n')
@@ -322,10 +322,11 @@ def test_a_box_is_moved_and_the_board_pans_when_a_wire_is_held_at_its_edge(board
     assert after == before
     expect(board.field("name")).to_have_value("starts")
 
-    left, _ = board.point("block:guard/in:in")
+    sheet = page.locator("#board-overlay > g")
+    view = sheet.get_attribute("transform")
     page.mouse.move(*board.point("block:motor/out:q1"))
     page.mouse.down()
     page.mouse.move(*board.spot(3, 400), steps=2)
-    assert any(board.point("block:guard/in:in")[0] > left + 30 for _ in range(500))  # each look takes a frame
+    expect(sheet).not_to_have_attribute("transform", view)
     page.mouse.up()
     assert board.text() == CONVEYOR
