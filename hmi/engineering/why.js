@@ -2,7 +2,7 @@
 
 import { element, useStyles } from "../dom.js";
 import { addSignalAction, closeInspector } from "./inspector.js";
-import { fetchJson, seekPlace, toast } from "./live.js";
+import { fetchJson, on, seekPlace, toast } from "./live.js";
 import { revealLine, revealSignal } from "./reveal.js";
 
 const title = element("h2", { id: "why-title" });
@@ -18,11 +18,16 @@ let top = null;
 let current = null;
 let asked = 0; // counts the questions, so that a late answer is dropped
 let opener = null;
+let sought = null; // the link whose scan is on its way
 
 useStyles("/hmi/engineering/why.css");
 document.querySelector("main").after(pane);
 pane.addEventListener("keydown", (event) => event.key === "Escape" && (event.stopPropagation(), close()));
 addSignalAction({ label: "Why", title: "The causes of this value", order: 15, run: ({ name }) => ask(name) });
+
+// Before an online change the diagram was another, so the place is looked up again.
+on("project", () => sought && setTimeout(reveal, 0, sought));
+on("past", () => setTimeout(() => (sought = null)));
 
 export async function ask(signal) {
   const question = ++asked;
@@ -46,7 +51,7 @@ function close() {
 
 function take(answer) {
   title.textContent = answer.question;
-  said.textContent = answer.without_insides ? "The chain is long, so the insides of macros and instances are left out." : "";
+  said.textContent = answer.remarks.join(" ");
   const list = ([heading, roots]) => [
     element("h2", {}, heading),
     element("ul", {}, roots.map((root) => element("li", {}, root))),
@@ -140,14 +145,14 @@ async function grow(row) {
   draw();
 }
 
-async function visit({ link }) {
-  try {
-    await seekPlace(link.place);
-    const isText = link.path && !link.block && !/\.(ya?ml|xml)$/i.test(link.path);
-    await (isText ? revealLine(link.path, link.line, link.whole) : revealSignal(link.whole));
-  } catch (error) {
-    toast(error.message);
-  }
+function visit({ link }) {
+  seekPlace(link.place);
+  reveal((sought = link));
+}
+
+function reveal({ path, block, line, whole }) {
+  const isText = path && !block && !/\.(ya?ml|xml|json)$/i.test(path);
+  return isText ? revealLine(path, line, whole) : revealSignal(whole);
 }
 
 function walk(event) {

@@ -33,7 +33,7 @@ def why(
 ) -> None:
     """Say why a signal has its value: the chain of causes, back to who wrote, pressed or forced what."""
     from plc.core.causes.explanation import explain
-    from plc.core.causes.report import is_cut, report_lines
+    from plc.core.causes.report import report_lines
     from plc.core.past.recorded import open_past
 
     past = open_past(files)
@@ -48,7 +48,3 @@ def why(
         print(without_controls(json.dumps(found, indent=2, ensure_ascii=False)))
         return
     print("\n".join(report_lines(found)))
-    if is_cut(found["chain"]):
-        print("\nA line that ends in ... has more causes. Ask about its signal at its scan, or give --depth.")
-    if found["without_insides"]:
-        print("The chain is long, so the insides of macros and instances are left out. --depth shows them.")

@@ -13,7 +13,7 @@ from string import Template
 from plc.backend.llvm.machine_code import compile_text
 from plc.backend.llvm.native import NativeCode, Runner, pinned
 
-_Run = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, *[ctypes.c_int64] * 2, ctypes.c_void_p)
+_Run = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, ctypes.c_int64, *[ctypes.c_void_p] * 3, ctypes.c_int64)
 
 # Marks whole pieces of one width, from the byte %done on, and gives the byte at which it stopped.
 _MARK = Template("""
@@ -40,15 +40,10 @@ end:
 ret i64 %i
 }
 """)
-# %aim holds how far from the memory its old copy lies, and how far the mask. With no scans, it only marks.
+# It compares %size bytes at %part with those at %old. With no scans, it only marks.
 _LOOP = """
-define i32 @run(ptr %scan_code, ptr %m, ptr %o, i64 %scans, i64 %size, ptr %aim) nounwind {
+define i32 @run(ptr %scan_code, ptr %m, ptr %o, i64 %scans, ptr %part, ptr %old, ptr %mask, i64 %size) nounwind {
 entry:
-%mask_at = getelementptr i64, ptr %aim, i64 1
-%to_old = load i64, ptr %aim
-%to_mask = load i64, ptr %mask_at
-%old = getelementptr i8, ptr %m, i64 %to_old
-%mask = getelementptr i8, ptr %m, i64 %to_mask
 %has_none = icmp sle i64 %scans, 0
 br i1 %has_none, label %mark, label %scan
 scan:
@@ -59,8 +54,8 @@ br label %mark
 mark:
 %fault = phi i32 [0, %entry], [%outcome, %scan]
 %count = phi i64 [0, %entry], [%more, %scan]
-%most = call i64 @mark_128(ptr %m, ptr %old, ptr %mask, i64 %size, i64 0)
-%rest = call i64 @mark_8(ptr %m, ptr %old, ptr %mask, i64 %size, i64 %most)
+%most = call i64 @mark_128(ptr %part, ptr %old, ptr %mask, i64 %size, i64 0)
+%rest = call i64 @mark_8(ptr %part, ptr %old, ptr %mask, i64 %size, i64 %most)
 %is_well = icmp eq i32 %fault, 0
 %has_more = icmp slt i64 %count, %scans
 %goes_on = and i1 %is_well, %has_more
@@ -78,25 +73,30 @@ def _loop() -> tuple[NativeCode, Callable[..., int]]:
 
 
 class ChangeMask:
-    """Call `begin`, run scans with code that `around` has wrapped, and call `take`. A memory's size is a multiple of 8,
-    and the code may be bound to a part of it, as a member's is."""
+    """Call `begin`, run scans with code that `around` has wrapped, and call `take`. It looks only at the offsets in
+    `window`. The ends of that, and of any memory that the code is bound to, are multiples of 8."""
 
-    def __init__(self) -> None:
-        self._aim = (ctypes.c_int64 * 2)()
-        self._memory = self._old = self._mask = pinned(bytearray(8))
+    def __init__(self, window: range) -> None:
+        self._window, self._start = window, 0
+        self._memory = self._old = self._mask = pinned(bytearray())
 
     def around(self, code: NativeCode) -> MarkingCode:
-        return MarkingCode(code, self._aim)
+        return MarkingCode(code, self)
 
     def begin(self, memory: bytearray) -> None:
-        self._memory, self._old, self._mask = pinned(memory), pinned(bytearray(memory)), pinned(bytearray(len(memory)))
-        start = ctypes.addressof(self._memory)
-        self._aim[:] = [ctypes.addressof(self._old) - start, ctypes.addressof(self._mask) - start]
+        old = memory[self._window.start : self._window.stop]
+        self._memory, self._old, self._mask = pinned(memory), pinned(old), pinned(bytearray(len(old)))
+        self._start = ctypes.addressof(self._memory) + self._window.start
+
+    def share(self, address: int, size: int) -> tuple[int, int, int, int]:
+        """The last arguments of the loop, for code that has only that part of memory, as a member's has."""
+        start, end = max(address, self._start), min(address + size, self._start + len(self._old))
+        skipped = start - self._start
+        return start, ctypes.addressof(self._old) + skipped, ctypes.addressof(self._mask) + skipped, max(0, end - start)
 
     def mark(self) -> None:
         """For what has changed outside the code."""
-        memory = ctypes.addressof(self._memory)
-        _loop()[1](None, memory, memory, 0, len(self._memory), ctypes.addressof(self._aim))
+        _loop()[1](None, None, None, 0, *self.share(self._start, len(self._old)))
 
     def take(self) -> bytes:
         self.mark()
@@ -104,15 +104,14 @@ class ChangeMask:
 
 
 class MarkingCode:
-    def __init__(self, code: NativeCode, aim: ctypes.Array[ctypes.c_int64]) -> None:
-        self._code, self._aim = code, aim
+    def __init__(self, code: NativeCode, mask: ChangeMask) -> None:
+        self._code, self._mask = code, mask
 
     def bind(self, memory: bytearray | memoryview, overlay: bytearray | None = None) -> Runner:
         views = pinned(memory), pinned(overlay or memory)
         loop, places = _loop()[1], (self._code.address, *map(ctypes.addressof, views))
-        size, aim = len(memory), ctypes.addressof(self._aim)
 
         def run(scans: int, _keep_alive: object = (self, views)) -> int:
-            return loop(*places, scans, size, aim)
+            return loop(*places, scans, *self._mask.share(places[1], len(memory)))
 
         return run

@@ -21,7 +21,7 @@ from plc.model.datatypes import Kind, Quality, Value
 from plc.model.program import Signal, Tag
 from plc.model.values import to_public
 
-MOST_LINKS = 600
+MOST_LINKS = 1000
 MOST_WORK = 3_000_000  # traced steps
 _MOST_ELEMENTS = 100
 _FAR = 10**6
@@ -106,6 +106,7 @@ class Chain:
             link = heapq.heappop(self._waiting)[-1]
             if link.remoteness <= MOST_REMOTE or link.level <= depth or len(self._links) < SMALL:
                 self._follow(link)
+        self.is_at_limit = any(each[-1] in self._due and each[0] <= MOST_REMOTE for each in self._waiting)
 
     def _queue(self, link: Link) -> None:
         heapq.heappush(self._waiting, (link.remoteness, link.level, next(self._order), link))
@@ -233,9 +234,17 @@ class Chain:
             self._take_account(link)
         for cause, keeps in link.causes:
             distance = link.remoteness + remoteness(link, cause, keeps), link.level + 1
+            if cause in self._due and self._is_input(cause) and link.remoteness <= MOST_REMOTE:
+                self._due.remove(cause)
+                self._take_account(cause)
             if distance < (cause.remoteness, cause.level) or (link is self.top and cause.parent is None):
                 cause.remoteness, cause.level = distance
                 self._queue(cause)
+
+    def _is_input(self, link: Link) -> bool:
+        """Such a link is most likely a root, so it is followed at once."""
+        signal = link.cause.cell.whole if link.cause else None
+        return link.is_idle or (isinstance(signal, Tag) and signal.writable and link.is_unchanged)
 
     def _take_account(self, link: Link) -> None:
         assert link.cause is not None

@@ -16,22 +16,22 @@ from plc.model.program.members import members_of
 
 _PIECES = 32
 _LONGEST = _PIECES**3
-_MOST_BYTES = 64_000_000
+_MOST_BYTES = 32_000_000
 
 
 class Piece(NamedTuple):
     """What happened in some consecutive scans."""
 
-    changed: bytes | None  # a mask of memory; None if the program was replaced, and with it the meaning of an offset
+    changed: bytes | None  # a mask of the window; None if the program was replaced, and with it what an offset means
     written: frozenset[str]  # the tags that were written from outside
     events: tuple[Entry, ...]  # all that entered but the inputs
 
 
 class Changes:
-    """It looks at no scan after `last`."""
+    """It looks at no scan after `last`, and at no offset outside `window`."""
 
-    def __init__(self, past: Past, last: int) -> None:
-        self._past, self._first, self._last = past, past.first, last
+    def __init__(self, past: Past, last: int, window: range) -> None:
+        self._past, self._first, self._last, self.window = past, past.first, last, window
         self._pieces: dict[tuple[int, int], list[Piece]] = {}  # by the first place and the length of what they divide
         self._wholes: dict[int, Piece] = {}
         self._bytes = 0
@@ -70,7 +70,7 @@ class Changes:
         return pieces
 
     def _replay(self, first: int, length: int) -> Iterator[Piece]:
-        past, mask, step = self._past, ChangeMask(), length // _PIECES
+        past, mask, step = self._past, ChangeMask(self.window), length // _PIECES
         cursor = past.cursor(first - 1, lambda engine: WrappedEngine(engine, mask.around))
         is_system = bool(members_of(cursor.machine.interface))
         for start in range(first, min(first + length, self._last + 1), step):

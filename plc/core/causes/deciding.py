@@ -74,7 +74,8 @@ def parts_of(step: Step, traced: Traced) -> Parts:
         return Parts(zeros, (), True)
     if name in ("or", "add"):
         terms = operands(step)
-        if step.value and (name == "or" or len(terms) > _SHORT_SUM):
+        is_running_sum = any(isinstance(each, Write) and each.until and each.args[0].name == "add" for each in terms)
+        if is_running_sum or (step.value and (name == "or" or len(terms) > _SHORT_SUM)):
             return Parts([each for each in terms if each.value], [each for each in terms if not each.value])
         return Parts(terms)
     return Parts(args)
@@ -105,8 +106,7 @@ def conditions_of(write: Write, traced: Traced, seen: set[object]) -> Parts:
 
 def _skips(step: Write | Entry, traced: Traced) -> list[Skip]:
     first, last = (step.order, step.until) if isinstance(step, Write) else (0, None)
-    missed = (each for each in traced.missed.at(step.offset) if each.value is None or each.value != step.value)
-    return [each.skip for each in missed if first <= each.skip.order and (last is None or each.skip.order < last)]
+    return [each.skip for each in traced.missed.at(step.offset, first, last) if each.value != step.value]
 
 
 def hindrances(step: Write | Entry, traced: Traced) -> list[Step]:

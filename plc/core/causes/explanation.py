@@ -26,11 +26,12 @@ _FOLDERS = re.compile(r".*[/\\]|^bundled:")
 def explain(past: Past, name: str, place: int, after: int = 0, depth: int | None = None) -> Json:
     """With `depth` it shows all links down to that level, and else at most the `USUAL_SIZE` that tell most."""
     with _few_collections():
-        top = Chain(past, name, place, after, depth or 0).top
+        whole = Chain(past, name, place, after, depth or 0)
+    top = whole.top
     _fold_output(top)
     levels = _levels(top)
     is_large = not depth and len(levels) > 2 * USUAL_SIZE
-    if is_large:
+    if folds := is_large and any(link.nesting > top.nesting for link in levels):
         _fold_insides(top, levels)
         levels = _levels(top)
     farthest = 1 if is_large else MOST_REMOTE
@@ -47,7 +48,8 @@ def explain(past: Past, name: str, place: int, after: int = 0, depth: int | None
         "scan": past.scan_of(place),
         "place": place,
         "chain": chain,
-        "without_insides": is_large,
+        "without_insides": folds,
+        "at_limit": whole.is_at_limit,
         "roots": list(roots.values()),
     }
 

@@ -56,7 +56,10 @@ class Leaves:
         account, ranks = Account(), [list[Located]() for _ in range(3)]
         is_alarm_part = part.scan.names.alarm(part.cell) and not part.cell.name.endswith(".active")
         only_new = is_alarm_part and since is not None and not part.cell.read(part.scan.after)
-        for leaf, own in list(found.leaves.items())[:_MOST_LEAVES]:
+        leaves = (
+            sorted(found.leaves, key=found.leaves.__getitem__) if len(found.leaves) > _MOST_LEAVES else found.leaves
+        )
+        for leaf, own in ((each, found.leaves[each]) for each in list(leaves)[:_MOST_LEAVES]):
             weight = Weight.ABSENT if only_new and part.cell_of(leaf) else own
             if self._is_memo(part, leaf):
                 ranks[2] += [leaf] if follows_memos and not weight else []
@@ -64,12 +67,12 @@ class Leaves:
                 ranks[0].append(leaf)
             elif weight is Weight.PASSED_OVER:
                 ranks[1].append(leaf)
-        if len(found.leaves) > _MOST_LEAVES:
-            account.notes.append(f"only the first {_MOST_LEAVES} of its {len(found.leaves):,} causes are followed")
-        for leaves in ranks:
-            for leaf in leaves:
+        if (count := sum(not weight for weight in found.leaves.values())) > _MOST_LEAVES:
+            account.notes.append(f"only the first {_MOST_LEAVES} of its {count:,} causes are followed")
+        for rank in ranks:
+            for leaf in rank:
                 self._add_leaf(account, part, leaf, is_present)
-            if account.causes or account.origin or (found.has_clock and leaves is ranks[1]):
+            if account.causes or account.origin or (found.has_clock and rank is ranks[1]):
                 break
         account.causes = self._tidied(account.causes)
         if part.scan.names.alarm(part.cell) and account.origin and account.origin.kind is End.ALARM_ACTION:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import struct
+import sys
+from bisect import bisect_left
 from collections import ChainMap, defaultdict
 from collections.abc import MutableMapping, Sequence
 from contextlib import suppress
@@ -34,9 +36,13 @@ class MissedStores:
         for skip in trace.skips:
             self._walk(skip.body, ChainMap({}, skip.variables), skip)
 
-    def at(self, offset: int) -> list[Missed]:
-        offset -= self._trace.base
-        return [*self._stores.get(offset, ()), *(missed for span, missed in self._copies if offset in span)]
+    def at(self, offset: int, first: int = 0, last: int | None = None) -> list[Missed]:
+        """Those from the order `first` up to `last`."""
+        offset, orders = offset - self._trace.base, range(first, sys.maxsize if last is None else last)
+        stores = self._stores.get(offset, [])
+        start, end = (bisect_left(stores, each, key=lambda one: one.skip.order) for each in (orders.start, orders.stop))
+        copies = (missed for span, missed in self._copies if offset in span and missed.skip.order in orders)
+        return [*stores[start:end], *copies]
 
     def _walk(self, body: Sequence[ir.Statement], known: _Known, skip: Skip, is_nested: bool = False) -> None:
         for statement in body if self._left > 0 else ():

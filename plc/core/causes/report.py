@@ -8,6 +8,11 @@ from plc.core.causes.explanation import Json
 from plc.model.diagnostics import printable
 
 _MOST_ROOTS = 10
+_REMARKS = {
+    "without_insides": "The chain is long, so the insides of macros and instances are left out.",
+    "at_limit": "The search met its limit, so there may be root causes that it has not found.",
+}
+_GO_ON = "A line that ends in ... has more causes. Ask about its signal at its scan, or give --depth."
 _UNTOUCHED = ("initial", "constant", "not_pressed")
 
 
@@ -16,7 +21,8 @@ def report_lines(explanation: Json) -> list[str]:
     lines = [words["question"], "", *_tree(words["chain"], 0), ""]
     for title, roots in words["summary"].items():
         lines += [f"{title}:", *(f"  {root}" for root in roots)]
-    return [printable(line) for line in lines]
+    remarks = words["remarks"] + [_GO_ON] * _is_cut(words["chain"])
+    return [printable(line) for line in (*lines, *[""] * bool(remarks and words["summary"]), *remarks)]
 
 
 def worded(explanation: Json) -> Json:
@@ -26,7 +32,8 @@ def worded(explanation: Json) -> Json:
         if roots := [root for root in explanation["roots"] if root["keeps"] is keeps]:
             summary[title] = list(_summary(roots))
     question = f"Why is {top['signal']} {top['text']} after scan {explanation['scan']}?"
-    return explanation | {"question": question, "chain": _worded(top), "summary": summary}
+    remarks = [text for key, text in _REMARKS.items() if explanation[key]]
+    return explanation | {"question": question, "remarks": remarks, "chain": _worded(top), "summary": summary}
 
 
 def _worded(link: Json) -> Json:
@@ -37,8 +44,8 @@ def _worded(link: Json) -> Json:
     return link | {"words": words, "causes": list(map(_worded, link["causes"]))}
 
 
-def is_cut(link: Json) -> bool:
-    return bool(link["more"]) or any(map(is_cut, link["causes"]))
+def _is_cut(link: Json) -> bool:
+    return bool(link["more"]) or any(map(_is_cut, link["causes"]))
 
 
 def _statement(link: Json) -> str:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from ctypes import addressof
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from plc.backend.llvm.native import NativeCode, Runner, pinned
 from plc.core.causes.bits import Bits
@@ -27,6 +27,9 @@ from plc.model.program.members import Member, members_of
 _MOST_BYTES = 100_000_000  # of the scans that are kept
 _BYTES_A_STEP = 150
 _MOST_FALSE_ALARMS = 200
+# Looking at all memory after each scan must not take much longer than the scan, also where a small program has a huge
+# array. Such a memory is searched a window at a time.
+_SMALLEST_WINDOW, _WINDOW_A_SIGNAL = 2**15, 64
 
 
 class Version:
@@ -119,7 +122,9 @@ class _Noting:
 
 class Scans:
     def __init__(self, past: Past, last: int) -> None:
-        self.past, self._changes = past, Changes(past, last)
+        self.past, self._last = past, last
+        self._changes: dict[range, Changes] = {}
+        self._window_size = _SMALLEST_WINDOW
         self._versions: dict[int, Version] = {}
         self._kept: dict[int, Scan] = {}
         self._last_changes: dict[tuple[object, int], int | None] = {}
@@ -129,6 +134,7 @@ class Scans:
     def version(self, generation: int, build: Build) -> Version:
         if generation not in self._versions:
             self._versions[generation] = Version(build)
+            self._window_size = max(self._window_size, _WINDOW_A_SIGNAL * len(build.program.signals))
         return self._versions[generation]
 
     def at(self, place: int) -> Scan:
@@ -179,6 +185,13 @@ class Scans:
 
     # Searches
 
+    def _changes_of(self, cell: Cell) -> Changes:
+        start = cell.offset - cell.offset % self._window_size
+        window = range(start, max(start + self._window_size, -(-(cell.offset + cell.size) // 8) * 8))
+        if window not in self._changes:
+            self._changes[window] = Changes(self.past, self._last, window)
+        return self._changes[window]
+
     def last_change(self, cell: Cell, place: int) -> int | None:
         """The last scan, up to that one, that left the cell otherwise than the scan before. It follows the cell's name
         through online changes."""
@@ -190,34 +203,36 @@ class Scans:
         def is_exact(scan: Scan, cell: Cell) -> bool:
             return scan.differs_from_previous(cell, scan.after)
 
-        def has_changed(piece: Piece, cell: Cell) -> bool:
-            mask = piece.changed or b""
-            return any(mask[cell.offset : cell.offset + cell.size] if cell.bit is None else cell.data(mask))
+        def has_changed(_: Piece, cell: Cell, marks: bytes) -> bool:
+            mask = int.from_bytes(marks, "little")
+            return bool(mask if cell.bit is None else mask >> cell.bit & 1)
 
         return self._search(cell, place, has_changed, is_exact, cell.type.kind is Kind.STRING)
 
     def last_write(self, cell: Cell, place: int, is_meant: Callable[[Scan, Cell], bool], after: int) -> int | None:
         """The last scan after `after` that took a write to the cell's tag, and that is meant."""
         tags = {signal.name for signal in self.at(place).names.aliases(cell)}
-        return self._search(cell, place, lambda piece, _: not tags.isdisjoint(piece.written), is_meant, True, after)
+        return self._search(cell, place, lambda piece, *_: not tags.isdisjoint(piece.written), is_meant, True, after)
 
     def last_event(self, place: int, is_wanted: Callable[[Entry], bool]) -> Entry | None:
         """The last force, change of mode or the like that entered that scan or an earlier one."""
-        found = self._changes.backwards(place, lambda piece: any(map(is_wanted, piece.events)), -1)
+        changes = next(iter(self._changes.values()), None) or Changes(self.past, self._last, range(0))
+        found = changes.backwards(place, lambda piece: any(map(is_wanted, piece.events)), -1)
         return next((entry for _, piece in found for entry in reversed(piece.events) if is_wanted(entry)), None)
 
     def _search(
         self,
         cell: Cell,
         place: int,
-        may_be: Callable[[Piece, Cell], bool],
+        may_be: Callable[[Piece, Cell, bytes], bool],
         is_it: Callable[[Scan, Cell], bool],
         needs_check: bool,
         after: int = -1,
     ) -> int | None:
         checks = 0
         while True:
-            for found, piece in self._changes.backwards(place, lambda piece: may_be(piece, cell), after):  # noqa: B023
+            changes = self._changes_of(cell)
+            for found, piece in changes.backwards(place, partial(_is_wanted, may_be, cell, changes.window), after):
                 if piece.changed is not None and not needs_check:
                     return found
                 if is_it(scan := self.at(found), cell):
@@ -231,3 +246,8 @@ class Scans:
             if (old := scan.was(cell)) is None:
                 return None
             cell, place = old, found - 1
+
+
+def _is_wanted(may_be: Callable[[Piece, Cell, bytes], bool], cell: Cell, window: range, piece: Piece) -> bool:
+    start = cell.offset - window.start
+    return may_be(piece, cell, (piece.changed or b"")[start : start + cell.size])

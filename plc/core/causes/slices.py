@@ -138,7 +138,7 @@ class Slice:
 
     def findings(self, age: Callable[[Located], int] | None, start: Sequence[Step] | None = None) -> Findings:
         """Of several causes that would each be enough, it takes all, or with `age` those that have stood longest."""
-        found, best, seen = Findings(), dict[Step, Weight](), set[object]()
+        found, best, seen = Findings(), dict[Step, Weight](), [set[object]() for _ in Weight]
         waiting = [(each, Weight.DECIDES) for each in reversed(self.results if start is None else start)]
         absent: list[Step] = []
         while waiting:
@@ -152,7 +152,7 @@ class Slice:
                 continue
             found.has_clock |= step.name == "clock" and not weight
             found.comparisons += [step] if step.name in COMPARISONS and not weight else []
-            onward = self._weighed(step, None if weight else age, seen if not weight else set())
+            onward = self._weighed(step, None if weight else age, seen[weight])
             if step in found.among_others or (step.name in ("and", "or") and not self._keeps(step)):
                 found.among_others.update(each for each, _ in onward)
             waiting += [(each, max(weight, own)) for each, own in reversed(onward)]
