@@ -15,6 +15,7 @@ import "./reloading.js";
 import "./search.js";
 import { showStatus } from "./status.js";
 import { showTags } from "./tags.js";
+import "./why.js";
 import "./watch.js";
 
 const VIEWS = { diagram: diagram.showDiagram, edit: editor.showEditor, members: showMembers, tags: showTags, status: showStatus };

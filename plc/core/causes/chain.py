@@ -22,7 +22,7 @@ from plc.model.program import Signal, Tag
 from plc.model.values import to_public
 
 MOST_LINKS = 1000
-MOST_WORK = 3_000_000  # traced steps
+MOST_WORK = 2_000_000  # steps that are traced or looked at
 _MOST_ELEMENTS = 100
 _FAR = 10**6
 _MOST_TURNS = 6  # how often one signal may come up on the way from the top to a root
@@ -102,7 +102,7 @@ class Chain:
             self._array(names, signal) if signal.type.count else self._asked(names, self._cell(names, signal, bit))
         )
         self._queue(self.top)
-        while self._waiting and len(self._links) < MOST_LINKS and self._scans.work < MOST_WORK:
+        while self._waiting and len(self._links) < MOST_LINKS and self._scans.effort.steps < MOST_WORK:
             link = heapq.heappop(self._waiting)[-1]
             if link.remoteness <= MOST_REMOTE or link.level <= depth or len(self._links) < SMALL:
                 self._follow(link)
@@ -251,7 +251,6 @@ class Chain:
         try:
             link.account = self._inquiry.account(link.cause, link.at_change)
         except TooLong:
-            self._scans.work += MOST_STEPS
             text = f"not traced, since a scan takes more than the limit of {MOST_STEPS:,} operations"
             link.account = Account(origin=Origin(End.UNTRACED, text))
         if link is self.top and (note := self._inquiry.ends.lost_write(link.cause.cell, link.cause.place)):

@@ -52,6 +52,7 @@ def chosen(step: Step) -> tuple[Step, Step]:
 
 def parts_of(step: Step, traced: Traced) -> Parts:
     """Of a write, only its value and its address. `conditions_of` gives the rest."""
+    traced.trace.effort.spend()
     name, args = step.name, step.args
     if name in ("and", "or") and step.type.kind is Kind.BOOL:
         is_any = step.value is (name == "or")

@@ -12,6 +12,7 @@ from plc.backend.llvm.native import NativeCode, Runner, pinned
 from plc.core.causes.bits import Bits
 from plc.core.causes.cells import Cell, Names
 from plc.core.causes.changes import Changes, Piece
+from plc.core.causes.effort import Effort
 from plc.core.causes.missed import MissedStores
 from plc.core.causes.steps import Step, Write
 from plc.core.causes.trace import Outline, Trace
@@ -129,7 +130,7 @@ class Scans:
         self._kept: dict[int, Scan] = {}
         self._last_changes: dict[tuple[object, int], int | None] = {}
         self._bytes = 0
-        self.work = 0  # the steps of all the traces so far
+        self.effort = Effort(past.breathe)
 
     def version(self, generation: int, build: Build) -> Version:
         if generation not in self._versions:
@@ -177,9 +178,9 @@ class Scans:
         if member in scan.ran and member not in scan.traces:
             base, size, code = (member.base, member.size, member.code) if member else (0, len(scan.before), 0)
             forced = {offset - base for force in scan.forces for offset in forced_bytes(force)}
-            trace = Trace(scan.version.outlines[code], scan.before[base : base + size], base, forced)
+            trace = Trace(scan.version.outlines[code], scan.before[base : base + size], base, forced, self.effort)
             scan.traces[member] = Traced(trace)
-            self.work += trace.size
+
             self._bytes += _BYTES_A_STEP * trace.size
         return scan.traces.get(member)
 

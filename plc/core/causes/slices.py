@@ -48,7 +48,7 @@ class Slice:
         self.owner, self.block = self._names.instance(cell)
         if alarm := self._names.alarm(cell):
             self.owner = alarm.name.casefold()
-        self._keeps = Reach(self.is_former, kept_through)
+        self._reach = Reach(self.is_former, kept_through)
 
     def _last(self, cell: Cell) -> Step:
         step = self._traced.trace.last(cell.offset, cell.stored_type)
@@ -79,6 +79,9 @@ class Slice:
     def is_former(self, entry: Entry) -> bool:
         is_other_bit = self.cell.bit is not None and entry.bit not in (None, self.cell.bit)
         return entry.offset in self._former_places and not is_other_bit
+
+    def _keeps(self, step: Step) -> bool:
+        return bool(self._former_places) and self._reach(step)
 
     @cached_property
     def is_held(self) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from plc import ir
+from plc.core.causes.effort import Effort
 from plc.core.causes.steps import Entry, Guard, Site, Skip, Step, Write, guards
 from plc.ir.assembly import Build
 from plc.ir.operations import COMPARISONS, evaluate
@@ -15,7 +16,7 @@ from plc.model.datatypes import BOOL, USINT, DataType, Kind, Value
 from plc.model.diagnostics import Span
 from plc.model.program import Header
 
-MOST_STEPS = 1_000_000  # of one scan
+MOST_STEPS = 600_000  # of one scan
 _HELPERS = "the standard functions"
 _Variables = dict[ir.Var, Step]
 # Most operations give a BOOL or choose a value, and neither needs to be fitted to its type.
@@ -81,12 +82,12 @@ class Trace:
     """`before` is the memory of one controller, which starts at `base` in that of its system. A store to a `forced`
     byte is lost, so a read of it always gives an `Entry`."""
 
-    def __init__(self, outline: Outline, before: bytes, base: int = 0, forced: Container[int] = ()) -> None:
+    def __init__(self, outline: Outline, before: bytes, base: int, forced: Container[int], effort: Effort) -> None:
         self._outline, self._before, self.base, self._forced = outline, before, base, forced
         self.memory = bytearray(before)
         self.entries: dict[tuple[int, str], Entry] = {}
         self.skips: list[Skip] = []
-        self.size = 0
+        self.effort, self.size, self._spent = effort, 0, 0
         self._writers: dict[int, Write | _Copied] = {}
         self._guard: Guard | None = None
         self._scope_guards: dict[ir.Label, Guard | None] = {}
@@ -122,6 +123,8 @@ class Trace:
         return None
 
     def _structured(self, statement: ir.Statement, variables: _Variables) -> ir.Label | None:
+        self.effort.spend(self.size - self._spent)
+        self._spent = self.size
         if self.size > MOST_STEPS:
             raise TooLong
         outer, leaving = self._guard, None

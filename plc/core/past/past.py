@@ -149,6 +149,10 @@ class Past(ABC):
         self._require(place)
         return Cursor(self._tape, self._cursor_at(place).checkpoint(level=0), wrap=wrap)
 
+    def breathe(self) -> None:
+        """For long work that replays nothing."""
+        self._pace.breathe()
+
     def advance(self, cursor: Cursor, most: int) -> None:
         """Runs it for one burst of at most so many scans."""
         with well_formed():
