@@ -87,13 +87,10 @@ def erase(project: Project, part: Part, key: str) -> None:
     document.remove((*part.path, key))
     left = document.get(part.path)
     if isinstance(left, Collection) and short and left.by_key.keys() == {short} and not comments(left):
-        only = left.entries[0]
-        if (
-            not only.anchor
-            and not is_mapping(resolved(only.value))
-            and _has_short_forms(part.scope, part.section, left)
-        ):
-            document.set(part.path, value_of(only.value))
+        only, value = left.entries[0], resolved(left.entries[0].value)
+        fits_on_line = isinstance(value, Scalar) or not (value.is_mapping or value.is_spread)
+        if fits_on_line and not only.anchor and _has_short_forms(part.scope, part.section, left):
+            document.set(part.path, value_of(value))
 
 
 def _has_short_forms(scope: Scope, section: str, apart: Collection | None = None) -> bool:

@@ -202,7 +202,7 @@ def replace_value(entry: Entry, node: Node, has_own_line: bool) -> None:
 
 def value_column(collection: Collection, index: int) -> int | None:
     """The column at which the values around this place are lined up, if they are."""
-    near = [each for each in collection.entries[max(index - 2, 0) : index + 2] if each.key and not each.has_block]
+    near = [each for each in collection.entries[max(index - 2, 0) : index + 3] if each.key and not each.has_block]
     for pair in pairwise(near):
         columns = {len(each.key.source + each.colon) for each in pair if each.key}
         if len(columns) == 1 and any(each.colon.endswith("  ") for each in pair):
