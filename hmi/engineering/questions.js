@@ -7,7 +7,9 @@ import { isSafe } from "./safe.js";
 import { notedTags } from "./tag_notes.js";
 
 const MOST_NAMED = 6;
+const PATIENCE_MS = 1000;
 const listeners = new Set();
+on("project", () => notedTags().catch(() => {}));
 on("state", () => listeners.forEach((listener) => listener()));
 
 // A question is withdrawn when the connection is lost, the view goes to the past, or the program changes.
@@ -30,7 +32,8 @@ function listed(texts) {
 
 // Without `member` it is about the whole controller.
 export async function askBeforeStop(member) {
-  const tags = await notedTags().catch(() => null);
+  // A stop must not wait long for its wording.
+  const tags = await Promise.race([notedTags(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]).catch(() => null);
   const own = (tags ?? []).filter(({ name }) => !name.endsWith(".$mode") && (!member || name.startsWith(`${member}.`)));
   const safe = own.filter((tag) => tag.safe !== undefined).map((tag) => `${tag.name} = ${valueText(tag, tag.safe)}`);
   const kept = own.filter((tag) => tag.output && tag.safe === undefined && !tag.alarm).map(({ name }) => name);

@@ -91,7 +91,8 @@ byId("finder").addEventListener("keydown", async (event) => {
 });
 addEventListener("pointerdown", ({ target }) => byId("finder").contains(target) || ([list.hidden, chosen] = [true, input.value]));
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input")) return;
+  const isTyping = event.target.matches("input, textarea") || event.target.isContentEditable;
+  if (event.key !== "/" || isTyping || event.defaultPrevented) return;
   event.preventDefault();
   input.select();
   input.focus();

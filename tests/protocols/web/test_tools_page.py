@@ -204,6 +204,8 @@ def test_a_field_output_shows_what_its_device_gets_also_in_a_fault(view, shop, c
 
 
 def test_it_asks_before_a_stop_and_before_a_force(view, client):
+    view.get_by_role("button", name="Tags").click()
+    expect(view.locator("tr[data-name='line.lamp']")).to_be_attached()  # by then the page knows the safe values
     view.get_by_role("button", name="Stop", exact=True).click()
     words = confirm(view, "Cancel")
     assert "safe values: line.lamp = 0, line.sent = 0, plant.motor = 0, plant.running = 0, rungs.lamp = 0." in words
