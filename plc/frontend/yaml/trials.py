@@ -26,6 +26,10 @@ from plc.model.diagnostics import Problem
 from plc.model.program import Tag
 from plc.model.report import Mistake, Report, Skip
 
+# In a long chain of arithmetic every wire retypes all that follows. Past so many blocks, a wire is judged only where it
+# ends, and what it breaks elsewhere shows once it is drawn.
+_MOST_RECHECKED = 2000
+
 
 class Verdict(NamedTuple):
     refusal: Problem | None = None  # a new mistake where the wire ends
@@ -46,6 +50,7 @@ class Trials:
         self._heirs: defaultdict[str, set[str]] = defaultdict(set)  # the readers whose outputs may take its type
         self._reached: dict[str, set[str]] = {}
         self._wiring = self._base.wiring.for_variant(macro)
+        self._rechecked = 0
         self._shapes: dict[object, int] = {}
         self._likenesses: dict[str, int] = {}
         self._verdicts: dict[object, Verdict] = {}  # by case, and a refusal by the wire's text too
@@ -87,7 +92,8 @@ class Trials:
         if not adapting and (port := self._fixed_port(target)):
             return self._feed(target, term, port)
         seeds = adapting | ({target.name} if target.section == "blocks" else set())
-        may_loop = self._may_loop(target, seeds, sources)
+        looks_far = self._rechecked < _MOST_RECHECKED
+        may_loop = looks_far and self._may_loop(target, seeds, sources)
         case = None if adapting or may_loop else self._case(target, term)
         if case and (known := self._verdicts.get(case) or self._verdicts.get((case, term.text))):
             return known
@@ -104,7 +110,10 @@ class Trials:
                 if case:
                     self._verdicts[case] = verdict
                 return verdict
+            if not looks_far:
+                return verdict
         retyped = seeds.union(*map(self._reach, seeds))
+        self._rechecked += len(retyped)
         return self._verdict(self._run(spec, target, retyped, wanted, with_readers=True), target)
 
     def _fixed_port(self, target: Target) -> Port | None:
