@@ -18,6 +18,7 @@ let top = null;
 let current = null;
 let asked = 0; // counts the questions, so that a late answer is dropped
 let opener = null;
+let keepsFocus = false;
 let sought = null; // the link whose scan is on its way
 
 useStyles("/hmi/engineering/why.css");
@@ -28,6 +29,10 @@ addSignalAction({ label: "Why", title: "The causes of this value", order: 15, ru
 // Before an online change the diagram was another, so the place is looked up again.
 on("project", () => sought && setTimeout(reveal, 0, sought));
 on("past", () => setTimeout(() => (sought = null)));
+
+// A place that opens may take the focus, and the keyboard is to stay in the tree until the user moves it.
+for (const input of ["keydown", "pointerdown"]) addEventListener(input, () => (keepsFocus = false), true);
+addEventListener("focusin", ({ target }) => keepsFocus && top && !pane.contains(target) && current.node.focus());
 
 export async function ask(signal) {
   const question = ++asked;
@@ -146,6 +151,7 @@ async function grow(row) {
 }
 
 function visit({ link }) {
+  keepsFocus = true;
   seekPlace(link.place);
   reveal((sought = link));
 }

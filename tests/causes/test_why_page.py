@@ -38,7 +38,8 @@ def test_the_route_is_for_engineers_and_checks_what_it_is_asked(belt):
 
     (root,) = ask("signal=running").json["roots"]
     assert (root["signal"], root["entered"], root["who"].split()[0]) == ("panel.start", 6, "web")
-    assert ask("signal=running&place=5").json["chain"]["value"] is False
+    earlier = ask("signal=running&place=5").json
+    assert (earlier["chain"]["value"], earlier["roots"][0]["kind"]) == (False, "initial")
     assert ask("signal=running", None).status in (401, 403)
     assert "Did you mean 'running'" in str(ask("signal=runing").json)
     for query in ("", "signal=running&depth=0", "signal=running&place=x", f"signal={'x' * 2000}", "signal=running&a=1"):
@@ -67,6 +68,7 @@ def test_a_chain_is_walked_by_keyboard_and_leads_to_the_scan_of_a_link(page, bel
     expect(links).to_have_count(3)
     expect(page.locator(".signal[data-name='motor.q1']")).to_be_visible()
     expect(page.locator("#past-where")).to_contain_text("can 6 ·")
+    expect(links.nth(1)).to_be_focused()
     page.locator(".signal[data-name='motor.q1']").get_by_role("button", name="Why").click()
     expect(page.locator("#why-title")).to_have_text("Why is motor.q1 true after scan 6?")
     page.keyboard.press("Escape")
