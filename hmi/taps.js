@@ -3,6 +3,7 @@
 // After each tap or key, the buttons are watched for a while. One that appears, is enabled, moves or gets other words
 // is held for a moment, but only against the same key or a tap in the same place. Whoever aims elsewhere never waits.
 // The moment is counted from the latest such press, even one that did nothing, so drumming on a key presses once.
+// Buttons that only lead somewhere need no guard, and go inside an element with `data-unguarded`.
 
 import { useStyles } from "./dom.js";
 
@@ -39,7 +40,7 @@ export function keyMayPress(event, control) {
 
 /** Holds a control as if it had just appeared, for a page that moves the focus to it. */
 export function holdBriefly(control) {
-  if (!first) return;
+  if (!first || control.closest("[data-unguarded]")) return;
   changedAt.set(control, performance.now());
   queueMicrotask(() => showHold(control)); // by then it has the focus
 }

@@ -44,7 +44,7 @@ export function inspect({ title, type, doc, inputs = [], signals, more = [], sta
   const close = element("button", { class: "close", "aria-label": "Close", onclick: closeInspector }, "×");
   const buttons = actions.map(([text, onclick]) => element("button", { onclick }, text));
   const about = [type, doc].filter(Boolean).map((text) => element("p", { class: "doc" }, text));
-  const head = element("div", { class: "head" }, close, element("h3", {}, title), about, buttons);
+  const head = element("div", { class: "head", "data-unguarded": true }, close, element("h3", {}, title), about, buttons);
   panel.replaceChildren(head, ...[...rows.map((row) => row.node), ...more].filter(Boolean));
   panel.hidden = false;
   watch("inspector", [...pins.names, ...signals.map(({ name }) => name)]);

@@ -55,7 +55,7 @@ async function fill(title, fetching, describe) {
 function section(heading, entries, otherwise) {
   if (!entries.length && !otherwise) return null;
   const body = entries.length ? entries.map(entryNode) : element("p", { class: "doc" }, otherwise);
-  return element("section", { class: "uses", "aria-label": heading }, element("h4", {}, heading), body);
+  return element("section", { class: "uses", "aria-label": heading, "data-unguarded": true }, element("h4", {}, heading), body);
 }
 
 function entryNode(entry) {
