@@ -1,5 +1,7 @@
 """The exact chain for each block that remembers something. The client "decoy" writes what must never be named."""
 
+import json
+import math
 import re
 
 import pytest
@@ -269,6 +271,14 @@ def test_the_ends_that_nobody_made(run):
         "initial",
     ]
     assert ends["die"]["entered"] == 6  # the last draw, though it gave the same number
+
+
+def test_dates_and_infinities_are_texts_in_json(run):
+    run.write(2, "ann", x=math.inf).to(3)
+    values = [
+        json.loads(json.dumps(run.explain(name), allow_nan=False))["chain"]["value"] for name in ("x", "clock.date")
+    ]
+    assert values == ["inf", "1970-01-01"]
 
 
 def test_an_input_that_follows_a_wire(run):

@@ -13,13 +13,12 @@ from plc.core.causes.cells import Aspect, Cell, Names
 from plc.core.causes.inquiry import Inquiry
 from plc.core.causes.scans import Scans
 from plc.core.causes.trace import MOST_STEPS, TooLong
-from plc.core.causes.wording import cell_text, signal_text
+from plc.core.causes.wording import cell_text, json_value, signal_text
 from plc.core.past.moment import Entry
 from plc.core.past.past import Past
 from plc.core.requests import Mode
 from plc.model.datatypes import Kind, Quality, Value
 from plc.model.program import Signal, Tag
-from plc.model.values import to_public
 
 MOST_LINKS = 1000
 MOST_WORK = 2_000_000  # steps that are traced or looked at
@@ -125,7 +124,7 @@ class Chain:
         is_safe = self._shows_safe_value(names, cells[0])
         value = [_safe_value(names, cells[0])] * len(cells) if is_safe else signal.read(memory)
         text, place = signal_text(program, signal, value), self.moment.place
-        top = Link(signal.name, Aspect.VALUE, to_public(value, signal.type), text, place, False, is_followed=True)
+        top = Link(signal.name, Aspect.VALUE, json_value(value, signal.type), text, place, False, is_followed=True)
 
         used = [cell for cell in cells if cell.data(memory) != cell.data(program.memory)] or [Cell(signal)]
         top.causes = [(self._asked(names, cell), False) for cell in used[:_MOST_ELEMENTS]]
@@ -182,7 +181,7 @@ class Chain:
     # Links
 
     def _new(self, names: Names, cell: Cell, value: Value, place: int, is_lasting: bool) -> Link:
-        public = Quality(value).label if cell.aspect is Aspect.QUALITY else to_public(value, cell.type)
+        public = Quality(value).label if cell.aspect is Aspect.QUALITY else json_value(value, cell.type)
         link = Link(cell.name, cell.aspect, public, cell_text(names.program, cell, value), place, is_lasting)
         link.nesting, link.whole = names.nesting(cell), cell.whole.name
         return link

@@ -11,6 +11,7 @@ from plc.core.field_inputs import NOT_POLLED, PLANT
 from plc.core.past.moment import Entry
 from plc.core.requests import Write
 from plc.core.system.core import PLANTS
+from plc.ir.assembly import CALENDAR
 from plc.model.datatypes import Quality
 from plc.model.program import Selector, UnknownSignal
 
@@ -100,6 +101,8 @@ def between_scans(entries: list[Entry], names: Names, cell: Cell) -> Origin | No
             return Origin(End.RESTORE, "restored from a snapshot" + who[0], *who[1:])
         if is_force_of(entry, names, cell):
             return Origin(End.RELEASE, "back at its own value, since its force was released" + who[0], *who[1:])
+        if entry.kind == "calendar" and cell.whole.name.endswith(CALENDAR):
+            return Origin(End.CALENDAR, "the setting of the date and time" + who[0], *who[1:])
         if entry.kind == "mode" and cell.whole.name == f"{entry.event.get('member')}.$mode":
             return mode_set_by(entry)
     return None

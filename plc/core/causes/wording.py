@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from decimal import Decimal
 
 from plc.core.causes.cells import Aspect, Cell
 from plc.model.datatypes import DataType, Kind, Quality, Value
 from plc.model.program import Program, Signal, Tag
-from plc.model.values import MILLISECOND, SECOND, format_value
+from plc.model.values import MILLISECOND, SECOND, format_value, to_public
 
 _MOST_ELEMENTS = 8
 _LONGEST_TEXT = 80
@@ -21,6 +22,14 @@ def duration_text(nanoseconds: int) -> str:
     minutes, left = divmod(left, 60 * SECOND)
     parts = zip((*map(Decimal, divmod(minutes, 60)), (Decimal(left) / SECOND).normalize()), "hms", strict=True)
     return sign + (" ".join(f"{count:f}{unit}" for count, unit in parts if count) or "0s")
+
+
+def json_value(value: Value, datatype: DataType) -> Value:
+    """As clients see it, but a text for a date, an infinity or a NaN, which JSON does not have."""
+    if datatype.count is not None:
+        return [json_value(each, datatype.element) for each in value]
+    is_text = datatype.is_date or (datatype.kind is Kind.REAL and not math.isfinite(value))
+    return format_value(value, datatype) if is_text else to_public(value, datatype)
 
 
 def plain_text(value: Value, datatype: DataType) -> str:
