@@ -7,6 +7,11 @@ FUNCTION_BLOCK Watcher
   ask := FALSE;
 END_FUNCTION_BLOCK
 
+FUNCTION Clear : BOOL
+  VAR_IN_OUT all : ARRAY[*] OF Faceplate; END_VAR
+  all[UPPER_BOUND(all, 1)].wanted := 5;
+END_FUNCTION
+
 PROGRAM main
   VAR
     button AT %IX0.0 : BOOL;
@@ -19,7 +24,7 @@ PROGRAM main
     wait : TIME := T#1s;
     level, at_most, index : INT;
     plate : Faceplate;
-    plates : ARRAY[1..2] OF Faceplate;
+    plates, presets : ARRAY[1..2] OF Faceplate;
     delay : TON;
     watch : Watcher;
   END_VAR
@@ -29,4 +34,5 @@ PROGRAM main
   delay(IN := button, PT := wait, Q => lamp);
   watch(plate := plate, ask := asked, level := level);
   FOR index := 1 TO 2 DO plates[index].reached := button; END_FOR;
+  Clear(presets);
 END_PROGRAM

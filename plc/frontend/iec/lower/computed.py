@@ -15,7 +15,7 @@ from plc.frontend.iec.lower.storage import Storage
 from plc.frontend.iec.typed import tree
 from plc.frontend.iec.typed.program import TypedProgram
 from plc.frontend.iec.typed.records import Record, Variable
-from plc.library.types import Array
+from plc.library.types import Array, OpenArray
 from plc.library.values import number_of
 
 _MOST_ELEMENTS = 1000  # past these, a computed index counts as writing the whole array
@@ -163,10 +163,10 @@ class Computed:
 
 
 def _elements(step: tree.Element | tree.Bit, datatype: object, copies: int) -> range | None:
-    """Where the elements that the step may choose start. None stands for all of a value that is one tag anyway."""
+    """Where the elements that the step may choose start. None stands for the whole array or value."""
     if not (isinstance(step, tree.Element) and isinstance(datatype, Array)) or datatype.is_flat:
         return None
-    if not (size := datatype.element.size):  # a further dimension of an ARRAY[*]
+    if not (size := datatype.element.size) or isinstance(datatype, OpenArray):
         return None
     if (number := number_of(step.index)) is not None:
         return range((int(number) - datatype.low) * size, (int(number) - datatype.low + 1) * size, size)
