@@ -101,6 +101,8 @@ def _rows(title: str, scans: int, seeks: int, path: Path) -> Iterator[Row]:
         yield Row(f"{title}, recorded: to the ready line", figure(time.perf_counter() - began, "s"))
         while _ask(server, "past")[0]["expected"] is not None:
             time.sleep(0.1)
+        first = _ask(server, "past/moment", {"scan": scans // 2})[1]
+        yield Row(f"{title}, recorded: the first seek, which fetches the program", figure(first, "ms"))
         yield from _seek_rows(f"{title}, recorded", server, seen, whole_replay)
         yield bounded(f"{title}, recorded: memory, all processes (PSS)", "MB", _megabytes(server), at_most=250)
 

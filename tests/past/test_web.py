@@ -169,7 +169,7 @@ def test_the_keyboard_alone_moves_the_whole_view_through_a_live_run(page, lived)
     expect(page.locator("#past-present")).to_contain_text("1 alarm, 1 unacknowledged, the newest: level is high")
 
     page.keyboard.type("g0.4s\n")
-    page.get_by_role("button", name="then mode STOP").press("Space")  # a second Enter so soon would be held back
+    page.get_by_role("button", name="then mode STOP").press("Space")
     expect(page.locator("#mode")).to_have_text("STOP")
     page.get_by_role("button", name="Tags").press("Enter")
     expect(page).to_have_url(re.compile(r"#tags\?scan=40&after=2$"))

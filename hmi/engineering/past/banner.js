@@ -10,7 +10,7 @@ import { destination, END, goLive, goTo, searchText, stopSearching } from "./see
 const MOST_NAMES = 3;
 const [word, where, doubt] = [element("b"), element("span", { id: "past-where" }), element("span", { id: "past-doubt" })];
 const back = element("button", { id: "past-leave", onclick: goLive, title: "Back to live (L)" }, "Back to live");
-const entries = element("ul", { id: "past-entries", tabindex: 0, "aria-label": "What entered" });
+const entries = element("ul", { id: "past-entries", tabindex: 0, "aria-label": "What entered", "data-unguarded": true });
 const present = element("p", { id: "past-present", role: "alert" });
 const head = element("div", {}, element("span", { role: "status" }, word, " ", where, " ", doubt), back);
 const banner = element("section", { id: "past", "aria-label": "The past", hidden: true }, head, entries, present);

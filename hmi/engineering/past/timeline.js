@@ -24,7 +24,7 @@ const end = button("past-live", "Live", "Back to live (L)", goLive);
 const note = element("p", { id: "past-note", class: "doc" });
 const bar = element(
   "section",
-  { id: "timeline", "aria-label": "Timeline" },
+  { id: "timeline", "aria-label": "Timeline", "data-unguarded": true },
   element("span", { role: "group" }, button("past-back", "◀", "Previous scan (,)", () => step(-1)), onward),
   element("div", { id: "past-track" }, marks, slider),
   element("form", { onsubmit: goToTyped }, box),
