@@ -30,6 +30,15 @@ const readNow = async ({ name }) => (await call("GET", `/api/values?${new URLSea
 
 const button = (text, onclick, more) => element("button", { type: "button", onclick, ...more }, text);
 
+const releaseButton = (name) => button("Release", () => act("release", { name: live.state.pinned[name] }), { class: "release" });
+
+// For a signal that only reports what a chart did. The view offers no force, but another client may have made one.
+export function releaseForm({ name }) {
+  const release = releaseButton(name);
+  const show = () => Object.assign(release, { hidden: !look(name).forced, disabled: !live.canChange });
+  return { buttons: release, problem: "", show };
+}
+
 // Gives the `buttons`, a line for a `problem`, and the functions `show` and `remove`.
 export function changeForm(signal) {
   const { name, type, size, has_quality: hasQuality, tag: tagName = name } = signal;
@@ -67,7 +76,7 @@ export function changeForm(signal) {
   const refuse = (error) => tell(wordRefusal(error, { label: name }));
   const isSwitch = type === "BOOL" && !size;
   const form = (isSwitch ? switches : valueField)(signal, isInput, { write, force, quality, tell, refuse });
-  const release = button("Release", () => act("release", { name: live.state.pinned[name] }), { class: "release" });
+  const release = releaseButton(name);
   form.buttons.append(...[quality, release].filter(Boolean));
   const controls = [...form.buttons.querySelectorAll("button, select")];
   function show() {

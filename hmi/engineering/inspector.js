@@ -2,7 +2,7 @@
 
 import { element, setText } from "../dom.js";
 import { formatValue, labelOf, typeName, valueText } from "../format.js";
-import { changeForm } from "./changing.js";
+import { changeForm, releaseForm } from "./changing.js";
 import { byId, fetchJson, live, look, on, watch } from "./live.js";
 import { pinList } from "./pins.js";
 import { isSafe } from "./safe.js";
@@ -88,7 +88,7 @@ export function valueView(signal) {
 
 function signalRow(signal) {
   const { name, pin } = signal;
-  const [value, form] = [valueView(signal), signal.is_indicator ? { buttons: "", problem: "" } : changeForm(signal)];
+  const [value, form] = [valueView(signal), signal.is_indicator ? releaseForm(signal) : changeForm(signal)];
   const tools = actionButtons(signal);
   const caption = element("p", { class: "doc" }, [pin, typeName(signal)].filter(Boolean).join(" · "));
   const buttons = element("div", { class: "actions" }, form.buttons);

@@ -85,7 +85,7 @@ def test_the_keyboard_leads_from_a_search_to_a_step_and_into_its_action(page, do
     page.locator(".transition", has_text="NOT call").locator(".condition").click()
     expect(inspector.locator("[data-name='front.call'] .plc-value")).to_have_text("1")
     expect(inspector.locator("[data-name='front.call']").get_by_role("button", name="Force 1")).to_be_visible()
-    expect(inspector.locator("[data-name*='$to$'] .actions")).to_have_text(["ReleaseTrend"] * 2)
+    expect(inspector.locator("[data-name*='$to$'] .actions")).to_have_text(["Release"] * 2)
     inspector.get_by_role("button", name="Open", exact=True).click()
     expect(page.locator("#steps")).to_contain_text("Being tested.")
 

@@ -161,7 +161,9 @@ def test_the_view_shows_of_an_output_what_modbus_gives(view, shop, client):
             (expect(symbol).to_have_class if is_on else expect(symbol).not_to_have_class)(ON)
             (expect(symbol).to_have_class if "safe" in mark else expect(symbol).not_to_have_class)(SAFE)
             if path != "plant.main":
-                expect(view.locator(".safe-value, .forced-value")).to_have_text([mark] if mark else [])
+                expect(view.locator(".box:has([data-signal=lamp]) :is(.safe-value, .forced-value)")).to_have_text(
+                    [mark] if mark else []
+                )
 
     agree(["", "", ""], [True, True, True])
     client.pause()
