@@ -117,6 +117,8 @@ def check_lines(edit, old, new, before, after):
             assert len(new_lines) == 1
             return
         free = {line for key in touched | moved for line in spans.get(key, ())}
+        on_one_line = re.compile(rf" *{edit.get('section')}: \{{.")
+        free |= {number for number, line in enumerate(old_lines) if on_one_line.match(line)}
         inside = {line for span in spans.values() for line in span}
         rest = iter(new_lines)
         for number, line in enumerate(old_lines):
@@ -133,10 +135,18 @@ def check_lines(edit, old, new, before, after):
             ]
     if edit["kind"] != "rename":
         changes = len(leaves(old_items) ^ leaves(new_items))
+        changes += sum(rewritten_list(edit, old_items[key]) for key in touched)
         assert removed <= 2 * changes + 2 * bool(changes)
         assert added <= 2 * changes + 2 * bool(changes) + unfolded
         if edit["kind"] == "invert":
             assert removed <= 1 and added <= 1
+
+
+def rewritten_list(edit, item):
+    """A gap among numbered pins gives those after it keys, and a short form that grows moves its list inwards."""
+    if edit["kind"] in ("unwire", "delete"):
+        return sum(key[-1].isdigit() for key in item)
+    return len(item["select"]) + 1 if item.keys() == {"select"} else 0
 
 
 def check_one(sources, edit):
@@ -176,6 +186,8 @@ def may_not_return(edit, old, new):
         if edit["kind"] in ("set", "wire", "constant") and gone and text.count("\n") > old[name].count("\n"):
             return True
         if len(re.findall(r"\S   +# note", text)) < len(re.findall(r"\S   +# note", old[name])):
+            return True
+        if len(edit.get("to", "")) > 21 and re.search(r"\w{22}: .*# note", old[name]):  # the column is broken already
             return True
         if edit["kind"] == "duplicate" and len(comments_of(text)) > len(comments_of(old[name])):
             return True
