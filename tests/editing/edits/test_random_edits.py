@@ -20,6 +20,7 @@ from tests.support.quick import trials
 EDITS = int(os.environ.get("PLC_EDITS", 0))  # for each project in each layout
 IN_A_ROW = 25
 WIDTH = 120
+WITH_BLOCKS = [project for project in PROJECTS if project != "waterworks/meter"]
 # A short run has each project as it is, and in two of the other layouts.
 CASES = [
     (project, style)
@@ -215,7 +216,7 @@ def test_an_edit_changes_what_it_means_to_and_nothing_else(project, style):
 def test_making_a_macro_keeps_the_comments_and_the_other_items_lines(style):
     edits, done = RandomEdits(random.Random(f"{style} {EDITS}")), 0
     for _ in range(max(EDITS // 3, 2)):
-        sources = sample(edits.pick(PROJECTS if EDITS else ["boiler", "waterworks/station"]), style)
+        sources = sample(edits.pick(WITH_BLOCKS if EDITS else ["boiler", "waterworks/station"]), style)
         old = texts_of(sources)
         before = Model({name: loaded(text) for name, text in old.items()})
         edit = edits.draw(before, ["make_macro"])
