@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 from plc.core.core import Core
 from plc.core.requests import Reason, Refused, Request
+from plc.host.held_inputs import HeldInputs
 from plc.host.messages import Answer, Condition, Question, Result, SaveState, Step, Submit
 from plc.host.peers import ServerChannel, SupervisorChannel
 
@@ -40,8 +41,8 @@ def condition_of(core: Core) -> Condition:
 
 
 class Acknowledgements:
-    def __init__(self, core: Core, supervisor: SupervisorChannel, keeps_state: bool) -> None:
-        self._core, self._supervisor, self._keeps_state = core, supervisor, keeps_state
+    def __init__(self, core: Core, supervisor: SupervisorChannel, held: HeldInputs, keeps_state: bool) -> None:
+        self._core, self._supervisor, self._held, self._keeps_state = core, supervisor, held, keeps_state
         self._untaken: dict[Request, tuple[ServerChannel, Submit]] = {}
         self.steps: deque[_Owed] = deque()  # that have yet to run; the result of each is its last scan
         self._unsaved: list[_Owed] = []
@@ -122,7 +123,7 @@ class Acknowledgements:
             self._supervisor.send(self.state(durable=True))
 
     def state(self, durable: bool) -> SaveState:
-        memory, backlog = self._core.retained(unanswered=self._untaken)
+        memory, backlog = self._held.released(*self._core.retained(unanswered=self._untaken))
         return SaveState(memory, backlog, condition_of(self._core), durable, self.has_news)
 
     def saved(self, error: str) -> None:

@@ -212,6 +212,20 @@ class FieldInputs(Message):
     sent_at: int  # on the monotonic clock
 
 
+class Hold(Message):
+    """Comes before a momentary button's press. If the server ends before `LetGo`, the scan releases the input."""
+
+    tag: str
+    client: str
+
+
+class LetGo(Message):
+    """Ends a `Hold`. With `needs_release` the server could not write the release, so the scan does."""
+
+    tag: str
+    needs_release: bool
+
+
 class Step(Question[int]):
     """Answered with the scan count, once the scans have run."""
 
@@ -266,7 +280,9 @@ class SetForce(Question[int]):
     client: str
 
 
-ServerToScan = Submit | FieldInputs | Step | GetRoom | Follow | SetProbes | SetPaused | SetMode | SetTime | SetForce
+ServerToScan = (
+    Submit | FieldInputs | Hold | LetGo | Step | GetRoom | Follow | SetProbes | SetPaused | SetMode | SetTime | SetForce
+)
 SERVER_TO_SCAN: Direction[ServerToScan] = Direction(ServerToScan)
 
 

@@ -19,6 +19,7 @@ from plc.host import deadlines, messages
 from plc.host.acknowledgements import Acknowledgements
 from plc.host.board import Board
 from plc.host.channel import Channel
+from plc.host.held_inputs import HeldInputs
 from plc.host.log_lines import log_directly
 from plc.host.member_start import start_members
 from plc.host.pacer import Pacer
@@ -75,7 +76,10 @@ class ScanProcess:
         self._calendar = WallCalendar(self._core, options.start_time)
         self._pacer = Pacer(options, board)
         self._publisher = Publisher(self._core, peers.servers, board)
-        self._acknowledgements = Acknowledgements(self._core, peers.supervisor, keeps_state=options.state is not None)
+        self._held = HeldInputs(self._core)
+        self._acknowledgements = Acknowledgements(
+            self._core, peers.supervisor, self._held, keeps_state=options.state is not None
+        )
         self._supervisor_watch, self._field_watch = (
             SupervisorWatch(board, options),
             FieldWatch(self._core, board, options),
@@ -179,6 +183,7 @@ class ScanProcess:
                     self._from_server(channel, request)
                 if channel.closed:
                     self._peers.drop(channel)
+                    self._held.lose(channel)
             else:
                 for order in channel.receive():
                     self._from_supervisor(order)
@@ -225,6 +230,8 @@ class ScanProcess:
         self._reporter.scanned(self._core, lateness, took)
         if completed:
             self._acknowledgements.completed(completed, self._core.machine.scans)
+            if self._held.owed:
+                self._held.completed(completed)
         if system := self._system:
             if system.has_changed_modes:
                 self._member_changed(system)
@@ -244,6 +251,7 @@ class ScanProcess:
         system.dropped, system.has_changed_modes = {}, False
 
     def _show_change(self) -> None:
+        self._held.queue_releases()
         self._publisher.publish(urgent=True)
         self._acknowledgements.condition_changed()
         self._reporter.send_events()
@@ -261,6 +269,10 @@ class ScanProcess:
                         self._acknowledgements.acknowledge_queued()
                 case messages.FieldInputs():
                     self._field_watch.take(message)
+                case messages.Hold():
+                    self._held.hold(server, message.tag, message.client)
+                case messages.LetGo():
+                    self._held.let_go(server, message.tag, message.needs_release)
                 case messages.Step():
                     self._acknowledgements.await_steps(server, message, core.order_steps(message.scans, message.client))
                 case messages.GetRoom():
@@ -385,6 +397,7 @@ class ScanProcess:
             self._reporter.alarms.make_up(self._core)
         dropped = self._core.load(_machine(question.program), question.moves, question.client, question.conversions)
         self._acknowledgements.refuse(dropped)
+        self._held.queue_releases()
         self._reporter.send_events()  # first, since a server that hears of the program asks the supervisor for it
         self._publisher.announce()
         self._field_watch.follow(question.program.interface)

@@ -2,19 +2,19 @@
 
 A client says "held" again and again. Its hold ends when it says so, when its connection closes, and when it has been
 silent for `LEASE` seconds, which is all that a pulled cable shows. The release is an ordinary write in its name.
+Where this server cannot write it, in STOP or because it has ended, the scan process does (`plc.host.held_inputs`).
 """
 
 from __future__ import annotations
 
 import asyncio
-import time
 from dataclasses import dataclass, field
 
 from plc.core.names import request_for
 from plc.core.requests import Mode, Reason, Refused
+from plc.host import messages
 from plc.host.board import Board
 from plc.host.link import Link
-from plc.host.messages import FieldInputs
 from plc.model.datatypes import BOOL
 from plc.model.diagnostics import PlcError
 from plc.model.program import Tag
@@ -91,23 +91,25 @@ class Holds:
 
     async def _run(self, tag: Tag, hold: _Hold, earlier: list[asyncio.Task[None]]) -> None:
         link = self._link
-        if earlier and self._runs_now(tag):
+        if earlier:
             await asyncio.wait(earlier)
         was_running = self._runs_now(tag)
+        link.scan.tell(messages.Hold(tag.name, hold.client))
         try:
             scan = await link.submit(request_for(link.interface, {tag.name: True}, hold.client))
         except PlcError as refusal:
             hold.pressed.set_exception(refusal)
             self._end(tag.name, hold)
-            if was_running and not self._runs_now(tag):  # a scan that has stalled may still take it
-                await self._write_release(tag, hold.client)
+            may_be_taken = was_running and not self._runs_now(tag)  # by a scan that has stalled
+            link.scan.tell(messages.LetGo(tag.name, may_be_taken))
             return
         hold.pressed.set_result(scan)
         await self._until_seen(tag, scan)
         while self._runs_now(tag) and not hold.is_over.is_set():
             await asyncio.sleep(_LOOK_SECONDS)
         self._end(tag.name, hold)
-        await self._write_release(tag, hold.client)
+        is_released = await self._write_release(tag, hold.client)
+        link.scan.tell(messages.LetGo(tag.name, not is_released))
 
     def _runs_now(self, tag: Tag) -> bool:
         link = self._link
@@ -123,24 +125,11 @@ class Holds:
         while self._link.board[Board.SCANS] < seen and self._runs_now(tag):
             await asyncio.sleep(_LOOK_SECONDS)
 
-    async def _write_release(self, tag: Tag, client: str) -> None:
-        """It goes on through STOP, FAULT and online changes, until a scan has taken it or the input is gone."""
-        link, is_offered = self._link, False
-        while True:
-            try:
-                release = request_for(link.interface, {tag.name: False}, client)
-            except PlcError:
-                return
-            if self._runs_now(tag):
-                try:
-                    await self._until_seen(tag, await link.submit(release))
-                    if self._runs_now(tag):
-                        return
-                except Refused as refusal:
-                    if refusal.reason not in (Reason.STATE, Reason.BUSY):
-                        return
-            elif not is_offered and link.frame().mode is not Mode.RUN:
-                # Unlike a write, this waits through STOP, so that the first scan afterwards finds the button up.
-                release.client, is_offered = f"{client}, releasing {tag.name}", True
-                link.scan.tell(FieldInputs(release, time.perf_counter_ns()))
-            await asyncio.sleep(_LOOK_SECONDS)
+    async def _write_release(self, tag: Tag, client: str) -> bool:
+        """Says whether the logic has seen it."""
+        link = self._link
+        try:
+            await self._until_seen(tag, await link.submit(request_for(link.interface, {tag.name: False}, client)))
+        except PlcError:
+            return False
+        return self._runs_now(tag)
