@@ -33,8 +33,9 @@ outputs:
 LOCATED = """
 PROGRAM main
   VAR button AT %IX0.0 : BOOL; lamp AT %QX0.0 : BOOL; END_VAR
-  VAR count : INT; END_VAR
+  VAR count, step : INT; END_VAR
   lamp := button;
+  count := count + step;
 END_PROGRAM
 """
 LAYOUTS = {
@@ -104,6 +105,7 @@ def test_an_imported_program_keeps_its_variables_apart_from_its_inputs(page, run
     (tmp_path / "main.st").write_text(LOCATED)
     page.goto(run_plc(tmp_path / "main.st", servers="web").web)
     expect(rows(page, "inputs")).to_have_text(["button"])
+    expect(rows(page, "settings")).to_have_text(["step"])
     expect(rows(page, "variables")).to_have_text(["count"])
 
 
