@@ -9,6 +9,7 @@ import { showDefinition, showUses } from "./uses.js";
 
 const MOST_SIGNALS = 20;
 const BLINK_MS = 50;
+const SILENCE_MS = 300; // before an empty list says that the search goes on
 const PATIENCE_MS = 1500;
 const input = byId("search");
 const list = byId("found");
@@ -22,7 +23,7 @@ async function search() {
   const [quick, named] = [results(text), namedResults(text).catch(() => [])];
   try {
     const found = await quick;
-    const patience = found[0]?.isExact ? BLINK_MS : PATIENCE_MS;
+    const patience = found[0]?.isExact ? BLINK_MS : found.length ? PATIENCE_MS : SILENCE_MS;
     const early = await Promise.race([named, new Promise((resolve) => setTimeout(resolve, patience))]);
     if (early) return show(text, [...found, ...early].sort(exactFirst));
     show(text, found, "Looking for parameters, functions and addresses…");

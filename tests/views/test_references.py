@@ -194,6 +194,8 @@ def test_it_finds_the_rung_in_a_folder(tmp_path):
         ("unused", ["Unused"]),
         ("belt is", ["line.jammed"]),
         ("overfull", ["plant.overfull"]),
+        ("phase#Warming_up", ["line.wanted", "line.shown", "line.state.out"]),
+        ("amber", [*(f"plant.tanks[{at}].light" for at in (1, 2, 3)), "plant.lights"]),
     ],
 )
 def test_a_search_finds(catalog, text, titles):

@@ -1,4 +1,4 @@
-"""Searches for what is neither a box nor a signal's name: parameters, macros, POUs, alarms and addresses."""
+"""Searches for what is neither a box nor a signal's name: parameters, macros, POUs, alarms, labels and addresses."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def find_names(catalog: Catalog, text: str, most: int) -> list[Found]:
     wanted = " ".join(text.casefold().split())
     if not wanted:
         return []
-    named = chain(_definitions(catalog, wanted), _alarms(catalog, wanted))
+    named = chain(_definitions(catalog, wanted), _alarms(catalog, wanted), islice(_labelled(catalog, wanted), most))
     found = chain(islice(_located(catalog, wanted), 20 * most), islice(_addressed(catalog, wanted), most), named)
     return sorted(found, key=lambda each: not each.is_exact)[:most]
 
@@ -77,6 +77,19 @@ def _alarms(catalog: Catalog, wanted: str) -> Iterator[Found]:
         if wanted in alarm.name.casefold() or wanted in alarm.message.casefold():
             about = f"alarm: {alarm.message}" if alarm.message else "alarm"
             yield Found(alarm.name, about, wanted == alarm.name.casefold(), f"{alarm.name}.active")
+
+
+def _labelled(catalog: Catalog, wanted: str) -> Iterator[Found]:
+    """The signals that can take an enumeration's value of this name."""
+    start = wanted.rpartition("#")[2].replace("_", " ")
+    for _, unit in _distinct(catalog) if start else ():
+        program, seen = unit.code.program, set()
+        for signal in program.signals.values():
+            for number, label in program.labels_of(signal):
+                if label.casefold().replace("_", " ").startswith(start) and signal.offset not in seen:
+                    seen.add(signal.offset)
+                    name = unit.prefix + signal.name
+                    yield Found(name, f"can be {number} ({label})", False, name)
 
 
 def _located(catalog: Catalog, wanted: str) -> Iterator[Found]:
