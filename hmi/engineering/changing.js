@@ -44,7 +44,7 @@ export function changeForm(signal) {
   const { name, type, size, has_quality: hasQuality, tag: tagName = name } = signal;
   const problem = element("p", { class: "problem", role: "alert" });
   const options = QUALITIES.map((label) => element("option", {}, label));
-  const quality = hasQuality && element("select", { "aria-label": `Quality to force on ${name}` }, options);
+  const quality = hasQuality && element("select", { "aria-label": `Quality to force on ${name}`, title: "The quality to force" }, options);
 
   function tell(text, css = "problem") {
     problem.className = css;

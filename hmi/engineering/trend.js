@@ -60,6 +60,7 @@ export function toggleTrend(signal) {
   if (isWanted && lanes.size === MOST_LANES) return toast(`The trend holds ${MOST_LANES} signals.`);
   if (isWanted) addLane(signal);
   follow();
+  if (isWanted) scroller.scrollTop = scroller.scrollHeight;
 }
 
 function addLane(signal) {

@@ -10,6 +10,7 @@ const DOUBT_COLOURS = { bad: "#c01f2f" }; // of a line; an operator's trend leav
 const GAP_COLOURS = { bad: "#a0189b", nan: "#a0189b", fault: "#a0189b" };
 const FONT_SIZE = 11;
 const font = (ratio = 1) => `${FONT_SIZE * ratio}px system-ui, sans-serif`;
+const HALF_DIGIT = 0.3 * FONT_SIZE;
 const LANE = 20; // the height for a Boolean
 const WIDTH_FOR_AN_AXIS = 150;
 const WIDTH_FOR_A_TIME = 84;
@@ -86,7 +87,9 @@ export class Chart {
       ticks = this.#view ? this.#ticks({ ...this.#view, from, to }, Math.max(most, 2)) : new Map();
       return [...ticks.keys()];
     };
-    const values = () => [...ticks.values()].map((label) => (isShown ? label : null));
+    // A time that the right edge cuts off would read as another.
+    const fits = (plot, time, label) => plot.valToPos(time, "x") + plot.bbox.left / uPlot.pxRatio + label.length * HALF_DIGIT <= width;
+    const values = (plot) => [...ticks].map(([time, label]) => (isShown && fits(plot, time, label) ? label : null));
     const look = isShown ? { size: 22 } : { size: 0, ticks: { show: false } };
     return { ...axisLook(INK), ...look, incrs: [1e15], space: 0, splits, values };
   }

@@ -264,6 +264,13 @@ def test_a_momentary_button_is_seen_and_never_sticks(view, shop, client):
     client.pause(False)
 
     hold()
+    client.mode("stop", "line")
+    expect(button).to_have_attribute("aria-pressed", "false")
+    comes_to(False)  # before the member's next scan
+    view.mouse.up()
+    client.mode("run", "line")
+
+    hold()
     view.evaluate("sockets.at(-1).send = () => {}")  # a pulled cable closes nothing
     comes_to(False)
     view.mouse.up()
@@ -288,6 +295,20 @@ def test_a_tap_on_the_manual_clock_lasts_for_a_scan(view, client):
     button.click()
     wait_until(lambda: client.step() and value(client, "line.count") == counted + 1)
     wait_until(lambda: client.step() and value(client, "line.jog") is False)
+
+
+def test_the_docks_leave_room_for_the_diagram_and_the_inspector(view):
+    view.set_viewport_size({"width": 1280, "height": 720})
+    for name in ("line.jog", "line.count", "line.wanted", "line.big", "plant.motor", "rungs.lamp"):
+        row = row_of(view, name)
+        for tool in ("Watch", "Trend"):
+            row.get_by_role("button", name=tool, exact=True).click()
+    view.get_by_role("button", name="Trigger").click()
+    expect(view.locator(".lane").last).to_be_in_viewport()
+    assert view.locator("#diagram").bounding_box()["height"] > 200
+    assert view.locator("#inspector").bounding_box()["height"] > 500
+    for part in ("#watch", "#trend", "#timeline"):
+        expect(view.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_routes_are_for_engineers_and_refuse_bad_input(shop):
