@@ -137,6 +137,25 @@ def test_a_syntax_error_is_told_with_its_line(open_page):
     assert page.sketch["reason"] == "Line 4 of project.yaml cannot be read: this line is indented with a tab."
 
 
+def test_the_marks_of_a_merge_are_named(open_page):
+    page = open_page("blocks:\n<<<<<<< mine\n  a: {type: RS}\n=======\n  a: {type: SR}\n>>>>>>> theirs\n")
+    assert page.sketch["reason"] == "Line 2 of project.yaml cannot be read: a merge has left two versions here."
+
+
+def test_a_hint_on_a_box_says_what_to_do_on_the_board(open_page):
+    page = open_page(
+        "macros:\n  M: {parameters: {n: INT}, outputs: {out: n}}\n"
+        "blocks:\n  a: {type: GT, in: [1]}\n  b: {type: NOT, in: c}\n  c: {type: RS}\n  d: {type: HYSTERESIS}\n"
+        "  e: {type: M}\n  f: {type: SELECTOR, in: 1}\n"
+        "outputs:\n  o: {}\nalarms:\n  x: {}\n  y: {of: 1}\n"
+    )
+    hints = {each["box"]: each["hint"] for each in page.sketch["problems"]}
+    wanted = {"block:a": "Wire its next pin", "block:b": "press Prev", "block:d": "red pin", "block:e": "'Option n'"}
+    wanted |= {"block:f": "'Option ", "output:o": "Drag a wire", "alarm:x": "Wire a BOOL", "alarm:y": "Select one"}
+    assert {box: hints[box] for box, words in wanted.items() if words not in hints[box]} == {}
+    assert any("'in', 'high' and 'low'" in each["message"] for each in page.sketch["problems"])
+
+
 def test_more_errors_than_the_compiler_reports_are_all_drawn(open_page):
     page = open_page("blocks:\n" + "".join(f"  b{at}: {{type: NOT}}\n" for at in range(210)))
     assert all(box["problems"] for box in page.boxes.values())

@@ -30,8 +30,8 @@ byId("edit-bar").append(
   element(
     "span",
     { role: "group", "aria-label": "Steps" },
-    control("undo", "Undo", () => draft.undo()),
-    control("redo", "Redo", () => draft.redo()),
+    control("undo", "Undo", () => travel("undo")),
+    control("redo", "Redo", () => travel("redo")),
   ),
   element("select", { id: "edit-member", "aria-label": "Member", onchange: openMember }),
   element("span", { id: "edit-state" }),
@@ -45,8 +45,12 @@ byId("edit-bar").addEventListener("keydown", (event) => {
   const key = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
   if (!(event.ctrlKey || event.metaKey) || !["Z", "Y"].includes(key)) return;
   event.preventDefault();
-  draft[key === "Z" && !event.shiftKey ? "undo" : "redo"]();
+  travel(key === "Z" && !event.shiftKey ? "undo" : "redo");
 });
+
+async function travel(way) {
+  if (await draft[way]()) draft.tell("travelled", { way });
+}
 
 async function discard() {
   const names = draft.changed.map((file) => file.name).join(", ");
@@ -209,6 +213,7 @@ draft.on("say", ({ text, isProblem }) => {
 });
 draft.on("change", ({ cause }) => {
   if (cause === "open" || cause === "close") findLeftBehind();
+  if (cause === "undo" || cause === "redo") draft.say(""); // the note was of another state
   showMembers();
   byId("edit-problems").classList.toggle("old", !draft.isChecked);
 });

@@ -95,6 +95,7 @@ draft.on("change", ({ cause }) => {
   isPaletteStale ||= !["edit", "sketch"].includes(cause);
   if (draft.sketch !== drawn) redraw();
 });
+draft.on("travelled", ({ way }) => announce(way === "undo" ? "Undone" : "Redone"));
 draft.on("problems", () => isShown && takeLateProblems());
 draft.on("reveal", ({ macro, key, line }) => {
   if (draft.pane !== "diagram") return;

@@ -46,7 +46,7 @@ class Draft {
   #timer;
   #keepTimer = 0;
 
-  // The events are "change", "problems", "reveal", "say" and "status".
+  // The events are "change", "problems", "reveal", "say", "status" and "travelled".
   on(name, listener) {
     this.#events.addEventListener(name, (event) => listener(event.detail));
   }
@@ -124,6 +124,12 @@ class Draft {
   open(macro, member = this.member) {
     location.hash = this.#addressOf(macro, member);
     this.#turnTo(macro, member);
+  }
+
+  // For a macro that is renamed or gone, so that the browser's Back does not lead to it.
+  openInstead(macro) {
+    location.replace(`#${this.#addressOf(macro, this.member)}`);
+    this.#turnTo(macro, this.member);
   }
 
   show(isShown, place = "") {
@@ -296,6 +302,7 @@ class Draft {
         this.#places = { ...this.#places, [keyOf(step.view)]: cause === "undo" ? before : after };
       }
       this.#changed(cause);
+      return true;
     }).catch((error) => {
       this.say(error.message, true);
       this.tell("status");

@@ -64,6 +64,17 @@ export class DraftKeeper {
     attempt(() => sessionStorage.setItem(`${this.#prefix}pane`, pane));
   }
 
+  clipboard() {
+    const stored = attempt(() => JSON.parse(sessionStorage.getItem(`${this.#prefix}clipboard`)));
+    return stored?.version === VERSION && typeof stored.text === "string" ? stored.text : "";
+  }
+
+  keepClipboard(text) {
+    const key = `${this.#prefix}clipboard`;
+    attempt(() => sessionStorage.removeItem(key)); // with a full storage, an older copy must not pass for this one
+    attempt(() => sessionStorage.setItem(key, JSON.stringify({ version: VERSION, text })));
+  }
+
   layout() {
     const stored = attempt(() => JSON.parse(localStorage.getItem(this.#layoutKey)));
     return stored?.version === VERSION ? stored.places : null;

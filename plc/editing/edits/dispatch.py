@@ -29,9 +29,12 @@ _HANDLERS: dict[type[kinds.Edit], Callable[[Project, Any], None]] = {
 }
 
 
-def apply(edit: kinds.Edit, sources: Sources) -> Edited:
-    """Leaves `sources` as they are. An edit that is refused raises `PlcError`, with a sentence for the user."""
-    project = Project(sources)
+def apply(edit: kinds.Edit, sources: Sources, saved: Callable[[], Sources] | None = None) -> Edited:
+    """Leaves `sources` as they are. An edit that is refused raises `PlcError`, with a sentence for the user.
+
+    If `sources` are a draft, `saved` gives the files without it.
+    """
+    project = Project(sources, saved)
     _run(project, edit)
     edited = project.edited
     edited.files = project.texts()

@@ -81,6 +81,8 @@ class _Extraction:
         self._verify(name)
         project.made(Part(Scope(scope.document), "macros", self.macro.name))
         project.made(Part(scope, "blocks", name))
+        if not project.any_is_saved(self.blocks):
+            return
         first = self.blocks[0].name
         project.note(f"The blocks have new paths, such as {name}.{first}, so they start afresh when this is loaded.")
         tell_of_mentions(project, (block.name for block in self.blocks if not scope.find("outputs", block.name)))

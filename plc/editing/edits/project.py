@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -123,8 +123,9 @@ def _outline_of(name: str, text: str) -> _Outline:
 
 
 class Project:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, saved: Callable[[], Sources] | None = None) -> None:
         self.sources = replace(sources, files=dict(sources.files))
+        self._saved = saved
         self.edited = Edited()
         self.last_notes: list[Callable[[], str]] = []
         self._documents: dict[str, Document] = {}
@@ -223,6 +224,18 @@ class Project:
                 if inner and inner not in found:
                     found.append(inner)
         return found
+
+    def any_is_saved(self, parts: Sequence[Part]) -> bool:
+        """What only the draft has holds no value yet, and no client knows its name. The parts are of one scope."""
+        if self._saved is None:
+            return True
+        try:
+            saved, macro = Project(self._saved()), parts[0].scope.name.casefold()
+            scopes = [each for each in saved.scopes() if each.name] if macro else [saved.top]
+            scopes = [each for each in scopes if each.name.casefold() == macro] or scopes  # it may have been renamed
+            return any(scope.find(part.section, part.name) for scope in scopes for part in parts)
+        except PlcError:
+            return True
 
     def note(self, sentence: str) -> None:
         self.edited.notes.append(sentence)

@@ -44,7 +44,7 @@ def rename(project: Project, edit: kinds.Rename) -> None:
         _rename_type(project, project.scope(part.name), new)
     else:
         names.claim(project, part.scope, part.section, new, part)
-        if new.casefold() != part.folded:
+        if new.casefold() != part.folded and project.any_is_saved([part]):
             _tell_of_effects(project, part)
         changed = _rename_mentions(project, part, new)
     part.document.rename(part.path, new)
@@ -58,12 +58,23 @@ def rename(project: Project, edit: kinds.Rename) -> None:
 
 def _tell_of_effects(project: Project, part: Part) -> None:
     is_top = not part.scope.name
+    if part.section == "blocks" and _remembers(project, part):
+        project.note(f"Under its new name {part.name} starts afresh when this is loaded, and loses what it holds now.")
+    elif is_top and part.section == "inputs" and not (part.get("field") or part.get("simulate")):
+        project.note(f"Under its new name {part.name} goes back to its default when this is loaded.")
+    elif part.section == "alarms":
+        project.note(f"Under its new name {part.name} starts afresh when this is loaded: not acknowledged or shelved.")
     if is_top and part.section in ("inputs", "outputs", "commands", "alarms") and not names.is_proposed(part):
         project.note(f"Clients that know {part.name} by its name, over OPC UA or the web API, need the new name.")
     if part.section == "blocks" or "noise" in members(part.get("simulate")):
         tell_of_seeds(project, [part])
     if not (is_top and part.section == "blocks" and part.scope.find("outputs", part.name)):
         tell_of_mentions(project, [part.name], is_likely_new=names.is_proposed(part))
+
+
+def _remembers(project: Project, block: Part) -> bool:
+    within = project.types_within(project.type_of(block))
+    return not within or any(not (isinstance(kind, Scope) or kind.is_function) for kind in within)
 
 
 def _rename_type(project: Project, macro: Scope, new: str) -> None:
@@ -138,6 +149,6 @@ def _rename_output(project: Project, command: Part, old: str, new: str) -> None:
     command.document.reword(command.path_of("select") + at, new)
     project.edited.renamed[f"{command.name}.{old}"] = f"{command.name}.{new}"
     project.touch(command)
-    if new.casefold() != old.casefold():
+    if new.casefold() != old.casefold() and project.any_is_saved([command]):
         project.note(f"Clients that press {command.name}.{old} by its name need the new name.")
         tell_of_mentions(project, [old])

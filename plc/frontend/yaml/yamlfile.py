@@ -185,6 +185,9 @@ def _explain(error: yaml.MarkedYAMLError, lines: list[str], file: str) -> Mistak
     mark = error.problem_mark or error.context_mark
     row, column = (min(mark.line, len(lines) - 1), mark.column) if mark else (0, 0)
     line, context, problem = lines[row], error.context or "", error.problem or "unreadable text"
+    if merged := next((number for number, each in enumerate(lines[: row + 1], 1) if each.startswith("<<<<<<<")), 0):
+        hint = "Keep the lines that you want, and delete the rest, with the lines of <<<<<<<, ======= and >>>>>>>."
+        return Mistake("E101", "a merge has left two versions here", Node(file, merged, 1), hint)
     if _TAB_INDENT.match(line):
         where = Node(file, row + 1, line.index("\t") + 1)
         return Mistake("E102", "this line is indented with a tab", where, "YAML needs spaces: use two for each level.")

@@ -38,7 +38,8 @@ class BlockError(PlcError):
 
 
 def unconnected(block: str, pins: Sequence[str]) -> BlockError:
-    listed = " and ".join(f"'{pin}'" for pin in pins)
+    *first, last = (f"'{pin}'" for pin in pins)
+    listed = f"{', '.join(first)} and {last}" if first else last
     message = f"the pins {listed} of {block} are" if pins[1:] else f"the pin {listed} of {block} is"
     return BlockError(f"{message} not connected", suggestion=f"Add '{pins[0]}: …'.")
 

@@ -237,7 +237,11 @@ def test_the_keyboard_alone_makes_every_kind_of_edit_without_waiting_for_answers
     expect(board.surface.locator("circle.cursor")).to_be_visible()
 
     built = board.text()
-    board.keys("Escape", "Control+c", "Control+v", "[", "Enter", "Delete")
+    board.keys("Escape", "Control+c")
+    page.reload()
+    expect(board.entry("TON")).to_be_attached()
+    board.surface.focus()
+    board.keys("Control+v", "[", "Enter", "Delete")
     assert "  coast2: {type: TOF, pt: 2s}\n  coast: " in board.text()
     board.keys("Escape", "p")
     expect(page.locator("#board-problems")).to_contain_text("'in'")
@@ -249,6 +253,8 @@ def test_the_keyboard_alone_makes_every_kind_of_edit_without_waiting_for_answers
     # Redo, as a Russian layout sends it.
     board.surface.dispatch_event("keydown", {"key": "н", "code": "KeyY", "ctrlKey": True, "bubbles": True})
     assert board.text() == built
+    board.keys("a", [">="], "Enter")
+    assert "ge1: {type: GE}" in board.text()
     board.keys("?")
     expect(page.get_by_role("dialog")).to_contain_text("Invert this pin")
     board.keys("Escape")
@@ -274,6 +280,14 @@ def test_a_macro_is_made_from_a_rubber_band_and_edited_inside(board):
     board.click("block:motor/in:r1")
     board.press("Invert")
     assert changed_lines(before, board.text())[1:] == ["+       motor: {type: RS, s: start, r1: not halt.out}"]
+    board.surface.focus()
+    board.keys("Escape", "Escape")
+    board.field("name").fill("Drive")
+    board.keys("Enter")
+    expect(page.locator("#board-trail b")).to_have_text("Drive")
+    page.go_back()
+    expect(page.locator("#board-trail b")).to_have_text("Top")
+    page.go_forward()
     page.locator("#board-trail").get_by_role("button", name="Top").click()
     assert "drive" in board.places()
     expect(board.surface).to_be_focused()
@@ -301,6 +315,10 @@ def test_a_refused_edit_says_why_and_keeps_what_was_typed(board):
     assert board.text() == CONVEYOR
     board.keys("Enter")
     assert "drive: {type: RS" in board.text()
+    expect(page.locator("#edit-said")).to_contain_text("motor starts afresh")
+    page.locator("#edit-undo").click()
+    expect(board.voice).to_have_text("Undone")
+    assert page.locator("#edit-said").text_content() == ""
 
     # Only the whole compiler sees two tags at one address.
     board.click("input:guard_closed")

@@ -197,6 +197,23 @@ def test_the_user_is_told_of_files_that_are_not_changed():
     assert "test_boiler.py" in edited.notes[-1]
 
 
+def test_a_new_name_is_said_to_cost_a_value_only_where_one_runs():
+    saved = Draft("inputs:\n  go: BOOL\nblocks:\n  run: {type: RS, s: go}\n  idle: {type: NOT, in: run}\n")
+    draft = Draft(saved.text + "  fresh: {type: RS}\noutputs:\n  lamp: idle\n")
+
+    def notes(kind="rename", **keys):
+        return " ".join(apply(read_edit({"kind": kind, **keys}), draft.sources, lambda: saved.sources).notes)
+
+    assert "run starts afresh" in notes(name="run", to="other")
+    assert "go goes back to its default" in notes(section="inputs", name="go", to="other")
+    assert "start afresh" in notes("make_macro", names=["run"])
+    assert not notes(name="run", to="RUN")
+    assert not notes(name="idle", to="other")
+    assert not notes(name="fresh", to="other")
+    assert not notes(section="outputs", name="lamp", to="other")
+    assert not notes("make_macro", names=["fresh"])
+
+
 def test_a_macros_ports_are_followed_into_other_files():
     draft = debounced()
     assert "guard: {type: debounce, x: raw, with: {settle: 1s}}" in draft.new(

@@ -153,6 +153,7 @@ export const copy = () =>
     const said = `Copied ${counted(blocks.length, "block")}`;
     const answer = await change(() => ({ kind: "copy", names: namesOf(blocks) }), said, { isHarmless: true });
     clipboard = answer?.clipboard ?? clipboard;
+    if (answer) draft.keeper?.keepClipboard(clipboard);
     return answer;
   });
 
@@ -160,6 +161,7 @@ export const cut = () => withBlocks("cut", (blocks) => busy(copy().then((answer)
 
 export function paste() {
   const make = () => {
+    clipboard ||= draft.keeper.clipboard();
     if (!clipboard) throw new Error("Nothing has been copied yet.");
     return { kind: "paste", text: clipboard };
   };
@@ -186,8 +188,9 @@ export const tidy = () => attempt(draft.tidy(), "Laid out anew");
 export const undo = () => attempt(draft.undo().then(drawn), draft.canUndo ? "Undone" : "Nothing to undo");
 export const redo = () => attempt(draft.redo().then(drawn), draft.canRedo ? "Redone" : "Nothing to redo");
 
-export function openMacro(name) {
-  draft.open(name);
+export function openMacro(name, isInstead = false) {
+  if (isInstead) draft.openInstead(name);
+  else draft.open(name);
   return busy(drawn());
 }
 

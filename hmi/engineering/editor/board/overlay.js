@@ -56,7 +56,7 @@ function drawHandles() {
   const boxes = camera.scale < LEAST_SCALE ? [] : allBoxes().filter((box) => overlaps(box.place, sight));
   const handle = (pin) => {
     const hasRing = pin.isInput ? pin.inverted || !pin.text : !read.has(pin); // in the picture already
-    const node = ring(`handle ${hasRing ? "hollow" : ""} ${lookOf(pin)}`, pin, 3);
+    const node = ring(`handle ${hasRing ? "hollow" : ""} ${lookOf(pin)}`, pin, lookOf(pin).match(/\bfit/) ? 5 : 2);
     node.dataset.pin = `${pin.box.key}/${pin.id}`;
     return node;
   };

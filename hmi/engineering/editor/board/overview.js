@@ -42,10 +42,10 @@ function macroParts() {
   const edit = (fields, said, how) => edits.change(() => ({ macro: "", section: "macros", ...fields }), said, how);
   const name = board.sketch.macro;
   async function rename(to, how) {
-    if (await edit({ kind: "rename", name, to }, `Renamed to ${to}`, how)) edits.openMacro(to);
+    if (await edit({ kind: "rename", name, to }, `Renamed to ${to}`, how)) edits.openMacro(to, true);
   }
   async function remove() {
-    if (await edit({ kind: "delete", names: [name] }, `Deleted ${name}`)) edits.openMacro("");
+    if (await edit({ kind: "delete", names: [name] }, `Deleted ${name}`)) edits.openMacro("", true);
   }
   const describe = (doc, how) => edit({ kind: "set", name, settings: { doc: doc || null } }, "Changed doc", how);
   return [

@@ -22,7 +22,32 @@ const ITEMS = {
   output: ["A value that clients read, such as a lamp or a count.", "An output pin of this macro."],
   command: ["The operator's buttons. Each press is true for one scan."],
   alarm: ["Tells the operator of a cause, until it is acknowledged.", "An alarm of each instance of this macro."],
-  parameter: ["A constant with a name, which `--set` can change.", "A constant that each instance gives under `with`."],
+  parameter: ["A constant with a name, which `--set` can change.", "A constant that each instance sets as an option."],
+};
+
+// The signs and the trade's words for a block, which its reference does not have.
+const COMPARE = "compare comparator";
+const ALIASES = {
+  AND: "& &&",
+  OR: "| || >=1",
+  NOT: "! negate",
+  RS: "flip-flop flipflop",
+  SR: "flip-flop flipflop",
+  R_TRIG: "one-shot oneshot",
+  TON: "debounce",
+  GT: `> ${COMPARE}`,
+  GE: `>= ${COMPARE}`,
+  LT: `< ${COMPARE}`,
+  LE: `<= ${COMPARE}`,
+  EQ: `= == ${COMPARE}`,
+  NE: `<> != ${COMPARE}`,
+  ADD: "+ plus sum",
+  SUB: "- minus subtract",
+  MUL: "* multiply",
+  DIV: "/ divide",
+  MOD: "% modulo",
+  MOVE: ":= assign",
+  LIMIT: "clamp",
 };
 
 const about = element("div", { id: "board-reference", class: "reference", "aria-live": "polite" });
@@ -56,6 +81,7 @@ const blockRow = (entry) => ({
   note: entry.summary?.replaceAll("`", ""),
   group: entry.group,
   about: `${entry.group} ${entry.doc}`,
+  aliases: entry.origin === "library" ? ALIASES[entry.type]?.split(" ") : [],
   isOff: Boolean(entry.why_not),
   entry,
   choose: closing((place) => (entry.why_not ? refuse(entry.why_not) : addBlock(entry.type, place))),

@@ -9,7 +9,7 @@ const MOST_ROWS = 300;
 let count = 0;
 
 /**
- * `rows(query)` gives `{name, note, group, about, isOff, choose}` for each row; `about` is searched too, but not shown.
+ * `rows(query)` gives `{name, note, group, about, aliases, isOff, choose}` for each row. `about` and `aliases` are only searched.
  * Enter waits for `ready()`. `onActive` is told of the row in hand, and `onPress` takes over a row's pointer.
  */
 export function picker({ name, label, rows, ready, extra, onActive, onPress }) {
@@ -105,9 +105,10 @@ export function picker({ name, label, rows, ready, extra, onActive, onPress }) {
 function matching(rows, query) {
   const wanted = query.toLowerCase();
   if (!wanted) return rows;
-  const rank = ({ name, note = "", about = "" }) => {
-    const [own, all] = [name.toLowerCase(), `${name} ${note} ${about}`.toLowerCase()];
-    const tests = [own === wanted, own.startsWith(`${wanted}.`), own.startsWith(wanted), own.includes(wanted)];
+  const rank = ({ name, note = "", about = "", aliases = [] }) => {
+    const [own, all] = [name.toLowerCase(), [name, note, about, ...aliases].join(" ").toLowerCase()];
+    const isMeant = own.startsWith(`${wanted}.`) || aliases.includes(wanted);
+    const tests = [own === wanted, isMeant, own.startsWith(wanted), own.includes(wanted)];
     return [...tests, wanted.split(/\s+/).every((word) => all.includes(word))].indexOf(true);
   };
   return rows

@@ -6,11 +6,8 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const pinName = (pin) => (pin.isInput ? inputName(pin) : pin.wire);
 
-// The hint for an empty pin says what to type in the file, which is of no use here.
-export function problemText({ message, hint }) {
-  const isUseful = hint && !/^add '\w+: /i.test(hint);
-  return `${capital(message).replace(/\.$/, "")}.${isUseful ? ` ${capital(hint)}` : ""}`;
-}
+export const problemText = ({ message, hint }) =>
+  `${capital(message).replace(/\.$/, "")}.${hint ? ` ${capital(hint)}` : ""}`;
 
 function inputName({ box, name, item }) {
   return `${box.name}${name === "from" ? "" : `.${name}`}${item == null ? "" : `[${item}]`}`;

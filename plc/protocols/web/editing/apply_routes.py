@@ -37,7 +37,8 @@ def _applied(asked: DraftRequest) -> Json:
         if is_source(name, sources.home):
             with suppress(PlcError):
                 sources.data(name)
-    edited = apply(read_edit(body.take("edit", dict)), member_sources(sources, member))
+    edit = read_edit(body.take("edit", dict))
+    edited = apply(edit, member_sources(sources, member), lambda: member_sources(sources.of(sources.home, {}), member))
     texts = {
         sources.drafted_as(name) or name: text for name, text in edited.files.items() if text != sources.text(name)
     }

@@ -16,6 +16,7 @@ from plc.editing.sketch.checking import CheckedDraft, NoDiagram, check_draft
 from plc.editing.sketch.findings import MAX_FINDINGS, outline_of
 from plc.editing.sketch.fits import Fitter, enum_names
 from plc.editing.sketch.forms import forms, type_names
+from plc.editing.sketch.hints import for_the_board
 from plc.editing.sketch.later_stages import compiler_problems, with_culprit
 from plc.editing.sketch.outline import Finding, InputPin, SketchBox
 from plc.editing.sketch.palette import palette
@@ -169,7 +170,7 @@ def _finding(finding: Finding, files: _Files) -> Json:
         "code": problem.code,
         "is_error": problem.is_error,
         "message": problem.message,
-        "hint": problem.suggestion,
+        "hint": for_the_board(problem.suggestion) if finding.box else problem.suggestion,
         "file": files.name(at.file),
         "line": at.line,
         "column": at.column,
