@@ -9,6 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from plc.model.diagnostics import PlcError
 from tests.past.conftest import Server
 from tests.past.runs import Run
 from tests.protocols.web.support import bearer, cut, fetch, open_cuttable
@@ -189,11 +190,18 @@ def test_a_link_opens_its_scan_and_the_live_run_still_gets_through(page, lived):
     expect(page.locator("#past-present")).to_contain_text("forced: count.cv")
     expect(page.locator("#forced")).to_be_hidden()
     lived.client.release()
+    lived.client.write({"passes": 2_000_000_000})
+    with pytest.raises(PlcError, match="FAULT"):
+        lived.client.step()
+    expect(page.locator("#past-present")).to_contain_text("the controller is in FAULT")
+    expect(level).to_have_text("60.5")
+    lived.client.mode("reset")
+    lived.client.mode("run")
 
     with cut(page):
         expect(page.locator("#mode")).to_have_text("OFFLINE")
         page.keyboard.type(",")
-        expect(page.locator("#past-busy")).to_contain_text("Going to scan 10")
+        expect(page.locator("#past-busy")).to_contain_text("Going to scan 10 once the connection is back")
         expect(page.locator("#scan")).to_have_text("scan 11")
     at_scan(page, 10)
     expect(level).to_have_text("0")

@@ -25,7 +25,7 @@ const count = (number) => number.toLocaleString("en");
 function destinationText({ scan, place, time }) {
   if (time !== undefined) return `the time ${time}`;
   if (place === END || (scan ?? place) === undefined) return "the scan";
-  return live.moment?.is_repeated && scan === undefined ? "another scan" : `scan ${count(scan ?? place)}`;
+  return live.moment?.is_repeated && scan === undefined ? "another scan" : `scan ${scan ?? place}`;
 }
 
 function whereText({ scan, after, time_ms: time, mode, reason }) {
@@ -87,7 +87,7 @@ function show() {
   showEntries(moment);
   setText(present, presentText());
   const work = searchText() ? `Searching for the ${searchText()}…` : goal ? `Going to ${destinationText(goal)}…` : "";
-  setText(busy.firstChild, work);
+  setText(busy.firstChild, work && live.isLost ? work.replace(/…$/, " once the connection is back…") : work);
   [busy.hidden, stop.hidden] = [!work || !live.isEngineer, !searchText()];
   const prefix = isPast ? `${present.textContent && "⚠ "}${name}${moment ? ` scan ${moment.scan}` : ""} · ` : "";
   const title = `${prefix}${project ? `${project.name} · engineering` : "Engineering"}`;
