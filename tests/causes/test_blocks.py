@@ -92,7 +92,37 @@ def test_a_false_and_follows_its_false_inputs_and_a_true_one_all(run):
 
 def test_an_or_that_passed_from_one_input_to_another_names_the_present_one(run):
     run.write(2, "decoy", a=True).write(4, "ann", b=True).write(6, "decoy", a=False).to(9)
-    assert run.why("either") == ["either.out = true since scan 2", "  b = true since scan 4: written by ann"]
+    assert run.why("either") == [
+        "either.out = true since scan 2: another cause brought it about in scan 2",
+        "  b = true since scan 4: written by ann",
+    ]
+    assert run.why("either", 5)[0] == "either.out = true since scan 2"
+
+
+def test_a_press_that_came_to_nothing_is_mentioned():
+    blocks = "blocks: {motor: {type: RS, s: panel.start, r1: open}}"
+    run = Run(engine_of("commands: {panel: {select: [start]}}\ninputs: {open: BOOL}\n" + blocks))
+    run.write(2, "ann", open=True).write(4, "bob", panel__start=True).write(6, "ann", open=False).to(9)
+    assert run.why("motor")[1:] == [
+        "  kept so by panel.start = false in scan 9: not pressed; its last press was in scan 4"
+    ]
+    assert run.why("motor", 1)[1:] == ["  kept so by panel.start = false in scan 1: not pressed"]
+
+
+def test_a_comparison_names_its_parameter():
+    project = """
+    parameters: {top: {type: INT, default: 80}}
+    inputs: {n: INT}
+    macros:
+      Over: {parameters: {most: INT}, inputs: {n: INT}, blocks: {is: {type: GE, in1: n, in2: most}}, outputs: {q: is}}
+    blocks:
+      high: {type: GT, in1: n, in2: top}
+      low: {type: LT, in1: n, in2: 80}
+      over: {type: Over, n: n, with: {most: 70}}
+    """
+    run = Run(engine_of(project)).write(3, "ann", n=90).to(5)
+    notes = [run.explain(name)["chain"]["notes"] for name in ("high", "low", "over.is")]
+    assert notes == [["n > top (80)"], ["n >= 80"], ["n >= most (70)"]]
 
 
 def test_a_selection_follows_its_selector_and_the_chosen_value(run):

@@ -224,7 +224,51 @@ def test_a_slow_task_is_explained_in_the_scan_in_which_it_last_ran():
     PROGRAM one WITH rare : Slow; PROGRAM two WITH often : Quick; END_RESOURCE END_CONFIGURATION"""
     run = Run(engine_of(source, "main.st", "matiec")).write(3, "decoy", a=True).write(15, "ann", b=True)
     run.write(17, "decoy", a=False).write(23, "decoy", b=False).to(25)
-    assert run.why("x") == ["x = true since scan 11", "  b = true since scan 15: written by ann"]
+    assert run.why("x") == [
+        "x = true since scan 11: another cause brought it about in scan 11",
+        "  b = true since scan 15: written by ann",
+    ]
+
+
+def test_a_timer_that_is_reset_in_the_scan_in_which_it_runs_out():
+    run = text(
+        "IF a AND NOT x THEN t(IN := TRUE, PT := T#30ms); IF t.Q THEN t(IN := FALSE); x := TRUE; END_IF; END_IF;"
+    )
+    lines = run.write(3, "ann", a=True).to(12).why("x")
+    assert "  t.Q = true in scan 6: its 30ms ran out after its input rose in scan 3; replaced in the same scan" in lines
+    assert "    a = true since scan 3: written by ann" in lines
+
+
+def test_a_timer_that_starts_itself_again():
+    run = text("t(IN := k > 4, PT := T#30ms); IF t.ET >= t.PT THEN n := n + 1; t(IN := FALSE); t(IN := TRUE); END_IF;")
+    assert run.write(3, "ann", k=5).to(13).why("t.ET", 5) == [
+        "t.ET = 20ms in scan 5: k > 4; its input rose in scan 3, and 10ms of 30ms are still to go",
+        "  k = 5 in scan 3: written by ann",
+    ]
+    assert "its input rose in scan 12, and 20ms" in run.why("t.Q")[0]
+    assert any("ran out after its input rose in scan 9; replaced in the same scan" in line for line in run.why("n"))
+
+
+def test_a_counter_that_is_reset_in_the_scan_in_which_it_is_full():
+    run = text("c(CU := a, R := FALSE, PV := 2); IF c.Q THEN x := TRUE; c(R := TRUE); END_IF;", "c : CTU;")
+    assert run.pulse(3, "decoy", "a").pulse(6, "ann", "a").to(9).why("x") == [
+        "x = true since scan 6",
+        "  c.Q = true in scan 6: c.CV >= 2; replaced in the same scan",
+        "    c.CV = 2 in scan 6: its last count, after earlier ones that gave 1; replaced in the same scan",
+        "      a = true in scan 6: written by ann",
+    ]
+    assert run.why("c.CV", 5) == ["c.CV = 1 since scan 3", "  a = true in scan 3: written by decoy"]
+
+
+@pytest.mark.parametrize("dialect", ["matiec", "codesys"])
+def test_a_stored_action_says_why_a_step_long_over_is_a_cause(dialect):
+    chart = """
+    INITIAL_STEP First: Follow(S); END_STEP
+    TRANSITION FROM First TO Second := start; END_TRANSITION
+    STEP Second: END_STEP
+    ACTION Follow: x := a; END_ACTION"""
+    run = text(chart, dialect=dialect).pulse(3, "decoy", "start").write(8, "ann", a=True).to(8)
+    assert run.why("x")[0] == "x = true in scan 8: the action Follow was stored in scan 1"
 
 
 def test_a_scan_that_is_too_long_to_trace_says_so(monkeypatch):

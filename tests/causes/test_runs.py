@@ -69,8 +69,9 @@ def test_a_write_under_a_force_shows_after_the_release(run):
 
 def test_a_write_that_changes_nothing(run):
     run.write(3, "ann", limit=7).write(5, "bob", limit=7, stop=False).to(9)
-    assert run.why("limit") == ["limit = 7 since scan 3: written by ann; the same value again in scan 5"]
+    assert run.why("limit") == ["limit = 7 since scan 3: written by ann; the same value again by bob in scan 5"]
     assert run.why("stop") == ["stop = false from the outset: written by bob in scan 5; it already had that value"]
+    assert report_lines(run.explain("stop"))[-1] == "  scan 5: stop = false, written by bob; it already had that value"
 
 
 def test_field_inputs_and_their_loss(run):
@@ -95,6 +96,8 @@ def test_a_safe_value_names_who_stopped_the_controller(run):
 def test_a_chain_leads_through_an_online_change_that_moves_its_signals(run):
     run.pulse(3, "ann", "start").load(2000, "eve", engine_of(SECOND)).to(2100)
     assert roots(run.explain("running")) == [("write", "start", 3, "ann")]
+    assert "crosses an online change" in report_lines(run.explain("running"))[-1]
+    assert not any(run.explain(*each)["has_earlier_program"] for each in (("running", 1999), ("gain",)))
     assert roots(run.explain("gain")) == [("online_change", "gain.out", 2000, "eve")]
     assert roots(run.explain("spare")) == [("online_change", "spare", 2000, "eve")]
     assert roots(run.explain("gain", 1999)) == [("constant", "gain.out", None, None)]
@@ -138,6 +141,13 @@ def test_the_command(run, tmp_path):
     ):
         with pytest.raises(PlcError, match=message):
             why(file, *arguments)
+    for arguments in ([file], ["running", file]):
+        with pytest.raises(PlcError, match="the recording and then the signal"):
+            why(*arguments)
+    file.write_bytes(file.read_bytes()[:-5])
+    assert (
+        "warning: the recording is cut off after scan 6" in CliRunner().invoke(app, ["why", str(file), "word"]).stderr
+    )
 
 
 def test_blackjack_is_told_in_a_page(tmp_path):

@@ -7,6 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from plc.core.causes.cells import Cell
+from plc.core.causes.steps import Write
 from plc.model.diagnostics import Span
 
 
@@ -55,6 +56,7 @@ class Cause(NamedTuple):
     keeps: bool = False  # it did not bring the value about, but keeps it as it is
     origin: Origin | None = None
     is_shown: bool = False  # as a client or a device gets it, which in STOP is the safe value
+    passing: Write | None = None  # the write that gave it for a while, where the same scan replaced it
 
 
 @dataclass

@@ -190,13 +190,14 @@ class Chain:
         """The same value of the same signal is one link, however many others it has caused."""
         cell, scan = cause.cell, self._scans.at(cause.place)
         value, origin = cell.read(scan.before if cause.origin else scan.after), cause.origin
+        value = cause.passing.value if cause.passing else value
         member = scan.names.member(cell.offset)
         is_stopped = cause.is_shown and member and not member.has_live_outputs(scan.after)
         if member and is_stopped and (safe := _safe_value(scan.names, cell)) is not None:
             value, origin = safe, self._safe_origin(cause.place, member.name, [])
         is_idle = scan.names.command(cell) and not value
-        since = cause.place if origin or is_idle else self._scans.last_change(cell, cause.place)
-        key, at_change = (cell.identity, since, origin), False
+        since = cause.place if origin or is_idle or cause.passing else self._scans.last_change(cell, cause.place)
+        key, at_change = (cell.identity, since, origin, cause.passing and cause.passing.order), False
         if (known := self._links.get(key)) and parent and known.cause and known.cause.place > cause.place:
             at_change = known.leads_to(parent)  # signals that hold each other, from scan to scan
         if link := self._links.get((key, at_change) if at_change else key):
@@ -209,6 +210,7 @@ class Chain:
         link.cause, link.parent, link.at_change, link.is_unchanged = cause, parent, at_change, since is None
         link.is_idle, link.level, link.remoteness = bool(is_idle), *((_FAR, _FAR) if parent else (0, 0))
         link.is_passing = cause.origin is not None and cell.data(scan.before) != cell.data(scan.after)
+        link.is_passing |= cause.passing is not None and value != cell.read(scan.after)
         if cell.aspect is Aspect.VALUE:
             link.quality = cell.signal.quality(scan.after)
         if origin:

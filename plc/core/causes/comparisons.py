@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from plc.core.causes.cells import Aspect, Cell
-from plc.core.causes.slices import Slice
+from plc.core.causes.slices import Findings, Slice
 from plc.core.causes.steps import Entry, Located, Step, Write
 from plc.core.causes.wording import cell_text
 from plc.model.datatypes import Kind
@@ -15,12 +15,12 @@ _COMPARING_BLOCKS = ("EQ", "NE", "LT", "LE", "GT", "GE", "HYSTERESIS", "CTU", "C
 _MOST = 2
 
 
-def comparison_notes(part: Slice, comparisons: list[Step]) -> list[str]:
+def comparison_notes(part: Slice, found: Findings) -> list[str]:
     if alarm := part.scan.names.alarm(part.cell):
         limits = [f"{key} {limit:g}" for key, limit in alarm.limits if limit is not None]
         return [f"its limits are {', '.join(limits)}"] if limits and part.cell.name.endswith(".active") else []
-    if part.block and part.block.partition("_")[0] not in _COMPARING_BLOCKS:
-        return []
+    is_inner_told = not part.block or part.block.partition("_")[0] in _COMPARING_BLOCKS
+    comparisons = [each for each in found.comparisons if is_inner_told or each in found.given]
     texts = list(dict.fromkeys(filter(None, (_text(part, each) for each in comparisons[:50]))))
     return [" and ".join(texts)] if 0 < len(texts) <= _MOST else []
 
@@ -38,7 +38,24 @@ def _text(part: Slice, step: Step) -> str:
     if name == "eq" or not is_alike:  # the next link shows what it equals
         return ""
     program, value = part.scan.names.program, right.value
-    return f"{left.name} {_SIGNS[name]} {cell_text(program, left, value)}" if left.type.wrap(value) == value else ""
+    if left.type.wrap(value) != value:
+        return ""
+    limit, parameter = cell_text(program, left, value), _parameter(part)
+    return f"{left.name} {_SIGNS[name]} {f'{parameter} ({limit})' if parameter else limit}"
+
+
+def _parameter(part: Slice) -> str:
+    """The name of the one fixed number that a YAML block gets, if that is a parameter."""
+    diagrams, box = part.scan.names.program.diagrams, None
+    for name in (each for each in part.owner.split(".") if not each.isdecimal()):
+        key = box.diagram if box else ""
+        diagram = None if key is None else diagrams.get(key)
+        boxes = (each for each in (diagram.boxes if diagram else ()) if each.kind == "block")
+        if (box := next((each for each in boxes if each.name.casefold() == name), None)) is None:
+            return ""
+    terms = (term for pin in (box.inputs if box else ()) for term in pin.terms)
+    fixed = [term for term in terms if term.kind != "wire" and term.type.kind is not Kind.BOOL]
+    return fixed[0].text if len(fixed) == 1 and fixed[0].kind == "parameter" else ""
 
 
 def _operand(part: Slice, step: Step) -> Cell | Step | None:

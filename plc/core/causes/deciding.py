@@ -89,7 +89,7 @@ def _is_finite(step: Step) -> bool:
     return first is step.args[1] or (first.name == "sub" and first.args[0] is first.args[1])
 
 
-def conditions_of(write: Write, traced: Traced, seen: set[object]) -> Parts:
+def conditions_of(write: Write, traced: Traced, seen: set[object], read_at: int | None = None) -> Parts:
     """Those under which the write ran, and those that kept a later assignment from replacing it."""
     deciding, passed_over, has_taken = list[Step](), list[Step](), False
     guard = write.guard
@@ -99,9 +99,12 @@ def conditions_of(write: Write, traced: Traced, seen: set[object]) -> Parts:
         has_taken, guard = has_taken or guard.is_taken, guard.outer
     absent: list[Step] = []
     for skip in _skips(write, traced) if write.offset >= 0 and traced.trace.skips else ():
+        if read_at is not None and skip.order > read_at:
+            continue
         # `x := FALSE; IF a THEN x := TRUE` is a choice. `IF a THEN x := FALSE; IF b THEN x := TRUE` is a latch.
         is_choice = write.guard is None or write.guard in islice(guards(skip.guard), _DEEPEST_NESTING)
-        (deciding if is_choice else absent).extend(skip.conditions)
+        is_other_call = write.is_of_library and skip.call is not write.call  # such as one that resets a counter
+        (deciding if is_choice and not is_other_call else absent).extend(skip.conditions)
     return Parts(deciding, passed_over, False, absent)
 
 

@@ -7,7 +7,7 @@ from plc.core.causes.accounts import Account, Cause, End, Origin
 from plc.core.causes.cells import Aspect, Cell
 from plc.core.causes.member_links import MemberLinks
 from plc.core.causes.scans import Scan, Scans
-from plc.core.causes.wording import cell_text
+from plc.core.causes.wording import by, cell_text
 from plc.model.program import Tag
 
 
@@ -75,7 +75,15 @@ class Ends:
             if since is None:
                 account.origin, account.notes = again, ["it already had that value"]
             elif again.place is not None and cell.bit is None:
-                account.notes.append(f"the same value again in scan {self._scans.past.scan_of(again.place)}")
+                who = "" if again.who == origin.who else by(again.who)
+                account.notes.append(f"the same value again{who} in scan {self._scans.past.scan_of(again.place)}")
+
+    def earlier_press(self, scan: Scan, cell: Cell) -> list[str]:
+        """Whoever asks why a command has done nothing has most likely pressed it, at the wrong time."""
+        ended = None if cell.read(scan.after) else self._scans.last_change(cell, scan.place)
+        old = None if ended is None else self._scans.at(ended).was(cell)
+        began = self._scans.last_change(old, ended - 1) if old and ended else None
+        return [] if began is None else [f"its last press was in scan {self._scans.past.scan_of(began)}"]
 
     def command(self, scan: Scan, cell: Cell) -> Account:
         command = scan.names.command(cell)

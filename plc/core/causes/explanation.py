@@ -43,6 +43,7 @@ def explain(past: Past, name: str, place: int, after: int = 0, depth: int | None
         (link.name, link.aspect, link.place): tree.root(link, link not in causing)
         for link in sorted(ends, key=lambda each: (_is_dull(each), each.remoteness, -each.place))
     }
+    earliest = min((link.place for link in shown if link.account.source and not link.is_unchanged), default=None)
     return {
         "signal": top.name,
         "scan": past.scan_of(place),
@@ -50,6 +51,7 @@ def explain(past: Past, name: str, place: int, after: int = 0, depth: int | None
         "chain": chain,
         "without_insides": folds,
         "at_limit": whole.is_at_limit,
+        "has_earlier_program": earliest is not None and past.at(earliest).generation != whole.moment.generation,
         "roots": list(roots.values()),
     }
 

@@ -23,7 +23,7 @@ from plc.core.causes.steps import Entry, Located, Step, Write
 from plc.core.causes.timers import input_of, is_timer, timing_of
 from plc.core.causes.wording import cell_text
 from plc.ir.alarm_logic import Slot
-from plc.model.datatypes import LREAL
+from plc.model.datatypes import LREAL, Kind
 from plc.model.program import Tag
 
 
@@ -38,7 +38,12 @@ class Inquiry:
         if scan.force_on(cell):
             return Account(origin=outside.force_on(self._scans, scan, cell))
         if scan.names.command(cell) and cell.aspect is Aspect.VALUE:
-            return self.ends.command(scan, cell)
+            account = self.ends.command(scan, cell)
+            account.notes += self.ends.earlier_press(scan, cell) if cause.keeps else []
+            return account
+        if cause.passing and (traced := self._scans.traced(scan, cell.offset)):
+            then = Slice(scan, traced, cell, cause.passing)
+            return self._special(then, False) or self._worked_out(then, scan.place, False)
         since = self._scans.last_change(cell, cause.place)
         if since is None and cell.aspect is Aspect.QUALITY and not cell.read(scan.after):
             return Account(origin=Origin(End.INITIAL, "its initial quality"))
@@ -46,7 +51,10 @@ class Inquiry:
         if part and (special := self._special(part, cause.is_present)):
             return special
         if part and part.write and (since == part.scan.place or not (part.is_held or part.is_set_again)):
-            return self._worked_out(part, since, cause.is_present)
+            account = self._worked_out(part, since, cause.is_present)
+            if since is not None and cause.is_present and self._is_taken_over(account, part, since):
+                account.notes.append(f"another cause brought it about in scan {self._scans.past.scan_of(since)}")
+            return account
         account = self.ends.from_start(scan, cell) if since is None else self._change(cell, since)
         self.ends.add_rewrite(account, cause, since)
         if part and cause.is_present:
@@ -106,7 +114,7 @@ class Inquiry:
             if not (is_own or is_good or (is_idle and since is not None)):
                 account.causes.append(cause._replace(keeps=True))
         if since is None and any(each.keeps for each in account.causes):
-            account.notes += comparison_notes(part, found.comparisons)
+            account.notes += comparison_notes(part, found)
             self._locate(account, part)
 
     # Values that have rules of their own
@@ -163,6 +171,18 @@ class Inquiry:
             )
         return account
 
+    def _is_taken_over(self, account: Account, part: Slice, since: int) -> bool:
+        """Whether a condition that came later stands in for one that brought the value about and has gone."""
+        names, place = part.scan.names, part.scan.place
+
+        def is_later(cell: Cell | None) -> bool:
+            is_condition = cell is not None and cell.type.kind is Kind.BOOL and cell.aspect is Aspect.VALUE
+            return bool(cell and is_condition and (self._scans.last_change(cell, place) or 0) > since)
+
+        if since >= place or not any(is_later(names.again(each.cell)) for each in account.causes):
+            return False
+        return any(is_later(names.again(each.cell)) for each in self._change(part.cell, since).causes)
+
     def _fixed(self, part: Slice, since: int | None) -> Origin:
         """For a value that the code gives with no other signal behind it."""
         if since is not None:
@@ -181,7 +201,7 @@ class Inquiry:
     def _following(self, part: Slice, start: list[Step], since: int | None, is_present: bool) -> Account:
         found = part.findings(None if is_present else partial(self._leaves.age, part), start)
         account = self._leaves.gather(part, found, since, is_present)
-        account.notes[:0] = comparison_notes(part, found.comparisons)
+        account.notes[:0] = comparison_notes(part, found)
         self._locate(account, part)
         return account
 

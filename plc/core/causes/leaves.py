@@ -11,7 +11,7 @@ from plc.core.causes.deciding import Weight
 from plc.core.causes.ends import Ends
 from plc.core.causes.scans import Scan, Scans
 from plc.core.causes.slices import Findings, Slice
-from plc.core.causes.steps import Entry, Located
+from plc.core.causes.steps import Entry, Located, Write
 from plc.core.causes.wording import by
 from plc.ir.assembly import CALENDAR
 from plc.model.datatypes import Kind
@@ -34,6 +34,8 @@ class Leaves:
         scan, cell = part.scan, part.cell_of(leaf)
         if cell is None:
             return -1
+        if part.is_passing_output(leaf) and leaf.value != cell.read(scan.after):
+            return scan.place
         if not isinstance(leaf, Entry):
             return self._scans.last_change(cell, scan.place) or -1
         if scan.differs_from_previous(cell, scan.before) or (old := scan.was(cell)) is None:
@@ -93,7 +95,8 @@ class Leaves:
         if cell is None:
             self._add_nameless(account, scan, leaf.offset)
         elif not isinstance(leaf, Entry):
-            account.causes.append(Cause(cell, scan.place, is_present))
+            passing = leaf if isinstance(leaf, Write) and part.is_passing_output(leaf) else None
+            account.causes.append(Cause(cell, scan.place, is_present, passing=passing))
         elif cell.whole.name.endswith(CALENDAR):
             setting = self._scans.last_event(scan.place, lambda entry: entry.kind == "calendar")
             who = setting.client if setting else ""
@@ -154,8 +157,18 @@ class Leaves:
         account.causes += inner.causes
         if cause.cell.whole.name.endswith(f".{Part.NEXT}"):  # the transition that led to a step, or that has not yet
             account.source, account.notes = inner.source, account.notes + inner.notes
+        if cause.cell.whole.name.endswith(f".{Part.STORED}") and inner.causes:
+            account.notes += [note for note in self._storing(cause) if note not in account.notes]
         if inner.origin and inner.origin.kind not in (End.INITIAL, End.CONSTANT, End.CLOCK):
             account.origin = account.origin or inner.origin
+
+    def _storing(self, flag: Cause) -> list[str]:
+        """Says why a step that may be long over is among the causes."""
+        since = self._scans.last_change(flag.cell, flag.place)
+        if since is None or since >= flag.place or not flag.cell.read(self._scans.at(flag.place).after):
+            return []
+        action = flag.cell.whole.name.split(".")[-2].removeprefix("_")
+        return [f"the action {action} was stored in scan {self._scans.past.scan_of(since)}"]
 
     def _tidied(self, causes: Iterable[Cause]) -> list[Cause]:
         """A signal is named once, with its latest value. So an edge does not list the value before it as well."""

@@ -11,6 +11,7 @@ _MOST_ROOTS = 10
 _REMARKS = {
     "without_insides": "The chain is long, so the insides of macros and instances are left out.",
     "at_limit": "The search met its limit, so there may be root causes that it has not found.",
+    "has_earlier_program": "The chain crosses an online change. Links before it give the earlier program's lines.",
 }
 _GO_ON = "A line that ends in ... has more causes. Ask about its signal at its scan, or give --depth."
 _UNTOUCHED = ("initial", "constant", "not_pressed")
@@ -88,7 +89,8 @@ def _summary(roots: list[Json]) -> Iterator[str]:
 
     for root in sorted(listed[:_MOST_ROOTS], key=lambda each: (each["kind"] in _UNTOUCHED, -each["place"])):
         scan = root["entered"] or (None if root["when"] == "start" else root["scan"])
-        yield f"{'' if scan is None else f'scan {scan}: '}{_statement(root)}, {root['says']}"
+        in_vain = "; it already had that value" * (root["when"] == "start" and root["kind"] == "write")
+        yield f"{'' if scan is None else f'scan {scan}: '}{_statement(root)}, {root['says']}{in_vain}"
     if more := len(roots) - len(listed[:_MOST_ROOTS]):
         is_dull = 0 < len(telling) <= _MOST_ROOTS
         yield f"and {more} more" + (" that nobody has changed" if is_dull else "")

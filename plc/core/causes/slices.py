@@ -32,14 +32,19 @@ class Findings:
     leaves: dict[Located, Weight] = field(default_factory=dict)  # writes of other signals, and entries
     comparisons: list[Step] = field(default_factory=list)
     among_others: set[Step] = field(default_factory=set)  # reached as one of several conditions for the same thing
+    given: set[Step] = field(default_factory=set)  # what the user's code worked out for a library block's inputs
     has_clock: bool = False
 
 
 class Slice:
-    def __init__(self, scan: Scan, traced: Traced, cell: Cell) -> None:
+    """Of the value that the scan left, or else of the `passing` one."""
+
+    def __init__(self, scan: Scan, traced: Traced, cell: Cell, passing: Write | None = None) -> None:
         self.scan, self._traced, self.cell, self._names = scan, traced, cell, scan.names
-        trace = traced.trace
-        if cell.type.kind is Kind.STRING:
+        trace, self.is_passing = traced.trace, passing is not None
+        if passing:
+            self.results: list[Step] = [passing]
+        elif cell.type.kind is Kind.STRING:
             places = range(cell.offset, cell.offset + min(len(cell.data(scan.after)) + 1, cell.size))
             self.results = [trace.last(offset, USINT) for offset in places]
         else:
@@ -53,6 +58,12 @@ class Slice:
     def _last(self, cell: Cell) -> Step:
         step = self._traced.trace.last(cell.offset, cell.stored_type)
         return step if cell.bit is None else self._traced.bits.of(step, cell.bit)
+
+    def left_by_call(self, cell: Cell) -> Step:
+        """Another output of the block, as the call that gave this value left it."""
+        if not (self.is_passing and self.write and self.write.call):
+            return self._last(cell)
+        return self.write.call.left.get(cell.offset) or Step("const", cell.type, cell.read(self.scan.before))
 
     def _pieces(self) -> Iterator[Step]:
         for result in self.results:
@@ -109,7 +120,8 @@ class Slice:
         """A block works out its outputs in temporaries. These give a counter's `q` its `cv` as a cause."""
         if not (self.block and self.write and self.write.is_of_library):
             return {}
-        last = (self._last(Cell(each)) for each in self._names.pins_of(self.owner) if each.type.kind is not Kind.STRING)
+        pins = (each for each in self._names.pins_of(self.owner) if each.type.kind is not Kind.STRING)
+        last = (self.left_by_call(Cell(each)) for each in pins)
         writes = (each for each in last if isinstance(each, Write) and each.call is self.write.call)
         own = self.write.args[0]
         return {
@@ -124,7 +136,17 @@ class Slice:
         trace = self._traced.trace
         if cell.type.kind is Kind.STRING or write.type.width != cell.type.width:
             return trace.last(write.offset, write.type) is write
-        return self._last(cell) is write and not self._is_alias(write, cell)
+        return (self._last(cell) is write and not self._is_alias(write, cell)) or self.is_passing_output(write)
+
+    def is_passing_output(self, step: Located) -> bool:
+        """Whether a later call of the same block replaced it, as in `IF t.Q THEN t(IN := FALSE)`."""
+        if not (isinstance(step, Write) and step.is_of_library and (cell := self.cell_of(step))):
+            return False
+        owner, last = self._names.instance(cell)[0], self._last(cell)
+        is_other_call = isinstance(last, Write) and last.call is not step.call
+        is_output = cell.aspect is Aspect.VALUE and cell.bit is None and not self._names.is_hidden(cell.whole)
+        is_apart = owner != self.owner or (self.is_passing and step is self.left_by_call(cell))
+        return bool(owner) and is_other_call and is_output and is_apart and step.type == cell.type
 
     def _is_alias(self, write: Write, cell: Cell) -> bool:
         """An input pin of a library block, or a plain copy with a name from inside a macro or an instance."""
@@ -144,6 +166,7 @@ class Slice:
         found, best, seen = Findings(), dict[Step, Weight](), [set[object]() for _ in Weight]
         waiting = [(each, Weight.DECIDES) for each in reversed(self.results if start is None else start)]
         absent: list[Step] = []
+        found.given.update(self.write.call.args if self.write and self.write.call and self.write.is_of_library else ())
         while waiting:
             step, weight = waiting.pop()
             step = self.other_outputs.get(step, step)
@@ -155,9 +178,13 @@ class Slice:
                 continue
             found.has_clock |= step.name == "clock" and not weight
             found.comparisons += [step] if step.name in COMPARISONS and not weight else []
-            onward = self._weighed(step, None if weight else age, seen[weight])
+            # An assignment that would have come after the block's call could not have changed what the block got.
+            read_at = self.write.order if self.write and step in found.given else None
+            onward = self._weighed(step, None if weight else age, seen[weight], read_at)
             if step in found.among_others or (step.name in ("and", "or") and not self._keeps(step)):
                 found.among_others.update(each for each, _ in onward)
+            if step in found.given:
+                found.given.update(each for each, _ in onward)
             waiting += [(each, max(weight, own)) for each, own in reversed(onward)]
             absent += [each for each, own in onward if own is Weight.ABSENT]
         if self.block and absent and start in (None, self.results):
@@ -182,7 +209,7 @@ class Slice:
         return any(each.value is None or each.is_nested for each in self._traced.missed.at(self.cell.offset))
 
     def _weighed(
-        self, step: Step, age: Callable[[Located], int] | None, seen: set[object]
+        self, step: Step, age: Callable[[Located], int] | None, seen: set[object], read_at: int | None
     ) -> list[tuple[Step, Weight]]:
         deciding, passed_over, is_any, _ = parts_of(step, self._traced)
         absent: list[Step] = []
@@ -195,7 +222,7 @@ class Slice:
         elif self._former_places and step.name in ("and", "or") and not is_any and any(map(self._keeps, deciding)):
             absent = [each for each in deciding if not self._keeps(each)] if step.type.kind is Kind.BOOL else []
             deciding = [each for each in deciding if each not in absent]
-        conditions = conditions_of(step, self._traced, seen) if isinstance(step, Write) else Parts()
+        conditions = conditions_of(step, self._traced, seen, read_at) if isinstance(step, Write) else Parts()
         return [
             *((each, Weight.DECIDES) for each in (*conditions.deciding, *deciding)),
             *((each, Weight.PASSED_OVER) for each in (*conditions.passed_over, *passed_over)),

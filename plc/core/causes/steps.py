@@ -54,6 +54,7 @@ class Site(NamedTuple):
 
     source: Span | None
     args: Sequence[Step]
+    left: dict[int, Write]  # its last write at each offset
 
 
 @dataclass(slots=True, eq=False)
@@ -80,6 +81,7 @@ class Skip(NamedTuple):
     variables: dict[ir.Var, Step]
     conditions: Sequence[Step]
     guard: Guard | None  # under which they were passed by
+    call: Site | None
 
 
 def guards(guard: Guard | None, up_to: Guard | None = None) -> Iterator[Guard]:

@@ -157,7 +157,7 @@ class Trace:
         body = routine.body
         if routine.name == "alarm" and self._outline.has_alarms and type(body[0]) is ir.If:
             body = body[0].then  # the test for a quiet alarm only saves time, and would hide what decides
-        self._call = Site(self._source(call), args)
+        self._call = Site(self._source(call), args, {})
         self._run(body, dict(zip(routine.parameters, args, strict=True)))
         self._call = outer
 
@@ -175,7 +175,7 @@ class Trace:
 
     def _skip(self, body: Sequence[ir.Statement], variables: _Variables, conditions: Sequence[Step]) -> None:
         if body and conditions:
-            self.skips.append(Skip(self.size, body, variables, conditions, self._guard))
+            self.skips.append(Skip(self.size, body, variables, conditions, self._guard, self._call))
 
     def _source(self, statement: ir.Statement) -> Span | None:
         """A helper of the library is written in Structured Text too, but its lines mean nothing to a user."""
@@ -200,6 +200,8 @@ class Trace:
         data, source = datatype.pack(value.value), self._source(statement)
         write = Write("write", datatype, value.value, args, self.base + offset, None, guard, source, self._call)
         write.order = self.size
+        if self._call:
+            self._call.left[write.offset] = write
         self._put(offset, data, write)
 
     def _copy(self, statement: ir.Copy, variables: _Variables) -> None:
