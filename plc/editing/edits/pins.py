@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 from plc.editing.edits import settings
+from plc.editing.edits.checking import check
 from plc.editing.edits.project import Part, Project, Scope
 from plc.editing.edits.references import WIRE_KEYS, Reference, references_of
 from plc.editing.edits.text.style import Value, value_of
@@ -168,6 +170,9 @@ def _drop_items(project: Project, part: Part, key: str, indices: set[int], row: 
     project.touch(part)
     if row and row.has_order:
         start = 0 if row.is_fixed else min(indices)
+        if len(items) - start > len(indices) and (array := _array_among(project, part, key)):
+            problem = f"The array {array} takes several pins of {part.name}, so a gap would renumber the later ones"
+            raise PlcError(f"{problem}. Wire that pin to something else first.")
         for index in range(start, min(len(items), len(row.names))):
             if index not in indices and not is_mapping(items[index]):
                 settings.write(project, part, row.names[index], value_of(items[index]))
@@ -177,6 +182,15 @@ def _drop_items(project: Project, part: Part, key: str, indices: set[int], row: 
         return
     for index in sorted(indices, reverse=True):
         part.document.remove((*part.path_of(key), index))
+
+
+def _array_among(project: Project, part: Part, key: str) -> str | None:
+    checked = check(project)
+    wires = (item.text for item in elements(part.get(key)) if isinstance(item, Scalar))
+    for wire, macro in product(wires, checked.variants(part.scope)):
+        if (found := checked.type_of(macro, wire)) and found.count:
+            return wire
+    return None
 
 
 def unwire_all(project: Project, wires: Iterable[Reference]) -> None:

@@ -80,6 +80,15 @@ def test_numbered_pins():
     assert "no more than 256" in draft.refusal("wire", name="x", pin="in999", source="a")
 
 
+def test_no_gap_is_made_where_an_array_would_shift_the_later_pins():
+    draft = Draft(
+        "inputs: {a: {type: INT, size: 2}, b: INT, c: INT, k: INT}\nblocks:\n  m: {type: MUX, k: k, in: [a, b, c]}\n"
+    )
+    assert "The array a takes several pins of m" in draft.refusal("unwire", name="m", pin="in1")
+    assert "The array a takes several pins of m" in draft.refusal("delete", section="inputs", names=["b"])
+    assert draft.new("unwire", name="m", pin="in2") == ["m: {type: MUX, k: k, in: [a, b]}"]
+
+
 def test_pins_that_are_spelled_out_or_listed_or_take_an_array():
     draft = Draft("""\
         inputs: {a: INT, b: INT}
