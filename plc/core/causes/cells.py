@@ -15,9 +15,9 @@ from plc.model.datatypes import BOOL, USINT, Buffer, DataType, Kind, Value
 from plc.model.program import Program, Selector, Signal, Tag, UnknownSignal
 from plc.model.program.alarms import Alarm
 from plc.model.program.charts import Part
+from plc.model.program.diagram import PREVIOUS
 from plc.model.program.members import Member, members_of
 
-PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
 _BIT = re.compile(r"(.+)\.(?:%X)?([0-9]{1,2})", re.IGNORECASE)
 _ALARM_PARTS = ("$alarm", "$cause", "$times", "$patience")
 

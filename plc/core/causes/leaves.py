@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from plc.core.causes import outside
 from plc.core.causes.accounts import Account, Cause, End, Origin
-from plc.core.causes.cells import PREVIOUS, Aspect, Cell
+from plc.core.causes.cells import Aspect, Cell
 from plc.core.causes.deciding import Weight
 from plc.core.causes.ends import Ends
 from plc.core.causes.scans import Scan, Scans
@@ -18,6 +18,7 @@ from plc.model.datatypes import Kind
 from plc.model.program import Tag
 from plc.model.program.alarms import Cell as AlarmCell
 from plc.model.program.charts import Part
+from plc.model.program.diagram import PREVIOUS
 
 _DEEPEST_HIDDEN = 8  # hidden fields in a row
 _MOST_LEAVES = 200

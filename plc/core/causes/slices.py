@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from plc.core.causes.cells import PREVIOUS, Aspect, Cell
+from plc.core.causes.cells import Aspect, Cell
 from plc.core.causes.deciding import (
     Parts,
     Reach,
@@ -22,6 +22,7 @@ from plc.core.causes.scans import Scan, Traced
 from plc.core.causes.steps import Entry, Located, Step, Write
 from plc.ir.operations import COMPARISONS
 from plc.model.datatypes import USINT, Kind
+from plc.model.program.diagram import PREVIOUS
 
 _EDGES = ("_last", "_started", "_running", "_measured")  # how the fields begin that only remember the scan before
 _MOST_COMPARED = 64  # alternatives

@@ -15,9 +15,9 @@ from plc.library import text_routines
 from plc.library.blocks import CALENDAR_OFFSET, QUALITY, Operand, Place, Port, Specialization
 from plc.model.datatypes import DINT, DataType, Kind, Value
 from plc.model.program import Signal
+from plc.model.program.diagram import PREVIOUS
 from plc.model.program.program import LabelledWire
 
-PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
 _LONGEST_COMPARED = 256
 
 Labels = tuple[tuple[int, str], ...]

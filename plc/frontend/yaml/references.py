@@ -12,7 +12,6 @@ from itertools import accumulate
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.alarm_signals import own_signals
 from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro, Feed, Source
-from plc.frontend.yaml.flatten import PREVIOUS
 from plc.frontend.yaml.model import Constant, MacroSpec, Parameters, ProjectSpec
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence
 from plc.frontend.yaml.pin_terms import declared_labels
@@ -20,6 +19,7 @@ from plc.frontend.yaml.wires import WRITTEN
 from plc.ir.assembly import Assembly
 from plc.model.datatypes import Kind
 from plc.model.program import Signal, UnknownSignal
+from plc.model.program.diagram import PREVIOUS
 from plc.model.program.interface import find_signal
 from plc.model.program.references import Definition, Mention, Passage, Region, Spot, Use
 from plc.model.values import format_value

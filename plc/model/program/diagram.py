@@ -15,6 +15,8 @@ from plc.model.program.formulas import Formula, Logic
 MOST_TERMS = 64  # that a diagram keeps of one pin
 
 Labels = tuple[tuple[int, str], ...]  # what the numbers of an enumeration mean
+PREVIOUS = "$prev"  # ends the name of the copy that a feedback wire reads
+
 Point = tuple[float, float]
 # Of a sequential function chart. "selection" and "simultaneous" are the bars at which branches part or meet.
 # A reader of drawings gives a whole action block as "actions", which the compiler cuts into an "action" for each row.

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from plc.model.program.diagram import Box, Diagram, Labels, Pin
+from plc.model.program.diagram import PREVIOUS, Box, Diagram, Labels, Pin
 from plc.model.program.interface import Signal
 
 _COMPARISONS = frozenset(("EQ", "NE", "GT", "GE", "LT", "LE"))
@@ -104,7 +104,7 @@ class _Flows:
                 waiting += [(each, labels) for each in self._next.get(place, ())]
         found = {place: labels.pop() for place, labels in reached.items() if len(labels) == 1} | self._declared
         for name, signal in self._signals.items():
-            source = self._find(name.removesuffix("$prev")) if name.endswith("$prev") else None
+            source = self._find(name.removesuffix(PREVIOUS)) if name.endswith(PREVIOUS) else None
             if source in found:
                 found.setdefault(_place(signal), found[source])
         return found

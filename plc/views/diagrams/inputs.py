@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from plc.model.datatypes import BOOL, DataType, Value, string
 from plc.model.program import Box, Pin, Signal, Wire
-from plc.model.program.diagram import MOST_TERMS, Labels, PinTerm
+from plc.model.program.diagram import MOST_TERMS, PREVIOUS, Labels, PinTerm
 from plc.views.diagrams.instances import Instance
 from plc.views.diagrams.sheet import shortened
 
@@ -83,7 +83,7 @@ def _parts(instance: Instance, box: Box, term: PinTerm) -> Iterator[Part]:
         before = (each for at in range(copies - 1) for each in instance.signals(f"{block}.{at}.{output}"))
         yield from (Part(each, term.type, None, term.inverted, term.start) for each in before)
     else:
-        for signal in instance.signals(term.signal + "$prev" * (term.taken == "prev")):
+        for signal in instance.signals(term.signal + PREVIOUS * (term.taken == "prev")):
             yield Part(signal, term.type, None, term.inverted, term.start)
 
 
