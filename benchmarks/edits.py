@@ -159,8 +159,11 @@ def measure(options: Options) -> Iterator[Row]:
         return
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=_CHROMIUM_FLAGS)
-        for name, copies, goal in (("Blackjack", 1, _GOAL_MS), ("Ten blackjacks in one diagram", 10, None)):
+        for name, copies, rounds, goal in (
+            ("Blackjack", 1, 8, _GOAL_MS),
+            ("Ten blackjacks in one diagram", 10, 2, None),
+        ):
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.set_default_timeout(120_000)
-            yield from _rows(page, _blackjack(Path(folder), copies), name, 1 if options.quick else 8, goal)
+            yield from _rows(page, _blackjack(Path(folder), copies), name, 1 if options.quick else rounds, goal)
         browser.close()

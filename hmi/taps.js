@@ -4,6 +4,7 @@
 // is held for a moment, but only against the same key or a tap in the same place. Whoever aims elsewhere never waits.
 // The moment is counted from the latest such press, even one that did nothing, so drumming on a key presses once.
 // Buttons that only lead somewhere need no guard, and go inside an element with `data-unguarded`.
+// Watching costs time in every frame, so a part that ignores second clicks by itself has `data-own-guard`.
 
 import { useStyles } from "./dom.js";
 
@@ -53,6 +54,8 @@ function isHeld(control, time) {
 
 const tapOf = (event) => ({ time: event.timeStamp, x: event.clientX, y: event.clientY });
 
+const guardsItself = ({ target }) => target.closest?.("[data-own-guard]");
+
 function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -60,6 +63,7 @@ function swallow(event) {
 
 function onClick(event) {
   if (event.detail === 0) return; // made by a key, which has been judged, or by a script
+  if (guardsItself(event)) return forget();
   if (!admit(event.target.closest?.(CONTROLS), tapOf(event))) swallow(event);
 }
 
@@ -70,7 +74,7 @@ function onPointerUp(event) {
 
 function onKey(event) {
   const control = event.target.closest?.(CONTROLS);
-  if (event.key === "Tab") return forget();
+  if (event.key === "Tab" || guardsItself(event)) return forget();
   const isSpace = event.key === " " && (control || (first?.key === " " && event.target === document.body));
   if (event.key !== "Enter" && !isSpace) return;
   if (!keyMayPress(event, control) && control) swallow(event);
@@ -108,6 +112,7 @@ function usableControls() {
   const [found, scrolls] = [new Map(), new Map()];
   const front = [...document.querySelectorAll("dialog:modal")].at(-1) ?? document;
   for (const control of front.querySelectorAll(CONTROLS)) {
+    if (control.closest("[data-unguarded]")) continue;
     const isOff = control.matches(":disabled") || (control.ariaDisabled === "true" && !marked.has(control));
     const box = !isOff && control.getBoundingClientRect();
     if (!box?.width) continue;

@@ -153,14 +153,16 @@ def test_a_refused_load_changes_neither_the_files_nor_the_program(pump):
 
 
 def test_load_replaces_a_program_from_elsewhere_and_says_so(pump):
+    pump.save(adding(6))  # once this runs, --reload has no save left that would replace the other program
+    wait_until(lambda: pump.sum() == 106)
     text = base64.b64encode(adding(50).encode()).decode()
     pump.client.load(
         {"entry": "other.yaml", "files": {"other.yaml": text}, "parameters": {"offset": "0"}, "dialect": None}
     )
     assert (pump.sum(), pump.ask("edit/files").json["is_running"]) == (50, False)
     assert "came from elsewhere" in pump.ask("edit/preview", pump.draft({})).json["notes"][0]
-    assert pump.ask("edit/load", pump.previewed(PUMP)).json["saved"] == {}
-    assert pump.sum() == 101
+    assert pump.ask("edit/load", pump.previewed(adding(6))).json["saved"] == {}
+    assert pump.sum() == 106
 
 
 def test_only_engineers_get_at_the_files(pump):

@@ -153,7 +153,7 @@ def test_random_edits_of_blackjack_move_no_other_box(tmp_path, seed):
 
 
 def test_a_program_built_from_nothing_has_all_its_wires_drawn(tmp_path):
-    (tmp_path / "project.yaml").write_text("")
+    (tmp_path / "project.yaml").write_text("format: 1\n")
     page = Page(tmp_path)
     assert (page.sketch["drawn"], page.boxes) == (True, {})
     page.write(CONVEYOR.partition("blocks")[0] + "blocks:\n")

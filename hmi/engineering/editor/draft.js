@@ -5,7 +5,7 @@ import { DraftFiles } from "./draft_files.js";
 import { DraftKeeper } from "./keeping.js";
 
 const TYPING_REST_MS = 300; // before a text is drawn and checked
-const KEEP_AFTER_MS = 60;
+const KEEP_AFTER_MS = 250;
 
 const post = (route, body) => call("POST", `/api/engineering/edit/${route}`, body);
 const keyOf = ({ member, macro }) => `${member}:${macro}`.toLowerCase();

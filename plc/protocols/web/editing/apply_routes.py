@@ -29,6 +29,7 @@ def _applied(asked: DraftRequest) -> Json:
     from plc.editing.edits import apply, read_edit
     from plc.editing.file_list import is_source
     from plc.editing.sketch.scope import member_sources
+    from plc.frontend.loader import collector_paused
 
     body, sources, parameters, _ = asked
     macro, member = body.take("macro", str, ""), body.take("member", str, "")
@@ -38,7 +39,10 @@ def _applied(asked: DraftRequest) -> Json:
             with suppress(PlcError):
                 sources.data(name)
     edit = read_edit(body.take("edit", dict))
-    edited = apply(edit, member_sources(sources, member), lambda: member_sources(sources.of(sources.home, {}), member))
+    with collector_paused():
+        edited = apply(
+            edit, member_sources(sources, member), lambda: member_sources(sources.of(sources.home, {}), member)
+        )
     texts = {
         sources.drafted_as(name) or name: text for name, text in edited.files.items() if text != sources.text(name)
     }

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from aiohttp import web
@@ -22,9 +25,19 @@ def sketch_json(
     sources: DraftSources, macro: str, places: object, parameters: Mapping[str, str] | None = None, member: str = ""
 ) -> Json:
     """Call it in a thread."""
+    _import_editor()
     from plc.protocols.web.editing import sketch_answers
 
     return sketch_answers.sketch_json(sources, macro, places, parameters, member)
+
+
+@cache
+def _import_editor() -> None:
+    """With the first picture, so that no edit waits for an import, or for a search of these modules for garbage."""
+    for name in ("plc.editing.edits", "plc.editing.problems", "plc.protocols.web.editing.sketch_answers"):
+        import_module(name)
+    gc.collect()
+    gc.freeze()
 
 
 def _diagram(body: Body) -> tuple[str, str]:
