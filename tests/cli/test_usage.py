@@ -14,6 +14,14 @@ def test_help_imports_neither_llvm_nor_the_servers():
     assert "replay" in done.stdout
 
 
+@pytest.mark.parametrize("server", ["modbus", "web"])
+def test_a_server_starts_without_the_compiler(server):
+    code = f"import sys, plc.protocols.{server}.server; print(*sys.modules)"
+    imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "plc.host.link" in imported
+    assert not imported & {"llvmlite", "plc.frontend.loader", "plc.library.blocks"}
+
+
 def test_check_gives_feedback_wires_block_counts_and_memory(counter):
     lines = [line.strip() for line in plc_command("check", counter).stdout.splitlines()]
     assert {"counter: ok", "blocks: 8", "2 ADD", "feedback wires: 2", "high.out → high.in1"} <= set(lines)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from aiohttp import web
 
-from plc.core.past.past import Past
 from plc.core.past.questions import ALL, nearest_place
 from plc.protocols.web.messages import ApiError, Json, reply
 from plc.protocols.web.past.access import moment_of, on_past, past_of
 from plc.protocols.web.query import Query
+
+if TYPE_CHECKING:
+    from plc.core.past.past import Past
 
 routes = web.RouteTableDef()
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from functools import cache
 
 from plc.editing.draft import DraftSources
 from plc.editing.file_list import is_source
@@ -47,6 +48,7 @@ class _Files:
 
     def __init__(self, sources: DraftSources) -> None:
         self._sources, self._names = sources, dict[str, str]()
+        self._why_read_only = cache(sources.read_only)  # each answer takes a look at the disk
 
     def name(self, path: str) -> str:
         if path not in self._names:
@@ -54,12 +56,12 @@ class _Files:
         return self._names[path]
 
     def read_only(self, path: str) -> str:
-        return self._sources.read_only(self.name(path))
+        return self._why_read_only(self.name(path))
 
     def listed(self) -> list[Json]:
         sources = self._sources
         names = dict.fromkeys([sources.entry, *sources.home.survey.read, *sources.files])
-        reasons = {name: sources.read_only(name) for name in names if is_source(name, sources.home)}
+        reasons = {name: self._why_read_only(name) for name in names if is_source(name, sources.home)}
         return [{"name": name, "read_only": bool(why), "why": why} for name, why in reasons.items()]
 
 

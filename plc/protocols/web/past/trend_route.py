@@ -6,12 +6,11 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from aiohttp import web
 
 from plc.core.past.moment import Moment
-from plc.core.past.past import Past
 from plc.core.past.questions import nearest_place
 from plc.core.requests import Refused
 from plc.model.program import Signal
@@ -20,6 +19,9 @@ from plc.protocols.web.messages import ApiError, dumps, read_body
 from plc.protocols.web.past.access import on_past, past_of
 from plc.protocols.web.probes import known_signals
 from plc.protocols.web.trend import MOST_LANES, Point, describe_lane, point_of, weight_of
+
+if TYPE_CHECKING:
+    from plc.core.past.past import Past
 
 routes = web.RouteTableDef()
 
