@@ -157,6 +157,7 @@ for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => 
 bar.addEventListener("pointerenter", () => (dwelling = setTimeout(prepare, DWELL_MS)));
 bar.addEventListener("pointerleave", () => clearTimeout(dwelling));
 box.addEventListener("focus", prepare);
+box.addEventListener("blur", () => (box.value = "")); // it would pass for the scan that is shown
 document.addEventListener("visibilitychange", fetchOutline);
 
 for (const [direction, label, order, key] of [["previous", "‹ Change", 60, "["], ["next", "Change ›", 61, "]"]]) {
