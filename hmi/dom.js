@@ -10,6 +10,20 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+// An element of SVG.
+export function shape(tag, attributes = {}, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+export function saveAs(name, blob) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 // Leaves unchanged text alone, which saves the layout and keeps a selection.
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

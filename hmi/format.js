@@ -65,3 +65,5 @@ export function showMode({ connected, mode, paused, scan }) {
   pill.className = word.toLowerCase();
   setText(document.getElementById("scan"), `scan ${scan}`);
 }
+
+export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;

@@ -1,6 +1,6 @@
 // The journal in an alarm list: a page of events, the newest first, and all of them as a file.
 
-import { element } from "../dom.js";
+import { element, saveAs } from "../dom.js";
 import { call, request } from "../socket.js";
 import { cell, headings, timeLink } from "./row.js";
 import { dateOf, definitionOf, priorityMark, remarksText, valueText } from "./words.js";
@@ -61,9 +61,7 @@ export class Journal {
 
   async save() {
     const file = await (await request("GET", `/api/alarms/history.csv?${new URLSearchParams(this.#filter)}`)).blob();
-    const link = element("a", { href: URL.createObjectURL(file), download: `${this.plc.project.name}-alarms.csv` });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    saveAs(`${this.plc.project.name}-alarms.csv`, file);
   }
 
   async #load() {

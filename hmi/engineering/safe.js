@@ -1,6 +1,6 @@
 // An output that is forced, or that has its safe value out of RUN, no longer follows its wire. Its symbol says so.
 
-import { setText } from "../dom.js";
+import { setText, shape } from "../dom.js";
 import { valueText } from "../format.js";
 import { live, look, on, watch } from "./live.js";
 
@@ -22,12 +22,6 @@ export const standsStill = (name) => ["STOP", "FAULT"].includes(live.state.mode)
 
 // Clients and devices get the safe value even of an output that is forced.
 export const isSafe = (signal) => signal.safe !== undefined && !signal.name.endsWith(".$mode") && standsStill(signal.name);
-
-function shape(tag, attributes) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
-}
 
 // Puts `safe 0` or `forced 1` beside an output's flag or coil, or takes it away. It says whether there is one now.
 export function markOutput(box, [x, y, width, height], signal) {

@@ -14,7 +14,7 @@ const RESERVE = 160; // pixels beyond the edge that are kept drawn
 
 const group = (markup = "") =>
   Object.assign(document.createElementNS("http://www.w3.org/2000/svg", "g"), { innerHTML: markup });
-const meets = ([x, y, width, height], [left, top, across, down]) =>
+export const overlaps = ([x, y, width, height], [left, top, across, down]) =>
   x <= left + across && left <= x + width && y <= top + down && top <= y + height;
 const holds = ([x, y, width, height], [left, top, across, down]) =>
   x <= left && left + across <= x + width && y <= top && top + down <= y + height;
@@ -80,7 +80,7 @@ export class Stage {
     if (this.#scale !== camera.scale) this.#world.setAttribute("transform", `scale(${camera.scale})`);
     [this.#scale, this.#drawn] = [camera.scale, camera.view(RESERVE)];
     this.#position(camera);
-    const inSight = this.#pieces.filter((piece) => meets(piece.bounds, this.#drawn));
+    const inSight = this.#pieces.filter((piece) => overlaps(piece.bounds, this.#drawn));
     const isFar = inSight.length > MOST_PIECES && camera.scale < LEAST_READABLE;
     this.svg.classList.toggle("far", isFar);
     this.svg.classList.toggle("small", camera.scale < LEAST_READABLE);

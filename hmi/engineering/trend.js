@@ -1,7 +1,7 @@
 // The trend: a lane for each chosen signal, drawn from its change in every scan.
 // What it shows is a `view`: a tape, and the logic times `from` and `to`.
 
-import { element, setText, useStyles } from "../dom.js";
+import { element, saveAs, setText, useStyles } from "../dom.js";
 import { spanText } from "../trend/clock.js";
 import { byId, live, on, seek, seekPlace, toast, trend, watch } from "./live.js";
 import { csvOf } from "./trend/csv.js";
@@ -275,10 +275,8 @@ function statusText() {
 
 async function save() {
   saveButton.ariaBusy = true;
-  const href = URL.createObjectURL(await csvOf(shown().tape.copy(), [...lanes.keys()]));
+  saveAs("trend.csv", await csvOf(shown().tape.copy(), [...lanes.keys()]));
   saveButton.ariaBusy = false;
-  element("a", { href, download: "trend.csv" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
 
 // The page

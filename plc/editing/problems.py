@@ -12,6 +12,7 @@ from plc.frontend import loader
 from plc.frontend.successor import still_declared
 from plc.frontend.system.reader import system_root
 from plc.model.diagnostics import PlcError, Position, Problem, ProjectError
+from plc.model.sources import Sources
 
 # A problem has only a start, so its mark covers the word, the quoted text or the one sign that starts there.
 _MARKED = re.compile(r""""[^"]*"|'[^']*'|[\w%#$][\w.#\[\]]*|\S""")
@@ -37,7 +38,7 @@ def unsavable(sources: DraftSources) -> Iterator[Problem]:
             yield from problems_of(error, sources, name)
 
 
-def problems_of(error: PlcError, sources: DraftSources, name: str = "") -> list[Problem]:
+def problems_of(error: PlcError, sources: Sources, name: str = "") -> list[Problem]:
     if isinstance(error, ProjectError):
         return error.problems
     return [Problem("E106", str(error), Position(str(sources.path(name or sources.entry))))]

@@ -2,9 +2,10 @@
 
 import { confirmAction } from "../../confirm.js";
 import { element, setText, useStyles } from "../../dom.js";
+import { plural } from "../../format.js";
 import { byId, live, on } from "../live.js";
 import { showConflict } from "./conflict.js";
-import { downloadDraft, download, plural } from "./dialogs.js";
+import { downloadDraft, download } from "./dialogs.js";
 import { draft } from "./draft.js";
 import { copyProject, load, startCommand } from "./loading.js";
 

@@ -2,8 +2,9 @@
 
 import { confirmAction } from "../../confirm.js";
 import { element } from "../../dom.js";
+import { plural } from "../../format.js";
 import { call } from "../../socket.js";
-import { diffView, downloadFile, openDialog, plural } from "./dialogs.js";
+import { diffView, downloadFile, openDialog } from "./dialogs.js";
 import { draft } from "./draft.js";
 
 export async function showConflict(file) {

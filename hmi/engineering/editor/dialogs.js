@@ -1,12 +1,11 @@
 // What the dialogs of Load and of a conflict share.
 
-import { element } from "../../dom.js";
+import { element, saveAs } from "../../dom.js";
+import { plural } from "../../format.js";
 import { draft } from "./draft.js";
 
 const MOST_ROWS = 3000;
 const ROW_KINDS = { "+": "added", "-": "removed", "@": "gap", " ": "kept" };
-
-export const plural = (count, word) => `${count} ${word}${count === 1 ? "" : "s"}`;
 
 // Gives null while another is open. `fill` replaces its body and buttons, each a label, an action and attributes.
 export function openDialog(id, title) {
@@ -44,11 +43,6 @@ export function diffView(title, rows) {
   return element("section", { class: "diff" }, element("h3", {}, title), rows.length > 0 && lines, rest);
 }
 
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
+export const download = (name, text) => saveAs(name, new Blob([text], { type: "application/octet-stream" }));
 export const downloadFile = (file) => download(`draft-${file.name.replaceAll("/", "-")}`, file.text ?? "");
 export const downloadDraft = () => draft.changed.forEach(downloadFile);

@@ -7,7 +7,7 @@ import { DraftKeeper } from "./keeping.js";
 const TYPING_REST_MS = 300; // before a text is drawn and checked
 const KEEP_AFTER_MS = 250;
 
-const post = (route, body) => call("POST", `/api/engineering/edit/${route}`, body);
+export const post = (route, body) => call("POST", `/api/engineering/edit/${route}`, body);
 const keyOf = ({ member, macro }) => `${member}:${macro}`.toLowerCase();
 const isObject = (value) => value?.constructor === Object;
 

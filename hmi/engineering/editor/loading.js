@@ -1,11 +1,11 @@
 // Load: shows what will change, and then has the draft saved and loaded. A bundled project is copied first.
 
 import { element } from "../../dom.js";
-import { call } from "../../socket.js";
+import { plural } from "../../format.js";
 import { act, live } from "../live.js";
 import { showConflict } from "./conflict.js";
-import { diffView, downloadDraft, openDialog, plural } from "./dialogs.js";
-import { draft } from "./draft.js";
+import { diffView, downloadDraft, openDialog } from "./dialogs.js";
+import { draft, post } from "./draft.js";
 
 const RETRY_MS = 1000;
 const NOT_DONE = "Nothing was saved or loaded, and your draft is kept.";
@@ -15,7 +15,6 @@ const DIFF_TITLES = {
   "on disk": (name) => `${name} is on disk already, and differs from what runs`,
 };
 
-const post = (route, body) => call("POST", `/api/engineering/edit/${route}`, body);
 const paragraph = (text, kind) => element("p", { class: kind, role: kind === "refused" && "alert" }, text);
 const list = (lines) => element("ul", {}, lines.map((line) => element("li", {}, line)));
 

@@ -7,6 +7,7 @@ import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { languageOf } from "./text_languages.js";
+import { patchBetween } from "./undo.js";
 
 const FROM_DRAFT = Annotation.define();
 const theme = EditorView.theme({
@@ -18,15 +19,6 @@ const theme = EditorView.theme({
   ".cm-diagnostic": { maxWidth: "min(560px, 80vw)" },
   ".cm-lintRange-error": { backgroundColor: "#c01f2f1f" },
 });
-
-// The one change that turns a text into another, so that the cursor and the marks around it stay.
-function difference(old, next) {
-  const shorter = Math.min(old.length, next.length);
-  let [from, tail] = [0, 0];
-  while (from < shorter && old[from] === next[from]) from++;
-  while (tail < shorter - from && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
-  return { from, to: old.length - tail, insert: next.slice(from, next.length - tail) };
-}
 
 // The compiler counts lines and characters from 1, and a string counts an emoji as two.
 function offsetOf(doc, line, column) {
@@ -55,8 +47,9 @@ export class TextView {
     if (name !== this.file || Boolean(readOnly) !== view.state.readOnly) return this.#open(name, text, readOnly);
     const old = view.state.doc.toString();
     if (old === text) return;
-    const changes = difference(old, text);
-    const cursor = followsChange && { selection: { anchor: changes.from + changes.insert.length }, scrollIntoView: true };
+    const { at, before, after } = patchBetween(old, text); // so that the cursor and the marks around it stay
+    const changes = { from: at, to: at + before.length, insert: after };
+    const cursor = followsChange && { selection: { anchor: at + after.length }, scrollIntoView: true };
     view.dispatch({ changes, annotations: FROM_DRAFT.of(true), ...cursor });
   }
 

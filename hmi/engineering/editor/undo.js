@@ -4,7 +4,7 @@ const MOST_STEPS = 500;
 const PAUSE_MS = 1500; // typing after a longer pause is a new step
 
 // A text is null while its file does not exist.
-function patchBetween(before, after) {
+export function patchBetween(before, after) {
   if (before === null || after === null) return { at: 0, before, after };
   const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];

@@ -6,21 +6,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
+from plc.editing.problems import problems_of
 from plc.editing.sketch.checking import CheckedDraft
 from plc.frontend.loader import build
 from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro
 from plc.frontend.yaml.nodes import Scalar
-from plc.model.diagnostics import PlcError, Position, Problem, ProjectError
+from plc.model.diagnostics import PlcError, Problem
 from plc.model.sources import Sources
 
 
 def compiler_problems(sources: Sources, parameters: Mapping[str, str], dialect: str | None) -> list[Problem]:
     try:
         return build(sources, parameters, dialect).program.warnings
-    except ProjectError as error:
-        return error.problems
     except PlcError as error:
-        return [Problem("E106", str(error), Position(str(sources.path(sources.entry))))]
+        return problems_of(error, sources)
 
 
 def with_culprit(problem: Problem, draft: CheckedDraft) -> Problem:

@@ -1,6 +1,7 @@
 // The form of one box: its name, its pins and its settings.
 
 import { element } from "../../../dom.js";
+import { plural } from "../../../format.js";
 import { draft } from "../draft.js";
 import * as edits from "./edits.js";
 import { actionRow, button, heading, textField, words } from "./fields.js";
@@ -8,7 +9,7 @@ import { blocksInOrder, board, entryOf, pinsOf } from "./model.js";
 import { goToPin } from "./navigation.js";
 import { addresses, freeAddress, tablesFor, usualTypes, usualValues, zeroOf } from "./offers.js";
 import { reference } from "./reference.js";
-import { capital, counted, pinState } from "./words.js";
+import { capital, pinState } from "./words.js";
 
 const FIRST_KEYS = ["type", "select", "default", "message", "priority", "modbus", "coils", "ack", "safe", "doc"];
 const LABELS = {
@@ -91,7 +92,7 @@ function folded(title, parts) {
 
 function macroRow(now) {
   const row = actionRow([{ text: "Open the macro", run: () => edits.openMacro(now().opens), isHarmless: true }]);
-  const inside = words("problem", () => (now().errors_inside ? `${counted(now().errors_inside, "error")} inside` : ""));
+  const inside = words("problem", () => (now().errors_inside ? `${plural(now().errors_inside, "error")} inside` : ""));
   row.node.append(inside.node);
   return { node: row.node, update: () => (row.update(), inside.update()) };
 }

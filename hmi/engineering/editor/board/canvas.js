@@ -1,8 +1,8 @@
 // The surface with the draft's picture, its camera, and what lies at a point of it.
 
-import { element } from "../../../dom.js";
+import { element, shape } from "../../../dom.js";
 import { Camera } from "../../camera.js";
-import { Stage } from "../../stage.js";
+import { overlaps, Stage } from "../../stage.js";
 import { allBoxes, board, pinsOf, tell } from "./model.js";
 
 const HALF_ROW = 9;
@@ -11,13 +11,6 @@ const CHARACTER = 6.65;
 const LEAST_SHEET = { width: 640, height: 400 };
 const LEAST_OPENING_SCALE = 0.8;
 const ROOM = 48; // pixels that are kept around a box that is brought into sight
-
-export function shape(tag, attributes = {}, ...children) {
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
 
 const svg = shape("svg", { class: "diagram", "aria-hidden": true });
 export const surface = element(
@@ -69,9 +62,6 @@ export function toSheet({ clientX, clientY }) {
 }
 
 export const isOverBoard = ({ clientX, clientY }) => surface.contains(document.elementFromPoint(clientX, clientY));
-
-export const overlaps = ([x, y, width, height], [left, top, across, down]) =>
-  x <= left + across && left <= x + width && y <= top + down && top <= y + height;
 
 export const least = (items, measure) =>
   items.reduce((best, item) => (best === undefined || measure(item) < measure(best) ? item : best), undefined);

@@ -1,12 +1,13 @@
 // The board's commands, as edits of the draft. Each resolves to the answer, or to null when it was refused.
 
+import { plural } from "../../../format.js";
 import { draft } from "../draft.js";
 import { bringIntoSight } from "./canvas.js";
 import { allBoxes, blocksInOrder, board, boxAt, cursorPin, select, selectedBoxes, sourceOf } from "./model.js";
 import { below, placeFor } from "./placing.js";
 import { busy, dropHeldKeys } from "./typeahead.js";
 import { announce, clearRefusal, refuse } from "./voice.js";
-import { counted, pinName } from "./words.js";
+import { pinName } from "./words.js";
 
 let clipboard = "";
 
@@ -150,7 +151,7 @@ function withBlocks(verb, action) {
 
 export const copy = () =>
   withBlocks("copy", async (blocks) => {
-    const said = `Copied ${counted(blocks.length, "block")}`;
+    const said = `Copied ${plural(blocks.length, "block")}`;
     const answer = await change(() => ({ kind: "copy", names: namesOf(blocks) }), said, { isHarmless: true });
     clipboard = answer?.clipboard ?? clipboard;
     if (answer) draft.keeper?.keepClipboard(clipboard);

@@ -1,6 +1,7 @@
 // Moves the keyboard's place among boxes and pins.
 
-import { bringIntoSight, camera, focusBoard, least, overlaps } from "./canvas.js";
+import { overlaps } from "../../stage.js";
+import { bringIntoSight, camera, focusBoard, least } from "./canvas.js";
 import {
   allBoxes,
   blocksInOrder,

@@ -1,7 +1,8 @@
 // What is drawn over the picture: the pins' handles, the selection, the keyboard's place, and whatever is dragged.
 
-import { element } from "../../../dom.js";
-import { camera, extentOf, overlaps, shape, surface } from "./canvas.js";
+import { element, shape } from "../../../dom.js";
+import { overlaps } from "../../stage.js";
+import { camera, extentOf, surface } from "./canvas.js";
 import { allBoxes, board, cursorBox, cursorPin, on, pinsOf, sourceOf } from "./model.js";
 
 const LEAST_SCALE = 0.4; // below it, handles would hide the boxes

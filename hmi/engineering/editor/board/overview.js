@@ -1,11 +1,12 @@
 // The forms for when no box is selected, and for when several are.
 
+import { plural } from "../../../format.js";
 import * as edits from "./edits.js";
 import { actionRow, heading, textField, words } from "./fields.js";
 import { allBoxes, blocksInOrder, board, selectedBoxes } from "./model.js";
 import { goToBox } from "./navigation.js";
 import { picker } from "./picker.js";
-import { capital, counted } from "./words.js";
+import { capital } from "./words.js";
 
 export function overview() {
   return [
@@ -34,7 +35,7 @@ const macroRows = () =>
   board.sketch.macros.map(({ name, uses, read_only }) => ({
     name,
     group: "Macros",
-    note: counted(uses, "instance") + (read_only ? ", read-only" : ""),
+    note: plural(uses, "instance") + (read_only ? ", read-only" : ""),
     choose: () => (edits.openMacro(name), true),
   }));
 

@@ -1,6 +1,7 @@
 // Where a new box goes when it was not dragged: in sight, so that the camera can stay, and with room for its wires.
 
-import { camera, least, overlaps } from "./canvas.js";
+import { overlaps } from "../../stage.js";
+import { camera, least } from "./canvas.js";
 import { allBoxes, cursorBox, cursorPin } from "./model.js";
 
 const GRID = 18;

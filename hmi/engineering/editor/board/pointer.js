@@ -1,6 +1,7 @@
 // What a press on the board means: a wire, a move, a rubber band, or a pan, which is left to the camera.
 
-import { boxUnder, camera, focusBoard, overlaps, pinUnder, surface, toSheet, wireUnder } from "./canvas.js";
+import { overlaps } from "../../stage.js";
+import { boxUnder, camera, focusBoard, pinUnder, surface, toSheet, wireUnder } from "./canvas.js";
 import { follow, isDragging } from "./dragging.js";
 import { moveBy, openMacro } from "./edits.js";
 import { allBoxes, board, boxAt, select, selectedBoxes, selectPin, toggle } from "./model.js";

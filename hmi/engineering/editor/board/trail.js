@@ -1,13 +1,13 @@
 // The way back from the macro that is open, and what an edit of it will reach.
 
 import { element } from "../../../dom.js";
+import { plural } from "../../../format.js";
 import { draft } from "../draft.js";
 import { focusBoard } from "./canvas.js";
 import { openMacro } from "./edits.js";
 import { button } from "./fields.js";
 import { board } from "./model.js";
 import { announce } from "./voice.js";
-import { counted } from "./words.js";
 
 export const trail = element("div", { id: "board-trail", role: "navigation", "aria-label": "Way back" });
 
@@ -21,7 +21,7 @@ export function goUp() {
 
 function instances(macro) {
   if (!macro) return "";
-  return counted(macro.uses, "instance") + (macro.uses > 1 && !board.locked ? ", which all change with it" : "");
+  return plural(macro.uses, "instance") + (macro.uses > 1 && !board.locked ? ", which all change with it" : "");
 }
 
 // Several members of a system may run one project.
@@ -29,7 +29,7 @@ function sharers() {
   const members = draft.sketch?.members ?? [];
   const own = members.find((each) => each.name.toLowerCase() === draft.member.toLowerCase());
   const others = members.filter((each) => each !== own && each.file === own?.file).map((each) => each.name);
-  const named = others.length > 3 ? counted(others.length, "other member") : others.join(", ");
+  const named = others.length > 3 ? plural(others.length, "other member") : others.join(", ");
   return named && `An edit also changes ${named}`;
 }
 

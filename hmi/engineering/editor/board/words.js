@@ -2,7 +2,6 @@
 
 import { board, readersOf } from "./model.js";
 
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const pinName = (pin) => (pin.isInput ? inputName(pin) : pin.wire);
 
