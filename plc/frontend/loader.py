@@ -203,6 +203,8 @@ def _build_yaml(
         from plc.frontend.yaml.references import note_references
 
         note_references(project, None if root.get("program") else top, parameters, assembly)
+    constants = {name: each for name, each in parameters.items() if each and not name.endswith("#")}
+    assembly.vocabulary.constants = {**assembly.vocabulary.constants, **constants}
     assembly.loop_budget = budget
     assembly.warnings += report.problems
     built = assembly.finish(corrected)

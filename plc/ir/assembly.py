@@ -27,6 +27,7 @@ from plc.model.program import (
 )
 from plc.model.program.alarms import HAS_CHANGES, AlarmTable
 from plc.model.program.charts import ChartInstance
+from plc.model.program.checks import Vocabulary
 from plc.model.program.interface import SlowTask
 from plc.model.program.origins import Origins
 from plc.model.program.references import References
@@ -78,6 +79,7 @@ class Assembly:
         self.charts: list[ChartInstance] = []
         self.origins = Origins()
         self.references = References()
+        self.vocabulary = Vocabulary()
         self.alarm_table = AlarmTable()
         self._loops: dict[str, int] = {}
         self._tag_positions: dict[str, int] = {}
@@ -154,6 +156,7 @@ class Assembly:
             charts=self.charts,
             origins=self.origins,
             references=self.references,
+            vocabularies={"": self.vocabulary},
         )
         return Build(program, self._prologue() + body + self._epilogue())
 

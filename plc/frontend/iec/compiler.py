@@ -15,6 +15,7 @@ from plc.frontend.iec.lower.runs import lower_run
 from plc.frontend.iec.lower.slow_tasks import slow_tasks
 from plc.frontend.iec.lower.storage import Storage
 from plc.frontend.iec.lower.tags import Publisher, TopLevel, top_level
+from plc.frontend.iec.lower.vocabulary import vocabulary_of
 from plc.frontend.iec.typed.formulas import formulas_of
 from plc.frontend.iec.typed.program import TypedProgram
 from plc.frontend.iec.typed.symbols import SymbolTable
@@ -75,6 +76,7 @@ def compile_file(
         note_program(routines, variables)
     unused = unused_pous(environment, names_idle_programs=is_listing(name))
     assembly.warnings = [*report.problems, *unusable, *unused, *dependences]
+    assembly.vocabulary = vocabulary_of(environment, routines.storage)
     return assembly
 
 

@@ -81,6 +81,12 @@ class SystemLayout:
             instances=assembly.instances,
             charts=assembly.charts,
             origins=assembly.origins,
+            checks=[
+                replace(own, name=f"{each.name}.{own.name}", member=each.name)
+                for each in self._wired
+                for own in each.program.checks
+            ],
+            vocabularies={each.name.casefold(): each.program.vocabularies[""] for each in self._wired},
         )
 
     def _add(self, name: str, datatype: DataType, retain: bool = False) -> int:

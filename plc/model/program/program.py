@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from plc.model.datatypes import Value
 from plc.model.diagnostics import Problem
 from plc.model.program.charts import ChartInstance
+from plc.model.program.checks import Check, Vocabulary
 from plc.model.program.diagram import Diagram, Labels
 from plc.model.program.interface import Interface, Signal, Tag, find_signal
 from plc.model.program.origins import Origins
@@ -55,6 +56,9 @@ class Program:
     charts: list[ChartInstance] = field(default_factory=list, kw_only=True)
     origins: Origins = field(default_factory=Origins, kw_only=True)
     references: References = field(default_factory=References, kw_only=True, compare=False)
+    checks: list[Check] = field(default_factory=list, kw_only=True)
+    # A system has one for each member, by its case-folded name. Any other program's has the key "".
+    vocabularies: dict[str, Vocabulary] = field(default_factory=dict, kw_only=True, compare=False)
     # With these three, the loader builds the same program again.
     sources: Sources = field(default_factory=lambda: Sources(""))
     parameters: dict[str, str] = field(default_factory=dict)
