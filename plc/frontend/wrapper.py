@@ -22,7 +22,7 @@ from plc.ir.alarm_table import room_in_image
 from plc.ir.assembly import Assembly
 from plc.library.dialects import DIALECTS, Dialect
 from plc.model.diagnostics import ProjectError, did_you_mean
-from plc.model.program import Header, Table, Tag
+from plc.model.program import Header, Role, Table, Tag
 from plc.model.program.alarms import MAX_ALARMS
 from plc.model.program.located import LocatedMap
 from plc.model.report import Mistake, Report, Skip
@@ -106,6 +106,7 @@ class Wrapper:
                 if folded in tags:
                     is_output = folded in self._top.outputs
                     plain = replace(assembly.tag(folded), is_output=is_output, is_computed=is_output, block="")
+                    plain = replace(plain, role=Role.INPUT) if plain.writable and not is_output else plain
                     assembly.revise(
                         self._device_signals.connect(self._book.describe(plain, settings), settings, assembly)
                     )

@@ -11,7 +11,7 @@ from plc import ir
 from plc.ir.alarm_logic import Areas, Shown, Slot, alarm_routine, opening
 from plc.ir.assembly import Assembly
 from plc.model.datatypes import BOOL, DINT, LREAL, TIME, UINT, USINT, DataType, Kind, Quality, Value
-from plc.model.program import Signal, Tag
+from plc.model.program import Role, Signal, Tag
 from plc.model.program.alarms import CHANGE, Alarm, AlarmTable
 from plc.model.values import MILLISECOND, SECOND
 
@@ -117,6 +117,7 @@ class AlarmAssembler:
                 writable=signal == "ack",
                 doc=_SIGNALS[signal][1],
                 is_alarm_signal=True,
+                role=Role.INPUT if signal == "ack" else Role.COMPUTED,
             )
             for signal in signals_of(alarm.can_be_suppressed, bool(alarm.group))
         }

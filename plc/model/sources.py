@@ -146,6 +146,7 @@ class Sources:
     questions_dialect: bool = field(default=False, compare=False, kw_only=True)
     allowance: Allowance = field(default_factory=Allowance, compare=False, kw_only=True)  # of time, for that search
     notes_references: bool = field(default=False, compare=False, kw_only=True)  # for the cross-reference
+    notes_hazards: bool = field(default=False, compare=False, kw_only=True)  # for `plc prove --lint`
     counts_characters: bool = field(default=True, kw_only=True)  # False for a recording in which a WSTRING counts bytes
     doubts: dict[str, Problem] = field(default_factory=dict, init=False, compare=False)  # of encodings, by file
     _words: dict[str, int] = field(default_factory=dict, init=False, compare=False)

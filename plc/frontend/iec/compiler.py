@@ -10,6 +10,7 @@ from plc.frontend.iec.check.scope import Environment
 from plc.frontend.iec.documents import read_program
 from plc.frontend.iec.lower import diagrams
 from plc.frontend.iec.lower.computed import Computed
+from plc.frontend.iec.lower.roles import Roles
 from plc.frontend.iec.lower.routines import ProgramRoutines
 from plc.frontend.iec.lower.runs import lower_run
 from plc.frontend.iec.lower.slow_tasks import slow_tasks
@@ -59,7 +60,9 @@ def compile_file(
     _doubt_field_inputs(routines, variables, wrapping.polled)
     assembly.body += [lower_run(routines, run) for run in program.runs]
     assembly.slow_tasks = slow_tasks(program, routines.storage)
-    publisher = Publisher(routines, wrapping.retain, Computed(program, routines.storage))
+    publisher = Publisher(
+        routines, wrapping.retain, Computed(program, routines.storage), Roles(program, routines.storage)
+    )
     formulas = {record: formulas_of(body) for record, body in program.bodies.items() if wrapping.may_have_screen}
     is_questioned = document.dialect_is_assumed and sources.questions_dialect
     dependences = _dialect_warnings(environment, sources) if is_questioned else []  # last, to have the most time

@@ -13,7 +13,7 @@ from plc.ir.assembly import SPACING, Assembly
 from plc.library.blocks import QUALITY
 from plc.model.datatypes import BOOL
 from plc.model.diagnostics import did_you_mean
-from plc.model.program import Device, Tag
+from plc.model.program import Device, Role, Tag
 from plc.model.program.devices import DEVICE_SIGNALS
 from plc.model.report import Mistake
 
@@ -37,7 +37,9 @@ class DeviceSignals:
         """In `size` bytes that have been reserved."""
         for number, (folded, name) in enumerate(signal_names(self._book.devices.values()).items()):
             offset, doc = start + 2 * SPACING * number, DEVICE_SIGNALS[name.rpartition(".")[2]]
-            tag = Tag(name, BOOL, offset, offset + SPACING, writable=True, doc=doc, is_device_signal=True)
+            tag = Tag(
+                name, BOOL, offset, offset + SPACING, writable=True, doc=doc, is_device_signal=True, role=Role.INPUT
+            )
             self.tags[folded] = tag
             assembly.polled_qualities.add(tag)
 
@@ -88,4 +90,4 @@ class DeviceSignals:
         if variable.quality_offset is not None and signal.quality_offset is not None:
             copies.append(ir.Store(ir.Load(QUALITY, variable.quality_offset), ir.Load(QUALITY, signal.quality_offset)))
         assembly.body[:0] = copies
-        return replace(variable, writable=False)
+        return replace(variable, writable=False, role=Role.COMPUTED)

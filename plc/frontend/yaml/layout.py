@@ -22,7 +22,7 @@ from plc.ir.alarm_table import room_in_image
 from plc.ir.assembly import SPACING, Assembly
 from plc.library.blocks import Operand, Port, find_block
 from plc.model.datatypes import UINT
-from plc.model.program import Address, Calendar, Selector, Table, Tag
+from plc.model.program import Address, Calendar, Role, Selector, Table, Tag
 from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
 
@@ -95,7 +95,8 @@ def _check_addresses_of_failed_tags(top: CheckedMacro, report: Report) -> None:
 def _tag(port: Port, settings: Mapping, assembly: Assembly, book: AddressBook, writable: bool, retain: bool) -> Tag:
     offset, quality_offset = assembly.allocate(port.type), assembly.reserve(port.type.length)
     tag = Tag(port.name, port.type, offset, quality_offset, retain, writable=writable, is_output=not writable)
-    tag = book.describe(replace(tag, calendar=Calendar.__members__.get(port.type.name)), settings)
+    role = Role.INPUT if writable else Role.COMPUTED
+    tag = book.describe(replace(tag, calendar=Calendar.__members__.get(port.type.name), role=role), settings)
     initial = port.initial
     if initial is None and writable and not tag.allows(0):
         nearest = tag.minimum if tag.minimum is not None and tag.minimum > 0 else tag.maximum

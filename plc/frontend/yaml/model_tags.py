@@ -22,7 +22,7 @@ from plc.frontend.yaml.opcua import ModelSettings
 from plc.ir.assembly import Assembly
 from plc.model.datatypes import DT, LREAL, DataType, Kind, widens
 from plc.model.diagnostics import PlcError, Position, ProjectError, did_you_mean
-from plc.model.program import Calendar, Diagram, OpcUaSettings, Tag
+from plc.model.program import Calendar, Diagram, OpcUaSettings, Role, Tag
 from plc.model.program.nodeset import Binding
 from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
@@ -173,7 +173,7 @@ def _set(settings: Mapping, where: Node, key: str, text: str) -> None:
 def _add_input(assembly: Assembly, name: str, datatype: DataType, retain: bool) -> None:
     offset, quality_offset = assembly.allocate(datatype), assembly.reserve(datatype.length)
     calendar = Calendar.DT if datatype.element == DT else None
-    assembly.add(Tag(name, datatype, offset, quality_offset, retain, writable=True, calendar=calendar))
+    assembly.add(Tag(name, datatype, offset, quality_offset, retain, writable=True, calendar=calendar, role=Role.INPUT))
 
 
 def _check_type(tag: Tag, variable: Variable, where: Scalar | Position) -> None:

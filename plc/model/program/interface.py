@@ -83,6 +83,15 @@ class Calendar(Enum):
     DT = "DT"
 
 
+class Role(Enum):
+    """Who sets a tag, which tells a proof whether to leave it free."""
+
+    INPUT = "input"
+    NEVER_WRITTEN = "never written"  # by the IEC program that declares it
+    ONLY_RESET = "only reset"
+    COMPUTED = "computed"  # also a constant, a step, and a member of a function block instance
+
+
 @dataclass(frozen=True, slots=True)
 class Tag(Signal):
     """A published signal. `safe` is for one element, with TIME in nanoseconds."""
@@ -105,6 +114,7 @@ class Tag(Signal):
     # These two only tell a panel what to offer, for the variables of an IEC program.
     is_computed: bool = dataclasses.field(default=False, compare=False)  # the program does more to it than reset it
     block: str = dataclasses.field(default="", compare=False)  # the function block instance of which it is a part
+    role: Role = dataclasses.field(default=Role.COMPUTED, compare=False)
 
     @property
     def element_registers(self) -> int:

@@ -11,6 +11,7 @@ from plc.model.diagnostics import Problem
 from plc.model.program.charts import ChartInstance
 from plc.model.program.checks import Check, Vocabulary
 from plc.model.program.diagram import Diagram, Labels
+from plc.model.program.hazards import Hazard
 from plc.model.program.interface import Interface, Signal, Tag, find_signal
 from plc.model.program.origins import Origins
 from plc.model.program.references import References
@@ -59,6 +60,7 @@ class Program:
     checks: list[Check] = field(default_factory=list, kw_only=True)
     # A system has one for each member, by its case-folded name. Any other program's has the key "".
     vocabularies: dict[str, Vocabulary] = field(default_factory=dict, kw_only=True, compare=False)
+    hazards: list[Hazard] = field(default_factory=list, kw_only=True, compare=False)
     # With these three, the loader builds the same program again.
     sources: Sources = field(default_factory=lambda: Sources(""))
     parameters: dict[str, str] = field(default_factory=dict)

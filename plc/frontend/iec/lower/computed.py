@@ -19,7 +19,7 @@ from plc.library.types import Array, OpenArray
 from plc.library.values import number_of
 
 _MOST_ELEMENTS = 1000  # past these, a computed index counts as writing the whole array
-_SET_BY_THE_CHART = ("sfcerror", "sfctrans", "sfccurrent")  # how the names of those flags start
+SET_BY_THE_CHART = ("sfcerror", "sfctrans", "sfccurrent")  # how the names of those flags start
 
 _Spans = set[tuple[int, int]]  # where parts of a variable start and end within it
 
@@ -74,7 +74,7 @@ class Computed:
                 case tree.Constant() | None:
                     pass
                 case tree.Assignment():
-                    if not _only_resets(node):
+                    if not only_resets(node):
                         self._note(node.target)
                     waiting.append(node.value)
                 case tree.Chain():
@@ -118,7 +118,7 @@ class Computed:
             if isinstance(each.action, tree.Path) and each.qualifier.upper() != "R":
                 self._note(each.action)
         for name, flag in chart.flags.items():
-            if name.casefold().startswith(_SET_BY_THE_CHART):
+            if name.casefold().startswith(SET_BY_THE_CHART):
                 self._note(flag)
 
     def _call(self, call: tree.InstanceCall | tree.UserCall) -> Iterator[object]:
@@ -173,7 +173,7 @@ def _elements(step: tree.Element | tree.Bit, datatype: object, copies: int) -> r
     return range(0, datatype.count * size, size) if datatype.count * copies <= _MOST_ELEMENTS else None
 
 
-def _only_resets(node: tree.Assignment) -> bool:
+def only_resets(node: tree.Assignment) -> bool:
     """As in `x R= done`, `x := 0`, `x := ''` and `x := x AND NOT done`."""
     value = node.value
     if node.operator != ":=":

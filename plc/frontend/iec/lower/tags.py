@@ -10,6 +10,7 @@ from plc.frontend.iec.lower.computed import Computed
 from plc.frontend.iec.lower.emitter import Emitter, Routines
 from plc.frontend.iec.lower.expressions import ExpressionLowering
 from plc.frontend.iec.lower.places import QualityGroup
+from plc.frontend.iec.lower.roles import Roles
 from plc.frontend.iec.lower.signals import (
     MAX_SIGNALS,
     Leaf,
@@ -28,7 +29,7 @@ from plc.frontend.iec.typed.program import AccessPath
 from plc.frontend.iec.typed.records import Record, Variable
 from plc.library import types
 from plc.library.types import Scalar
-from plc.model.program import Calendar, Signal, Tag
+from plc.model.program import Calendar, Role, Signal, Tag
 from plc.model.program.charts import ChartInstance
 
 _NO_TAG = ("VAR_TEMP", "EN", "ENO", *chart_state.SECTIONS)
@@ -100,9 +101,11 @@ def _access_path(routines: Routines, line: AccessPath) -> TopLevel:
 
 
 class Publisher:
-    def __init__(self, routines: Routines, retain: bool, computed: Computed | None = None) -> None:
+    def __init__(
+        self, routines: Routines, retain: bool, computed: Computed | None = None, roles: Roles | None = None
+    ) -> None:
         self.routines, self.assembly, self.retain = routines, routines.storage.assembly, retain or None
-        self._computed = computed
+        self._computed, self._roles = computed, roles
         self._count = 0
         self._outside: dict[Record, list[Variable]] = {}
         self._named: set[Variable] = set()
@@ -173,7 +176,9 @@ class Publisher:
                 is_computed = self._is_computed(leaf, variable, slot) or bool(
                     block and _is_output(leaf, block, blocks[block])
                 )
-                self.assembly.add(_tag(leaf, variable, slot, doubtful and not variable.constant, is_computed, block))
+                role = Role.COMPUTED if block else self._role(leaf, variable)
+                has_quality = doubtful and not variable.constant
+                self.assembly.add(_tag(leaf, variable, slot, has_quality, is_computed, role, block))
             elif variable.section not in chart_state.SECTIONS or top.name != variable.name or "$" not in leaf.name:
                 self._add(leaf)
         if variable.section != "VAR_ACCESS":
@@ -183,6 +188,12 @@ class Publisher:
 
     def _is_computed(self, leaf: Leaf, variable: Variable, slot: Slot) -> bool:
         return self._computed is not None and self._computed.has(variable, slot.offset, leaf.offset, leaf.type.size)
+
+    def _role(self, leaf: Leaf, variable: Variable) -> Role:
+        """The text that a YAML project includes has no `roles`, since there all that clients can write is an input."""
+        if variable.constant or variable.read_only:
+            return Role.COMPUTED
+        return self._roles.of(leaf.offset, leaf.type.size) if self._roles else Role.INPUT
 
     def count_blocks(self, name: str, variable: Variable) -> None:
         for _, record in instances(name, variable.type):
@@ -211,7 +222,8 @@ class Publisher:
         self.assembly.charts += chart_instances(name, variable.type)
         for leaf in leaves(name, variable.type, slot.offset, slot.quality_offset, retained(variable, self.retain)):
             if variable.location and leaf.public:
-                self.assembly.add(_tag(leaf, variable, slot, True, self._is_computed(leaf, variable, slot)))
+                is_computed = self._is_computed(leaf, variable, slot)
+                self.assembly.add(_tag(leaf, variable, slot, True, is_computed, self._role(leaf, variable)))
             else:
                 self._add(leaf)
 
@@ -255,7 +267,9 @@ def _is_output(leaf: Leaf, block: str, record: Record) -> bool:
     return any(member.name == pin for member in record.outputs)
 
 
-def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool, is_computed: bool, block: str = "") -> Tag:
+def _tag(
+    leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool, is_computed: bool, role: Role, block: str = ""
+) -> Tag:
     location = variable.location or ""
     return Tag(
         leaf.name,
@@ -273,4 +287,5 @@ def _tag(leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool, is_computed
         is_time_of_day=leaf.element is types.TOD,
         is_computed=is_computed,
         block=block,
+        role=role,
     )
