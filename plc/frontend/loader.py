@@ -188,7 +188,7 @@ def _build_yaml(
         given_cycle = cycle if root.get("cycle") else None
         assembly = Wrapper(sources, project, book, report).wrap(dialect, corrected, given_cycle, retain, model)
     else:
-        assembly = Assembly(root.text("name") or default_name(sources), cycle)
+        assembly = Assembly(root.text("name") or default_name(sources), cycle, sources.notes_hazards)
         native = edition(NATIVE, corrected, sources.counts_characters)
         if model:
             model.declare_inputs()

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from plc import ir
 from plc.ir.costs import worst_cost
+from plc.ir.hazard_table import HazardTable
 from plc.ir.meter import Meter
 from plc.ir.polled_qualities import PolledQualities
 from plc.model.datatypes import DINT, LINT, TIME, ULINT, DataType, Value
@@ -56,7 +57,7 @@ class Build:
 class Assembly:
     """Allocate tags first: memory is published from its start to the end of the last tag."""
 
-    def __init__(self, name: str, cycle: int) -> None:
+    def __init__(self, name: str, cycle: int, notes_hazards: bool = False) -> None:
         self.name = name
         self.cycle = cycle
         self.loop_budget = DEFAULT_LOOP_BUDGET
@@ -80,6 +81,7 @@ class Assembly:
         self.origins = Origins()
         self.references = References()
         self.vocabulary = Vocabulary()
+        self.hazards = HazardTable(self.allocate) if notes_hazards else None
         self.alarm_table = AlarmTable()
         self._loops: dict[str, int] = {}
         self._tag_positions: dict[str, int] = {}
@@ -156,6 +158,7 @@ class Assembly:
             charts=self.charts,
             origins=self.origins,
             references=self.references,
+            hazards=self.hazards.listed() if self.hazards else [],
             vocabularies={"": self.vocabulary},
         )
         return Build(program, self._prologue() + body + self._epilogue())
@@ -177,7 +180,7 @@ class Assembly:
         ]
         if self._loops:
             prologue.append(ir.Store(ir.Load(LINT, Header.BUDGET), ir.Const(LINT, self.loop_budget)))
-        return prologue
+        return prologue + (self.hazards.clearings() if self.hazards else [])
 
     def _epilogue(self) -> list[ir.Statement]:
         """One call of the code may run many scans. It ends after each that has changed an alarm."""

@@ -51,7 +51,7 @@ def compile_file(
     document = read_program(sources, name, dialect, corrected, wrapping.libraries)
     environment, unusable = check_program(document, str(sources.path(name)), wrapping.cycle)
     program, report = environment.program, environment.report
-    assembly = Assembly(document.name, program.cycle)
+    assembly = Assembly(document.name, program.cycle, sources.notes_hazards)
     assembly.reserve(wrapping.reserved)
     assembly.origins.add(environment.catalog.origins)
     assembly.whole_tables = document.located.tables() if program.spots else ()

@@ -14,6 +14,7 @@ from plc.model.datatypes import BOOL, BYTE, TIME, ULINT, USINT, DataType, Qualit
 from plc.model.diagnostics import PlcError
 from plc.model.program import Device, Header, OpcUaSettings, Program, Signal, Tag
 from plc.model.program.alarms import MAX_ALARMS, Alarm, AlarmTable
+from plc.model.program.hazards import Hazard
 from plc.model.program.interface import SlowTask
 from plc.model.program.members import (
     ELSEWHERE,
@@ -70,6 +71,7 @@ class SystemLayout:
         counts = sum((Counter(each.program.block_counts) for each in self._wired), Counter[str]())
         for each in self._wired:
             assembly.origins.add(each.program.origins, f" of {each.name}")
+        hazards = [own for each in self._wired for own in self._hazards(each)]
         assembly.reserve(0, 8)
         return Program(
             interface,
@@ -81,6 +83,7 @@ class SystemLayout:
             instances=assembly.instances,
             charts=assembly.charts,
             origins=assembly.origins,
+            hazards=hazards,
             checks=[
                 replace(own, name=f"{each.name}.{own.name}", member=each.name)
                 for each in self._wired
@@ -88,6 +91,10 @@ class SystemLayout:
             ],
             vocabularies={each.name.casefold(): each.program.vocabularies[""] for each in self._wired},
         )
+
+    def _hazards(self, wired: Wired) -> list[Hazard]:
+        base, own = self._bases[wired], wired.program.hazards
+        return [replace(each, where=f"{wired.name}.{each.where}", flag=base + each.flag) for each in own]
 
     def _add(self, name: str, datatype: DataType, retain: bool = False) -> int:
         offset = self._assembly.allocate(datatype)

@@ -39,7 +39,7 @@ class Instance:
 
 
 @dataclass(slots=True)
-class _Piece:
+class Piece:
     """A part of what a pin gets."""
 
     value: Signal | ir.Const
@@ -77,7 +77,7 @@ def _address(datatype: DataType, offset: int, index: ir.Expr) -> ir.Expr:
     return ir.address(offset, ir.op("mul", index, ir.Const(DINT, datatype.width)))
 
 
-def _assignment(element: DataType, offset: int, piece: _Piece, index: ir.Expr = _FIRST) -> ir.Statement:
+def _assignment(element: DataType, offset: int, piece: Piece, index: ir.Expr = _FIRST) -> ir.Statement:
     if element.kind is Kind.STRING:
         return text_routines.assign(_address(element, offset, index), element, piece.at(index))
     return ir.Store(_cell(element, offset, index), ir.convert(piece.at(index), element))
@@ -88,7 +88,7 @@ def _part(signal: Signal, start: int, datatype: DataType) -> Signal:
         return signal
     quality_offset = None if signal.quality_offset is None else signal.quality_offset + start
     part = Signal(signal.name, datatype, signal.offset + start * datatype.width, quality_offset, signal.retain)
-    return _labelled(part, _Piece(signal).labels)
+    return _labelled(part, Piece(signal).labels)
 
 
 def _labelled(signal: Signal, labels: Labels) -> Signal:
@@ -98,7 +98,7 @@ def _labelled(signal: Signal, labels: Labels) -> Signal:
     return LabelledWire(signal.name, signal.type, *place, labels=labels)
 
 
-def _shared_labels(pieces: Iterable[_Piece]) -> Labels:
+def _shared_labels(pieces: Iterable[Piece]) -> Labels:
     """Those of the enumeration that all these hold, apart from constants and feedback."""
     names = ((each.labels, each.value.name) for each in pieces if isinstance(each.value, Signal))
     found = {labels for labels, name in names if labels or (name and not name.endswith(PREVIOUS))}
@@ -138,9 +138,12 @@ class Flattener:
         for source, copy in instance.previous.values():
             with made_for(source.term.node.span):
                 signal = self._whole(instance, source)
-                self._copy(copy, [_Piece(signal)])
-            self.assembly.add(_labelled(replace(copy, retain=copy.retain or signal.retain), _Piece(signal).labels))
+                self._copy(copy, [Piece(signal)])
+            self.assembly.add(_labelled(replace(copy, retain=copy.retain or signal.retain), Piece(signal).labels))
         return outputs
+
+    def finish(self) -> None:
+        """Call it once the whole project has been expanded."""
 
     def _work_out_alarms(self, instance: Instance, first: int) -> None:
         table, alarms = self._alarms.table, instance.macro.alarms
@@ -186,14 +189,14 @@ class Flattener:
         copies = instance.repeated[name] = []
         for index in range(block.count):
             given = {
-                pin: [_Piece(_part(shared[pin], index * feed.type.length, feed.type))]
+                pin: [Piece(_part(shared[pin], index * feed.type.length, feed.type))]
                 if feed.spread
                 else self._pieces(instance, feed, index)
                 for pin, feed in block.feeds.items()
             }
             copies.append(self._one(block, f"{path}.{index}", given, retain))
 
-    def _one(self, block: CheckedBlock, path: str, given: dict[str, list[_Piece]], retain: bool) -> Outputs:
+    def _one(self, block: CheckedBlock, path: str, given: dict[str, list[Piece]], retain: bool) -> Outputs:
         if isinstance(block.kind, Specialization):
             self.assembly.block_counts[block.type_name] += 1
             signals = self.library_block(block.kind, path, self._operands(block, given), retain)
@@ -204,17 +207,17 @@ class Flattener:
             return signals
         inner = Instance(block.kind, path + ".", retain)
         for port in block.kind.inputs:
-            pieces = given.get(port.name) or [_Piece(self._constant(port.type, port.initial))]
+            pieces = given.get(port.name) or [Piece(self._constant(port.type, port.initial))]
             inner.inputs[port.name.casefold()] = self._named(inner.prefix + port.name, pieces, port.type, retain)
         return self.expand(inner)
 
-    def _pass_polled_quality(self, pieces: Iterable[_Piece], results: Iterable[Signal]) -> None:
+    def _pass_polled_quality(self, pieces: Iterable[Piece], results: Iterable[Signal]) -> None:
         polled = self.assembly.polled_qualities
         if any(polled.reach(piece.value) for piece in pieces):
             for signal in results:
                 polled.add(signal)
 
-    def _operands(self, block: CheckedBlock, given: dict[str, list[_Piece]]) -> dict[str, Operand | Place]:
+    def _operands(self, block: CheckedBlock, given: dict[str, list[Piece]]) -> dict[str, Operand | Place]:
         operands: dict[str, Operand | Place] = {}
         for pin, pieces in given.items():
             if block.feeds[pin].type.count:
@@ -266,8 +269,8 @@ class Flattener:
             self.assembly.memory[offset : offset + port.type.size] = port.initial
         return signal
 
-    def _pieces(self, instance: Instance, feed: Feed, index: int = 0) -> list[_Piece]:
-        return [_Piece(self._value(instance, source, index), source.term.inverted) for source in feed.sources]
+    def _pieces(self, instance: Instance, feed: Feed, index: int = 0) -> list[Piece]:
+        return [Piece(self._value(instance, source, index), source.term.inverted) for source in feed.sources]
 
     def _value(self, instance: Instance, source: Source, index: int) -> Signal | ir.Const:
         if source.kind == "constant":
@@ -316,21 +319,21 @@ class Flattener:
         outputs = instance.blocks.setdefault(source.name, {})
         if source.output not in outputs:
             assert source.whole is not None
-            pieces = [_Piece(copy[source.output]) for copy in instance.repeated[source.name]]
+            pieces = [Piece(copy[source.output]) for copy in instance.repeated[source.name]]
             name = f"{instance.prefix}{instance.macro.blocks[source.name].spec.key.text}.{source.output}"
             retain = instance.repeated[source.name][0][source.output].retain
             outputs[source.output] = self._named(name, pieces, source.whole, retain)
         return outputs[source.output]
 
-    def _joined(self, pieces: list[_Piece], datatype: DataType) -> Signal:
+    def _joined(self, pieces: list[Piece], datatype: DataType) -> Signal:
         return self._named("", pieces, datatype, False)
 
-    def _named(self, name: str, pieces: list[_Piece], datatype: DataType, retain: bool) -> Signal:
+    def _named(self, name: str, pieces: list[Piece], datatype: DataType, retain: bool) -> Signal:
         """One signal of this type: another name for the piece itself where that will do, and else a copy."""
         constants = [piece.at(_FIRST) for piece in pieces if isinstance(piece.value, ir.Const)]
         if len(constants) == len(pieces) == datatype.count:
             values = [datatype.element.wrap(each.value) for each in constants if isinstance(each, ir.Const)]
-            pieces = [_Piece(self._constant(datatype, values))]
+            pieces = [Piece(self._constant(datatype, values))]
         first = pieces[0].value
         as_it_is = len(pieces) == 1 and not pieces[0].inverted and first.type == datatype
         # A feedback copy changes when its macro ends, which may be before this name is read.
@@ -346,12 +349,12 @@ class Flattener:
         self._copy(signal, pieces)
         return self._relabel(signal, _shared_labels(pieces))
 
-    def _copy(self, target: Signal, pieces: list[_Piece]) -> None:
+    def _copy(self, target: Signal, pieces: list[Piece]) -> None:
         start, element, body = 0, target.type.element, self.assembly.body
         self._pass_polled_quality(pieces, [target])
         # Padding is written too, or it would keep what a longer array left there before an online change.
         if padding := target.type.length - sum(piece.value.type.length for piece in pieces):
-            pieces = [*pieces, _Piece(self._constant(element.array(padding), [element.zero] * padding))]
+            pieces = [*pieces, Piece(self._constant(element.array(padding), [element.zero] * padding))]
         for piece in pieces:
             source, offset, count = piece.value, target.offset + start * element.width, piece.value.type.length
             if count == 1 and not (element.kind is Kind.STRING and source.type.element == element):
@@ -367,5 +370,5 @@ class Flattener:
             start += count
 
 
-def _converted(piece: _Piece, element: DataType, offset: int) -> list[ir.Statement]:
+def _converted(piece: Piece, element: DataType, offset: int) -> list[ir.Statement]:
     return ir.for_each(piece.value.type.length, lambda at: [_assignment(element, offset, piece, at)])

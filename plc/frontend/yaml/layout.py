@@ -73,16 +73,25 @@ def lay_out(
     instance, outputs, device_signals, alarms = lay_out_tags(top, assembly, book, retain, report)
     simulate_inputs(assembly, top.spec.inputs, sources, top.parameters, report)
     report.raise_errors()
-    flattener = Flattener(assembly, alarms)
+    flattener = _flattener(assembly, alarms)
     for selector in assembly.selectors:
         with assembly.made_for(top.spec.commands[selector.name.casefold()][0].span):
             _take_press(selector, instance, flattener)
     note_writes(instance, flattener)
     flattener.expand(instance, outputs, lambda: follow_wires(instance, flattener))
+    flattener.finish()
     alarms.finish()
     device_signals.publish(assembly)
     device_signals.require(top.device_signals)
     _draw_all(top, assembly)
+
+
+def _flattener(assembly: Assembly, alarms: AlarmTags) -> Flattener:
+    if assembly.hazards is None:
+        return Flattener(assembly, alarms)
+    from plc.frontend.yaml.hazards import WatchingFlattener
+
+    return WatchingFlattener(assembly, alarms, assembly.hazards)
 
 
 def _check_addresses_of_failed_tags(top: CheckedMacro, report: Report) -> None:

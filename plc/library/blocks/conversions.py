@@ -115,11 +115,11 @@ class _Conversion(StandardFunction):
             digits = Value(types.ULINT, ir.convert(value.expr, datatypes.ULINT), value.quality)
             value = work.helper("FROM_BCD" if cls.how == "BCD_TO" else "INTO_BCD", digits)
         elif isinstance(value.type, Text):
-            value = _from_text(work, value, target, cls._unit(TIME, work.dialect))
+            value = _from_text(work, value, target, cls.unit(TIME, work.dialect))
         return Value(target, cls._scalar(work, value, target), value.quality)
 
     @classmethod
-    def _unit(cls, moment: Scalar, dialect: Dialect) -> int:
+    def unit(cls, moment: Scalar, dialect: Dialect) -> int:
         """The nanoseconds that 1 stands for."""
         return 1 if _IN_NANOSECONDS.search(cls.__name__) else SECOND if moment in (DATE, DT) else dialect.time_unit
 
@@ -134,15 +134,18 @@ class _Conversion(StandardFunction):
             expr = rounded_away(work, expr)
         if source.is_time and target is not types.BOOL:
             wide = datatypes.LREAL if target.is_real and keeps_fraction else datatypes.LINT
-            expr = ir.op("div", ir.convert(expr, wide), ir.const(wide, cls._unit(source, work.dialect)))
+            expr = ir.op("div", ir.convert(expr, wide), ir.const(wide, cls.unit(source, work.dialect)))
         elif target.is_time:
             expr = ir.op("trunc", expr) if source.is_real and not keeps_fraction else expr
             wide = datatypes.LREAL if source.is_real else datatypes.LINT
-            expr = ir.op("mul", ir.convert(expr, wide), ir.const(wide, cls._unit(target, work.dialect)))
+            expr = ir.op("mul", ir.convert(expr, wide), ir.const(wide, cls.unit(target, work.dialect)))
         elif source.is_real and target.is_integer and target.size < 8 and overflow is not Overflow.STOPS:
             from_zero = overflow is Overflow.WRAPS_FROM_ZERO and not target.data.is_signed
             expr = ir.convert(expr, datatypes.ULINT if from_zero else datatypes.LINT)
         return cast(expr, target.data)
+
+
+Conversion = _Conversion  # a class with a public name would count as a block
 
 
 class TRUNC(StandardFunction):

@@ -69,8 +69,7 @@ class FunctionAsBlock(LoweredBlock):
         work = _Step(self._dialect, parameter(datatypes.TIME) if self.reads_calendar else None)
         for port in self.inputs:
             expr = ir.const(port.type, constants[port.name]) if port.name in constants else parameter(port.type)
-            held = ir.convert(expr, datatypes.TIME) if port.type.is_date else expr
-            values.append(Value(self._types[port.name], held, parameter(QUALITY) if port.name in doubtful else GOOD))
+            values.append(self._value(port, expr, parameter(QUALITY) if port.name in doubtful else GOOD))
         for port in self.outputs:
             result = self._result(work, port, values)
             work.code.append(ir.Store(ir.Load(port.type, 0, parameter(DINT)), _stored(work, result, port.type)))
@@ -80,9 +79,18 @@ class FunctionAsBlock(LoweredBlock):
                     can_be_bad.add(port.name)
         return ir.Routine(self.name, parameters, ir.without_dead_code(work.code)), frozenset(can_be_bad)
 
+    def _function_for(self, output: str) -> type[StandardFunction]:
+        return self._function.for_output(output).for_target(self._types[output], NATIVE)
+
+    def _value(self, port: Port, expr: ir.Expr, quality: ir.Expr = GOOD) -> Value:
+        return Value(self._types[port.name], ir.convert(expr, datatypes.TIME) if port.type.is_date else expr, quality)
+
+    def as_called(self, output: str, inputs: Mapping[str, ir.Expr]) -> tuple[type[StandardFunction], list[Value]]:
+        """The function behind that output, and what it is given."""
+        return self._function_for(output), [self._value(port, inputs[port.name]) for port in self.inputs]
+
     def _result(self, work: Workspace, output: Port, values: list[Value]) -> Value:
-        target = self._types[output.name]
-        function = self._function.for_output(output.name).for_target(target, NATIVE)
+        target, function = self._types[output.name], self._function_for(output.name)
         if not self._dialect.corrected and _scales_time(function, target):
             values = [values[0], converted(values[1], types.LREAL)]
         return converted(function.apply(work, values), target)

@@ -92,7 +92,7 @@ class StandardFunction(Function):
 
     @classmethod
     def apply(cls, work: Workspace, values: Sequence[Value]) -> Value:
-        wide = _holder_of_mixed(cls, values) if work.dialect.widens_mixed_inputs else None
+        wide = holder_of_mixed(cls, values) if work.dialect.widens_mixed_inputs else None
         if wide is None:
             return cls.code(work, *values)
         widened = (converted(value, wide) if cls.shares_type(at) else value for at, value in enumerate(values))
@@ -104,7 +104,7 @@ class StandardFunction(Function):
         return tried(dialect, lambda work: cls.apply(work, [stand_in(each.type, each.known) for each in operands]))
 
 
-def _holder_of_mixed(function: type[StandardFunction], values: Sequence[Value]) -> Scalar | None:
+def holder_of_mixed(function: type[StandardFunction], values: Sequence[Value]) -> Scalar | None:
     """The narrowest type that holds all the inputs, if they are numbers of several types and there is one."""
     given = dict.fromkeys(value.type for at, value in enumerate(values) if function.shares_type(at))
     numbers = [each.data for each in given if isinstance(each, Scalar) and each.is_number]

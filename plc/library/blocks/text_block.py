@@ -22,13 +22,13 @@ def by_address(ports: Sequence[Port]) -> list[Port]:
 class TextBlock(Specialization):
     def __init__(self, inner: Specialization, inputs: Sequence[Port], outputs: Sequence[Port]) -> None:
         """The ports of `inner` are these, `by_address`. A string input is an `Operand` that holds its address."""
-        self._inner, self.inputs, self.outputs = inner, inputs, outputs
+        self.inner, self.inputs, self.outputs = inner, inputs, outputs
         self.state, self.instances = inner.state, inner.instances
         self._texts = [port for port in outputs if port.type.kind is Kind.STRING]
         self.frame_size = DINT.size * len(self._texts)
 
     def doubtful_outputs(self, doubtful: Collection[str], constants: Mapping[str, Value]) -> frozenset[str]:
-        return self._inner.doubtful_outputs(doubtful, constants)
+        return self.inner.doubtful_outputs(doubtful, constants)
 
     def emit(self, inputs: Mapping[str, Operand | Place], places: Mapping[str, Place]) -> list[ir.Statement]:
         before, after, inner_places = list[ir.Statement](), list[ir.Statement](), dict(places)
@@ -37,4 +37,4 @@ class TextBlock(Specialization):
             inner_places[port.name] = Place(chosen.offset, own.quality_offset)
             before.append(ir.Store(chosen, ir.address(own.offset)))  # a step may leave its output as it is
             after.append(text_routines.assign(ir.address(own.offset), port.type, chosen))
-        return [*before, *self._inner.emit(inputs, inner_places), *after]
+        return [*before, *self.inner.emit(inputs, inner_places), *after]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from plc import ir
@@ -11,23 +12,42 @@ from plc.frontend.iec.lower.quality import spread
 from plc.frontend.iec.lower.variables import Variables
 from plc.frontend.iec.typed import tree
 from plc.frontend.iec.typed.records import Variable
-from plc.library import types
+from plc.library import blocks, types
 from plc.library.values import GOOD, Value, converted
 
 
 class Expressions(Protocol):
-    """What a call needs to lower its arguments."""
+    """What calls and statements need of `ExpressionLowering`."""
 
     emitter: Emitter
     variables: Variables
 
     def value(self, node: tree.Expression) -> Value: ...
 
+    def operand(self, node: tree.Expression) -> Value: ...
+
+    def stored(self, node: tree.Expression, target: types.Type) -> Value: ...
+
+    def applied(self, node: tree.StandardCall, values: Sequence[Value]) -> Value: ...
+
+    def delivered(self, target: tree.Path, value: Value) -> None: ...
+
+    def advancing(self, node: tree.For, count: Value, step: Value) -> None: ...
+
+    def before_step(
+        self,
+        node: tree.Node,
+        block: blocks.Specialization,
+        inputs: Mapping[str, blocks.Operand],
+        places: Mapping[str, blocks.Place],
+    ) -> None: ...
+
 
 def deliver(expressions: Expressions, delivery: tree.Delivery, value: Value) -> None:
     """Lowers `output => variable`."""
     if delivery.negated:
         value = Value(types.BOOL, ir.op("not", converted(value, types.BOOL).expr), value.quality)
+    expressions.delivered(delivery.target, value)
     expressions.emitter.write(expressions.variables.place(delivery.target), value)
 
 

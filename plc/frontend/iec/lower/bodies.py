@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from plc import ir
 from plc.frontend.iec.lower.emitter import Arrays, Emitter, Lowered, Routines
-from plc.frontend.iec.lower.expressions import ExpressionLowering
+from plc.frontend.iec.lower.expressions import ExpressionLowering, Lowering
 from plc.frontend.iec.lower.places import Place
 from plc.frontend.iec.lower.statements import StatementLowering
 from plc.frontend.iec.typed.records import Record, Variable
@@ -20,6 +20,7 @@ _HANDED_BACK = ("VAR_OUTPUT", "VAR_IN_OUT", "RESULT")
 
 def lower_body(
     routines: Routines,
+    lowering: Lowering,
     record: Record,
     doubtful: frozenset[str],
     frame: Place | None,
@@ -33,7 +34,7 @@ def lower_body(
         Emitter(routines, record.site, None if frame else ir.Var(DINT)),
     )
     emitter.arrays = arrays
-    expressions = ExpressionLowering(emitter, frame or Place(record, 0, emitter.base))
+    expressions = lowering(emitter, frame or Place(record, 0, emitter.base))
     statements, own = StatementLowering(expressions), expressions.variables.own
     for member in record.inputs:
         if member.name in doubtful:

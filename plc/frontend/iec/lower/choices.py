@@ -28,7 +28,7 @@ class Choices:
         )
 
     def case(self, node: tree.Case) -> None:
-        emitter, selector = self.expressions.emitter, self.expressions.value(node.selector)
+        emitter, selector = self.expressions.emitter, self.expressions.stored(node.selector, node.selector.type)
         held = emitter.scratch(selector.type)  # in memory, where each group of a long chain can reach it
         emitter.write(held, selector)
         quality: ir.Expr = GOOD

@@ -65,9 +65,9 @@ def _standard(expressions: Expressions, node: tree.StandardCall) -> _Outcome:
     last_call = max((at for at, operand in enumerate(node.operands) if has_call(operand)), default=0)
     compares = issubclass(node.function, OperatorFunction) and node.function.operator in COMPARISONS
     for position, operand in enumerate(node.operands):
-        value = compared(expressions, operand) if compares else expressions.value(operand)
+        value = compared(expressions, operand) if compares else expressions.operand(operand)
         values.append(emitter.fixed(value) if position < last_call or node.enable_out else value)
-    result = node.function.apply(emitter, values)
+    result = expressions.applied(node, values)
     if isinstance(node.type, Scalar):
         result = result._replace(type=node.type)
     emitter.size += 1
@@ -80,7 +80,7 @@ def _standard(expressions: Expressions, node: tree.StandardCall) -> _Outcome:
 
 def _library(expressions: Expressions, node: tree.LibraryCall) -> _Outcome:
     emitter = expressions.emitter
-    operands = {name: operand_of(expressions.value(each)) for name, each in node.inputs.items()}
+    operands = {name: operand_of(expressions.stored(each, each.type)) for name, each in node.inputs.items()}
     doubtful = node.block.doubtful_outputs([name for name, each in operands.items() if each.quality], {})
     cells = {
         port.name: (
@@ -92,6 +92,7 @@ def _library(expressions: Expressions, node: tree.LibraryCall) -> _Outcome:
     places = {
         name: blocks.Place(cell.offset, quality.offset if quality else None) for name, (cell, quality) in cells.items()
     }
+    expressions.before_step(node, node.block, operands, places)
     emitter.code += node.block.emit(operands, places)
     emitter.size += 10
     emitter.steps += 10
@@ -116,7 +117,7 @@ def _user(expressions: Expressions, node: tree.UserCall) -> _Outcome:
         if isinstance(argument, tree.Passed) and member.by_reference:
             values[member] = copy_to_share(emitter, member, expressions.value(argument.value))
         elif isinstance(argument, tree.Passed):
-            values[member] = emitter.fixed(converted(expressions.value(argument.value), member.type))
+            values[member] = emitter.fixed(converted(expressions.stored(argument.value, member.type), member.type))
         elif isinstance(argument, tree.Shared):
             place = shared[member] = expressions.variables.place(argument.variable)
             value = converted(emitter.read(place), place.type if member.is_open else member.type)

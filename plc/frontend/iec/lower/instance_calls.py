@@ -10,7 +10,7 @@ from plc.frontend.iec.lower.emitter import Arrays, arrays_given
 from plc.frontend.iec.lower.function_calls import operand_of
 from plc.frontend.iec.lower.places import Place, QualityGroup
 from plc.frontend.iec.typed import tree
-from plc.frontend.iec.typed.records import Record, Variable
+from plc.frontend.iec.typed.records import Variable
 from plc.library import blocks
 from plc.model.datatypes import DINT
 
@@ -39,7 +39,7 @@ class InstanceCalls:
                     arrays = emitter.arrays
                 results = self._run_body(instance, node, doubtful, arrays)
             else:
-                results = self._run_block(instance, record, record.block)
+                results = self._run_block(instance, node, record.block)
             for member in (*record.outputs, *shared):
                 if member.name in results:
                     emitter.doubts.add(shared[member] if member.by_reference else pin(instance, member))
@@ -62,7 +62,7 @@ class InstanceCalls:
                 if copy.parts_have_quality:
                     emitter.doubts.given(shared[member])
             elif isinstance(argument, tree.Passed):
-                value = self.expressions.value(argument.value)
+                value = self.expressions.stored(argument.value, member.type)
                 emitter.write(variables.member(instance, member), value)
             elif isinstance(argument, tree.Shared):
                 place = shared[member] = variables.place(argument.variable)
@@ -106,8 +106,8 @@ class InstanceCalls:
         emitter.run(lowered, [] if frame else [instance.address])
         return lowered.doubtful_outputs
 
-    def _run_block(self, instance: Place, record: Record, block: blocks.Specialization) -> frozenset[str]:
-        emitter, pin = self.expressions.emitter, self.expressions.variables.member
+    def _run_block(self, instance: Place, node: tree.InstanceCall, block: blocks.Specialization) -> frozenset[str]:
+        emitter, record, pin = self.expressions.emitter, node.record, self.expressions.variables.member
         inputs = {member.name.lower(): operand_of(emitter.read(pin(instance, member))) for member in record.inputs}
         graded = block.doubtful_outputs([name for name, each in inputs.items() if each.quality], {})
         if block.reads_calendar:
@@ -117,6 +117,7 @@ class InstanceCalls:
             member = record.members[port.name]
             quality = instance.offset + member.quality_offset if port.name in graded else None
             places[port.name] = blocks.Place(instance.offset + member.offset, quality, instance.base)
+        self.expressions.before_step(node, block, inputs, places)
         if mode := block.mode_pin:
             arms = (inputs | {mode: inputs[mode]._replace(value=each)} for each in (ir.TRUE, ir.FALSE))
             on, off = (block.emit(arm, places) for arm in arms)

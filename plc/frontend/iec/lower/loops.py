@@ -64,7 +64,7 @@ class Loops:
     def _for(self, node: tree.For) -> None:
         """The end and the step are worked out in each pass, as the vendors do."""
         counter = self.expressions.variables.place(node.counter)
-        self.expressions.emitter.write(counter, self.expressions.value(node.start))
+        self.expressions.emitter.write(counter, self.expressions.stored(node.start, counter.type))
         with self._passes("FOR", node.source.at) as go_on_if:
             go_on_if(self._in_range(counter, node))
             self._body(node)
@@ -85,6 +85,7 @@ class Loops:
         """Gives false if the counter wraps, so that a loop to the last value of its type ends."""
         emitter, (step, downward) = self.expressions.emitter, self._step(node)
         before = emitter.fixed(emitter.read(counter))
+        self.expressions.advancing(node, before, step)
         after = emitter.let(ir.op("add", before.expr, ir.convert(step.expr, before.expr.type)))
         emitter.write(counter, Value(counter.type, after, worst(before.quality, step.quality)))
         return Value(types.BOOL, ir.select(downward, ir.op("le", after, before.expr), ir.op("ge", after, before.expr)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 
 from plc.frontend.iec import codes
 from plc.frontend.iec.check.bodies import nested_too_deep
@@ -12,6 +12,7 @@ from plc.frontend.iec.check.catalog import MAX_DEPTH
 from plc.frontend.iec.check.helpers import Helpers
 from plc.frontend.iec.lower.bodies import lower_body
 from plc.frontend.iec.lower.emitter import Arrays, Emitter, Lowered, arrays_given
+from plc.frontend.iec.lower.expressions import ExpressionLowering, Lowering
 from plc.frontend.iec.lower.frames import invoke
 from plc.frontend.iec.lower.places import Place, QualityGroup
 from plc.frontend.iec.lower.storage import Storage
@@ -30,8 +31,9 @@ _MOST_VARIANTS = 4  # of one POU, by which of its inputs can be not good
 class ProgramRoutines:
     """Raises `ProjectError` where the program is over a limit."""
 
-    def __init__(self, program: TypedProgram, storage: Storage) -> None:
+    def __init__(self, program: TypedProgram, storage: Storage, is_built_in: bool = False) -> None:
         self.program, self.storage = program, storage
+        self._hazards = None if is_built_in else storage.assembly.hazards
         self.fixed_doubts: set[QualityGroup] = set()
         self._variants: Counter[Record] = Counter()
         self._routines: dict[tuple[Record, object, frozenset[str]], Lowered] = {}
@@ -41,6 +43,15 @@ class ProgramRoutines:
     @cached_property
     def _instances(self) -> dict[QualityGroup, Variable]:
         return {QualityGroup(self.storage.slot(instance)): instance for instance in self.program.instances}
+
+    @cached_property
+    def lowering(self) -> Lowering:
+        if self._hazards is None:
+            return ExpressionLowering
+        from plc.frontend.iec.lower.hazards.expressions import WatchingExpressions
+        from plc.frontend.iec.lower.hazards.wires import Wires
+
+        return partial(WatchingExpressions, table=self._hazards, wires=Wires(self.program))
 
     def instance_of(self, place: Place) -> Variable | None:
         return self._instances.get(place.group)
@@ -76,7 +87,7 @@ class ProgramRoutines:
                 raise ProjectError([nested_too_deep(site, at).problem])
             self._variants[record] += action is None
             self._depth += 1
-            self._routines[key] = lower_body(self, record, doubtful, frame, arrays, action)
+            self._routines[key] = lower_body(self, self.lowering, record, doubtful, frame, arrays, action)
             self._depth -= 1
         if self._routines[key].steps > MAX_STEPS:
             message = f"one call of {record.name} takes more than the limit of {MAX_STEPS:,} operations"
@@ -99,7 +110,7 @@ class ProgramRoutines:
     @cached_property
     def _helpers(self) -> tuple[Helpers, ProgramRoutines]:
         helpers = Helpers()
-        return helpers, ProgramRoutines(helpers.program, self.storage)
+        return helpers, ProgramRoutines(helpers.program, self.storage, is_built_in=True)
 
     def call_helper(self, caller: Emitter, name: str, args: tuple[Value, ...]) -> Value:
         helpers, routines = self._helpers

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from plc import ir
-from plc.frontend.iec.lower.emitter import Emitter, Routines
-from plc.frontend.iec.lower.expressions import ExpressionLowering
+from plc.frontend.iec.lower.emitter import Emitter
 from plc.frontend.iec.lower.instance_calls import InstanceCalls
+from plc.frontend.iec.lower.routines import ProgramRoutines
 from plc.frontend.iec.typed.program import Run
 from plc.library import types
 from plc.model.datatypes import ULINT
 from plc.model.program import Header, Signal
 
 
-def lower_run(routines: Routines, run: Run) -> ir.Statement:
+def lower_run(routines: ProgramRoutines, run: Run) -> ir.Statement:
     """Every cyclic task is due in the first scan."""
     emitter, cycle = Emitter(routines, run.site), routines.program.cycle
-    expressions = ExpressionLowering(emitter, None)
+    expressions = routines.lowering(emitter, None)
     scans_before = ir.op("sub", ir.Load(ULINT, Header.SCAN), ir.Const(ULINT, 1))
     phase = ir.op("mod", scans_before, ir.Const(ULINT, run.interval // cycle))
     due = ir.op("eq", phase, ir.Const(ULINT, 0)) if run.interval > cycle else ir.TRUE

@@ -112,7 +112,7 @@ class StatementLowering:
 
     def _assignment(self, node: tree.Assignment) -> None:
         place = self._expressions.variables.place(node.target)
-        value = self._expressions.value(node.value)
+        value = self._expressions.assigned(node)
         last = node.target.steps[-1] if node.target.steps else None
         if node.operator != ":=":
             held = self._emitter.read(place)

@@ -31,7 +31,7 @@ def lag_after(elapsed: ir.Expr, time: ir.Expr, lag: ir.Expr) -> ir.Expr:
 
 def compared(expressions: Expressions, node: tree.Expression) -> Value:
     """The value of an operand of a comparison."""
-    value = expressions.value(node)
+    value = expressions.operand(node)
     if isinstance(node, tree.Path) and node.steps and isinstance(last := node.steps[-1], tree.Member):
         members = step_type(transitions_come_first=True).members
         if last.variable is members[Part.TIME.casefold()]:

@@ -1,0 +1,1 @@
+"""Lowers a program as usual, and adds the code that sets the flags of its hazards."""
