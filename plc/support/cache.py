@@ -12,7 +12,7 @@ from pathlib import Path
 
 import platformdirs
 
-_MOST_FILES = 200
+_MOST_FILES, _FILES_KEPT = 1000, 750
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
 
@@ -44,6 +44,12 @@ def cached(name: str, make: Callable[[], bytes]) -> bytes:
             file.write(hashlib.sha256(data).digest() + data)
         os.replace(file.name, folder / name)
         if len(os.listdir(folder)) > _MOST_FILES:
-            for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
-                old.unlink()
+            _drop_oldest(folder, Path(name).suffix)
     return data
+
+
+def _drop_oldest(folder: Path, suffix: str) -> None:
+    """Only of one kind, so that many compiles do not push out the nodes of OPC UA, which take seconds to make."""
+    alike = (each for each in folder.iterdir() if each.suffix in (suffix, ""))  # a killed write leaves one with none
+    for old in sorted(alike, key=os.path.getmtime)[:-_FILES_KEPT]:
+        old.unlink()
