@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -10,6 +11,7 @@ from plc.model.diagnostics import PlcError, ProjectError, printable
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # importing makes many objects and frees few
     prepare_streams()
     try:
         from plc.cli.app import app

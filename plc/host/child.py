@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
 import sys
 
@@ -25,8 +26,11 @@ def main(role: ProcessRole) -> None:
         return
     format_own_output(orders.log_format)
     if role is ProcessRole.SCAN:
+        gc.disable()  # importing makes many objects and frees few
         from plc.host.scan_process import run_scan
 
+        gc.freeze()
+        gc.enable()
         run_scan(supervisor, orders.token, open_board(orders.board))
     else:
         from plc.host.server_process import run_server

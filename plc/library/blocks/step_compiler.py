@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import linecache
 import operator
 import textwrap
 from collections.abc import Callable
@@ -48,7 +49,10 @@ _OPERATORS: dict[type, tuple[str, Callable[..., Any]]] = {
 
 @cache
 def _parse(function: Callable[..., Any]) -> ast.FunctionDef:
-    source = textwrap.dedent("".join(inspect.getsourcelines(function.__code__)[0]))
+    # inspect.getsource would first resolve the path of every imported module, to find this one.
+    code = function.__code__
+    lines = linecache.getlines(code.co_filename, function.__globals__)[code.co_firstlineno - 1 :]
+    source = textwrap.dedent("".join(inspect.getblock(lines)))
     definition = ast.parse(source).body[0]
     assert isinstance(definition, ast.FunctionDef)
     return definition
