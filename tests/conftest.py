@@ -2,6 +2,8 @@ import gc
 import os
 import shutil
 import sys
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -10,7 +12,7 @@ from hypothesis.internal.conjecture import engine, providers
 
 from plc.testing.process import ServingProcess
 from tests.support import missing, need
-from tests.support.forked import CAN_FORK, ForkedController
+from tests.support.forked import QuickController
 from tests.support.projects import write_project
 from tests.support.quick import QuickRun, lasting_cache, trials
 
@@ -30,6 +32,7 @@ engine.MAX_SHRINKING_SECONDS = 60  # so that a failure shows its example before 
 # runs alone. It has no setting against that.
 providers._get_local_constants = providers.Constants
 
+_LONG_FILES = {"test_boiler_screen.py", "test_deploy.py", "test_install.py", "test_later_releases.py"}
 _QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -38,6 +41,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    gc.set_threshold(50_000)  # the tests make many objects and few cycles
+    config.option.loadscopereorder = False  # `pytest_collection_modifyitems` orders the files
     if config.getoption("quick"):
         config.pluginmanager.register(QuickRun())
         settings.register_profile("quick", settings.get_profile("repeatable"), max_examples=trials(100))
@@ -46,10 +51,16 @@ def pytest_configure(config):
             config.option.dist = "worksteal"
 
 
+def pytest_collection_modifyitems(config, items):
+    """The workers end together if the last files are short. Most files with few tests are short."""
+    if hasattr(config, "workerinput"):
+        counts = Counter(item.path for item in items)
+        items.sort(key=lambda item: (item.path.name not in _LONG_FILES, -counts[item.path]))
+
+
 def pytest_collection_finish():
     """Searching the imported modules for garbage again and again would take a tenth of a quick run."""
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -60,15 +71,20 @@ def _own_cache(pytestconfig, tmp_path_factory):
         if QuickRun.is_on and hasattr(pytestconfig, "cache"):
             folder = lasting_cache(pytestconfig)
             patch.setattr("plc.support.cache._MOST_FILES", sys.maxsize)
+        elif hasattr(pytestconfig, "workerinput"):
+            shared = tmp_path_factory.getbasetemp().parent / "compiled"
+            shared.mkdir(mode=0o700, exist_ok=True)
+            with suppress(OSError):  # Windows may not allow it
+                (folder / "cache").symlink_to(shared)
         patch.delenv("PYTEST_ADDOPTS", raising=False)  # some tests run pytest, and read what it prints
         patch.setenv("PLC_CACHE_DIR", os.environ.get("PLC_CACHE_DIR") or str(folder))
         yield
 
 
-def _controllers(request):
+def _controllers(request, afresh=False):
     """A module that is about the processes themselves sets `STARTS_AFRESH`."""
-    is_forked = CAN_FORK and not getattr(request.module, "STARTS_AFRESH", False)
-    kind, started = ForkedController if is_forked else ServingProcess, []
+    afresh = afresh or getattr(request.module, "STARTS_AFRESH", False)
+    kind, started = ServingProcess if afresh else QuickController, []
 
     def start(project, *flags, servers="modbus opcua web"):
         started.append(kind.run(project, *flags, servers=servers.split()))
@@ -91,6 +107,12 @@ def counter(tmp_path):
 def run_plc(request):
     """Starts `plc run` on free ports, and stops it after the test."""
     yield from _controllers(request)
+
+
+@pytest.fixture
+def fresh_plc(request):
+    """`run_plc` with no forks, for tests that measure memory: a fork seems to grow as it touches its libraries."""
+    yield from _controllers(request, afresh=True)
 
 
 @pytest.fixture(scope="module")

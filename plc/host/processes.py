@@ -49,6 +49,19 @@ class Launcher:
         return Child(role, self._token, self._handle, self._log_format)
 
 
+def start_process(role: ProcessRole, board: int | str) -> subprocess.Popen[bytes]:
+    """It waits for its orders on its standard input."""
+    with shielding_children() as flags:
+        return subprocess.Popen(
+            # -P keeps the user's folder off the path, where a random.py would hide the library's.
+            [sys.executable, "-P", "-m", "plc.host.child", role.value],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[board] if isinstance(board, int) else [],
+            creationflags=flags,
+        )
+
+
 class Child(Generic[Incoming, Outgoing]):
     """It starts importing at once, so that this overlaps the compile."""
 
@@ -60,15 +73,7 @@ class Child(Generic[Incoming, Outgoing]):
         self.ended = asyncio.Event()
         self.has_hung = False
         self._channel_error = ""
-        with shielding_children() as flags:
-            self.process = subprocess.Popen(
-                # -P keeps the user's folder off the path, where a random.py would hide the library's.
-                [sys.executable, "-P", "-m", "plc.host.child", role.value],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[board] if isinstance(board, int) else [],
-                creationflags=flags,
-            )
+        self.process = start_process(role, board)
         assert self.process.stdin
         with suppress(OSError), self.process.stdin as orders:
             pickle.dump(Orders(self._listener.getsockname(), token, board, log_format), orders)

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
@@ -16,7 +14,7 @@ from plc.core.recording.replay import Replay
 from plc.frontend import loader
 from plc.host import wall_calendar
 from plc.model.values import SECOND
-from tests.support import plc_command, wait_until
+from tests.support import plc_command, pytest_command, wait_until
 from tests.support.projects import write_project
 
 CLOCK = """\
@@ -196,6 +194,5 @@ def test_the_marker_sets_the_time_on_any_target(project, target):
         "def test_it(plc):\n    plc.step(2)\n    assert plc['hour'] == 3\n"
         "    plc.set_time('2026-07-01T08:00')\n    plc.step()\n    assert plc['hour'] == 8\n"
     )
-    command = [sys.executable, "-m", "pytest", "-q", f"--plc-target={target}"]
-    done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+    done = pytest_command(project, f"--plc-target={target}")
     assert "1 passed" in done.stdout, done.stdout

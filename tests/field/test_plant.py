@@ -9,10 +9,10 @@ from plc.core import plant_model
 from plc.frontend.loader import load
 from plc.model.diagnostics import PlcError
 from plc.protocols.field.plant_process import PlantProcess
-from plc.testing.process import ServingProcess
 from tests.field.plant import Plant
 from tests.protocols.modbus.wire import Client, pdu
 from tests.support import plc_command, wait_until
+from tests.support.forked import QuickController
 
 RIG = Path(__file__).with_name("rig.yaml")
 NAMES = ("level", "pressure", "probes[0]", "probes[1]", "door", "speed")
@@ -37,7 +37,7 @@ def test_in_lock_step():
 
 
 def test_as_a_device_that_is_killed_and_started_again(run_plc, engineer):
-    with ServingProcess(["plant", RIG, "--listen=127.0.0.1:0"]) as plant:
+    with QuickController(["plant", RIG, "--listen=127.0.0.1:0"]) as plant:
         address = plant.addresses["modbus"]
         with Client(plant.modbus) as client, Client(plant.modbus, unit=9) as stranger:
             assert client.words(3, 0) == [100]  # the safe value, until a master writes
@@ -58,7 +58,7 @@ def test_as_a_device_that_is_killed_and_started_again(run_plc, engineer):
         web.write({"run": True})
         plant.process.kill()
     wait_until(lambda: web.shows("level") == (50, "bad"))
-    with ServingProcess(["plant", RIG, f"{RIG.with_name('plant.py')}:Plant", "--listen", address]) as plant:
+    with QuickController(["plant", RIG, f"{RIG.with_name('plant.py')}:Plant", "--listen", address]) as plant:
         wait_until(lambda: summary(web.shows) == PUMPING)
         busy = plc_command("plant", RIG, "--listen", address)
         assert (busy.returncode, f"cannot listen on {address}" in busy.stderr) == (1, True)

@@ -8,11 +8,11 @@ from plc.core.field_places import left_places
 from plc.core.registers.blocks import write_blocks
 from plc.core.registers.points import points_of
 from plc.model.datatypes import Quality
-from plc.testing.process import ServingProcess
 from tests.field.devices import Device, TcpDevice
 from tests.project.building import build, problems
 from tests.protocols.modbus.wire import Client, pdu, refusal, registers, rtu_frame
 from tests.support import plc_command, wait_until
+from tests.support.forked import QuickController
 from tests.support.projects import write_project
 
 PROJECT = """
@@ -95,7 +95,7 @@ def test_an_online_change_gives_a_left_bit_its_safe_value_and_spares_its_neighbo
 def test_the_plant_device_has_the_same_registers(run_plc, engineer, tmp_path):
     project = write_project(tmp_path, PROJECT)
     (project / "plant.py").write_text(PLANT)
-    with ServingProcess(["plant", project, "--listen=127.0.0.1:0"]) as plant, Client(plant.modbus) as client:
+    with QuickController(["plant", project, "--listen=127.0.0.1:0"]) as plant, Client(plant.modbus) as client:
         client.write(pdu(6, 0, 0x0104))
         assert client.words(3, 0) == [0x0004]  # bit 8 is the plant's
         web = engineer(run_plc(project, f"--device=drive={plant.addresses['modbus']}", "--watchdog=1m", servers="web"))
@@ -106,7 +106,7 @@ def test_the_plant_device_has_the_same_registers(run_plc, engineer, tmp_path):
 def test_the_plant_device_has_its_devices_framing(tmp_path):
     project = write_project(tmp_path, PROJECT.replace("poll: 20ms", "framing: rtu"))
     (project / "plant.py").write_text(PLANT)
-    with ServingProcess(["plant", project, "--listen=127.0.0.1:0"]) as plant, Client(plant.modbus) as client:
+    with QuickController(["plant", project, "--listen=127.0.0.1:0"]) as plant, Client(plant.modbus) as client:
         client.socket.sendall(rtu_frame(pdu(4, 0, 2)))
         assert client.socket.recv(99) == rtu_frame(b"\4\4" + registers(*INPUTS[:2]))
 

@@ -73,8 +73,8 @@ def test_a_round_begun_over_modbus_is_finished_over_opc_ua(run_plc):
         assert (modbus["outcome"], modbus["player_chips"], modbus["dealer_points"]) == (1, 1025, 24)
 
 
-def test_a_short_soak_leaves_no_handle_open(run_plc):
-    run = run_plc("blackjack")
+def test_a_short_soak_leaves_no_handle_open(fresh_plc):
+    run = fresh_plc("blackjack")
     idle = Usage.of(run)
     usage, _ = asyncio.run(soak(run, seconds=6, samples=3))
     assert max(each.handles for each in usage) > idle.handles + 40

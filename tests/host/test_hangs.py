@@ -23,6 +23,7 @@ from plc.host.roles import ProcessRole
 from plc.model.values import SECOND
 from tests.protocols.modbus.wire import Client
 from tests.support import wait_until
+from tests.support.forked import QuickController
 from tests.support.hung_disk import PipeAsFile
 from tests.support.projects import health, hung, is_gone, processes_of
 from tests.workloads.mishaps import KINDS, endure
@@ -42,7 +43,7 @@ def fault_code(run):
 
 
 def test_each_kind_of_mishap_under_play_loses_nothing_and_shows_nothing_stale(tmp_path):
-    outcome = endure([kind for kind in KINDS if not kind.startswith("pause")], tmp_path, seed=1)
+    outcome = endure([kind for kind in KINDS if not kind.startswith("pause")], tmp_path, seed=1, runner=QuickController)
     assert outcome.commands and outcome.good_readings and outcome.other_readings
     # However loaded the machine is: a write, a read, the field process and the scan can each use up one timeout.
     assert outcome.oldest_good_input < POLL_MS + 4 * TIMEOUT_MS

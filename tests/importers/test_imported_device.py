@@ -1,14 +1,12 @@
 """An imported list as a user meets it: running, with real clients, and under its own test."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from pymodbus.client import ModbusTcpClient
 
 from plc import Controller
-from tests.support import plc_command
+from tests.support import plc_command, pytest_command
 
 METER = Path(__file__).with_name("meter.csv")
 
@@ -33,8 +31,7 @@ def client(running):
 
 
 def run_pytest(folder, *flags):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *flags]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+    return pytest_command(folder, "-p", "no:cacheprovider", *flags).stdout
 
 
 def test_a_client_reads_what_the_list_says(client):

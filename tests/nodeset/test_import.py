@@ -2,14 +2,12 @@
 
 import ast
 import shutil
-import subprocess
-import sys
 
 from plc.editing.new_project import write_project
 from plc.frontend.loader import load
 from plc.importers.nodeset.importer import import_nodeset
 from tests.nodeset.models import MIXER, nodeset, variable
-from tests.support import plc_command
+from tests.support import plc_command, pytest_command
 
 
 def test_the_project_has_the_needed_files_and_passes_its_own_test(tmp_path):
@@ -21,7 +19,7 @@ def test_the_project_has_the_needed_files_and_passes_its_own_test(tmp_path):
     done = plc_command("import", file, "-o", folder, "--companions", MIXER)
     assert "Variables that are tags: 14." in done.stdout
     assert sorted(each.name for each in (folder / "nodesets").iterdir()) == ["Mixer_1.nodeset2.xml", "vessels.xml"]
-    tested = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, capture_output=True, text=True)
+    tested = pytest_command(folder)
     assert "2 passed" in tested.stdout, tested.stdout
 
 

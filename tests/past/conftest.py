@@ -3,11 +3,8 @@ import pytest
 from plc.client.http_client import WebClient
 from plc.core.recording.file import project_to_json
 from plc.model.sources import Sources
-from plc.testing.process import ServingProcess
 from tests.past.runs import mixer_files
-from tests.support.forked import CAN_FORK, ForkedController
-
-Server = ForkedController if CAN_FORK else ServingProcess
+from tests.support.forked import QuickController
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +34,7 @@ def lived(module_plc, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def replayed(lived):
-    server = Server(["replay", str(lived.recording), "--web=0", "--scan=35"])
+    server = QuickController(["replay", str(lived.recording), "--web=0", "--scan=35"])
     yield server
     server.stop()
     assert "Traceback" not in server.log()

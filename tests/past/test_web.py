@@ -10,10 +10,10 @@ import pytest
 from playwright.sync_api import expect
 
 from plc.model.diagnostics import PlcError
-from tests.past.conftest import Server
 from tests.past.runs import Run
 from tests.protocols.web.support import bearer, cut, fetch, open_cuttable
 from tests.support import wait_until
+from tests.support.forked import QuickController
 from tests.support.projects import is_gone, processes_of
 
 
@@ -107,7 +107,7 @@ def test_the_past_outlasts_the_web_server_and_its_helper_does_not(lived):
 def test_an_endless_search_holds_up_no_seek_and_ends_with_its_asker(tmp_path):
     run = Run("mixer")
     (path := tmp_path / "endless.jsonl").write_text(run.lines[0] + json.dumps({"scan": 10**15, "event": "end"}))
-    server = Server(["replay", str(path), "--web=127.0.0.1:0"])
+    server = QuickController(["replay", str(path), "--web=127.0.0.1:0"])
     try:
         (helper,) = psutil.Process(server.process.pid).children()
         assert get(server, "/api/engineering/past").json["expected"] == 10**15 - 1

@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import subprocess
-import sys
 from contextlib import closing
 from itertools import pairwise
 
@@ -27,7 +25,7 @@ from plc.model.datatypes import REAL, Quality
 from tests.core.rig import Rig, engine
 from tests.host.disk import Lines, files_limited_to
 from tests.stored.sample_files import SAMPLES, label, replay_of
-from tests.support import plc_command
+from tests.support import plc_command, pytest_command
 from tests.support.projects import COUNTER
 
 RELEASED = SAMPLES / "format-1" / "boiler" / "run.jsonl"
@@ -259,7 +257,7 @@ def test_a_real_is_recorded_short_and_replays_exactly_even_at_its_limit(path):
 def test_a_warm_start_can_become_a_test(counter):
     text = as_test(Recording(SAMPLES / "format-1" / "blackjack" / "warm.jsonl"), "blackjack", counter)
     (counter / "test_warm.py").write_text(text)
-    assert subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=counter, capture_output=True).returncode == 0
+    assert pytest_command(counter).returncode == 0
 
 
 def test_a_part_of_a_real_run_gives_a_trace_a_comparison_and_a_test(run_plc, counter, path):
@@ -279,6 +277,6 @@ def test_a_part_of_a_real_run_gives_a_trace_a_comparison_and_a_test(run_plc, cou
     assert (done.returncode, f"begins after scan {start}" in done.stderr) == (0, True)
     rows = done.stdout.split()
     assert (rows[1], rows[-1]) == (f"{start + 1},{start // 10 + 1}", f"{end - 9},{end // 10}")
-    assert subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=counter, capture_output=True).returncode == 0
+    assert pytest_command(counter).returncode == 0
     done = plc_command("replay", *parts, "--against", counter)
     assert (done.returncode, "replayed to scan 2000" in done.stdout) == (0, True)

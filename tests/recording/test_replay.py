@@ -14,7 +14,7 @@ from plc.core.recording.as_test import as_test
 from plc.core.recording.file import Recording
 from plc.core.recording.replay import Replay, first_differences
 from plc.frontend import loader
-from tests.support import plc_command
+from tests.support import plc_command, pytest_command
 from tests.support.projects import COUNTER, write_project
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -193,7 +193,7 @@ def test_the_written_test_passes_and_fails_once_the_logic_changes(recording, cou
     assert plc_command("replay", recording, "--pytest", counter / "test_run.py").returncode == 0
 
     def verdict():
-        return subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=counter, capture_output=True).returncode
+        return pytest_command(counter).returncode
 
     assert verdict() == 0
     write_project(counter, COUNTER.replace("product: {type: MUL", "product: {type: ADD"))

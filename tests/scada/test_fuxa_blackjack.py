@@ -8,10 +8,10 @@ import pytest
 from playwright.sync_api import expect
 from plc.bundled.cards import parse_deck
 
-from plc.testing.process import ServingProcess
 from tests.scada.compose import CONTROLLER_IMAGE, FUXA_IMAGE, image_command, relocated, service_command, services
 from tests.scada.fuxa import Device, run_loader
 from tests.screens.player import read, write
+from tests.support.forked import QuickController
 
 CARDS = parse_deck("SA HK D5 C6 H4 DJ")  # one hit makes 20, and the dealer busts
 
@@ -26,7 +26,7 @@ def controller(compose):
     places = {f"0.0.0.0:{port}": "127.0.0.1:0" for port in (5020, 4840, 8080)}
     program, *arguments = relocated(service_command(compose["controller"]), places)
     assert program == "plc"
-    with ServingProcess([*arguments, "--set", "allow_stacking=true"]) as started:
+    with QuickController([*arguments, "--set", "allow_stacking=true"]) as started:
         yield started
     assert "Traceback" not in started.log()
 

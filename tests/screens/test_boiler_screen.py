@@ -2,12 +2,12 @@ import pytest
 from playwright.sync_api import expect
 
 from plc import Controller
-from plc.testing.process import ServingProcess
+from tests.support.forked import QuickController
 
 
 @pytest.fixture(scope="module")
 def drum():
-    with ServingProcess(["plant", "boiler", "--listen", "127.0.0.1:0"]) as plant:
+    with QuickController(["plant", "boiler", "--listen", "127.0.0.1:0"]) as plant:
         yield f"--device=drum={plant.addresses['modbus']}"
 
 
@@ -80,7 +80,7 @@ def test_the_valve_obeys_in_manual_and_stays_there_through_a_restart(page, run_p
     enter(page.get_by_role("textbox", name="manual_valve"), "38")
     plc.run_until(lambda: plc["feed_valve"] == 38)
 
-    for end in (ServingProcess.stop, lambda process: (process.process.kill(), process.stop())):
+    for end in (QuickController.stop, lambda process: (process.process.kill(), process.stop())):
         plc.close()
         end(running)
         running, plc = start(drum)

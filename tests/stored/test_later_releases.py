@@ -44,7 +44,9 @@ class Release:
             file.writelines(f"MIGRATIONS.append(Migration({each}))\n" for each in migrations)
 
     def run(self, *arguments):
-        command, environment = [sys.executable, "-m", *map(str, arguments)], {"PYTHONPATH": str(self.folder)}
+        command = [sys.executable, "-m", *map(str, arguments)]
+        # To rewrite its assertions, pytest would compile the whole package again.
+        environment = {"PYTHONPATH": str(self.folder), "PYTEST_ADDOPTS": "--assert=plain"}
         return subprocess.run(command, cwd=self.folder, env=os.environ | environment, capture_output=True, text=True)
 
     def passes(self, selection):

@@ -45,9 +45,17 @@ def plc_command(*arguments, **options):
     """Runs `plc` to its end. No mistake of a user's may give a traceback."""
     words = list(map(str, arguments))
     if CAN_FORK and options.keys() <= {"cwd", "timeout"}:
-        done = run_forked(words, **options)
+        done = run_forked(["plc", *words], **options)
     else:
         command = [sys.executable, "-P", "-m", "plc", *words]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", **{"timeout": 120, **options})
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def pytest_command(folder, *arguments, afresh=False):
+    """Runs `pytest -q` in a user's folder. Unless it starts `afresh`, it has imported most of the package already."""
+    command = ["pytest", "-q", *map(str, arguments)]
+    if CAN_FORK and not afresh:
+        return run_forked(command, folder, timeout=200)
+    return subprocess.run([sys.executable, "-m", *command], cwd=folder, capture_output=True, text=True)

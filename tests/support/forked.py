@@ -1,4 +1,4 @@
-"""Runs `plc` in a fork of a process that has imported it already, since importing is most of its time to start."""
+"""Runs `plc` or pytest in a fork of a process that has imported it already, which saves most of its start."""
 
 import multiprocessing
 import os
@@ -7,26 +7,18 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import suppress
 from multiprocessing.connection import wait
 from multiprocessing.reduction import DupFd
 
+import pytest
+
 from plc.cli import main
 from plc.testing.process import ServingProcess
+from tests.support.forked_children import fork_children
 
 CAN_FORK = sys.platform == "linux"
-_IMPORTED = [
-    __name__,
-    "plc.cli.app",
-    "plc.client.controller",
-    "plc.client.http_client",
-    "plc.core.recording.replay",
-    "plc.frontend.iec",
-    "plc.frontend.loader",
-    "plc.host.supervisor",
-    "pydantic.main",  # typer imports it for the first option that it reads
-    "pydantic.type_adapter",
-]
 
 
 class _Inherited:
@@ -46,11 +38,11 @@ def _received(handle):
 class Fork:
     """Has as much of `subprocess.Popen` as the tests use."""
 
-    def __init__(self, arguments, stdout, stderr, cwd=None, environment=None):
+    def __init__(self, command, stdout, stderr, cwd=None, environment=None):
         sys.audit("os.fork")  # a quick run stops here
         context = multiprocessing.get_context("forkserver")
-        context.set_forkserver_preload(_IMPORTED)
-        self.args, self._reaping = ["plc", *arguments], threading.Lock()
+        context.set_forkserver_preload(["tests.support.preloaded"])
+        self.args, self._reaping = command, threading.Lock()
         outputs = [_Inherited(stdout), _Inherited(stderr)]
         orders = self.args, cwd or os.getcwd(), dict(environment or os.environ), outputs
         self._child = context.Process(target=_run, args=orders, daemon=True)
@@ -82,6 +74,7 @@ def _run(command, cwd, environment, outputs):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
+    time.tzset()
     for number, given in enumerate(outputs, 1):
         os.dup2(given, number)
         os.close(given)
@@ -89,16 +82,21 @@ def _run(command, cwd, environment, outputs):
     sys.stdout = open(1, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
     sys.stderr = open(2, "w", buffering=1, encoding="utf-8", closefd=False)  # noqa: SIM115
     sys.argv = command
+    if command[0] == "pytest":
+        sys.path.insert(0, os.getcwd())  # as `python -m` has it
+        sys.exit(int(pytest.main([*command[1:], "-Wignore::pytest.PytestAssertRewriteWarning"])))
+    if command[1:2] == ["run"]:
+        fork_children(command)
     main()
 
 
-def run_forked(arguments, cwd=None, timeout=120):
+def run_forked(command, cwd=None, timeout=120):
     """Gives what `subprocess.run` would."""
     with (
         tempfile.TemporaryFile("a+", encoding="utf-8") as stdout,
         tempfile.TemporaryFile("a+", encoding="utf-8") as stderr,
     ):
-        fork = Fork(arguments, stdout, stderr, cwd)
+        fork = Fork(command, stdout, stderr, cwd)
         try:
             status = fork.wait(timeout)
         finally:
@@ -109,11 +107,14 @@ def run_forked(arguments, cwd=None, timeout=120):
 
 
 class ForkedController(ServingProcess):
-    """Only its supervisor is a fork. The scan and the servers start as they always do."""
+    """Its first processes are forks. One that replaces another starts as it always does."""
 
     def _launch(self, arguments, environment):
         reading, writing = os.pipe()
         with open(writing, "wb") as stdout:
-            fork = Fork(arguments, stdout, self._errors, environment=environment)
+            fork = Fork(["plc", *arguments], stdout, self._errors, environment=environment)
         fork.stdout = open(reading, "rb")  # noqa: SIM115 (`stop` closes it)
         return fork
+
+
+QuickController = ForkedController if CAN_FORK else ServingProcess

@@ -17,7 +17,7 @@ _MOST_CACHED = 5000  # files, of which one run writes under a thousand
 _REASON = "it needs another process"
 _START_EVENTS = {"subprocess.Popen", "os.system", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.exec"}
 # Tests with these fixtures are left out before any setup. Playwright could not be stopped cleanly halfway.
-_STARTING_FIXTURES = {"run_plc", "module_plc", "browser", "node_tools"}
+_STARTING_FIXTURES = {"run_plc", "fresh_plc", "module_plc", "browser", "node_tools"}
 
 
 def trials(full, quick=None):

@@ -3,8 +3,6 @@
 import json
 import re
 import shlex
-import subprocess
-import sys
 
 import jsonschema
 import pytest
@@ -12,7 +10,7 @@ import yaml
 
 from plc.frontend import loader
 from plc.frontend.system.reader import MEMBER_KEYS
-from tests.support import ROOT, plc_command
+from tests.support import ROOT, plc_command, pytest_command
 
 
 def page(name):
@@ -27,7 +25,7 @@ def test_the_tutorial(tmp_path):
     assert plc_command(*shlex.split(command), cwd=tmp_path).stdout == output
     removed, name = re.search(r"Remove `(.*?)` from `(.*?)`", text).groups()
     (tmp_path / name).write_text((tmp_path / name).read_text().replace(removed, ""))
-    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
+    done = pytest_command(tmp_path)
     assert "3 passed" in done.stdout, done.stdout
 
 

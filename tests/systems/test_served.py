@@ -12,8 +12,8 @@ from plc.client.http_client import WebClient, WebError
 from plc.core.recording.file import Recording, project_to_json
 from plc.core.recording.replay import Replay
 from plc.frontend import loader
-from plc.testing.process import ServingProcess
 from tests.support import plc_command, wait_until
+from tests.support.forked import QuickController
 from tests.systems.examples import MASTER, STATION, with_cycle, write_system
 
 SERVED = """\
@@ -211,10 +211,10 @@ def test_a_busy_port_and_a_broken_plant_are_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         text = f"controllers: {{a: {{project: station, modbus: ':{taken.getsockname()[1]}'}}}}"
         with pytest.raises(PlcError, match=r"the member a cannot listen on 127\.0\.0\.1:\d+: Address already in use"):
-            ServingProcess.run(write_system(tmp_path, text), servers=())
+            QuickController.run(write_system(tmp_path, text), servers=())
     (write_system(tmp_path, SERVED) / "station/plant.py").write_text("import nothing_of_the_kind")
     with pytest.raises(PlcError, match=r"plant\.py:1: the plant model failed: ModuleNotFoundError"):
-        ServingProcess.run(tmp_path, "--no-member-ports", servers=())
+        QuickController.run(tmp_path, "--no-member-ports", servers=())
 
 
 def test_a_member_that_starts_again_does_not_repeat_its_last_pulse(run_plc, tmp_path):

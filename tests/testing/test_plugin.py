@@ -2,15 +2,13 @@
 
 import shlex
 import shutil
-import subprocess
-import sys
 
 import pytest
 
 from plc.testing.commands import command_line
-from plc.testing.process import ServingProcess
 from tests.protocols.web.support import bearer, fetch
-from tests.support import ROOT, plc_command
+from tests.support import ROOT, plc_command, pytest_command
+from tests.support.forked import QuickController
 from tests.support.projects import write_project
 
 HEAD = "import pytest\npytestmark = pytest.mark.plc('.')\n"
@@ -24,11 +22,10 @@ def test_fails(plc):
 """
 
 
-def run_pytest(folder, text, *flags):
+def run_pytest(folder, text, *flags, afresh=False):
     if text:
         (folder / "test_mine.py").write_text(HEAD + text)
-    command = [sys.executable, "-m", "pytest", "-q", "-rs", "--strict-markers", "-p", "no:cacheprovider", *flags]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    done = pytest_command(folder, "-rs", "--strict-markers", "-p", "no:cacheprovider", *flags, afresh=afresh)
     return done.stdout + done.stderr
 
 
@@ -37,7 +34,7 @@ def test_the_blackjack_tests_pass_unchanged_on_each_target(tmp_path, flags):
     """Over the wire each test starts a controller, so two must do. The next test runs all five there."""
     shutil.copy(ROOT / "projects" / "blackjack" / "test_blackjack.py", tmp_path)
     chosen = ["-k", "not stake"] if flags else []
-    assert f"\n{2 if flags else 5} passed" in run_pytest(tmp_path, "", *flags, *chosen)
+    assert f"\n{2 if flags else 5} passed" in run_pytest(tmp_path, "", *flags, *chosen, afresh=True)
 
 
 def test_and_against_a_controller_that_is_running_already(tmp_path, run_plc):
@@ -73,7 +70,7 @@ def test_the_command_that_a_failure_prints_opens_its_recording(counter):
     (line,) = (line for line in output.splitlines() if line.startswith("  plc replay "))
     words = shlex.split(line)
     assert words[-2:] == ["--web", "127.0.0.1:0"]
-    with ServingProcess(words[1:]) as server:
+    with QuickController(words[1:]) as server:
         found = fetch(server, "GET", "/api/engineering/why?signal=product", **bearer(server.token)).json
     assert (found["scan"], found["chain"]["value"]) == (16, 3)
     assert {(root["signal"], root["who"]) for root in found["roots"]} == {("gain", "test"), ("panel.up", "test")}
@@ -193,4 +190,4 @@ def test_argument(plc): ...
 
 def test_a_run_that_does_not_use_it_loads_nothing_heavy(tmp_path):
     test = "import sys\ndef test(): assert not {'llvmlite', 'yaml', 'plc.client'} & sys.modules.keys()"
-    assert "1 passed" in run_pytest(tmp_path, test)
+    assert "1 passed" in run_pytest(tmp_path, test, afresh=True)

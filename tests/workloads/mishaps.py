@@ -47,12 +47,12 @@ class Outcome:
     replacements: list[float] = field(default_factory=list)  # seconds from a server's hang to the next one's service
 
 
-def endure(kinds: Iterable[str], folder: Path, seed: int) -> Outcome:
+def endure(kinds: Iterable[str], folder: Path, seed: int, runner: type[ServingProcess] = ServingProcess) -> Outcome:
     with ExitStack() as stack:
         rack = Rack()
         stack.callback(rack.line.close)
         watcher = stack.enter_context(closing(AgeWatcher(rack)))
-        trial = _Trial(folder, rack, watcher, stack.enter_context(PipeAsFile(folder / "timing.csv")), seed)
+        trial = _Trial(folder, rack, watcher, stack.enter_context(PipeAsFile(folder / "timing.csv")), seed, runner)
         stack.callback(trial.stop)
         for number, kind in enumerate(kinds, 1):
             try:
@@ -67,10 +67,12 @@ def endure(kinds: Iterable[str], folder: Path, seed: int) -> Outcome:
 class _Trial:
     _run: ServingProcess
 
-    def __init__(self, folder: Path, rack: Rack, watcher: AgeWatcher, disk: PipeAsFile, seed: int) -> None:
+    def __init__(
+        self, folder: Path, rack: Rack, watcher: AgeWatcher, disk: PipeAsFile, seed: int, runner: type[ServingProcess]
+    ) -> None:
         self._project, self._state = wired_blackjack(folder / "project", rack), folder / "state"
         self._rack, self._watcher, self._disk, self._seed = rack, watcher, disk, seed
-        self._chance = random.Random(seed)
+        self._chance, self._runner = random.Random(seed), runner
         self._acknowledged = threading.Event()
         self._was_stopped = False
         self.game, self.replacements = ShadowedGame(seed), list[float]()
@@ -78,7 +80,7 @@ class _Trial:
 
     def _start(self) -> None:
         files = ("--state", self._state, "--resume", "--timing", self._disk.path)
-        self._run = ServingProcess.run(self._project, *files, "--seed", self._seed, "--hang-timeout=2s")
+        self._run = self._runner.run(self._project, *files, "--seed", self._seed, "--hang-timeout=2s")
         self._watcher.address = self._run.modbus
 
     def stop(self) -> None:

@@ -194,9 +194,9 @@ async def test_a_session_that_is_not_used_ends_with_its_subscriptions(rig):
             await silent.value("tick")
 
 
-async def test_a_stalled_client_costs_bounded_memory_and_delays_nobody(run_plc, tmp_path):
+async def test_a_stalled_client_costs_bounded_memory_and_delays_nobody(fresh_plc, tmp_path):
     (tmp_path / "wide.yaml").write_text(WIDE)
-    controller = run_plc(tmp_path / "wide.yaml", "--clock=manual", "--opcua-history=0", servers="opcua")
+    controller = fresh_plc(tmp_path / "wide.yaml", "--clock=manual", "--opcua-history=0", servers="opcua")
     async with Probe(controller) as stalled, Probe(controller) as client:
         behind = await stalled.subscribe("wide", queue=10_000, lifetime=10**6)
         stream = await client.subscribe("tick", queue=10_000)

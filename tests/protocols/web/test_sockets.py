@@ -142,9 +142,9 @@ def _stalled(controller, path, upgrade):
     return connection
 
 
-def test_stalled_clients_cost_bounded_memory_and_delay_nobody(run_plc, tmp_path):
+def test_stalled_clients_cost_bounded_memory_and_delay_nobody(fresh_plc, tmp_path):
     (tmp_path / "noisy.yaml").write_text(NOISY)
-    controller = run_plc(tmp_path / "noisy.yaml", "--clock=manual", servers="web")
+    controller = fresh_plc(tmp_path / "noisy.yaml", "--clock=manual", servers="web")
     port = urlsplit(controller.web).port
     children = psutil.Process(controller.process.pid).children(recursive=True)
     server = next(child for child in children if any(each.laddr.port == port for each in child.net_connections()))
