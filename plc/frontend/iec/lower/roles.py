@@ -102,7 +102,13 @@ class _Writes:
         self.called: set[Variable] = set()  # the instances
         waiting: list[object] = [(run.call, run.trigger) for run in program.runs]
         while waiting:
-            waiting += self._visit(waiting.pop())
+            node = waiting.pop()
+            if type(node) is tree.Chain:  # most nodes are of these kinds, and every compile comes here
+                waiting += [node.first, *(link.operand for link in node.links)]
+            elif type(node) is tree.Path:
+                waiting += node.steps
+            elif node and type(node) not in (tree.Constant, tree.Member):
+                waiting += self._visit(node)
         for line in program.access_paths:
             if _lies_in_a_block(line.path):
                 self._note(line.path)
@@ -119,10 +125,6 @@ class _Writes:
     def _visit(self, node: object) -> Iterable[object]:
         """Gives what lies inside it."""
         match node:
-            case tree.Path():
-                return [step.index for step in node.steps if type(step) is tree.Element]
-            case tree.Constant() | None:
-                return ()
             case list() | tuple():
                 return node
             case dict():
