@@ -47,13 +47,8 @@ def check(
         from plc.ir.printer import printed
         from plc.ir.system_build import SystemBuild
 
-        print(
-            *(
-                printed(part.body, part.program)
-                for part in (build.parts if isinstance(build, SystemBuild) else [build])
-            ),
-            sep="\n",
-        )
+        parts = [*build.parts, build] if isinstance(build, SystemBuild) else [build]
+        print(*(printed(part.body, part.program) for part in parts if part.body), sep="\n")
         return
     interface = program.interface
     counts = sorted(program.block_counts.items(), key=lambda item: (-item[1], item[0]))
@@ -66,6 +61,7 @@ def check(
         f"tags: {len(interface.tags)}",
         f"commands: {len(interface.commands)}",
         *([f"alarms: {len(interface.alarms)}"] if interface.alarms else []),
+        *([f"checks: {len(program.checks)}"] if program.checks else []),
         *([f"screen pages: {len(pages)}"] if (pages := interface.screen_plan.pages) else []),
         f"memory: {len(program.memory)} bytes, {retained} retained",
         f"blocks: {sum(program.block_counts.values())}",

@@ -11,7 +11,7 @@ import typer
 
 from plc.cli.alarms import print_rows
 from plc.cli.arguments import Libraries, Settings, assignments, endpoint, engineering_token, output_file
-from plc.model.diagnostics import PlcError
+from plc.model.diagnostics import PlcError, printable
 
 if TYPE_CHECKING:
     from plc.core.recording.file import Recording
@@ -94,6 +94,8 @@ def replay(
         _export(again, watch, csv, vcd)
     else:
         again.run()
+    for failure in again.check_failures.values():
+        print(printable(f"warning: {failure}"), file=sys.stderr)
     if journal:
         print_rows([event.as_entry() for event in journal.events], False, "no events")
     cut = "; the file is cut off there" if recording.is_cut else ""

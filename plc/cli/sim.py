@@ -56,6 +56,7 @@ def sim(
     timezone: Timezone = None,
 ) -> None:
     """Run a project unpaced, with no servers, and print what changes as CSV."""
+    from plc.core.check_failures import CheckLog
     from plc.core.engine import Engine
     from plc.core.recording.inputs import read_inputs
     from plc.core.recording.trace import CsvTrace, watched
@@ -78,6 +79,7 @@ def sim(
     core.set_time(start)
     notes = core.machine.notes if isinstance(core, SystemCore) else deque[str]()
     trace = CsvTrace(sys.stdout, columns)
+    checks = CheckLog(core.machine) if program.interface.watch.checks else None
     for scan in range(1, scans + 1):
         while rows and rows[0][0] == scan:
             try:
@@ -85,6 +87,8 @@ def sim(
             except Refused as refusal:
                 raise PlcError(f"{inputs}: the row for scan {scan} is refused: {refusal}") from None
         core.step(1)
+        for line in checks.lines(is_last=scan == scans) if checks else ():
+            print(printable(line), file=sys.stderr)
         while notes:
             print(printable(notes.popleft()), file=sys.stderr)
         trace.add(scan, 0, core.machine.memory)

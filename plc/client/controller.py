@@ -34,6 +34,7 @@ from plc.model.values import (
     setting_text,
     to_public,
 )
+from plc.support import watched_runs
 
 Duration = str | timedelta
 _CLIENT = "test"
@@ -95,7 +96,9 @@ class Controller:
     ) -> Self:
         """Compiles a folder, a file or a bundled project, to run in this process on virtual time."""
         built = loader.load(Path(project), parameter_texts(parameters), dialect, libraries)
-        controller = cls(local_target(Engine(built), seed))
+        controller = cls(target := local_target(Engine(built), seed))
+        for listener in watched_runs.listeners if built.program.interface.watch.checks else ():
+            listener(target)
         controller.set_time(start_time, timezone=timezone)
         return controller
 

@@ -13,6 +13,7 @@ from plc.core.alarms.events import AlarmEvent
 from plc.core.alarms.journal import AlarmJournal, as_shown
 from plc.core.alarms.log import AlarmLog, states_in
 from plc.core.calendar import TimeSetting
+from plc.core.check_failures import CheckFailure, CheckFailures
 from plc.core.core import Core
 from plc.core.engine import Engine
 from plc.core.events import AlarmsChanged, Checkpoint, CoreEvent, Forced, Restored
@@ -29,6 +30,7 @@ from plc.model.program import Signal, Tag
 from plc.model.program.members import SystemInterface, require_system
 
 _MOST_EVENTS = 1_000_000  # then the recording starts afresh from the present state
+_MOST_FAILURES = 10_000
 _CLIENT = "test"
 
 
@@ -41,12 +43,13 @@ class LocalTarget(Target):
     name = "in-process"
 
     def __init__(self, engine: Engine, seed: int) -> None:
-        self._engine, self.program, self.seed = engine, engine.program, seed
+        self.engine, self.program, self.seed = engine, engine.program, seed
         self._events: list[CoreEvent] = []
         self._machine = engine.machine(seed)
         self._alarm_log = AlarmLog(self.program.interface.alarms)
         on_event = self._take_event if self.program.interface.alarms else self._events.append
         self._core = make_core(self._machine, on_event, paused=True, stops_on_fault=False)
+        self._checks, self._check_failures = CheckFailures(self._machine), list[CheckFailure]()
         if files := plant_files(self.program):
             require_members(self._core).load_plants(files)
 
@@ -81,14 +84,17 @@ class LocalTarget(Target):
         return self._core.step
 
     def force(self, force: Force) -> None:
+        self._note_failed_checks()
         self._core.force(force, _CLIENT)
 
     def inject(self, fault: Fault, settings: Mapping[str, str]) -> None:
         if not isinstance(fault, SignalFault):
             raise self.cannot(f"inject the fault '{fault.kind.value}': it has no replies and no real clock")
+        self._note_failed_checks()
         self._core.inject(fault, fault.find(self.program), _CLIENT)
 
     def clear_faults(self) -> None:
+        self._note_failed_checks()
         self._core.clear_faults(_CLIENT)
 
     def set_time(self, setting: TimeSetting) -> None:
@@ -105,6 +111,7 @@ class LocalTarget(Target):
 
     def command_member(self, name: str, command: ModeCommand) -> None:
         system = require_members(self._core)
+        self._note_failed_checks()
         system.command_member(system.machine.interface.member(name), command, _CLIENT)
 
     def attach(self, member: str, plants: Sequence[Plant]) -> None:
@@ -127,13 +134,25 @@ class LocalTarget(Target):
         """A test that was made of a recording gives the state with which that began."""
         snapshot, journal = snapshot if isinstance(snapshot, _SnapshotWithAlarms) else (snapshot, [])
         if isinstance(snapshot, dict) and {"format", "state"} <= snapshot.keys():
-            machine = self._engine.machine(self.seed)
-            RecordedProgram(snapshot, snapshot, self._engine).restore(snapshot, machine.memory)
+            machine = self.engine.machine(self.seed)
+            RecordedProgram(snapshot, snapshot, self.engine).restore(snapshot, machine.memory)
             snapshot = Core(machine).snapshot()
+        self._note_failed_checks()
         self._core.restore(snapshot, _CLIENT)
+        self._checks.follow(self._machine)
         if alarms := self.program.interface.alarms:
             self._alarm_log, states = AlarmLog(alarms, AlarmJournal(journal)), states_in(alarms, self._machine.memory)
             self._alarm_log.follow(alarms, stamp_of(self._machine, self._core.calendar), states)
+
+    def _note_failed_checks(self) -> None:
+        found = self._checks.look()
+        if len(self._check_failures) < _MOST_FAILURES:
+            self._check_failures += found
+
+    def take_check_failures(self) -> list[CheckFailure]:
+        """Those since the last call, also of scans that a restore has undone."""
+        taken, self._check_failures = self._check_failures + self._checks.look(), []
+        return taken
 
     def _start_recording_afresh(self) -> None:
         forces = [Forced(self.scans + 1, force, _CLIENT) for force in self._machine.forces.values()]

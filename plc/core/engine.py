@@ -23,7 +23,7 @@ class Engine:
 
     def __init__(self, build: Build, interpreted: bool = False) -> None:
         self.build, self.program, self._interpreted = build, build.program, interpreted
-        self._parts = [Engine(part, interpreted) for part in build.parts] if isinstance(build, SystemBuild) else []
+        self._parts = [Engine(part, interpreted) for part in _pieces(build)] if isinstance(build, SystemBuild) else []
 
     @cached_property
     def code(self) -> Code:
@@ -57,7 +57,7 @@ class WrappedEngine(Engine):
 
     def __init__(self, engine: Engine, wrap: Callable[[NativeCode], Code]) -> None:
         self.build, self.program, self._engine, self._wrap = engine.build, engine.program, engine, wrap
-        self._parts = [WrappedEngine(part, wrap) for part in engine._parts]
+        self._parts = [WrappedEngine(part, wrap) for part in engine._parts if part.program is not engine.program]
 
     def _compiled(self, forcing: bool) -> Code:
         code = self._engine.forcing_code if forcing else self._engine.code
@@ -66,8 +66,14 @@ class WrappedEngine(Engine):
 
 
 def object_files(build: Build, forcing: bool = False) -> list[bytes]:
-    """One, or one for each of a system's projects."""
-    return [compile_object(part, forcing) for part in (build.parts if isinstance(build, SystemBuild) else [build])]
+    return [compile_object(part, forcing) for part in _pieces(build)]
+
+
+def _pieces(build: Build) -> list[Build]:
+    """A system has one for each of its projects, and then one for its own checks if it has any."""
+    if not isinstance(build, SystemBuild):
+        return [build]
+    return [*build.parts, Build(build.program, build.body)] if build.body else build.parts
 
 
 def joined_code(interface: Interface, parts: Sequence[Code], plain: Code | None = None) -> Code:

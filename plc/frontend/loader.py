@@ -20,6 +20,7 @@ from plc.frontend.yaml import fields
 from plc.frontend.yaml.checker import Checker
 from plc.frontend.yaml.constants import project_parameters
 from plc.frontend.yaml.device_signals import signal_names
+from plc.frontend.yaml.flatten import Instance
 from plc.frontend.yaml.included_text import include_text
 from plc.frontend.yaml.layout import lay_out
 from plc.frontend.yaml.model import ProjectSpec
@@ -182,6 +183,7 @@ def _build_yaml(
         screen = _screen(sources, root)
     opcua, model_settings = read_opcua_settings(root, parameters, report)
     model = model_tags_of(sources, project, model_settings, report)
+    with_checks: list[Instance] = []
     if root.get("program"):
         from plc.frontend.wrapper import Wrapper
 
@@ -195,7 +197,7 @@ def _build_yaml(
         inserts = include_text(sources, project, assembly, native, parameters, report)
         checker = Checker(project, parameters, inserts, native, report, signal_names(book.devices.values()))
         top = checker.check()
-        lay_out(top, assembly, book, sources, retain, report)
+        with_checks = lay_out(top, assembly, book, sources, retain, report)
         assembly.origins.add(checker.origins)
     opcua = model.bind(assembly, opcua) if model else opcua
     report.raise_errors()
@@ -203,8 +205,7 @@ def _build_yaml(
         from plc.frontend.yaml.references import note_references
 
         note_references(project, None if root.get("program") else top, parameters, assembly)
-    constants = {name: each for name, each in parameters.items() if each and not name.endswith("#")}
-    assembly.vocabulary.constants = {**assembly.vocabulary.constants, **constants}
+    assembly.vocabulary.constants |= {name: each for name, each in parameters.items() if each and name[-1] != "#"}
     assembly.loop_budget = budget
     assembly.warnings += report.problems
     built = assembly.finish(corrected)
@@ -218,6 +219,10 @@ def _build_yaml(
         screen=screen,
         opcua=opcua,
     )
+    if project.top.checks or with_checks:
+        from plc.frontend.checks.declared import add_project_checks
+
+        add_project_checks(built, project.top, with_checks, sources, report)
     _plan_screen(built.program, sources, root, _screen_file(sources, root))
     return built
 

@@ -10,6 +10,7 @@ from typing import assert_never
 
 from plc.backend.llvm.machine_code import llvm
 from plc.backend.llvm.native import NativeCode
+from plc.core.check_failures import CheckLog
 from plc.core.engine import joined_code, make_machine
 from plc.core.events import AlarmsChanged
 from plc.core.machine import Machine
@@ -73,6 +74,7 @@ class ScanProcess:
         )
         self._reporter.begin(self._core)
         self._system = self._core if isinstance(self._core, SystemCore) else None
+        self._checks = CheckLog(self._core.machine) if start.program.interface.watch.checks else None
         self._calendar = WallCalendar(self._core, options.start_time)
         self._pacer = Pacer(options, board)
         self._publisher = Publisher(self._core, peers.servers, board)
@@ -154,6 +156,8 @@ class ScanProcess:
             deadlines.set_priority(0)
             asyncio.run(ensure_safe_outputs(self._board, self._core.machine.interface, self._options, log_directly))
             return
+        if self._checks:
+            self._log_checks(self._checks, is_last=True)
         self._acknowledgements.save_last()
         self._reporter.finish(self._core)
         self._peers.flush_supervisor(patience=5 * SECOND)
@@ -232,12 +236,18 @@ class ScanProcess:
             self._acknowledgements.completed(completed, self._core.machine.scans)
             if self._held.owed:
                 self._held.completed(completed)
+        if self._checks:
+            self._log_checks(self._checks)
         if system := self._system:
             if system.has_changed_modes:
                 self._member_changed(system)
             while system.machine.notes:
                 self._supervisor.send(messages.Log(system.machine.notes.popleft()))
         return True
+
+    def _log_checks(self, checks: CheckLog, is_last: bool = False) -> None:
+        for line in checks.lines(is_last):
+            self._supervisor.send(messages.Log(line))
 
     def _mode_changed(self) -> None:
         self._pacer.restart(self._core.runs_freely)
@@ -397,6 +407,9 @@ class ScanProcess:
             self._reporter.alarms.make_up(self._core)
         dropped = self._core.load(_machine(question.program), question.moves, question.client, question.conversions)
         self._acknowledgements.refuse(dropped)
+        if self._checks:
+            self._log_checks(self._checks, is_last=True)
+        self._checks = CheckLog(self._core.machine) if question.program.interface.watch.checks else None
         self._held.queue_releases()
         self._reporter.send_events()  # first, since a server that hears of the program asks the supervisor for it
         self._publisher.announce()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from plc import ir
 from plc.ir.costs import worst_cost
@@ -28,10 +28,10 @@ from plc.model.program import (
 )
 from plc.model.program.alarms import HAS_CHANGES, AlarmTable
 from plc.model.program.charts import ChartInstance
-from plc.model.program.checks import Vocabulary
 from plc.model.program.interface import SlowTask
 from plc.model.program.origins import Origins
 from plc.model.program.references import References
+from plc.model.program.vocabulary import Vocabulary
 
 CALENDAR = "$calendar"
 MAX_MEMORY = 32_000_000
@@ -52,6 +52,18 @@ class Build:
 
     program: Program
     body: list[ir.Statement]
+    watching: list[ir.Statement] = field(default_factory=list, kw_only=True)  # the part of it that watches the checks
+
+    @property
+    def logic(self) -> list[ir.Statement]:
+        """The body without that part, on which no signal depends."""
+        watching = set(self.watching)
+        return [statement for statement in self.body if statement not in watching]
+
+    def watch_with(self, code: list[ir.Statement]) -> None:
+        """It goes before the statement that may end the call for an alarm."""
+        end = len(self.body) - bool(self.body and self.program.interface.alarms)
+        self.body[end:end] = self.watching = code
 
 
 class Assembly:

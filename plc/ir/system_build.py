@@ -9,6 +9,6 @@ from plc.ir.assembly import Build
 
 @dataclass
 class SystemBuild(Build):
-    """Its own body is empty. Each member runs one of the `parts` on its share of the memory."""
+    """Each member runs one of the `parts` on its share of the memory. Its own body only watches its own checks."""
 
     parts: list[Build]

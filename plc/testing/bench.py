@@ -18,17 +18,19 @@ import pytest
 
 from plc.client.controller import Controller, parameter_texts
 from plc.client.http_client import WebClient
-from plc.client.local_target import local_target
+from plc.client.local_target import LocalTarget, local_target
 from plc.client.target import Target, Unsupported
 from plc.client.urls import connect
 from plc.client.wire_target import SideChannel
 from plc.core.calendar import Moment, TimeSetting, Zone
+from plc.core.check_failures import CheckFailure
 from plc.core.engine import Engine
 from plc.core.recording.file import Recording
 from plc.core.recording.replay import Replay
 from plc.frontend import loader
-from plc.model.diagnostics import PlcError
+from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.sources import bundled_projects, entry_file
+from plc.testing.checks import described, unexpected_failures, unknown_breaks
 from plc.testing.commands import commands_for, signal_at_fault, signed_by_test
 from plc.testing.coverage import Seen, seen_states
 from plc.testing.last_scans import last_scans, present_values
@@ -48,6 +50,7 @@ class Marker:
     timezone: Zone | None = None
     target: str | None = None
     libraries: Sequence[str | Path] | str | Path = ()
+    breaks: Sequence[str] | str = ()
 
 
 @dataclass
@@ -68,9 +71,26 @@ class Bench:
         except Unsupported:
             return None
 
-    def explain_failure(self, item: pytest.Item, statements: Sequence[str] = ()) -> str:
+    def check_failures(self) -> list[CheckFailure]:
+        """A controller in another process tells them through its recording. Somebody else's device tells none."""
+        if isinstance(self.target, LocalTarget):
+            return self.target.take_check_failures()
+        if not self.engine.program.interface.watch.checks:
+            return []
+        try:
+            replay = self._replay(self.scratch / "checks.jsonl")
+        except (PlcError, OSError):  # it has no recording, or the test has ended it
+            return []
+        replay.run()
+        return list(replay.check_failures.values())
+
+    def explain_failure(
+        self, item: pytest.Item, statements: Sequence[str] = (), broken: CheckFailure | None = None
+    ) -> str:
         """`statements` are the lines of the test that were running, from the outermost in."""
         signals = self.controller._touched
+        if broken:
+            signals = {name: self.engine.program.signal(name) for name in broken.signals if "%" not in name}
         heading = f"{self.engine.program.interface.name} on the {self.target.name} target"
         path = item.config.rootpath / item.config.getoption("plc_recordings") / _file_name(item.nodeid)
         try:
@@ -78,12 +98,28 @@ class Bench:
                 replay = self._replay(scratch := self.scratch / "failure.jsonl")
             except Unsupported:
                 return f"{heading} at {self.target.address}\n{present_values(self.target, signals)}"
-            heading += f", seed {self.target.seed}\n" + last_scans(replay, signals)
+            heading += f", seed {self.target.seed}\n" + last_scans(replay, signals, broken.scan if broken else None)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(signed_by_test(scratch.read_bytes()))
         except (PlcError, OSError) as error:
             return f"{heading}\nno recording: {error}"
-        return f"{heading}\nrecording: {path}\n{commands_for(path, signal_at_fault(statements, signals))}"
+        asked = next(iter(signals), None) if broken else signal_at_fault(statements, signals)
+        return f"{heading}\nrecording: {path}\n{commands_for(path, asked, broken.scan if broken else None)}"
+
+
+def broken_checks(
+    item: pytest.Item, fixture: Bench | None, loaded: Sequence[LocalTarget], explains: bool
+) -> tuple[str, str]:
+    """What the test has broken without saying so. With `explains`, also the scans that led to the first of them."""
+    broken = unexpected_failures(item, fixture.target, fixture.check_failures()) if fixture else []
+    explanation = fixture.explain_failure(item, broken=broken[0]) if fixture and broken and explains else ""
+    for target in loaded:
+        broken += unexpected_failures(item, target, target.take_check_failures())
+        if broken and explains and not explanation:
+            with tempfile.TemporaryDirectory() as scratch:
+                bench = Bench(Controller(target), target, target.engine, Path(scratch))
+                explanation = bench.explain_failure(item, broken=broken[0])
+    return (described(broken) if broken else ""), explanation
 
 
 def _file_name(test: str) -> str:
@@ -111,6 +147,9 @@ class Benches:
         marker = _marker(item)
         seed = self._config.getoption("plc_seed") if marker.seed is None else marker.seed
         engine, where = self._engine(marker, item), marker.target or self._config.getoption("plc_target")
+        if unknown := unknown_breaks(item, engine.program):
+            hint = did_you_mean(unknown[0], (check.name for check in engine.program.checks))
+            raise PlcError(f"'breaks' names '{unknown[0]}', but the project has no such check. {hint}".rstrip())
         start = TimeSetting.read(marker.start_time, marker.timezone)
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if where == "local":

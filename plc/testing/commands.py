@@ -19,13 +19,14 @@ def command_line(words: Iterable[str], is_windows: bool = sys.platform == "win32
     return " ".join(word if re.fullmatch(r"[\w.:\\/-]+", word) else f'"{word}"' for word in words)
 
 
-def commands_for(recording: Path, signal: str | None) -> str:
+def commands_for(recording: Path, signal: str | None, scan: int | None = None) -> str:
+    at_scan = [] if scan is None else ["--scan", str(scan)]
     lines = [
         "to open it in the engineering view:",
-        command_line(["plc", "replay", str(recording), "--web", "127.0.0.1:0"]),
+        command_line(["plc", "replay", str(recording), "--web", "127.0.0.1:0", *at_scan]),
     ]
     if signal:
-        lines += ["to ask why a signal has its value:", command_line(["plc", "why", str(recording), signal])]
+        lines += ["to ask why a signal has its value:", command_line(["plc", "why", str(recording), signal, *at_scan])]
     return "\n".join(f"  {line}" if at % 2 else line for at, line in enumerate(lines))
 
 

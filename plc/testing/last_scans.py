@@ -17,13 +17,15 @@ _SCANS_SEARCHED = 5000
 _WIDEST_CELL = 60
 
 
-def last_scans(replay: Replay, signals: Mapping[str, Signal]) -> str:
-    """The last scans in which one of the signals changed, and the very last one."""
+def last_scans(replay: Replay, signals: Mapping[str, Signal], until: int | None = None) -> str:
+    """The last scans in which one of the signals changed, and the very last one, which may be `until`."""
     rows: deque[list[str]] = deque(maxlen=_ROWS)
-    for _ in replay.play(each_scan_from=replay.last_scan() - _SCANS_SEARCHED):
+    for _ in replay.play(each_scan_from=(until or replay.last_scan()) - _SCANS_SEARCHED):
         cells = [_cell(signal, replay.machine.memory) for signal in signals.values()]
         if not rows or cells != rows[-1][1:]:
             rows.append([str(replay.machine.scans), *cells])
+        if replay.machine.scans == until:
+            break
     last = [str(replay.machine.scans), *(_cell(signal, replay.machine.memory) for signal in signals.values())]
     if not rows or rows[-1] != last:
         rows.append(last)

@@ -13,6 +13,7 @@ from plc.core.alarm_reports import stamp_of
 from plc.core.alarms.journal import AlarmJournal
 from plc.core.alarms.log import AlarmLog, states_in
 from plc.core.carry_over import plan_carry_over
+from plc.core.check_failures import CheckFailure, CheckFailures
 from plc.core.engine import Engine
 from plc.core.events import AlarmsChanged, CoreEvent, Loaded, Restored
 from plc.core.machine import Machine
@@ -43,6 +44,8 @@ class Replay:
             if self._is_edited and self.program.charts and start_of(header)["state"]:
                 self._fit_charts(machine.memory)
             self._core = make_core(machine, self._take_event)
+            self._checks = CheckFailures(machine)
+            self.check_failures: dict[tuple[str, bool, bool], CheckFailure] = {}  # the first of each sort
             self.scans_before = machine.scans
             self.verdict.restored(0, machine.scans)
 
@@ -98,7 +101,7 @@ class Replay:
             for event in self._events:
                 done = scans_before(event)
                 while (left := done - self.machine.scans) > 0:
-                    self._core.repeat(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
+                    self._repeat(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
                     yield parts
                     parts = []
                 if event["event"] == "input":
@@ -107,8 +110,15 @@ class Replay:
                 else:
                     self._apply(event)
         if parts:
-            self._core.repeat(1, parts)
+            self._repeat(1, parts)
             yield parts
+
+    def _repeat(self, scans: int, parts: list[Request]) -> None:
+        self._core.repeat(scans, parts)
+        for failure in self._checks.look():
+            sort = (failure.check.name, failure.follows_force, bool(failure.broken_assumption))
+            first = self.check_failures.get(sort)
+            self.check_failures[sort] = first._replace(times=first.times + failure.times) if first else failure
 
     def _apply(self, event: Event) -> None:
         machine, kind, scan = self.machine, event["event"], self.machine.scans
@@ -120,6 +130,8 @@ class Replay:
             repeat_load(self._core, old, self._recorded, self.engine.machine(self.seed))
         else:
             repeat_event(self._core, self._recorded, event)
+        if kind in ("load", "restore"):
+            self._checks.follow(self.machine)
         if kind == "restore":
             self.verdict.restored(scan, machine.scans)
 

@@ -4,19 +4,27 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from plc.core.machine import Code, Machine
 from plc.core.requests import FaultCode, Mode, Press, Request, Write
-from plc.core.system.members import MemberRunners, store_mode
+from plc.core.system.members import MemberRunners, Runner, store_mode
 from plc.model.datatypes import TIME, UINT
 from plc.model.program import Header
 from plc.model.program.members import Member, SystemInterface
 
 if TYPE_CHECKING:
     from plc.core.system.link import Link
+
+
+def _in_step(run: Runner, checks: Runner, scans: int) -> int:
+    """A check of the whole system must see all the members after each scan, so none may run ahead."""
+    for _ in range(scans):
+        run(1)
+        checks(1)
+    return 0
 
 
 class SystemMachine(Machine):
@@ -48,11 +56,12 @@ class SystemMachine(Machine):
         assert isinstance(members, MemberRunners)
         if self.interface.alarms:
             members.tap_alarms(self.alarm_tap)
-        if not self._links:
-            return members
-        from plc.core.system.schedule import Schedule
+        run: Runner = members
+        if self._links:
+            from plc.core.system.schedule import Schedule
 
-        return Schedule(self.interface, self.memory, members, self._links)
+            run = Schedule(self.interface, self.memory, members, self._links)
+        return partial(_in_step, run, members.own_checks) if members.own_checks else run
 
     def image(self) -> bytes:
         return self.interface.shown(self.memory)

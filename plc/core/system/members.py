@@ -29,7 +29,11 @@ class MemberCodes:
 
     def bind(self, memory: Memory, overlay: bytearray | None = None) -> MemberRunners:
         view = memoryview(memory)
-        return MemberRunners(self.interface, view, [self._bind(each, view, overlay) for each in self.interface.members])
+        members = self.interface.members
+        runners = MemberRunners(self.interface, view, [self._bind(each, view, overlay) for each in members])
+        if len(self.parts) > 1 + max(each.code for each in members):
+            runners.own_checks = (self.plain or self).parts[-1].bind(memory)
+        return runners
 
     def _bind(self, member: Member, memory: memoryview, overlay: bytearray | None) -> Runner:
         start, end, size = member.base, member.base + member.size, len(memory)
@@ -59,6 +63,7 @@ class MemberRunners:
         self._interface, self._memory, members = interface, memory, interface.members
         self._header = memory[: Header.SIZE].cast("Q")
         self._bare_runners = runners
+        self.own_checks: Runner | None = None  # the code that watches those of the system's file
         self.runners = list(map(self._safe_runner, members, runners))
         targets = {link.target for member in members for link in member.links}
         self._unlinked = [place for place, member in enumerate(members) if not (member.links or place in targets)]

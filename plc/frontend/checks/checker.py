@@ -46,6 +46,7 @@ class CheckChecker(ExpressionChecker):
         self._names, self._routines = names, routines
         self._choices = 0
         self.signals: dict[str, Signal] = {}  # those that it reads, by the text that names each
+        self.members: set[str] = set()
 
     def expression(self, node: ast.Expression, wanted: Type | None = None) -> tree.Expression:
         match node:
@@ -124,7 +125,7 @@ class CheckChecker(ExpressionChecker):
             for length in range(len(pieces), 0, -1):
                 if (signal := find(pieces[:length])) and _can_take(signal.type, rest := steps[length - 1 :]):
                     return self._read(node, signal, rest)
-        for length in (1, 2)[: len(pieces)]:
+        for length in range(len(pieces), 0, -1):
             if (constant := names.constant(pieces[:length])) and _can_take(constant[0], rest := steps[length - 1 :]):
                 return self._constant(node, constant, rest)
         return self._choice(node, steps, pieces)
@@ -155,6 +156,7 @@ class CheckChecker(ExpressionChecker):
         else:
             shown, is_whole = signal, not rest
         self.signals[self._text(node) if is_whole else shown.name] = shown
+        self.members.add(self._names.member_of(signal))
         # A system's spare qualities lie before their values. They are for clients, and in memory they are all good.
         quality = signal.quality_offset if (signal.quality_offset or 0) > signal.offset else None
         slot = Slot(signal.offset, -1 if quality is None or signal.type.count else quality)

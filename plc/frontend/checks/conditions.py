@@ -9,7 +9,7 @@ from plc import ir
 from plc.frontend.checks.checker import CheckChecker
 from plc.frontend.checks.names import Names
 from plc.frontend.checks.nodes import CheckLowering
-from plc.frontend.checks.parser import CheckParser
+from plc.frontend.checks.parser import LONGEST_CHECK, CheckParser
 from plc.frontend.iec import codes
 from plc.frontend.iec.check.passes import declare
 from plc.frontend.iec.check.scope import Scope
@@ -30,8 +30,6 @@ from plc.model.program import Program, Signal
 from plc.model.report import Mistake
 from plc.support.stack import deep_stack
 
-LONGEST_CHECK = 20_000  # characters
-
 
 class BadCondition(PlcError):
     """The column of its problem counts the characters of the text, from 1."""
@@ -50,6 +48,7 @@ class Condition(NamedTuple):
     code: list[ir.Statement]
     value: ir.Expr
     signals: dict[str, Signal]  # that it reads, as it names them
+    members: set[str]  # of a system, whose signals those are
 
 
 def compile_condition(
@@ -91,7 +90,7 @@ def _compiled(names: Names, site: Site, memory: bytearray) -> Condition:
     emitter = Emitter(routines, site)
     value = converted(CheckLowering(emitter, None).value(typed), types.BOOL)
     _bound_loops(emitter.code, set())
-    return Condition(emitter.code, value.expr, checker.signals)
+    return Condition(emitter.code, value.expr, checker.signals, checker.members - {""})
 
 
 class _Appendix(Assembly):

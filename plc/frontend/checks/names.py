@@ -9,9 +9,9 @@ from dataclasses import replace
 from plc.frontend.iec.check.locations import parse_location
 from plc.model.datatypes import DataType, Value
 from plc.model.diagnostics import did_you_mean
-from plc.model.program import Diagram, Program, Signal
-from plc.model.program.checks import Vocabulary
+from plc.model.program import Program, Signal
 from plc.model.program.members import members_of, require_system
+from plc.model.program.vocabulary import Vocabulary
 
 # A name in pieces: `pump[0].motor` is ("pump", 0, "motor"). Words are case-folded.
 Pieces = Sequence[str | int]
@@ -59,28 +59,18 @@ class Names:
         return replace(signal, name=name, offset=owner.base + signal.offset, quality_offset=quality)
 
     def main_output(self, pieces: Pieces) -> Signal | None:
-        """Of the block of a YAML project that has this name: `out`, or else its first."""
-        whole, diagrams = self._whole(pieces), self.program.diagrams
-        diagram: Diagram | None = diagrams.get("")
-        outputs: list[str] = []
-        may_count = False
-        for piece in whole:
-            if isinstance(piece, int) and may_count:
-                may_count = False
-                continue
-            boxes = diagram.boxes if diagram and not diagram.file else ()
-            box = next((each for each in boxes if each.kind == "block" and each.name.casefold() == piece), None)
-            if box is None:
-                return None
-            outputs, may_count = [pin.name.casefold() for pin in box.outputs], box.each is not None
-            diagram = diagrams.get(box.diagram) if box.diagram else None
-        if not outputs or (len(whole) == 1 and members_of(self.program.interface)):
-            return None
-        return self._spelt([*whole, "out" if "out" in outputs else outputs[0]])
+        """Of the block that has this name: `out`, or else its first."""
+        _, vocabulary, own = self._owner(pieces)
+        return self.signal([*pieces, vocabulary.first_outputs.get(".".join(map(str, own)), "out")])
 
     def constant(self, pieces: Pieces) -> Constant | None:
         _, vocabulary, own = self._owner(pieces)
-        return vocabulary.constants.get(str(own[0])) if len(own) == 1 else None
+        return vocabulary.constants.get(".".join(map(str, own)))
+
+    def member_of(self, signal: Signal) -> str:
+        """In a system's own check, the member that must run for the signal to be fresh."""
+        member, _, own = signal.name.partition(".")
+        return "" if self._member or own.startswith("$") or not members_of(self.program.interface) else member
 
     def enumerated(self, label: str, enumeration: str = "") -> list[Constant]:
         """The values that have this label. A system's own checks see those of all its members."""

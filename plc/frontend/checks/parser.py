@@ -7,9 +7,12 @@ import re
 from plc.frontend.iec import codes
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.lexer import KEYWORDS
-from plc.frontend.iec.syntax.parser.cursor import ParseError
+from plc.frontend.iec.syntax.parser.cursor import NestingError, ParseError
 from plc.frontend.iec.syntax.parser.expressions import ExpressionParser
+from plc.support.stack import deep_stack
 
+LONGEST_CHECK = 20_000  # characters
+_IMPLIES = "write >= to compare, or NOT a OR b for 'if a then b'"
 _BINARY_WORDS = frozenset({"AND", "OR", "XOR", "MOD", "AND_THEN", "OR_ELSE"})
 _VALUE_ENDS = frozenset({"name", "number", "typed", "string", "location", "TRUE", "FALSE", ")", "]"})
 _PAIRS = {"==": "=", "!=": "<>", "&&": "AND", "||": "OR"}
@@ -72,4 +75,12 @@ class CheckParser(ExpressionParser):
         return [ast.Bit(at + each.start(), int(each[0]), end=at + each.end()) for each in re.finditer("[0-9]+", text)]
 
 
-_IMPLIES = "write >= to compare, or NOT a OR b for 'if a then b'"
+def names_in(text: str) -> list[ast.Variable]:
+    """In the order written, without those of functions. Text that cannot be parsed has none."""
+    try:
+        with deep_stack():
+            nodes = list(ast.walk(CheckParser(text).whole())) if len(text) <= LONGEST_CHECK else []
+    except (ParseError, NestingError):
+        return []
+    called = {node.callee for node in nodes if isinstance(node, ast.Call)}
+    return [node for node in nodes if isinstance(node, ast.Variable) and node not in called]

@@ -10,6 +10,7 @@ from plc.frontend.system.layout import SystemLayout
 from plc.frontend.system.projects import Compile, Projects
 from plc.frontend.system.reader import MemberSpec, read_members
 from plc.frontend.system.wiring import Wired, assign_units, join_devices
+from plc.frontend.yaml.checks import read_checks
 from plc.frontend.yaml.nodes import Mapping
 from plc.ir.system_build import SystemBuild
 from plc.model.diagnostics import PlcError, did_you_mean
@@ -30,6 +31,7 @@ def build_system(
     report: Report,
 ) -> SystemBuild:
     projects, members = Projects(sources, compile_project, dialect, report), []
+    checks = read_checks(root, report)
     for spec in read_members(root, given, report):
         with report:
             code = projects.number_of(spec)
@@ -47,7 +49,12 @@ def build_system(
     program = SystemLayout(name, members).program(is_alone=ONLY in given)
     program.interface = replace(program.interface, doc=root.text("doc"))
     program.diagrams, program.warnings = draw_system(name, root.text("doc"), members), report.problems
-    return SystemBuild(program, [], parts)
+    built = SystemBuild(program, [], parts)
+    if checks and ONLY not in given:  # a member that runs alone lacks the signals of the others
+        from plc.frontend.checks.declared import Declared, add_checks
+
+        add_checks(built, list(map(Declared, checks)), sources, report)
+    return built
 
 
 def _only(members: list[Wired], name: str) -> Wired:

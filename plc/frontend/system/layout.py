@@ -14,6 +14,7 @@ from plc.model.datatypes import BOOL, BYTE, TIME, ULINT, USINT, DataType, Qualit
 from plc.model.diagnostics import PlcError
 from plc.model.program import Device, Header, OpcUaSettings, Program, Signal, Tag
 from plc.model.program.alarms import MAX_ALARMS, Alarm, AlarmTable
+from plc.model.program.checks import Check, CheckWatch
 from plc.model.program.hazards import Hazard
 from plc.model.program.interface import SlowTask
 from plc.model.program.members import (
@@ -65,6 +66,7 @@ class SystemLayout:
             opcua=OpcUaSettings(dates=True, has_members=True),
             calendar_offset=self._calendar,
             alarm_table=AlarmTable(tuple(_alarm(each, own) for each in members for own in each.interface.alarms)),
+            watch=_watch(members),
             members=members,
             is_alone=is_alone,
         )
@@ -84,11 +86,7 @@ class SystemLayout:
             charts=assembly.charts,
             origins=assembly.origins,
             hazards=hazards,
-            checks=[
-                replace(own, name=f"{each.name}.{own.name}", member=each.name)
-                for each in self._wired
-                for own in each.program.checks
-            ],
+            checks=[_check(each.name, own) for each in self._wired for own in each.program.checks],
             vocabularies={each.name.casefold(): each.program.vocabularies[""] for each in self._wired},
         )
 
@@ -233,6 +231,19 @@ def _polled_device(device: Device, member: Wired) -> Device:
 def _alarm(member: Member, own: Alarm) -> Alarm:
     prefix = member.name + "."
     return own._replace(name=prefix + own.name, group=own.group and prefix + own.group, cell=member.base + own.cell)
+
+
+def _check(member: str, own: Check) -> Check:
+    return replace(own, name=f"{member}.{own.name}", member=member)
+
+
+def _watch(members: tuple[Member, ...]) -> CheckWatch:
+    checks = (
+        own._replace(check=_check(each.name, own.check), cell=each.base + own.cell)
+        for each in members
+        for own in each.interface.watch.checks
+    )
+    return CheckWatch(tuple(checks), tuple(each.base + at for each in members for at in each.interface.watch.totals))
 
 
 def _slow_task(task: SlowTask, base: int, period: int) -> SlowTask:

@@ -17,7 +17,7 @@ from plc.model.report import Mistake, Report, Skip
 from plc.model.sources import Sources
 from plc.model.values import BadValue, format_endpoint, parse_endpoint, setting_text
 
-SYSTEM_KEYS = ("format", "name", "doc", "controllers", "screen")
+SYSTEM_KEYS = ("format", "name", "doc", "controllers", "screen", "checks")
 MEMBER_KEYS = ("project", "doc", "set", "libraries", "dialect", "count", "unit", "plant", "devices", "modbus", "opcua")
 MAX_MEMBERS = 10_000
 HIGHEST_UNIT = 247

@@ -6,6 +6,7 @@ from typing import Any
 
 from plc.frontend.system.reader import HIGHEST_UNIT, MAX_MEMBERS, MEMBER_KEYS, SYSTEM_KEYS
 from plc.frontend.yaml.reader import FORMAT
+from plc.frontend.yaml.schema import checks_schema
 from plc.library.dialects import DIALECTS
 
 Schema = dict[str, Any]
@@ -32,7 +33,7 @@ def system_schema() -> Schema:
     member = {"if": {"type": "object"}, "then": _object(MEMBER_KEYS, "project"), "else": _TEXT}
     controllers = {"type": "object", "additionalProperties": member, "description": "The members, by name"}
     header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "kvint-plc system"}
-    return header | _object(SYSTEM_KEYS, "controllers", controllers=controllers)
+    return header | _object(SYSTEM_KEYS, "controllers", controllers=controllers, checks=checks_schema())
 
 
 def _object(keys: tuple[str, ...], required: str, **own: Schema) -> Schema:

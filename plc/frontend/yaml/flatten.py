@@ -108,6 +108,7 @@ def _shared_labels(pieces: Iterable[Piece]) -> Labels:
 class Flattener:
     def __init__(self, assembly: Assembly, alarms: AlarmTags) -> None:
         self.assembly, self._alarms = assembly, alarms
+        self.with_checks: list[Instance] = []  # of macros
         self._constants: dict[object, tuple[Signal, Value]] = {}  # holding the value keeps its id its own
 
     def expand(
@@ -177,6 +178,10 @@ class Flattener:
     def _block(self, instance: Instance, name: str, block: CheckedBlock) -> None:
         retain = instance.retain or name in instance.kept if block.spec.retain is None else block.spec.retain
         path = instance.prefix + block.spec.key.text
+        outputs = [port.name.casefold() for port in block.kind.outputs]
+        if outputs and "out" not in outputs:
+            for each in (path, *(f"{path}.{index}" for index in range(block.count or 0))):
+                self.assembly.vocabulary.first_outputs[each.casefold()] = outputs[0]
         if block.count is None:
             given = {pin: self._pieces(instance, feed) for pin, feed in block.feeds.items()}
             instance.blocks[name] = self._one(block, path, given, retain)
@@ -206,6 +211,8 @@ class Flattener:
                 signals["out"] = self._relabel(signals["out"], labels)
             return signals
         inner = Instance(block.kind, path + ".", retain)
+        if block.kind.spec.checks:
+            self.with_checks.append(inner)
         for port in block.kind.inputs:
             pieces = given.get(port.name) or [Piece(self._constant(port.type, port.initial))]
             inner.inputs[port.name.casefold()] = self._named(inner.prefix + port.name, pieces, port.type, retain)

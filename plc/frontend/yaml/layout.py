@@ -68,8 +68,8 @@ def lay_out_tags(top: CheckedMacro, assembly: Assembly, book: AddressBook, retai
 
 def lay_out(
     top: CheckedMacro, assembly: Assembly, book: AddressBook, sources: Sources, retain: bool, report: Report
-) -> None:
-    """Raises whatever the report holds before it expands anything."""
+) -> list[Instance]:
+    """Gives the instances of the macros that have checks. Raises whatever the report holds before it expands any."""
     instance, outputs, device_signals, alarms = lay_out_tags(top, assembly, book, retain, report)
     simulate_inputs(assembly, top.spec.inputs, sources, top.parameters, report)
     report.raise_errors()
@@ -84,6 +84,7 @@ def lay_out(
     device_signals.publish(assembly)
     device_signals.require(top.device_signals)
     _draw_all(top, assembly)
+    return flattener.with_checks
 
 
 def _flattener(assembly: Assembly, alarms: AlarmTags) -> Flattener:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from plc.frontend.yaml.nodes import Entry, Mapping, Node, Scalar
 from plc.model.datatypes import DataType, Value
+from plc.model.program.checks import CheckKind
 
 
 class Constant(NamedTuple):
@@ -52,6 +53,14 @@ class BlockSpec:
     is_whole: bool = True  # False if a pin could not be read
 
 
+@dataclass(slots=True, eq=False)
+class CheckSpec:
+    key: Scalar
+    kind: CheckKind
+    expression: Scalar
+    doc: str = ""
+
+
 @dataclass(slots=True)
 class MacroSpec:
     """A block that could not be read is None, so that wires from it make no more messages."""
@@ -66,6 +75,7 @@ class MacroSpec:
     commands: dict[str, tuple[Scalar, Mapping]] = field(default_factory=dict)
     alarms: dict[str, tuple[Scalar, Mapping]] = field(default_factory=dict)
     alarm_overrides: dict[str, tuple[Scalar, Mapping]] = field(default_factory=dict)  # by the path of a macro's alarm
+    checks: list[CheckSpec] = field(default_factory=list)
 
 
 @dataclass(slots=True)

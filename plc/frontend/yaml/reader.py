@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
+from plc.frontend.yaml.checks import read_checks
 from plc.frontend.yaml.constants import add_enum
 from plc.frontend.yaml.fields import check_keys, check_name, expanded, read_flag, section
 from plc.frontend.yaml.model import BlockSpec, Connection, MacroSpec, ProjectSpec, Term
@@ -35,9 +36,10 @@ PROJECT_KEYS = (
         "blocks",
     ),
     *("outputs", "alarms", "modbus", "opcua", "devices", "screen", "program", "libraries", "dialect", "loop_budget"),
+    "checks",
 )
 INCLUDED_KEYS = ("format", "doc", "include", "enums", "macros")
-MACRO_KEYS = ("doc", "parameters", "inputs", "blocks", "outputs", "alarms")
+MACRO_KEYS = ("doc", "parameters", "inputs", "blocks", "outputs", "alarms", "checks")
 BLOCK_KEYS = ("type", "doc", "retain", "each", "with")
 TEXT_SUFFIXES = (".st", ".iecst", ".scl", ".il", ".sfc", ".txt")
 
@@ -202,6 +204,7 @@ def _read_macro(key: Scalar, body: Mapping, report: Report) -> MacroSpec:
             else:
                 check_name(label)
                 macro.alarms[name] = (label, expanded(node, "when"))
+    macro.checks = read_checks(body, report)
     return macro
 
 

@@ -13,6 +13,7 @@ from plc.frontend.yaml import (
     alarm_settings,
     alarm_tags,
     checker,
+    checks,
     constants,
     devices,
     encodings,
@@ -65,6 +66,14 @@ _KEYS: dict[str, tuple[Schema, str]] = MODBUS_KEYS | {
     "outputs": (_named(_ref("output")), "Values that go out"),
     "blocks": (_named(_ref("block")), "The blocks, in the order in which they run"),
     "alarms": (_named(_ref("alarm")), "What the operator is told of, and must acknowledge"),
+    "checks": (
+        _named(_ref("check")),
+        "What must hold at the end of every scan. Tests watch it, and plc prove proves it",
+    ),
+    "always": (_VALUE, "An expression that must be true after every scan"),
+    "never": (_VALUE, "An expression that must be false after every scan"),
+    "reachable": (_VALUE, "An expression that some run must make true"),
+    "assume": (_VALUE, "An expression that the plant is taken to keep true"),
     "when": (_VALUE, "The BOOL wire that raises it"),
     "of": (_VALUE, "The wire whose value is compared with the limits"),
     "high": (_VALUE, "It is raised above this value or wire"),
@@ -165,6 +174,7 @@ def project_schema() -> Schema:
         "result": _or_short(_object(checker.RESULT_KEYS, "from"), _ref("wire")),
         "macro": _object(reader.MACRO_KEYS, **macro_pins),
         "alarm": _or_short(_object(alarm_settings.ALARM_KEYS, modbus=alarm_bits), _VALUE),
+        "check": _check(),
         "device": _object(devices.DEVICE_KEYS),
         "field": _object(field_points.FIELD_KEYS, "device")
         | {"oneOf": [{"required": ["modbus"]}, {"required": ["at"]}]},
@@ -175,6 +185,14 @@ def project_schema() -> Schema:
     root = _object(reader.PROJECT_KEYS, modbus=_object(addresses.MODBUS_KEYS), opcua=_object(opcua.OPCUA_KEYS))
     header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "kvint-plc project"}
     return header | root | {"definitions": definitions}
+
+
+def checks_schema() -> Schema:
+    return _named(_check()) | {"description": _KEYS["checks"][1]}
+
+
+def _check() -> Schema:
+    return _object(checks.CHECK_KEYS) | {"oneOf": [{"required": [kind]} for kind in checks.KINDS]}
 
 
 def _object(keys: Iterable[str], *required: str, **own: Schema) -> Schema:

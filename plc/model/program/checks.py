@@ -1,14 +1,13 @@
-"""What a project claims about its own signals."""
+"""What a project claims about its own signals, and where its scan notes the claims that fail."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
+from typing import Final, NamedTuple
 
-from plc.model.datatypes import DataType, Value
+from plc.model.datatypes import DataType
 from plc.model.diagnostics import Span
-from plc.model.program.interface import Signal
 
 
 class CheckKind(Enum):
@@ -30,12 +29,33 @@ class Check:
     doc: str = ""
 
 
-@dataclass
-class Vocabulary:
-    """What a check can name besides signals, and how its program works things out. All keys are case-folded."""
+class Cell:
+    """Offsets within the memory of one watched check. A note is the number of a scan, as a ULINT, and some values."""
 
-    dialect: str | None = None
-    # Parameters and constants by name, and the values of enumerations as `phase#betting`.
-    constants: Mapping[str, tuple[DataType, Value]] = field(default_factory=dict)
-    locations: Mapping[str, Signal] = field(default_factory=dict)  # such as `%qx0.0`, in the program's own memory
-    instances: Mapping[str, str] = field(default_factory=dict)  # of each PROGRAM that has only one, by its name
+    IS_FAILING: Final = 0  # BOOL
+    STARTS: Final = 8  # ULINT: how often it has begun to fail
+    LAST_NOTE: Final = 16  # of the last such time. That of the first time follows it.
+
+
+class NotedValue(NamedTuple):
+    """Its quality bytes follow it."""
+
+    written: str  # as the check names it
+    signal: str
+    type: DataType
+    offset: int  # within a note
+    labels: tuple[tuple[int, str], ...]
+
+
+class WatchedCheck(NamedTuple):
+    check: Check
+    cell: int
+    note_size: int
+    values: tuple[NotedValue, ...]
+
+
+class CheckWatch(NamedTuple):
+    """None of this memory has a name, so it is no part of a checksum or of retained state."""
+
+    checks: tuple[WatchedCheck, ...] = ()
+    totals: tuple[int, ...] = ()  # a ULINT for each controller, which counts the starts of all its checks

@@ -15,6 +15,7 @@ from urllib.parse import quote
 from plc.model.datatypes import Buffer, DataType, Quality, Value
 from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.program.alarms import Alarm, AlarmTable
+from plc.model.program.checks import CheckWatch
 from plc.model.program.devices import Device
 from plc.model.program.encodings import Encoding
 from plc.model.program.field_points import FieldPoint
@@ -222,6 +223,7 @@ class Interface:
     opcua: OpcUaSettings = field(default_factory=OpcUaSettings)
     calendar_offset: int | None = None  # where the TIME `$calendar` lies, in a program that reads the calendar
     alarm_table: AlarmTable = field(default_factory=AlarmTable)
+    watch: CheckWatch = field(default_factory=CheckWatch, compare=False, kw_only=True)
 
     def __getstate__(self) -> dict[str, object]:
         """Without the cached properties, which another thread may add to while this one is pickling."""

@@ -9,12 +9,13 @@ from typing import Final, NamedTuple
 from plc.model.datatypes import Value
 from plc.model.diagnostics import Problem
 from plc.model.program.charts import ChartInstance
-from plc.model.program.checks import Check, Vocabulary
+from plc.model.program.checks import Check
 from plc.model.program.diagram import Diagram, Labels
 from plc.model.program.hazards import Hazard
 from plc.model.program.interface import Interface, Signal, Tag, find_signal
 from plc.model.program.origins import Origins
 from plc.model.program.references import References
+from plc.model.program.vocabulary import Vocabulary
 from plc.model.program.wire_labels import wire_labels
 from plc.model.sources import Sources
 

@@ -11,7 +11,7 @@ from plc.frontend.iec.syntax import tree as ast
 from plc.library.types import Scalar, Text
 from plc.model.datatypes import DataType, Value
 from plc.model.program import Signal
-from plc.model.program.checks import Vocabulary
+from plc.model.program.vocabulary import Vocabulary
 from plc.model.report import Skip
 
 
