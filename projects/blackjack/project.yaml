@@ -134,3 +134,13 @@ outputs:
   dealer_bust: {from: dealer_score.bust, modbus: discrete 6, doc: The dealer is over 21}
   game_won: {from: game_won, modbus: discrete 7, doc: The dealer has no chips}
   game_lost: {from: game_lost, modbus: discrete 8, doc: The player has no chips}
+
+checks:
+  chips_add_up:
+    always: TO_DINT(player_chips) + TO_DINT(dealer_chips) = 2000
+    doc: No chip is made or lost, so neither side ever has more than 2000
+  hole_card_hidden:
+    always: phase <> Phase#players_turn OR dealer_cards[1] = 54
+    doc: While the player decides, the dealer's second card is published face down
+  no_draw_after_bust: {never: dealer_draws AND player_score.bust}
+  player_can_win: {reachable: outcome = Outcome#player_wins}

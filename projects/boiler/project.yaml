@@ -163,3 +163,6 @@ outputs:
   level_alarm: {from: level_alarm, modbus: discrete 4, doc: The level is far from the setpoint}
   transmitter_alarm: {from: transmitter_alarm, modbus: discrete 5, doc: A transmitter has failed or disagrees}
   broken: {from: break_transmitters, field: {device: drum, modbus: coil 10}, doc: Tells the plant model what to break}
+
+checks:
+  off_while_tripped: {never: burner_on AND tripped, doc: The fuel valve is shut for as long as the trip stands}

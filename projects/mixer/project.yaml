@@ -59,3 +59,7 @@ outputs:
   horn: {from: batch.horn, safe: false, modbus: discrete 6}
   held: {from: batch.on_hold, modbus: discrete 7}
   aborting: {from: batch.giving_up, modbus: discrete 8}
+
+checks:
+  heats_or_cools: {never: heater AND cooler}
+  drains_alone: {never: drain_valve AND (water_valve OR syrup_pump), doc: Nothing is poured into an open tank}

@@ -118,6 +118,20 @@ def test_the_pumps_stop_without_a_level(plc):
     assert listed(plc) == ["east.no_level"]
 
 
+@pytest.mark.parametrize(("is_low", "quality"), [(True, "good"), (False, "bad")])
+def test_no_pump_runs_dry_in_automatic_or_in_manual(plc, is_low, quality):
+    plc["south.manual"] = [True, False]
+    plc.press("south.request.fill")
+    plc["south.start[0]"] = True
+    plc["south.start[0]"] = False
+    assert plc["south.run"] == [True, True]
+    plc.write({"south.well_low": is_low}, quality={"south.well_low": quality})
+    assert plc["south.run"] == [False, False]
+    assert listed(plc) == ["south.dry_well"]
+    plc["south.well_low"] = False
+    assert plc["south.run"] == [False, True]
+
+
 @pytest.mark.parametrize(("evening", "hours"), [("2026-03-28T22:00", 7), ("2026-10-24T22:00", 9)])
 def test_the_night_tariff_follows_summer_time(plc, evening, hours):
     for name in STATIONS:

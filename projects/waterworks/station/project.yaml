@@ -18,13 +18,14 @@ inputs:
   manual: {type: BOOL, size: pumps, retain: true, doc: "A pump is left out of the turns, and started and stopped by hand"}
   start: {type: BOOL, size: pumps, doc: Starts a pump that is in manual}
   stop: {type: BOOL, size: pumps}
+  well_low: {type: BOOL, modbus: coil 20, doc: "The well's low-level switch: a pump would run dry"}
 
 macros:
   Pump:
-    inputs: {called: BOOL, manual: BOOL, start: BOOL, stop: BOOL, tripped: BOOL, full: BOOL}
+    inputs: {called: BOOL, manual: BOOL, start: BOOL, stop: BOOL, tripped: BOOL, full: BOOL, dry: BOOL}
     blocks:
       overfills: {type: AND, in: [manual, full]}
-      held: {type: OR, in: [tripped, overfills]}
+      held: {type: OR, in: [tripped, overfills, dry]}
       motor: {type: MOTOR, auto: not manual, request: called, start: start, stop: stop, interlock: held}
     outputs: {out: motor.out}
     alarms:
@@ -49,6 +50,10 @@ blocks:
   needed: {type: AND, in: [not enough.q, measured.good]}
   urgent: {type: AND, in: [not reserve.q, measured.good]}
 
+  # No pump may run dry, even in manual. A switch that cannot be trusted counts as an empty well.
+  well_switch: {type: QUALITY, in: well_low}
+  dry: {type: SEL, g: well_switch.good, in0: true, in1: well_low}
+
   # The duty passes to the next pump after each run, and at once from one that has tripped or is in manual.
   finished: {type: F_TRIG, clk: needed}
   left_out: {type: OR, each: pumps, in: [tripped, manual]}
@@ -59,7 +64,16 @@ blocks:
   on_duty: {type: EQ, each: pumps, in: [duty, index]}
   leads: {type: AND, each: pumps, in: [on_duty, needed]}
   called: {type: OR, each: pumps, in: [leads, urgent]}
-  pump: {type: Pump, each: pumps, called: called, manual: manual, start: start, stop: stop, tripped: tripped, full: full}
+  pump:
+    type: Pump
+    each: pumps
+    called: called
+    manual: manual
+    start: start
+    stop: stop
+    tripped: tripped
+    full: full
+    dry: dry
   running: {type: ARRAY_COUNT, in: pump, value: true}
 
 outputs:
@@ -68,6 +82,7 @@ outputs:
   duty: {from: duty, modbus: input 4, doc: "The pump that starts first, from 0"}
   night: {from: night, modbus: discrete 10, doc: The cheap tariff applies}
   filling: {from: asked, doc: The reservoir is being filled on request}
+  dry: {from: dry, modbus: discrete 12, doc: "The well is low or its switch has failed, so no pump can run"}
   start_at: {from: start_at, unit: "%", doc: A pump starts below this level}
   stop_at: {from: stop_at, unit: "%", doc: It stops above this one}
 
@@ -75,3 +90,9 @@ alarms:
   low_level: {of: level, low: 20, low_low: 10, deadband: 2, delay: 10s, message: The reservoir is running empty, priority: 850}
   high_level: {of: level, high: 98, deadband: 1, delay: 10s, message: The reservoir is about to overflow, priority: 700}
   no_level: {when: not measured.good, delay: 5s, message: "There is no level, so no pump starts by itself", priority: 800}
+  dry_well: {when: dry, message: "The well is low or its switch has failed, so no pump can run", priority: 900}
+
+checks:
+  no_dry_run:
+    never: running > 0 AND (well_low OR NOT GOOD(well_low))
+    doc: No pump runs unless the switch says that the well has water

@@ -11,6 +11,9 @@ elements:
   pump2: {class: {running: run.2}, alarm: pump.2, faceplate: {of: pump.2, title: Pump 2}}
   duty2: {visible: duty = 2}
 
+  well: {alarm: dry_well}
+  well_state: {text: dry, labels: [Normal, Low]}
+
   tank: {alarm: [low_level, high_level, no_level]}
   water: {fill: level, scale: left, label: Reservoir}
   level: {text: level, decimals: 1, unit: true}
