@@ -5,7 +5,7 @@ from pathlib import Path
 
 from plc import Controller
 from plc.frontend import loader
-from plc.frontend.yaml import addresses, checker, constants, devices, reader
+from plc.frontend.yaml import addresses, checker, checks, constants, devices, reader
 from plc.model.datatypes import INT
 from plc.model.program import Address, Device, FieldPoint, ModbusSettings, Table
 
@@ -15,7 +15,7 @@ MS = 1_000_000
 
 def test_the_sample_uses_every_key():
     text = "".join(path.read_text(encoding="utf-8") for path in SAMPLE.glob("*.yaml"))
-    modules = (addresses, checker, constants, devices, reader)
+    modules = (addresses, checker, checks, constants, devices, reader)
     keys = {key for module in modules for name, keys in vars(module).items() if name.endswith("_KEYS") for key in keys}
     assert keys - set(re.findall(r"(\w+):", text)) == set()
 
@@ -43,6 +43,15 @@ def test_a_project_may_ask_for_dates():
 def test_a_project_may_have_alarms():
     [alarm] = loader.load(SAMPLE / "alarms.yaml").program.interface.alarms
     assert (alarm.name, alarm.priority, alarm.limits, alarm.can_be_suppressed) == ("low", 500, (("low", 1),), True)
+
+
+def test_a_project_may_have_checks():
+    assert [(each.name, each.kind.value, each.text) for each in loader.load(SAMPLE / "checks.yaml").program.checks] == [
+        ("idle", "never", "heater AND NOT heat"),
+        ("heats", "reachable", "heater"),
+        ("fan_runs", "assume", "fan OR NOT heat"),
+        ("heater.cooled", "always", "NOT heater.out OR heater.cooled"),
+    ]
 
 
 def test_a_project_may_have_libraries():

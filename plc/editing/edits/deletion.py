@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from plc.editing.edits import kinds, pins, settings
+from plc.editing.edits.check_names import tell_of_checks
 from plc.editing.edits.edited import listed
 from plc.editing.edits.mentions import tell_of_mentions
 from plc.editing.edits.order import selection
@@ -23,6 +24,7 @@ def delete(project: Project, edit: kinds.Delete) -> None:
     scope, gone = parts[0].scope, set(parts)
     if edit.section == "parameters":
         _refuse_if_used(project, gone)
+    tell_of_checks(project, gone)
     wires = [reference for reference, _ in readers(project, gone) if reference.part not in gone]
     overrides = [part for part, path in alarm_settings(project) if any(named.part in gone for named in path)]
     if scope.name and edit.section in ("inputs", "parameters"):

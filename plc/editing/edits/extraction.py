@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from plc.editing.edits import kinds, names, settings
+from plc.editing.edits.check_names import move_into_block
 from plc.editing.edits.checking import Checked, check
 from plc.editing.edits.edited import listed
 from plc.editing.edits.mentions import tell_of_mentions, tell_of_seeds
@@ -258,6 +259,7 @@ class _Extraction:
             if named.at:  # from outside the enclosing macro, to an alarm
                 changes.append((wire, with_name(wire.text, named.at, f"{name}.{named.part.name}")))
         overrides = [(part, named) for part, path in alarm_settings(self.project) for named in path]
+        move_into_block(self.project, chosen, name)
         reword(self.project, changes)
         for part, named in overrides:
             if named.part in chosen:

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from plc.editing.edits import kinds, names
+from plc.editing.edits.check_names import CheckRenaming, rename_command_output
 from plc.editing.edits.mentions import tell_of_mentions, tell_of_seeds
 from plc.editing.edits.parameter_uses import uses_of
 from plc.editing.edits.parts import refuse_around_program
@@ -40,18 +41,22 @@ def rename(project: Project, edit: kinds.Rename) -> None:
     if "." in part.name:
         raise PlcError(f"{part.name} only gives settings to an alarm inside a macro. Rename that alarm in its macro.")
     changed: dict[Reference, str] = {}
+    checks = None
     if part.section == "macros":
         _rename_type(project, project.scope(part.name), new)
     else:
         names.claim(project, part.scope, part.section, new, part)
         if new.casefold() != part.folded and project.any_is_saved([part]):
             _tell_of_effects(project, part)
+        checks = CheckRenaming(project, part, new)
         changed = _rename_mentions(project, part, new)
     part.document.rename(part.path, new)
     renamed = Part(part.scope, part.section, new)
     for reference, text in changed.items():
         if all(named.part != renamed for named in names_in(project, replace(reference, term=term_of(text)))):
             raise PlcError(f"On {reference.label(project)}, '{text}' would mean something else. Choose another name.")
+    if checks:
+        checks.verify()
     project.edited.renamed[part.name] = new
     project.touch(renamed)
 
@@ -145,6 +150,7 @@ def _rename_output(project: Project, command: Part, old: str, new: str) -> None:
         raise PlcError(f"{command.name} already has an output '{new}'. Choose another name.")
     wires = [each for each, _ in readers(project, {command}) if each.term.path[1:2] == (old.casefold(),)]
     reword(project, [(each, with_name(each.text, 1, new)) for each in wires])
+    rename_command_output(project, command, old.casefold(), new)
     at = (folded.index(old.casefold()),) if is_list(command.get("select")) else ()
     command.document.reword(command.path_of("select") + at, new)
     project.edited.renamed[f"{command.name}.{old}"] = f"{command.name}.{new}"
