@@ -45,8 +45,12 @@ class Release:
 
     def run(self, *arguments):
         command = [sys.executable, "-m", *map(str, arguments)]
-        # To rewrite its assertions, pytest would compile the whole package again.
-        environment = {"PYTHONPATH": str(self.folder), "PYTEST_ADDOPTS": "--assert=plain"}
+        environment = {
+            "PYTHONPATH": str(self.folder),
+            # pytest compiles the whole package of any plugin that it finds by itself, to rewrite the assertions.
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            "PYTEST_ADDOPTS": "-p xdist.plugin -p pytest_timeout",
+        }
         return subprocess.run(command, cwd=self.folder, env=os.environ | environment, capture_output=True, text=True)
 
     def passes(self, selection):
