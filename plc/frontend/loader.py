@@ -205,7 +205,9 @@ def _build_yaml(
         from plc.frontend.yaml.references import note_references
 
         note_references(project, None if root.get("program") else top, parameters, assembly)
-    assembly.vocabulary.constants |= {name: each for name, each in parameters.items() if each and name[-1] != "#"}
+    assembly.vocabulary.constants |= {
+        name: (each.type, each.value) for name, each in parameters.items() if each and name[-1] != "#"
+    }
     assembly.loop_budget = budget
     assembly.warnings += report.problems
     built = assembly.finish(corrected)

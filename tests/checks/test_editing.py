@@ -3,6 +3,8 @@
 import pytest
 
 from tests.editing.edits.editing import Draft
+from tests.support.projects import write_project
+from tests.support.sketches import Page
 
 PROJECT = """\
 parameters: {top: {type: INT, default: 9}}
@@ -63,3 +65,11 @@ def test_a_deletion_leaves_the_check_and_says_so():
     draft.do("delete", section="blocks", names=["cap"])
     assert "does not change the check low, where cap is named" in draft.notes
     assert "cap[n].cut" in draft.text
+
+
+def test_the_board_is_drawn_beside_a_faulty_check(tmp_path):
+    page = Page(write_project(tmp_path, PROJECT))
+    boxes = set(page.boxes)
+    assert page.problems() == set()
+    page.change("never: busy", "nevr: busy")
+    assert (set(page.boxes), [code for code, *_ in page.problems()]) == (boxes, ["E201"])

@@ -56,7 +56,7 @@ PROGRAM Main
 VAR CONSTANT TOP : INT := 2; END_VAR
 VAR
   lamp AT %QX0.1 : BOOL; colour : Colour := Green; motors : ARRAY[1..2] OF Motor; wait : TON; i : INT := 2;
-  grid : ARRAY[1..2, -1..0] OF INT := [1, 2, 3, 4]; noon : TOD := TOD#12:00:00;
+  grid : ARRAY[1..2, -1..0] OF INT := [1, 2, 3, 4]; far : ARRAY[5..6] OF Motor; noon : TOD := TOD#12:00:00;
 END_VAR
 INITIAL_STEP Fill: Work(N); END_STEP
 STEP Drain: END_STEP
@@ -106,6 +106,7 @@ IN_A_PROGRAM = [
     "lamp AND Main.lamp AND one.lamp AND %QX0.1 AND %q0.1",
     "colour = Green AND colour <> Colour#Red AND i = TOP AND noon = TOD#12:00:00",
     "motors[2].runs AND motors[i].runs AND NOT motors[i - 1].runs AND motors[TOP].speed = 5 AND wait.PT = T#1s",
+    "far[i + 3].speed = 5 AND far[i + 4].speed = 5 AND far[i + 5].speed = 0",
     "grid[2, -1] = 3 AND grid[i, i - 2] = 4 AND grid[1][0] = 2",
     "Fill.X AND NOT main.Drain.X AND Fill.T < T#1s",
 ]
@@ -136,6 +137,7 @@ def test_a_systems_own_check_names_its_members():
     [
         ("latch AND levles[1] > 0", 11, "Did you mean 'levels'?"),
         ("motor", 1, "Did you mean 'pump.0.motor' or 'pump.1.motor'?"),
+        ("pump[2].runs", 1, "pump has the numbers 0 to 1"),
         ("trip", 1, "such as 'trip.active'"),
         ("at + 1", 1, "a check is a BOOL, and this is UINT"),
         ("flags", 1, "Name one of its elements"),

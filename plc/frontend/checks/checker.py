@@ -134,19 +134,28 @@ class CheckChecker(ExpressionChecker):
         at = len(pieces) - 1
         if at == len(steps) or (index := steps[at].subscript) is None:
             return None
-        positions, options = self._names.positions(pieces), {}
-        self._choices += len(positions)
-        if self._choices > MOST_CHOICES:
-            message = f"the computed indices choose among more than the limit of {MOST_CHOICES:,} signals"
-            raise self.scope.mistake(codes.TOO_LARGE, message, node.at, "Copy the value to a variable, and check that.")
-        for number in positions:
-            if (option := self._find(node, [*steps[:at], _Step(steps[at].node, number), *steps[at + 1 :]])) is None:
-                return None
-            options[number] = option
+        options: dict[int, tree.Expression] = {}
+
+        def add(number: int) -> bool:
+            self._choices += 1
+            if self._choices > MOST_CHOICES:
+                message = f"the computed indices choose among more than the limit of {MOST_CHOICES:,} signals"
+                hint = "Copy the value to a variable, and check that."
+                raise self.scope.mistake(codes.TOO_LARGE, message, node.at, hint)
+            if option := self._find(node, [*steps[:at], _Step(steps[at].node, number), *steps[at + 1 :]]):
+                options[number] = option
+            return option is not None
+
+        # Nearly every array has 0 or 1, and a search through all the names is slow.
+        if not (add(1) or add(0) or any(map(add, self._names.positions(pieces)[:1]))):
+            return None
+        [(known, first)] = options.items()
+        for direction in (1, -1):
+            number = known + direction
+            while add(number):
+                number += direction
         self.signals.pop(self._text(node), None)
-        if positions and isinstance(datatype := options[positions[0]].type, Scalar | Text):
-            return Choice(node, datatype, None, index, options)
-        return None
+        return Choice(node, first.type, None, index, options) if isinstance(first.type, Scalar | Text) else None
 
     def _read(self, node: ast.Variable, signal: Signal, rest: Sequence[_Step]) -> tree.Path:
         datatype = self._type_of(signal)

@@ -35,7 +35,9 @@ def add_project_checks(
     declared, constants = list(map(Declared, top.checks)), build.program.vocabularies[""].constants
     for each in instances:
         macro, values = each.macro.spec, each.macro.parameters
-        constants |= {each.prefix.casefold() + name: value for name in macro.parameters if (value := values.get(name))}
+        for name in macro.parameters:
+            if own := values.get(name):
+                constants[each.prefix.casefold() + name] = (own.type, own.value)
         declared += [Declared(spec, each.prefix, macro) for spec in macro.checks]
     add_checks(build, declared, sources, report)
 

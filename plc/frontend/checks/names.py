@@ -91,6 +91,9 @@ class Names:
         return sorted({int(each[1]) for each in found if each})
 
     def suggestion(self, pieces: Pieces) -> str:
+        for at, piece in enumerate(pieces):
+            if isinstance(piece, int) and (numbers := self.positions(pieces[:at])) and piece not in numbers:
+                return f"{next(_spellings(pieces[:at]))} has the numbers {numbers[0]} to {numbers[-1]}."
         prefix, written = self._member and self._member + ".", next(_spellings(pieces))
         names = [
             signal.name[len(prefix) :].removesuffix(".out")
@@ -105,9 +108,11 @@ class Names:
             return f"Name a part of it, such as '{inside[0]}'."
         if longer := [name for name, own in zip(names, folded, strict=True) if own.endswith("." + written)]:
             return "Did you mean " + " or ".join(f"'{name}'" for name in list(dict.fromkeys(longer))[:3]) + "?"
+        owners = tuple(each + "." for each in _spellings(pieces[:-1]))
+        siblings = [name for name, own in zip(names, folded, strict=True) if own.startswith(owners)]
         # Only so many are compared, so those that start or end alike come first.
         names.sort(key=lambda name: not (name.casefold().startswith(written[:-3]) or name.endswith(written[3:])))
-        return did_you_mean(written, [*self.vocabulary.constants, *names])
+        return did_you_mean(written, siblings or [*self.vocabulary.constants, *names])
 
 
 def _spellings(pieces: Pieces) -> Iterator[str]:
