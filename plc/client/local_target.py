@@ -43,7 +43,7 @@ class LocalTarget(Target):
     name = "in-process"
 
     def __init__(self, engine: Engine, seed: int) -> None:
-        self.engine, self.program, self.seed = engine, engine.program, seed
+        self._engine, self.program, self.seed = engine, engine.program, seed
         self._events: list[CoreEvent] = []
         self._machine = engine.machine(seed)
         self._alarm_log = AlarmLog(self.program.interface.alarms)
@@ -58,6 +58,10 @@ class LocalTarget(Target):
             self._alarm_log.take(event)
         else:
             self._events.append(event)
+
+    @property
+    def engine(self) -> Engine:
+        return self._engine
 
     @property
     def scans(self) -> int:
@@ -134,8 +138,8 @@ class LocalTarget(Target):
         """A test that was made of a recording gives the state with which that began."""
         snapshot, journal = snapshot if isinstance(snapshot, _SnapshotWithAlarms) else (snapshot, [])
         if isinstance(snapshot, dict) and {"format", "state"} <= snapshot.keys():
-            machine = self.engine.machine(self.seed)
-            RecordedProgram(snapshot, snapshot, self.engine).restore(snapshot, machine.memory)
+            machine = self._engine.machine(self.seed)
+            RecordedProgram(snapshot, snapshot, self._engine).restore(snapshot, machine.memory)
             snapshot = Core(machine).snapshot()
         self._note_failed_checks()
         self._core.restore(snapshot, _CLIENT)

@@ -40,7 +40,7 @@ def assert_agrees_with_the_ir(built):
     assert catalog.program.signals == built.program.signals
     units = {unit.code: unit for unit in catalog.units}.values()
     for unit, part in zip(units, getattr(built, "parts", [built]), strict=True):
-        accesses, code = Accesses(part.body), unit.code
+        accesses, code = Accesses(part.logic), unit.code
         stored = assert_lists_each(code, accesses.stores, is_write=True)
         assert_lists_each(code, accesses.loads, is_write=False)
         for use in code.program.references.uses:
