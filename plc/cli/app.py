@@ -16,6 +16,7 @@ from plc.cli import (
     import_,
     new,
     plant,
+    prove,
     remote,
     replay,
     run,
@@ -26,8 +27,8 @@ from plc.cli import (
 )
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None, add_completion=False)
-_MODULES = (run, new, import_, check, sim, tags, diagram, remote, alarms, backup, deploy, replay, why, plant, users)
-for _module in _MODULES:
+_MODULES = (run, new, import_, check, sim, prove, tags, diagram, remote, alarms, backup, deploy, replay, why)
+for _module in (*_MODULES, plant, users):
     app.add_typer(_module.commands)
 
 

@@ -37,3 +37,11 @@ class RANDOM(Block):
             self.out = convert(self.min, ULINT) + (0 if self.max < self.min else offset)
         given = quality(self.draw) | quality(self.min) | quality(self.max)
         set_quality(self.out, BAD if self.max < self.min else given)
+
+
+def seed_that_draws(offset: int, span: int) -> int:
+    """A state from which RANDOM draws `min` plus `offset` next, among `span` numbers. It undoes the mixing."""
+    bits = offset + span if offset + span < 1 << 64 else offset
+    for shift, factor in ((31, 0x94D049BB133111EB), (27, 0xBF58476D1CE4E5B9), (30, 1)):
+        bits = (bits ^ bits >> shift ^ bits >> 2 * shift) * pow(factor, -1, 1 << 64) % (1 << 64)
+    return (bits - _GOLDEN_GAMMA) % (1 << 64)

@@ -1,0 +1,65 @@
+"""Tells what a scan worked out from the state that it left behind.
+
+Say that a scan stores the cards, and then compares their sum with 21. That comparison can be made again from the
+stored cards, so `sum(cards) > 21` is a fact about the state between two scans. Such facts are what invariants are
+made of.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from plc.backend.smt.system import System
+from plc.backend.smt.terms import Term, subterms
+
+
+class Hindsight:
+    def __init__(self, system: System) -> None:
+        self._system = system
+        holders = {value: state for state, value in reversed(system.next.items()) if not value.is_constant}
+        self._held: dict[Term, Term] = {}
+        self.recomputed: dict[Term, Term] = {}  # by a term of the scan: the same from its operands, over the new state
+        for term in subterms(system.roots):
+            if term.args and all(arg.is_constant or arg in self._held for arg in term.args):
+                args = tuple(self._held.get(arg, arg) for arg in term.args)
+                self.recomputed[term] = system.algebra.apply(term.name, term.type, args)
+            if found := holders.get(term) or self.recomputed.get(term):
+                self._held[term] = found
+
+    def outermost(self) -> list[Term]:
+        """The BOOLs that can be told afterwards, and that the scan goes on to mix with what cannot."""
+        system = self._system
+        used = [arg for term in subterms(system.roots) if term not in self.recomputed for arg in term.args]
+        found = (self.recomputed.get(term) for term in (*used, *system.roots) if term.is_boolean)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def definitions(self) -> list[Term]:
+        """Likely invariants, each of which says that one piece of state follows from others."""
+        system, algebra, at_start = self._system, self._system.algebra, self._system.at_start()
+        found = []
+        for state, value in system.next.items():
+            holder = value if value.is_constant else self._held.get(value)
+            if formula := self.recomputed.get(value) if holder is state else holder:
+                fact = algebra.op("same", state, formula)
+                found.append(fact if at_start(fact).value else algebra.implies(system.started, fact))
+            elif state.is_boolean:
+                found += self._one_way(state, value)
+        return [fact for fact in found if not fact.is_constant]
+
+    def _one_way(self, state: Term, value: Term) -> Iterator[Term]:
+        """If the new value is `a AND b`, and only `b` can be told afterwards, the state still implies `b`."""
+        algebra = self._system.algebra
+        for is_true in (True, False):
+            waiting = [(value, is_true)]
+            for term, holds in islice(waiting, 30):
+                if term is not value and (known := self._held.get(term)):
+                    cause, effect = (
+                        (state if is_true else algebra.not_(state)),
+                        (known if holds else algebra.not_(known)),
+                    )
+                    yield algebra.implies(algebra.op("and", self._system.started, cause), effect)
+                elif term.name == "not":
+                    waiting.append((term.args[0], not holds))
+                elif term.name == ("and" if holds else "or"):
+                    waiting += [(arg, holds) for arg in term.args]

@@ -1,0 +1,153 @@
+"""`plc prove`."""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from plc.cli.arguments import Dialect, Libraries, Project, Settings, load_project, output_file, value_of
+from plc.cli.progress import ProgressLine
+from plc.model.diagnostics import PlcError, ProjectError, printable, without_controls
+from plc.model.values import SECOND, parse_duration, parse_number
+
+if TYPE_CHECKING:
+    from plc.proofs.claims import Verdict
+    from plc.proofs.prover import Progress
+    from plc.proofs.task import Task
+
+commands = typer.Typer()
+_VIOLATED, _NOT_TRIED, _UNKNOWN = 1, 2, 3  # as the exit status
+
+
+@commands.command()
+def prove(
+    project: Project,
+    always: Annotated[list[str] | None, typer.Option(metavar="EXPR", help="It is true after every scan.")] = None,
+    never: Annotated[list[str] | None, typer.Option(metavar="EXPR", help="It is true after no scan.")] = None,
+    reachable: Annotated[list[str] | None, typer.Option(metavar="EXPR", help="Some run makes it true.")] = None,
+    assume: Annotated[
+        list[str] | None, typer.Option(metavar="EXPR", help="Consider only runs in which this stays true.")
+    ] = None,
+    free: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Let this signal take any value in each scan too.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option("--check", metavar="NAME", help="Of the project's checks, take only this.")
+    ] = None,
+    lint: Annotated[
+        bool,
+        typer.Option("--lint", help="Look for zero divisors, bad indexes, overflow, stuck outputs and dead steps."),
+    ] = False,
+    same_as: Annotated[
+        str | None, typer.Option(metavar="OTHER", help="Prove that this other project gives the same outputs.")
+    ] = None,
+    timeout: Annotated[str, typer.Option(metavar="TIME", help="How long to work on each check.")] = "60s",
+    counterexample: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the first violation as a recording.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the verdicts as JSON.")] = False,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write them as JUnit XML.")] = None,
+    settings: Settings = None,
+    dialect: Dialect = None,
+    libraries: Libraries = None,
+) -> None:
+    """Prove a project's checks for every input, or show a run that breaks one.
+
+    The exit status is 0 if all are proved, 1 if any is violated, 3 if any is unknown, and 2 after an error.
+    """
+    seconds = _seconds(timeout)
+    try:
+        if not importlib.util.find_spec("z3"):
+            raise PlcError("'plc prove' needs the solver z3. Install it with: pip install 'kvint-plc[prove]'")
+        from plc.model.program.checks import Check, CheckKind
+        from plc.proofs.task import Task
+
+        given = zip(CheckKind, (always, never, reachable, assume), strict=True)
+        checks = [Check("", kind, text) for kind, texts in given for text in texts or ()]
+        task = Task(load_project(project, settings, dialect, libraries), checks, only or (), free or (), lint)
+        task.timeout = seconds
+        if same_as is not None:
+            task.other = same_as, load_project(same_as, settings, dialect, libraries)
+        _check_outputs(task, {"--counterexample": counterexample, "--junit": junit}, as_json)
+        status = _run(task, counterexample, as_json, junit)
+    except PlcError as error:  # any other command ends with 1 then, which here means a violation
+        text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
+        print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+        status = _NOT_TRIED
+    raise typer.Exit(status)
+
+
+def _seconds(text: str) -> float:
+    with value_of("--timeout"):
+        number = parse_number(text.strip())
+        if not 0 < (seconds := parse_duration(text) / SECOND if number is None else number) < 10**9:
+            raise ValueError("give a time above 0, such as 90s or 10m")
+    return float(seconds)
+
+
+def _check_outputs(task: Task, outputs: dict[str, Path | None], as_json: bool) -> None:
+    """Before the work, which may be long."""
+    builds = [task.build, *([task.other[1]] if task.other else [])]
+    taken = {
+        path.resolve(): "a file of the project" for each in builds for path in each.program.sources.paths().values()
+    }
+    taken |= {Path("-").resolve(): "where --json goes"} if as_json else {}
+    for flag, path in outputs.items():
+        if path and (owner := taken.get(path.resolve())):
+            raise typer.BadParameter(f"that is {owner}", param_hint=flag)
+        if path and (path.is_dir() or not path.parent.is_dir()):
+            problem = "that is a folder" if path.is_dir() else f"there is no folder {path.parent}"
+            raise typer.BadParameter(problem, param_hint=flag)
+        taken |= {path.resolve(): f"where {flag} goes"} if path else {}
+
+
+def _run(task: Task, counterexample: Path | None, as_json: bool, junit: Path | None) -> int:
+    from plc.proofs import report
+    from plc.proofs.claims import Status
+
+    line, name = ProgressLine(sys.stderr), task.build.program.interface.name
+    screen = None if as_json else sys.stderr if Path("-") in (counterexample, junit) else sys.stdout
+    prover = task.prover(lambda progress: line.show(lambda: _progress_text(progress)))
+    if not prover.goals and not task.lint:
+        advice = "Give it 'checks', or use --always, --never, --reachable, --lint or --same-as"
+        raise PlcError(f"{name} has {'no outputs to compare' if task.other else 'nothing to prove'}. {advice}")
+    verdicts: list[Verdict] = []
+    for verdict in prover.verdicts():
+        line.clear()
+        verdicts.append(verdict)
+        if screen:
+            print(*report.lines_of(verdict), sep="\n", file=screen, flush=True)
+        if counterexample and verdict.witness and verdict.status is Status.VIOLATED:
+            _save(verdict, counterexample)
+            counterexample = None
+    notes = [*task.notes(), *filter(None, [prover.doubt.text])]
+    notes += ["the program has nothing that --lint looks at"] if not verdicts else []
+    notes += [f"no run breaks a check, so {counterexample} was not written"] if counterexample else []
+    for note in notes:
+        print(printable(f"note: {note}"), file=sys.stderr)
+    if as_json:
+        print(without_controls(json.dumps(report.as_json(name, verdicts, notes), indent=2, ensure_ascii=False)))
+    if junit:
+        with output_file(junit) as file:
+            file.write(report.as_junit(name, verdicts))
+    statuses = {verdict.status for verdict in verdicts}
+    return _VIOLATED if Status.VIOLATED in statuses else _UNKNOWN if Status.UNKNOWN in statuses else 0
+
+
+def _save(verdict: Verdict, path: Path) -> None:
+    assert verdict.witness
+    text = verdict.witness.recording()
+    with output_file(path) as file:
+        file.write(text)
+    if str(path) != "-":
+        print(printable(f"note: that run is in {path}, for 'plc why' and 'plc replay'"), file=sys.stderr, flush=True)
+
+
+def _progress_text(progress: Progress) -> str:
+    searched = f"depth {progress.depth:,}, {progress.random_scans:,} random scans"
+    return f"working for {progress.seconds:.0f} s ({searched}) on {progress.claim.title}"

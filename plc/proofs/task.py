@@ -1,0 +1,67 @@
+"""Turns what a user asks for into a prover."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from plc.frontend import loader
+from plc.ir.assembly import Build
+from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.program import Program, Role, Signal
+from plc.model.program.checks import Check, CheckKind
+from plc.proofs.claims import claim_of
+from plc.proofs.comparison import sameness_claims
+from plc.proofs.lint import lint_claims
+from plc.proofs.prover import Progress, Prover
+
+DEFAULT_TIMEOUT = 60.0
+
+
+@dataclass
+class Task:
+    build: Build
+    checks: Sequence[Check] = ()  # besides the project's own
+    only: Sequence[str] = ()  # the names of those of the project's checks that are wanted, if not all
+    also_free: Sequence[str] = ()
+    lint: bool = False
+    other: tuple[str, Build] | None = None  # to compare with, and what to call it
+    timeout: float = DEFAULT_TIMEOUT
+
+    def prover(self, on_progress: Callable[[Progress], None] = lambda progress: None) -> Prover:
+        build = self.build
+        if self.lint:
+            program = build.program
+            build = loader.build(replace(program.sources, notes_hazards=True), program.parameters, program.dialect)
+        claims = list(map(claim_of, (*self._own_checks(), *self.checks)))
+        claims += lint_claims(build.program) if self.lint else ()
+        claims += sameness_claims(build.program, self.other[1].program, self.other[0]) if self.other else ()
+        builds = [build, *([self.other[1]] if self.other else [])]
+        free = [_signal_named(build.program, name) for name in self.also_free]
+        return Prover(builds, claims, free, timeout=self.timeout, recorded=self.build, on_progress=on_progress)
+
+    def _own_checks(self) -> list[Check]:
+        """The assumptions always count. `lint` and `other` take the place of the rest."""
+        checks, wanted = self.build.program.checks, {name.casefold(): name for name in self.only}
+        for name in wanted.keys() - {check.name.casefold() for check in checks}:
+            hint = did_you_mean(name, (check.name for check in checks))
+            raise PlcError(f"the project has no check '{wanted[name]}'. {hint}".rstrip())
+        takes_all = not (wanted or self.lint or self.other)
+        return [each for each in checks if takes_all or each.kind is CheckKind.ASSUME or each.name.casefold() in wanted]
+
+    def notes(self) -> Iterator[str]:
+        """Where a proof may cover less than its reader thinks."""
+        program = self.build.program
+        freed = {_signal_named(program, name).offset for name in self.also_free}
+        reset = [
+            tag.name
+            for tag in program.interface.tags
+            if tag.role is Role.ONLY_RESET and tag.writable and not tag.is_output and tag.offset not in freed
+        ]
+        if reset:
+            listed = ", ".join(reset[:8]) + (" and more" if len(reset) > 8 else "")
+            yield f"the program only ever resets {listed}. If a client sets such a variable, name it with --free"
+
+
+def _signal_named(program: Program, name: str) -> Signal:
+    return program.signal(name)
