@@ -26,6 +26,7 @@ from plc.proofs.workspace import Choice
 
 _SCALES = 8  # of a stretch's length, each eight times the one before
 _LONGEST_STRETCH = 0.3  # seconds
+_NEVER = 1 << 62  # as a number of scans
 _LOOKS = 16  # at the state, in one stretch
 _MOST_SAMPLES = 20_000
 _MOST_KEPT_BYTES = 300_000_000
@@ -57,7 +58,7 @@ class Search:
         self._shifts = np.array([64 - 8 * cell.type.width for cell in cells], np.int64)
         self._is_telling = np.array([cell.type.kind is not Kind.REAL for cell in cells], bool)
         self._visits = np.zeros((len(cells), _BUCKETS), np.int64)
-        self._nearest = np.full((len(cells), _BUCKETS), np.iinfo(np.int64).max)  # the fewest scans that led there
+        self._nearest = np.full((len(cells), _BUCKETS), _NEVER)  # the fewest scans that led there
         self._waypoints: dict[int, _Waypoint] = {}  # by the place in those two tables
         self._kept_bytes = 0
         self._first_places = np.arange(len(cells)) * _BUCKETS
@@ -101,7 +102,7 @@ class Search:
 
     def _start(self, is_watched: Column) -> _Waypoint:
         random = self._random
-        if random.random() < 0.8 and len(places := np.flatnonzero(is_watched & (self._nearest < self._nearest.max()))):
+        if random.random() < 0.8 and len(places := np.flatnonzero(is_watched & (self._nearest < _NEVER))):
             weights = np.cumsum(1 / self._visits.ravel()[places])
             place = int(places[min(np.searchsorted(weights, random.random() * weights[-1]), len(places) - 1)])
             self._visits.ravel()[place] += 1

@@ -22,6 +22,7 @@ from plc.model.diagnostics import Span
 
 MOST_PLACES = 2048  # that one computed index may choose from
 LOOP = "the loop"  # how the name of a variable begins that stands for what a loop works out
+_MOST_PLACES_IN_A_SURVEY = 32
 _MOST_COPIED = 65_536  # bytes
 _MOST_STEPS = 1_500_000  # statements run and terms made
 _STEPS_FOR_A_COUNTED_LOOP = 300_000
@@ -65,6 +66,8 @@ class Execution:
     def __init__(self, algebra: Algebra, cells: Cells, plan: MemoryPlan, seeds: Sequence[Cell]) -> None:
         self._algebra, self._plan, self._seeds = algebra, plan, set(seeds)
         self._is_rehearsal = False
+        # While the constants are not known, an index that is one would seem to reach all of memory.
+        self._most_places = _MOST_PLACES_IN_A_SURVEY if plan.may_change is None else MOST_PLACES
         self.memory = SymbolicMemory(algebra, cells, plan, self._note_escape)
         self.escapes = algebra.false  # when the scan does something that the terms do not tell
         self.draws: list[Draw] = []
@@ -321,7 +324,7 @@ class Execution:
                 self.memory.cells.note_access(address, datatype)
             return self.memory.load(address, datatype)
         places = self._places(address, datatype.width)
-        if self._is_rehearsal or not 0 < len(places) <= MOST_PLACES:
+        if self._is_rehearsal or not 0 < len(places) <= self._most_places:
             self.is_rough = True
             return variable(datatype, LARGE_ARRAY)
         found = None
@@ -350,7 +353,7 @@ class Execution:
     def _is_left_unmodelled(self, places: range, size: int) -> bool:
         if not places or self._plan.unmodelled.find(0, places[0], places[-1] + size) < 0:
             return True
-        if len(places) <= MOST_PLACES and len(places) * size <= _MOST_COPIED:
+        if len(places) <= self._most_places and len(places) * size <= _MOST_COPIED:
             return False
         self.is_rough = True
         self.wide_stores.append(range(places[0], places[-1] + size))

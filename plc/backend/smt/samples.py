@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from plc.backend.smt.terms import Term, subterms
+from plc.backend.smt.terms import UNSIGNED, Term, subterms
 from plc.ir.operations import evaluate
 
 Column = Any  # an array with one value for each sample
@@ -70,6 +70,13 @@ class Samples:
             return args[0].astype(kind)
         if term.name in ("div", "mod") and not term.is_real and min(arg.low for arg in term.args) >= 0:
             return (np.floor_divide if term.name == "div" else np.remainder)(*args)  # 0 for a zero divisor too
+        if term.name in ("shl", "shr") and term.args[1].is_constant and 0 <= term.args[1].value < term.type.bits:
+            unsigned, count = args[0].view(UNSIGNED[term.type.width].code), term.args[1].value
+            return (unsigned << count if term.name == "shl" else unsigned >> count).view(kind)
+        if term.name == "bitcast":
+            return np.ascontiguousarray(args[0]).view(kind)
+        if term.name == "convert" and term.is_real:
+            return args[0].astype(kind)
         rows = list(zip(*(arg.tolist() for arg in args), strict=True))
         results = {row: evaluate(term.name, term.type, term.args[0].type, row) for row in set(rows)}
         return np.array([results[row] for row in rows], kind)
