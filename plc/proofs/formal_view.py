@@ -96,3 +96,18 @@ class FormalView:
 
 def cells_of(system: System) -> list[Cell]:
     return [state.value for state in system.next if state is not system.started]
+
+
+def modes_of(system: System) -> list[Cell]:
+    """The state that is a BOOL or is only ever set to constants. One that only notes an input says nothing new."""
+
+    def is_mode(state: Term) -> bool:
+        waiting = [system.next[state]]
+        for term in itertools.islice(waiting, 200):
+            if term.name == "select":
+                waiting += term.args[1:]
+            elif not (term.is_constant or term is state):
+                return state.is_boolean and not (term is waiting[0] and term.is_variable and term not in system.next)
+        return not state.is_real
+
+    return [state.value for state in system.next if state is not system.started and is_mode(state)]

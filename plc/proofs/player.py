@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import reduce
+from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from plc import ir
 from plc.backend.llvm.machine_code import compile_text
 from plc.backend.llvm.module import llvm_text
 from plc.backend.llvm.native import NativeCode
+from plc.backend.smt.cells import Cell
 from plc.model.datatypes import BOOL, DINT, UDINT, ULINT, DataType
 from plc.model.program import Header
 from plc.proofs.claims import Claim
@@ -30,6 +32,7 @@ POOL = 256  # values for each driver
 MOST_DRIVERS = 256
 ALWAYS = 1 << 32  # as a driver's chance
 _DRIVER = struct.Struct("<QIIIi")  # its chance, mask, pace, whether it is cyclic, and its choice
+_KINDS, _MOST_MODES = 1 << 20, 400
 _LONGEST_CALL = 0.05  # seconds
 
 Events = Any  # an array of EVENT, in the order of the scans
@@ -56,17 +59,21 @@ class Stop(IntEnum):
     FOUND = 1 << 30
     BROKEN = FOUND + 1  # an assumption
     FULL = FOUND + 2
+    NEWS = FOUND + 3  # a kind of state that no run has had
 
 
 class Player:
-    def __init__(self, rig: Rig) -> None:
-        self._rig, self._size = rig, 0
+    def __init__(self, rig: Rig, modes: Sequence[Cell] = ()) -> None:
+        """`modes` are the cells whose values together tell one kind of state from another."""
+        self._rig, self._modes, self._size = rig, modes[:_MOST_MODES], 0
         self._take(len(rig.workspace.memory))
         self._position = self._cell(DINT)  # of the next event, to read or to write
         self.state_size = self._size  # all that an undone scan puts back
         self._backup = self._take(self.state_size if rig.assumptions else 0)
         self._script_end, self._driver_count, self._random = self._cell(DINT), self._cell(DINT), self._cell(ULINT)
         self._retries = self._cell(BOOL)  # a scan that breaks an assumption is undone, and the run goes on
+        self._minds_news = self._cell(BOOL)
+        self._kind, self._seen_kinds = self._cell(DINT), self._take(_KINDS)
         self._wanted = self._take(whole_words(len(rig.goals)))
         self._drivers, self._pools = self._take(MOST_DRIVERS * _DRIVER.size), self._take(MOST_DRIVERS * POOL * SLOT)
         self._events = self._take(MOST_EVENTS * EVENT.itemsize)
@@ -115,6 +122,14 @@ class Player:
         self._resume(state, 0, drivers, retries=True)
         self._set(self._random, randomness)
 
+    def mind_news(self, minds: bool) -> None:
+        self._set(self._minds_news, minds)
+
+    @property
+    def kind(self) -> int:
+        """Of the state, as a hash. It is known only while news is minded."""
+        return self._get(self._kind)
+
     def keep_drivers(self, count: int) -> None:
         self._set(self._driver_count, count)
 
@@ -139,6 +154,7 @@ class Player:
         for place, value in ((self._position, 0), (self._script_end, script_size), (self._retries, retries)):
             self._set(place, value)
         self.keep_drivers(len(drivers))
+        self.mind_news(False)
         for at, (choice, values, chance, pace) in enumerate(drivers):
             fields = (chance, len(values) - 1, pace or 0, pace is not None, choice)
             _DRIVER.pack_into(self.memory, self._drivers + at * _DRIVER.size, *fields)
@@ -167,13 +183,28 @@ class Player:
         is_found = _any_bit(
             ir.op("and", ir.Load(ULINT, rig.goal_flags + at), ir.Load(ULINT, self._wanted + at)) for at in words
         )
-        closing = ir.If(is_found, [ir.Fail(int(Stop.FOUND))])
+        closing = ir.If(is_found, [ir.Fail(int(Stop.FOUND))], [ir.If(self._minds_news, self._watching_for_news())])
         if rig.assumptions:
             opening.append(ir.If(self._retries, [ir.Copy(backup, state, self.state_size)]))
             is_broken = _any_bit(ir.Load(ULINT, rig.assumption_flags + at) for at in range(0, len(rig.assumptions), 8))
             undo = ir.If(self._retries, [ir.Copy(state, backup, self.state_size)], [ir.Fail(int(Stop.BROKEN))])
             closing = ir.If(is_broken, [undo], [closing])
         return [*opening, self._script(), self._driving(), *rig.body, closing]
+
+    def _watching_for_news(self) -> list[ir.Statement]:
+        code: list[ir.Statement] = []
+        random = Random(0)
+        total: ir.Expr = ir.Const(UDINT, 0)
+        for cell in self._modes:
+            value = ir.convert(ir.Load(cell.type, cell.offset), UDINT)
+            total = ir.let(code, ir.op("add", total, ir.op("mul", value, ir.Const(UDINT, random.getrandbits(32) | 1))))
+        kind = ir.let(code, ir.convert(ir.op("shr", total, _dint(33 - _KINDS.bit_length())), DINT))
+        is_seen = ir.Load(BOOL, self._seen_kinds, kind)
+        return [
+            *code,
+            ir.Store(self._kind, kind),
+            ir.If(is_seen, [], [ir.Store(is_seen, ir.TRUE), ir.Fail(int(Stop.NEWS))]),
+        ]
 
     def _event(self, field: str) -> ir.Load:
         return ir.Load(ULINT, self._events + EVENT.fields[field][1], self._position)  # type: ignore[index]

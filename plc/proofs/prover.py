@@ -20,7 +20,7 @@ from plc.proofs.advice import advice_for
 from plc.proofs.assumptions import Doubt, doubt_about
 from plc.proofs.claims import Claim, Status, Verdict
 from plc.proofs.comparison import twin_terms
-from plc.proofs.formal_view import Focus, FormalView, cells_of
+from plc.proofs.formal_view import Focus, FormalView, cells_of, modes_of
 from plc.proofs.inquiry import Inquiry, Tools
 from plc.proofs.player import Player
 from plc.proofs.real_run import RealRuns
@@ -73,7 +73,7 @@ class Prover:
             view = FormalView(rig)
         except TooLarge:
             view = None
-        player = Player(rig)
+        player = Player(rig, modes_of(view.system) if view else [])
         search = Search(rig, player, cells_of(view.system) if view else [])
         return Tools(rig, view, player, search, RealRuns(rig, player, self._recorded))
 

@@ -28,6 +28,7 @@ _SCALES = 8  # of a stretch's length, each eight times the one before
 _LONGEST_STRETCH = 0.3  # seconds
 _NEVER = 1 << 62  # as a number of scans
 _LOOKS = 16  # at the state, in one stretch
+_MOST_NEWS, _LONGEST_WITH_NEWS = 24, 300_000
 _MOST_SAMPLES = 20_000
 _MOST_KEPT_BYTES = 300_000_000
 _BUCKETS = 96  # for each cell: a small number has one of its own, and a larger one goes by its magnitude
@@ -40,6 +41,7 @@ class _Waypoint:
     seed: int
     events: Events  # since the one before
     before: _Waypoint | None = None
+    uses: int = 0
 
 
 class Search:
@@ -60,6 +62,7 @@ class Search:
         self._visits = np.zeros((len(cells), _BUCKETS), np.int64)
         self._nearest = np.full((len(cells), _BUCKETS), _NEVER)  # the fewest scans that led there
         self._waypoints: dict[int, _Waypoint] = {}  # by the place in those two tables
+        self._firsts: list[_Waypoint] = []  # of each kind of state
         self._kept_bytes = 0
         self._first_places = np.arange(len(cells)) * _BUCKETS
         self._samples: list[Column] = []
@@ -102,7 +105,11 @@ class Search:
 
     def _start(self, is_watched: Column) -> _Waypoint:
         random = self._random
-        if random.random() < 0.8 and len(places := np.flatnonzero(is_watched & (self._nearest < _NEVER))):
+        if self._firsts and random.random() < 0.45:
+            first = min(random.choices(self._firsts, k=4), key=lambda each: each.uses)
+            first.uses += 1
+            return first
+        if random.random() < 0.7 and len(places := np.flatnonzero(is_watched & (self._nearest < _NEVER))):
             weights = np.cumsum(1 / self._visits.ravel()[places])
             place = int(places[min(np.searchsorted(weights, random.random() * weights[-1]), len(places) - 1)])
             self._visits.ravel()[place] += 1
@@ -118,17 +125,19 @@ class Search:
             setting, settling = [each._replace(chance=ALWAYS // 3) for each in setting], 8
         player.look_for(self.open)
         player.improvise(start.state, [*moving, *setting], self._random.getrandbits(64))
+        news_left = _MOST_NEWS if scans < _LONGEST_WITH_NEWS else 0
+        player.mind_news(news_left > 0)
         stop, looks = player.run(settling, deadline), min(scans, _LOOKS)
         player.keep_drivers(len(moving))
-        for look in range(looks):
-            if look and not stop:  # at uneven distances, so that they see all phases of what repeats
-                stop = player.run(self._random.randint(1, 2 * scans // looks), deadline)
-            if stop not in (0, Stop.FOUND, Stop.FULL):
-                return
+        while stop in (0, Stop.FOUND, Stop.FULL, Stop.NEWS):
             if player.scans > start.scans:
-                self._look_around(start)
-            if stop or time.monotonic() > deadline:
+                self._look_around(start, is_news=stop == Stop.NEWS)
+            if stop == Stop.NEWS:
+                player.mind_news((news_left := news_left - 1) > 0)
+            elif stop or not (looks := looks - 1) or time.monotonic() > deadline:
                 break
+            # At uneven distances, so that the looks see all phases of what repeats.
+            stop = player.run(self._random.randint(1, 2 * scans // min(scans, _LOOKS)), deadline)
         self.scans += player.scans - start.scans
         self.longest_run = max(self.longest_run, player.scans)
         if stop == Stop.FOUND:
@@ -137,7 +146,7 @@ class Search:
                 self.found[goal] = trace
                 del self.open[goal]
 
-    def _look_around(self, start: _Waypoint) -> None:
+    def _look_around(self, start: _Waypoint, is_news: bool) -> None:
         player, row, scans = self._player, self._memory[self._bytes], self._player.scans
         numbers = np.abs((row.view(np.int64)[:, 0] << self._shifts >> self._shifts).astype(float))
         buckets = np.where(numbers < 32, numbers, 31 + np.frexp(numbers)[1]).astype(np.intp) * self._is_telling
@@ -148,9 +157,10 @@ class Search:
         is_better = nearest[places] > scans
         if self._random.random() < 0.02:  # so that no single state, which may be a dead end, stands for a feature
             is_better |= counts < 50
-        if is_better.any() and self._kept_bytes < _MOST_KEPT_BYTES:
+        if (is_news or is_better.any()) and self._kept_bytes < _MOST_KEPT_BYTES:
             waypoint = _Waypoint(player.state(), scans, start.seed, player.noted_events(), start)
             self._kept_bytes += len(waypoint.state) + waypoint.events.nbytes
+            self._firsts += [waypoint] if is_news else []
             nearest[places[is_better]] = scans
             self._waypoints.update(dict.fromkeys(places[is_better].tolist(), waypoint))
 

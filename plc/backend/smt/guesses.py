@@ -14,6 +14,7 @@ import numpy as np
 from plc.backend.smt.abstraction import Abstraction, Detail
 from plc.backend.smt.samples import Samples
 from plc.backend.smt.terms import Term
+from plc.backend.smt.unrolling import counters
 from plc.model.datatypes import DINT, LINT, TIME, Value
 
 FEW_VALUES = 12  # a number with no more than these is taken for an enumeration
@@ -46,7 +47,12 @@ class Guesser:
         for number in self._quantities():
             yield from self._ranges(number)
         for quantity in self._derived():
-            yield from self._limits(quantity, self._samples[quantity])
+            if quantity.type is not TIME or not self._varies(quantity) or self._now() in quantity.args:
+                yield from self._limits(quantity, self._samples[quantity])
+            elif (
+                column := self._samples[quantity]
+            ).min() >= 0 or column.max() <= 0:  # others are slow, and seldom true
+                yield self._algebra.compare("ge" if column.min() >= 0 else "le", quantity, 0)
 
     def conditional_facts(self) -> Iterator[Term]:
         """Comparisons that hold whenever some BOOL is true, or whenever it is false, but not always."""
@@ -124,7 +130,7 @@ class Guesser:
                 return
         above, below = bisect_left(marks, high), bisect_right(marks, low)
         for name, seen, near in (("le", high, marks[above : above + most]), ("ge", low, marks[:below][-most:])):
-            for limit in (*near, seen) if most > 1 else near:
+            for limit in (*near, seen) if most > 1 and quantity.type is not TIME else near:
                 if quantity.is_real or quantity.low <= limit <= quantity.high:
                     yield algebra.compare(name, quantity, limit)
 
@@ -150,8 +156,13 @@ class Guesser:
         """Ages, and the differences between two numbers of one type."""
         quantities = self._clocks_and_counts()
         yield from (each for each in quantities if each.args)
-        for first, second in itertools.combinations(quantities, 2):
-            if first.type is not second.type or first.is_real or not (self._varies(first) and self._varies(second)):
+        falling = {state for state, step in counters(self._system).items() if step < 0}
+        moving = [each for each in quantities if not each.is_real and len(np.unique(self._samples[each])) > 2]
+        for first, second in itertools.combinations(moving, 2):
+            if first.type is not second.type:
+                continue
+            if (first in falling) != (second in falling):
+                yield self._algebra.op("add", first, second)
                 continue
             if first.args and second.args:
                 first, second = second.args[1], first.args[1]

@@ -10,7 +10,7 @@ from plc.backend.smt.solver import Steps
 from plc.backend.smt.terms import Term, variable
 from plc.model.datatypes import BOOL
 
-_SECONDS_FOR_A_GUESS = 1.0
+_SECONDS_FOR_A_GUESS = 0.5
 
 
 def inductive_part(

@@ -28,7 +28,8 @@ def program_facts(abstraction: Abstraction) -> list[Term]:
 def predicates(abstraction: Abstraction, guesser: Guesser) -> list[Term]:
     algebra, found = abstraction.system.algebra, program_facts(abstraction)
     for number in guesser.numbers:
-        found += (algebra.compare("eq", number, value) for value in guesser.seen_values(number)[:_MOST_VALUES])
+        values = guesser.seen_values(number)[: None if abstraction.detail >= Detail.TIMES else _MOST_VALUES]
+        found += (algebra.compare("eq", number, value) for value in values)
     if abstraction.detail >= Detail.TIMES:
         found += itertools.islice(_unique(guesser.conditional_facts(), found), _MOST_OF_A_KIND)
     return list(dict.fromkeys(_positive(fact) for fact in found if not fact.is_constant))
