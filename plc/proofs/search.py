@@ -92,6 +92,8 @@ class Search:
         stimulus, seconds = Stimulus(choices, landmarks, self._random), [0.0] * _SCALES
         is_watched = np.zeros(self._visits.shape, bool)
         is_watched[[self._cells[cell] for cell in cells]] = True
+        if not self.scans:  # it finds out how long a scan takes
+            self._player.play(Trace(np.empty(0, EVENT), 5000), None, time.monotonic() + 0.02)
         while True:
             scale, began = seconds.index(min(seconds)), time.monotonic()
             scans = round(8 ** (scale + self._random.random()))

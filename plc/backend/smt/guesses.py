@@ -192,6 +192,16 @@ class Guesser:
                     if not self._varies(both := self._algebra.op(name, first, second)):
                         yield self._algebra.compare("eq", both, self._samples[both][0].item())
             yield from self._equations(numbers)
+            yield from self._congruences(numbers)
+
+    def _congruences(self, numbers: list[Term]) -> Iterator[Term]:
+        """In a ring of 16 places, `tail + length - head` is 0 or 16."""
+        algebra = self._algebra
+        short = [each for each in numbers if 0 <= self._samples[each].min() < self._samples[each].max() < 1 << 12]
+        for first, second, third in itertools.permutations(short[:6], 3):
+            total = algebra.op("sub", algebra.op("add", first, second), third)
+            if first.serial < second.serial and len(values := np.unique(self._samples[total])) == 2:
+                yield algebra.any_of(algebra.compare("eq", total, value) for value in values.tolist())
 
     def _equations(self, numbers: list[Term]) -> Iterator[Term]:
         algebra, independent = self._algebra, list[Term]()

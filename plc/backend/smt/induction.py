@@ -10,7 +10,12 @@ from plc.backend.smt.solver import Steps
 from plc.backend.smt.terms import Term, variable
 from plc.model.datatypes import BOOL
 
-_SECONDS_FOR_A_GUESS = 0.5
+_SECONDS_FOR_A_GUESS, _SECONDS_FOR_AN_EQUATION = 0.5, 6.0
+
+
+def _seconds_for(guess: Term) -> float:
+    """That a sum stays the same is slow to prove, but it is seldom chance, and little can be proved without it."""
+    return _SECONDS_FOR_AN_EQUATION if guess.name == "eq" and guess.args[0].args else _SECONDS_FOR_A_GUESS
 
 
 def inductive_part(
@@ -30,7 +35,7 @@ def inductive_part(
         solver.require(algebra.implies(this_round, algebra.all_of(unchecked)))
         while unchecked:
             guess = unchecked.pop()
-            can_break = solver.try_for(_SECONDS_FOR_A_GUESS, [this_round, broken_by_scan[guess]])
+            can_break = solver.try_for(_seconds_for(guess), [this_round, broken_by_scan[guess]])
             if can_break is not False:
                 for each in (guess, *(each for each in unchecked if can_break and solver.value(broken_by_scan[each]))):
                     del broken_by_scan[each]

@@ -22,7 +22,6 @@ from plc.backend.smt.solver import Steps
 from plc.backend.smt.system import System
 from plc.backend.smt.terms import Term, variables_of
 from plc.backend.smt.unrolling import Run
-from plc.model.datatypes import TIME
 
 
 @dataclass
@@ -74,8 +73,8 @@ class ProofSearch:
         return Hindsight(self._system)
 
     def _adds_detail(self, abstraction: Abstraction) -> bool:
-        if abstraction.detail is Detail.TIMES and any(state.type is TIME for state in self._system.next):
-            return True
+        if abstraction.detail is Detail.TIMES and not all(state.is_boolean for state in self._system.next):
+            return True  # it has more predicates
         return all(earlier.visible != abstraction.visible for earlier in self._tried)
 
     def _attempt(self, abstraction: Abstraction) -> Steps[bool]:

@@ -17,7 +17,8 @@ from plc.backend.smt.system import System
 from plc.backend.smt.terms import Term, stand_in, variable, variables_of
 from plc.model.datatypes import BOOL, TIME, ULINT, Value
 
-_WAIT_LIMITS = (1 << 8, 1 << 16, 1 << 20, 1 << 24, 1 << 28, (1 << 33) - 1)  # scans; a shorter run is tried first
+_WAIT_LIMITS = (1 << 20, 1 << 24, 1 << 28, (1 << 33) - 1)  # scans; a shorter run is preferred
+_SECONDS_FOR_A_SHORTER_WAIT = 0.5
 
 
 class Scan(NamedTuple):
@@ -111,12 +112,12 @@ class Unrolling:
         run = self._solution()
         if (yield from solver.decide([*assumed, self._follows_hints])):
             run, assumed = self._solution(), [*assumed, self._follows_hints]
-        for limit in reversed(_WAIT_LIMITS):
+        for limit in _WAIT_LIMITS:
             if max(scan.repeats for scan in run) > limit + 1:
                 within = [algebra.compare("le", wait, limit) for _, wait in self._steps if wait]
-                if not (yield from solver.decide([*assumed, *within])):
-                    break
-                run = self._solution()
+                if solver.try_for(_SECONDS_FOR_A_SHORTER_WAIT, [*assumed, *within]):
+                    run = self._solution()
+                yield
         return run
 
     def rule_out(self, run: Run) -> None:
