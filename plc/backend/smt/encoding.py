@@ -133,6 +133,8 @@ class Encoder:
             return self.make(_ON_REALS[name], *args)
         if name in ("trunc", "floor"):
             return self.make("fpa_round_to_integral", self.make("fpa_rtz" if name == "trunc" else "fpa_rtn"), *args)
+        if name == "sub":  # z3 fails to lower a difference to bits
+            name, args = "add", (args[0], self.make("fpa_neg", args[1]))
         result = self.make(f"fpa_{name}", self.make("fpa_rne"), *args)
         if name != "div":
             return result
