@@ -89,20 +89,30 @@ class Search:
 
     def steps(self, choices: Sequence[Choice], cells: Iterable[Cell], landmarks: Sequence[Value]) -> Steps[None]:
         """It moves those choices, and seeks new values in those cells. It never ends."""
-        stimulus, seconds = Stimulus(choices, landmarks, self._random), [0.0] * _SCALES
+        stimulus, seconds = Stimulus(choices, landmarks, self._random), [0.0] * (_SCALES + 1)
+        # One more kind of stretch is just long enough for one of the program's timers or counters to run out.
+        cycle = self._rig.sides[0].program.interface.cycle
+        waits = [
+            mark // cycle if mark >= 2 * cycle else mark for mark in landmarks if isinstance(mark, int) and mark > 8
+        ]
         is_watched = np.zeros(self._visits.shape, bool)
         is_watched[[self._cells[cell] for cell in cells]] = True
         if not self.scans:  # it finds out how long a scan takes
             self._player.play(Trace(np.empty(0, EVENT), 5000), None, time.monotonic() + 0.02)
         while True:
             scale, began = seconds.index(min(seconds)), time.monotonic()
-            scans = round(8 ** (scale + self._random.random()))
+            scans = (
+                round(8 ** (scale + self._random.random()))
+                if scale < _SCALES
+                else round(1.3 * self._random.choice(waits or [8]))
+            )
+            share = _SCALES / 2 if scale == _SCALES and waits else 1
             # A long stretch waits until as much time has gone into the short ones.
             if (cost := min(scans * self._player.seconds_a_scan, _LONGEST_STRETCH)) > 2 * seconds[0] + 0.001:
-                seconds[scale] += cost / 8
+                seconds[scale] += cost / 8 / share
                 continue
             self._stretch(self._start(is_watched), stimulus, scans, began + _LONGEST_STRETCH)
-            seconds[scale] += time.monotonic() - began
+            seconds[scale] += (time.monotonic() - began) / share
             yield
 
     def _start(self, is_watched: Column) -> _Waypoint:

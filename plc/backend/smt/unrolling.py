@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from plc.backend.smt.abstraction import Detail, is_heavy
@@ -55,6 +56,9 @@ class Unrolling:
             state: self._algebra.constant(state.type, value.value) for state, value in system.initial.items()
         }
         self._counters = counters(system) if waits else {}
+        # A solver is slow to divide by the cycle. So where only clocks count, a wait is measured in a power of two.
+        steps = {abs(step) for step in self._counters.values()}
+        self._unit = Fraction(1 << min(steps).bit_length() - 1, min(steps)) if len(steps) == 1 else Fraction(1)
         self._steps: list[tuple[dict[Term, Term], Term | None]] = []  # each one's inputs, and its further repeats
         self._follows_hints = variable(BOOL, "hints")
         self._rewrite = Rewriter(self._algebra, {})
@@ -71,9 +75,8 @@ class Unrolling:
         before = dict(self._state)
         for state, counts in counting.items():
             assert wait is not None
-            gain = algebra.op(
-                "mul", algebra.convert(wait, state.type), algebra.constant(state.type, self._counters[state])
-            )
+            step = algebra.constant(state.type, int(self._counters[state] * self._unit))
+            gain = algebra.op("mul", algebra.convert(wait, state.type), step)
             before[state] = self._named(
                 algebra.select(counts, algebra.op("add", before[state], gain), before[state]), state
             )
@@ -133,6 +136,6 @@ class Unrolling:
     def _solution(self) -> Run:
         value = self._solver.value
         return [
-            Scan({each: value(own) for each, own in inputs.items()}, 1 + (value(wait) or 0 if wait else 0))
+            Scan({each: value(own) for each, own in inputs.items()}, 1 + int((wait and value(wait) or 0) * self._unit))
             for inputs, wait in self._steps
         ]
