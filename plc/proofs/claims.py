@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -40,6 +40,7 @@ class Claim:
     span: Span | None = None
     failure: str = ""  # what to say in place of the text if it is violated
     refutation: str = ""  # why it is plainly false, with no need for a run
+    recorded_as: Mapping[str, object] = field(default_factory=dict)  # in the recording of a run that breaks it
 
     @property
     def title(self) -> str:
@@ -59,7 +60,8 @@ def claim_of(check: Check) -> Claim:
         shown = [Shown(name, signal) for name, signal in compiled.signals.items()]
         return Condition(compiled.code, compiled.value, shown, member)
 
-    return Claim(check.name, check.kind, f"{check.kind.value} {text}", condition, check.span)
+    recorded = {check.kind.value: check.text, "check": check.name, "member": check.member}
+    return Claim(check.name, check.kind, f"{check.kind.value} {text}", condition, check.span, recorded_as=recorded)
 
 
 class Status(Enum):

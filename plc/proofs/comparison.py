@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from plc import ir
+from plc.core.recording.file import location_of
 from plc.model.datatypes import USINT, Kind
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Role, Signal, Tag
@@ -29,17 +30,27 @@ def sameness_claims(program: Program, other: Program, other_name: str) -> Iterat
     if cycles[0] != cycles[1]:
         raise PlcError(f"the programs cannot be compared scan by scan: their cycles are {cycles[0]} and {cycles[1]}")
     text, failure = f"the same as in {other_name}", f"it differs from {other_name}"
+    libraries = [str(other.sources.path(each).resolve()) for each in other.sources.libraries]
+    recorded = {"same_as": location_of(other.sources), "parameters": other.parameters, "libraries": libraries}
     for name in _output_names(program, other):
         tags = [each.interface.tag(name) for each in (program, other) if each.interface.has_tag(name)]
         refutation = ""
         if len(tags) < 2:
-            refutation = f"{other_name} has no such output" if program.interface.has_tag(name) else "only that has it"
+            refutation = f"there is no such output {'there' if program.interface.has_tag(name) else 'here'}"
         elif not are_comparable(tags[0].type, tags[1].type):
             refutation = f"it is {tags[0].type} here and {tags[1].type} there"
         condition = (
             (lambda _: Condition([], ir.FALSE)) if refutation else partial(_differs, tags[0], tags[-1], other_name)
         )
-        yield Claim(name, CheckKind.NEVER, text, condition, failure=failure, refutation=refutation)
+        yield Claim(
+            name,
+            CheckKind.NEVER,
+            text,
+            condition,
+            failure=failure,
+            refutation=refutation,
+            recorded_as=recorded | {"output": name},
+        )
 
 
 def _output_names(*programs: Program) -> list[str]:

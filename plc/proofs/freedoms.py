@@ -108,6 +108,10 @@ class FreeValue(Freedom):
         return signal.element(self._position) if signal.type.count else signal
 
     @property
+    def quality(self) -> Choice | None:
+        return self._quality
+
+    @property
     def is_text(self) -> bool:
         return self.signal.type.kind is Kind.STRING
 

@@ -3,44 +3,74 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from plc import ir
+from plc.frontend import loader
+from plc.ir.system_build import SystemBuild
 from plc.model.datatypes import BOOL
+from plc.model.diagnostics import Position, Span
 from plc.model.program import Program, Role, Tag
 from plc.model.program.checks import CheckKind
 from plc.model.program.hazards import Hazard
+from plc.model.program.members import members_of
 from plc.proofs.claims import Claim, Condition
 from plc.proofs.differences import differ
 from plc.proofs.workspace import Workspace
 
 
 def lint_claims(program: Program) -> Iterator[Claim]:
-    """For a compile that notes hazards."""
-    for hazard in program.hazards:
-        text = f"no {hazard.kind.value} at {hazard.span.start}"
-        failure = f"{hazard.kind.value} at {hazard.span.start}: {hazard.description}"
-        yield Claim(hazard.where, CheckKind.NEVER, text, partial(_happens, hazard), span=hazard.span, failure=failure)
-    for tag in program.interface.tags:
-        if tag.is_output:
-            refutation = "the program never writes it" if tag.role is Role.NEVER_WRITTEN else ""
-            failure = "this output can never change"
-            yield Claim(
-                tag.name,
-                CheckKind.REACHABLE,
-                "this output can change",
-                partial(_changes, tag),
-                failure=failure,
-                refutation=refutation,
-            )
+    """For a compile that notes hazards. Those come last, since they are the slowest to decide."""
+    yield from _output_claims(program)
     for instance in program.charts:
         for step in (step for step in instance.chart.steps if not step.is_initial):
             name, offset = instance.signal(step.name), program.signal(instance.signal(step.active)).offset
-            is_active = partial(_is_true, offset)
-            failure = f"this step is unreachable, at {step.span.start}"
-            yield Claim(
-                name, CheckKind.REACHABLE, "this step can be reached", is_active, span=step.span, failure=failure
-            )
+            text, failure = "this step can be reached", f"an unreachable step at {step.span.start}"
+            yield Claim(name, CheckKind.REACHABLE, text, partial(_is_true, offset), step.span, failure)
+    for hazard in program.hazards:
+        what = f"{hazard.kind.value} at {hazard.span.start}"
+        yield Claim(
+            hazard.where,
+            CheckKind.NEVER,
+            f"no {what}",
+            partial(_happens, hazard),
+            hazard.span,
+            f"{what}: {hazard.description}",
+            recorded_as={"hazard": hazard.kind.value, "where": hazard.where},
+        )
+
+
+def _output_claims(program: Program) -> Iterator[Claim]:
+    outputs = [tag for tag in program.interface.tags if tag.is_output]
+    places = _places_of_outputs(program) if outputs else {}
+    for tag in outputs:
+        place = places.get(tag.name)
+        where = f"at {place}" if place else f"in {program.sources.path(program.sources.entry)}"
+        yield Claim(
+            tag.name,
+            CheckKind.REACHABLE,
+            "this output can change",
+            partial(_changes, tag),
+            Span(place, place) if place else None,
+            f"an output that can never change {where}",
+            "the program never writes it" if tag.role is Role.NEVER_WRITTEN else "",
+        )
+
+
+def _places_of_outputs(program: Program) -> dict[str, Position]:
+    """Where each is first written. Only a compile for the cross-reference knows that."""
+    sources = replace(program.sources, notes_hazards=False, notes_references=True)
+    build = loader.build(sources, program.parameters, program.dialect)
+    owners = [("", build.program)]
+    if isinstance(build, SystemBuild):
+        owners = [(f"{each.name}.", build.parts[each.code].program) for each in members_of(build.program.interface)]
+    places: dict[str, Position] = {}
+    for prefix, own in owners:
+        uses = (use for use in reversed(own.references.uses) if use.is_write)
+        written = {use.region.offset: use.spot.position for use in uses if use.spot.position}
+        places |= {prefix + tag.name: written[tag.offset] for tag in own.interface.tags if tag.offset in written}
+    return places
 
 
 def _happens(hazard: Hazard, workspace: Workspace) -> Condition:

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import itertools
 import time
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 
+from plc import ir
 from plc.core.alarms.actions import describe_action
 from plc.core.causes.wording import signal_text
 from plc.core.engine import Engine
 from plc.core.events import CoreEvent
 from plc.core.field_inputs import PLANT
+from plc.core.recording import counterexample
+from plc.core.recording.file import Event
 from plc.core.recording.recorder import Recorder
 from plc.core.requests import ControllerFault, Refused, Request
 from plc.core.system.core import make_core
 from plc.ir.assembly import Build
 from plc.ir.interpreter import Interpreter
-from plc.model.datatypes import Buffer, Quality, Value
+from plc.model.datatypes import BOOL, Buffer, Quality, Value
 from plc.model.moments import to_datetime
 from plc.model.program import Program, Signal
 from plc.model.program.members import members_of
@@ -30,6 +33,7 @@ from plc.support.stack import deep_stack
 
 CLIENT = "proof"  # in a recording
 _SCANS_BETWEEN_LOOKS = 1_000_000  # at the clock
+_LONGEST_WATCHED_RUN = 200  # scans
 
 
 class _NotRun(Exception):
@@ -52,22 +56,42 @@ class RealRuns:
         if self._player.play(trace, goal, deadline) != trace.scans:
             return None
         played = self._player.state()
-        moved = {*trace.events["choice"].tolist(), *(choice.index for choice in relevant)}
-        freedoms = list(dict.fromkeys(self._owners[index] for index in sorted(moved)))
+        moved = set(trace.events["choice"].tolist())
+        lean, full = (
+            list(dict.fromkeys(self._owners[index] for index in sorted(indexes)))
+            for indexes in (moved, moved | {choice.index for choice in relevant})
+        )
+        # A system's links change what the trace leaves alone. Mostly that does no harm, and the run is plainer so.
+        is_linked = bool(members_of(self._rig.sides[0].program.interface)) and lean != full
+        may_be_lean = is_linked and (not self._rig.assumptions or trace.scans <= _LONGEST_WATCHED_RUN)
         # If the program overwrites an input of its own, that input must be written again before each scan.
-        for is_every_scan in (False, True):
+        for freedoms, is_every_scan in [*[(lean, False)] * may_be_lean, (full, False), (full, True)]:
             runs = [
                 _Run(side, engine, trace, self._rig.choices)
                 for side, engine in zip(self._rig.sides, self._engines, strict=True)
             ]
+            if freedoms is lean and self._rig.assumptions:
+                runs[0].after_scan = partial(self._require_assumptions, bytearray(played), runs[0])
             try:
                 for run in runs:
                     run.go(freedoms, self._owners, is_every_scan, deadline)
             except (_NotRun, ControllerFault, Refused):
+                if freedoms is lean:
+                    continue
                 return None
             if self._is_reached(goal, bytearray(played), runs):
                 return self._witness(goal, trace, runs, deadline)
         return None
+
+    def _require_assumptions(self, memory: bytearray, run: _Run) -> None:
+        """In each scan, though it be one in which a member rests, which only makes this stricter."""
+        memory[: len(run.memory)] = run.memory
+        for claim in self._rig.assumptions:
+            condition, flag = self._rig.conditions[claim], ir.Load(BOOL, self._rig.flags[claim])
+            with deep_stack():
+                Interpreter([ir.Scope(ir.Label(), [*condition.code, ir.Store(flag, condition.value)])]).bind(memory)(1)
+            if not memory[flag.offset]:
+                raise _NotRun
 
     def _is_reached(self, goal: Claim, memory: bytearray, runs: list[_Run]) -> bool:
         rig = self._rig
@@ -84,10 +108,13 @@ class RealRuns:
         }
         inputs = sorted(dict.fromkeys(each for run in runs for each in run.inputs), key=lambda each: each.scan)
 
+        assuming = [each.recorded_as["assume"] for each in self._rig.assumptions if not each.name]
+        breaks = {key: value for key, value in {**goal.recorded_as, "assuming": assuming}.items() if value}
+
         def recording() -> str:
             if self._recording_engine is not self._engines[0]:
-                return runs[0].repeated_on(self._recording_engine)
-            return runs[0].recording()
+                return runs[0].repeated_on(self._recording_engine, breaks)
+            return runs[0].recording(breaks)
 
         other_seed = trace._replace(seed=trace.seed + 1)
         has_draws = bool(runs[0].side.program.seeds) and (
@@ -100,6 +127,7 @@ class _Run:
     def __init__(self, side: Side, engine: Engine, trace: Trace, choices: Sequence[Choice]) -> None:
         self.side, self._trace, self._choices = side, trace, choices
         self.inputs: list[Input] = []
+        self.after_scan: Callable[[], None] | None = None
         self._events: list[CoreEvent] = []
         self._done: list[tuple[int, Actions]] = []
         self._machine = engine.machine(trace.seed)
@@ -119,6 +147,7 @@ class _Run:
                 freedom.act(lambda choice: values.get(choice.index, choice.default), moment, actions)
             self.inputs += (Input(scan, text) for text in self._told(actions))
             self._scan_with(actions)
+            self.inputs += (Input(scan, text) for text in self._draws(actions))
             for _, _, index in events:
                 if self._choices[index].is_momentary:
                     del values[index]
@@ -136,7 +165,9 @@ class _Run:
         while time.monotonic() < deadline:
             if not (left := scan - self._machine.scans):
                 return
-            self._core.step(min(left, _SCANS_BETWEEN_LOOKS))
+            self._core.step(1 if self.after_scan else min(left, _SCANS_BETWEEN_LOOKS))
+            if self.after_scan:
+                self.after_scan()
         raise _NotRun
 
     def _scan_with(self, actions: Actions) -> None:
@@ -157,6 +188,8 @@ class _Run:
         core.scan()
         if self._machine.queue.waiting:
             raise _NotRun
+        if self.after_scan:
+            self.after_scan()
 
     def _told(self, actions: Actions) -> Iterator[str]:
         program = self._program
@@ -165,9 +198,7 @@ class _Run:
             signal = tag.element(write.start) if tag.type.count else tag
             yield f"{signal.name} := {_text(program, signal, write.values[0], write.quality)}"
         for force in actions.forces:
-            if force.signal in program.seeds:
-                yield f"{force.signal.name.rpartition('.')[0]} draws from a chosen seed"
-            else:
+            if force.signal not in program.seeds:
                 yield f"{force.signal.name} := {_text(program, force.signal, force.value, force.quality)}"
         if actions.calendar is not None:
             moment = to_datetime(self._machine.time + program.interface.cycle + actions.calendar).replace(tzinfo=None)
@@ -176,12 +207,21 @@ class _Run:
             yield f"press {name}.{program.interface.selectors_by_name[name.casefold()].outputs[number - 1]}"
         yield from map(describe_action, actions.orders)
 
-    def recording(self) -> str:
+    def _draws(self, actions: Actions) -> Iterator[str]:
+        """What the forced seeds gave in the scan that has just run."""
+        program = self._program
+        for block in (each.signal.name.rpartition(".")[0] for each in actions.forces if each.signal in program.seeds):
+            drawn = program.signals.get(f"{block}.out".casefold())
+            yield f"{block} draws {_held(program, drawn, self.memory) if drawn else 'from a chosen seed'}"
+
+    def recording(self, breaks: Event) -> str:
         self._core.checkpoint()
         recorder = Recorder(self._program)
-        return recorder.first_line(self._trace.seed) + "".join(map(recorder.lines, self._events))
+        return recorder.first_line_with(self._trace.seed, {counterexample.KEY: breaks}) + "".join(
+            map(recorder.lines, self._events)
+        )
 
-    def repeated_on(self, engine: Engine) -> str:
+    def repeated_on(self, engine: Engine, breaks: Event) -> str:
         """The recording of the same run by another compile of the same project, whose signals may lie elsewhere."""
         again, program = _Run(self.side, engine, self._trace, self._choices), engine.program
         for scan, actions in self._done:
@@ -189,7 +229,7 @@ class _Run:
             actions.forces = [force._replace(signal=program.signal(force.signal.name)) for force in actions.forces]
             again._scan_with(actions)
         again._run_to(self._trace.scans, float("inf"))
-        return again.recording()
+        return again.recording(breaks)
 
 
 def _text(program: Program, signal: Signal, value: Value, quality: Quality | None) -> str:

@@ -12,6 +12,7 @@ import numpy as np
 from plc.model.datatypes import TIME, Kind, Value
 from plc.model.values import MILLISECOND, SECOND
 from plc.proofs.claims import Claim
+from plc.proofs.freedoms import FreeValue
 from plc.proofs.player import EVENT, MOST_EVENTS, Events, Player, Trace
 from plc.proofs.rig import Rig
 from plc.proofs.stimulus import plain_values
@@ -55,6 +56,7 @@ class Shrinker:
                 self._shorten_waits()
             self._find_seed()
             self._plain_values()
+            self._good_qualities()
         except _OutOfTime:
             pass
         return self._best
@@ -168,6 +170,15 @@ class Shrinker:
                     events["bits"][place] = choice.bits(value)
                     if self._try(events):
                         break
+
+    def _good_qualities(self) -> None:
+        """A polled input starts with bad quality. A run that sets it had best make it good, if that will do."""
+        for freedom in self._rig.surroundings.freedoms:
+            if isinstance(freedom, FreeValue) and (quality := freedom.quality) and quality.default:
+                events = self._best.events
+                own = events[np.isin(events["choice"], [each.index for each in freedom.choices])]
+                if len(own) and quality.index not in own["choice"]:
+                    self._try(np.append(events, np.array([(own["scan"][0], 0, quality.index)], EVENT)))
 
     def _plainer(self, choice: Choice, value: Value) -> Iterator[Value]:
         rounded = []

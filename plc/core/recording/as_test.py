@@ -6,9 +6,11 @@ import io
 import math
 import os
 import pprint
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
+from plc.core.recording import counterexample
 from plc.core.recording.file import Recording, start_of
 from plc.core.recording.replay import Replay
 from plc.core.requests import Request, Write
@@ -20,6 +22,9 @@ from plc.model.program.alarms import Order
 from plc.model.program.members import members_of
 from plc.model.sources import Sources, bundled_projects
 from plc.model.values import format_duration, to_public
+
+_DOCSTRING = '"""A recorded run, written out by `plc replay`."""\n\n'
+_DEFINITION = "def test_recorded_run(plc):\n"
 
 
 def as_test(recording: Recording, project: str | None, folder: Path) -> str:
@@ -38,12 +43,32 @@ def as_test(recording: Recording, project: str | None, folder: Path) -> str:
     project = project if project in bundled_projects() else from_the_test(sources.entry)
     libraries = list(map(from_the_test, recording.header["project"].get("libraries", ())))
     text = io.StringIO()
-    _write_test(recording, project, libraries, text)
-    return text.getvalue()
+    breaks = recording.header.get(counterexample.KEY)
+    _write_test(recording, project, libraries, text, checks_outputs=not breaks)
+    if not breaks:
+        return text.getvalue()
+    ending = counterexample.ending_of(breaks, folder, any(event["event"] == "force" for event in recording))
+    return _with_ending(text.getvalue(), ending)
 
 
-def _write_test(recording: Recording, project: str, libraries: list[str], file: TextIO) -> None:
-    """The test repeats each input at its scan, and checks the changed outputs before each, and all at the end."""
+def _with_ending(test: str, ending: counterexample.Ending) -> str:
+    head, _, body = test.partition(_DEFINITION)
+    names = ", ".join([*ending.functions, *["order_ahead"] * ("    order_ahead(" in body)])
+    imports = "from pathlib import Path\n\n" * ("assert_same" in names) + "import pytest\n\n"
+    imports += f"from plc.testing.claims import {names}\n\n" if names else ""
+    head = head.replace("import datetime\n\n", "", "datetime." not in body).replace("import pytest\n\n", imports, 1)
+    head = head.replace(
+        _DOCSTRING, '"""A run that `plc prove` found. The test fails until the logic is mended."""\n\n', 1
+    )
+    lines = counterexample.folded([line.strip() for line in body.split("\n") if line])
+    return head + _DEFINITION + "".join(f"    {line}\n" for line in (*lines, *ending.lines))
+
+
+def _write_test(recording: Recording, project: str, libraries: list[str], file: TextIO, checks_outputs: bool) -> None:
+    """The test repeats each input at its scan, and checks the changed outputs before each, and all at the end.
+
+    The outputs of a counterexample are those of the faulty logic, so its test does not check them.
+    """
     unfit = next((event["event"] for event in recording if event["event"] in ("load", "restore")), None)
     if unfit:
         what = {"load": "an online change", "restore": "a restored snapshot"}[unfit]
@@ -55,14 +80,14 @@ def _write_test(recording: Recording, project: str, libraries: list[str], file: 
     marker = f"{project!r}, seed={replay.seed!r}, parameters={program.parameters!r}"
     marker += f", dialect={program.dialect!r}" if program.dialect else ""
     marker += f", libraries={libraries!r}" if libraries else ""
-    file.write('"""A recorded run, written out by `plc replay`."""\n\n')
+    file.write(_DOCSTRING)
     file.write(
         "import datetime\n\n" * any(each.type.is_date for each in program.signals.values()) + "import pytest\n\n"
     )
     is_warm = bool(recording.header["state"])
     if is_warm:
         file.write(f"START = {pprint.pformat(start_of(recording.header), width=120, sort_dicts=False)}\n\n")
-    file.write(f"\n@pytest.mark.plc({marker})\ndef test_recorded_run(plc):\n")
+    file.write(f"\n@pytest.mark.plc({marker})\n{_DEFINITION}")
     members = members_of(program.interface)
     # The recording has all that the plants wrote.
     file.writelines(f"    plc.attach(None, member={each.name!r})\n" for each in members if each.plant)
@@ -73,7 +98,7 @@ def _write_test(recording: Recording, project: str, libraries: list[str], file: 
 
     def catch_up(memory: bytes) -> None:
         file.write(f"    plc.step({idle})\n" if idle else "")
-        for tag in program.outputs() if lines or idle else ():
+        for tag in program.outputs() if checks_outputs and (lines or idle) else ():
             if checked.get(tag.name) != (expected := _expected(tag, tag.read(memory))):
                 checked[tag.name] = expected
                 file.write(f"    assert plc[{tag.name!r}] == {expected}\n")
@@ -83,7 +108,8 @@ def _write_test(recording: Recording, project: str, libraries: list[str], file: 
         for name, force in machine.forces.items():
             if forces.get(name) != force:
                 value = "None" if force.value is None else _literal(to_public(force.value, force.signal.type))
-                actions.append(f"plc.force({name!r}, {value}, quality={force.quality and force.quality.label!r})")
+                quality = None if force.quality is None else force.quality.label
+                actions.append(f"plc.force({name!r}, {value}, quality={quality!r})")
         forces = dict(machine.forces)
         if machine.calendar_offset != offset:
             offset = machine.calendar_offset or 0
@@ -91,7 +117,8 @@ def _write_test(recording: Recording, project: str, libraries: list[str], file: 
             actions.append(f"plc.set_time({shown.isoformat()!r})")
         if parts or actions:
             catch_up(before)
-            file.writelines(f"    {line}\n" for line in (*actions, *([_input(program, parts)] if parts else [])))
+            actions += ([_input(program, parts)] if checks_outputs else _any_input(program, parts)) if parts else []
+            file.writelines(f"    {line}\n" for line in actions)
             idle, lines = 0, lines + 1
         idle += not parts
         before = bytes(machine.memory)
@@ -112,6 +139,18 @@ def _input(program: Program, parts: list[Request]) -> str:
         raise PlcError("a test shelves one alarm in a scan of its own, and in this recording such a scan takes more")
     names = (name for action in actions if action.order is Order.ACKNOWLEDGE for name in action.names)
     return _write(program, [*parts, Request(tuple(Write(f"{name}.ack", (True,)) for name in names))])
+
+
+def _any_input(program: Program, parts: list[Request]) -> list[str]:
+    """A counterexample may shelve an alarm beside other inputs, for which the test kit has no call."""
+    with suppress(PlcError):
+        return [_input(program, parts)]
+    lines = [
+        f"order_ahead(plc, {action.order.name!r}, {name!r}, {action.duration})"
+        for action in filter(None, (part.alarm_action for part in parts))
+        for name in action.names
+    ]
+    return [*lines, _write(program, parts)]
 
 
 def _write(program: Program, parts: list[Request]) -> str:

@@ -76,7 +76,7 @@ def header(program: Program, seed: int, memory: Buffer, cold_memory: Buffer, par
     """The starting state holds what differs from a cold start."""
     about: Event = {"kind": KIND, "format": FORMAT, **({"part": part} if part else {})}
     about |= {"version": __version__, "name": program.interface.name, "seed": seed}
-    about |= {"revision": current_revision(), "location": _location(program.sources)}
+    about |= {"revision": current_revision(), "location": location_of(program.sources)}
     return about | _program(program) | {"state": _state(program, memory, cold_memory)}
 
 
@@ -93,7 +93,7 @@ def start_of(header: Event) -> Event:
     return {"event": "restore", **start} if "qualities" in start else start
 
 
-def _location(sources: Sources) -> str | None:
+def location_of(sources: Sources) -> str | None:
     """Only for a test that is made of the recording: a replay needs no file."""
     if sources.folder is None:
         return None

@@ -35,6 +35,10 @@ class Recorder:
         """`memory` is that of a warm start."""
         return file.encode_events([self._header(seed, memory, part)])
 
+    def first_line_with(self, seed: int, more: file.Event) -> str:
+        """For a cold start."""
+        return file.encode_events([self._header(seed, None, None) | more])
+
     def opening(self, seed: int, checkpoint: Checkpoint, part: Part) -> str:
         """The first lines of a part that begins at the checkpoint. Its checksum shows that they bring all back."""
         memory, scan = bytearray(checkpoint.memory), checkpoint.scan + 1
