@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import importlib.util
 import json
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plc.cli.arguments import Dialect, Libraries, Project, Settings, load_project, output_file, value_of
+from plc.cli.arguments import Dialect, Libraries, Project, Settings, assignments, load_project, output_file, value_of
 from plc.cli.progress import ProgressLine
 from plc.model.diagnostics import PlcError, ProjectError, printable, without_controls
 from plc.model.values import SECOND, parse_duration, parse_number
@@ -19,9 +21,11 @@ if TYPE_CHECKING:
     from plc.proofs.claims import Verdict
     from plc.proofs.prover import Progress
     from plc.proofs.task import Task
+    from plc.proofs.timekeeper import Timekeeper
 
 commands = typer.Typer()
-_VIOLATED, _NOT_TRIED, _UNKNOWN = 1, 2, 3  # as the exit status
+_VIOLATED, _NOT_TRIED, _UNKNOWN, _INTERRUPTED, _CLOSED_PIPE = 1, 2, 3, 130, 141  # as the exit status
+_FEW = 8  # checks, past which a last line counts the verdicts
 
 
 @commands.command()
@@ -46,7 +50,9 @@ def prove(
     same_as: Annotated[
         str | None, typer.Option(metavar="OTHER", help="Prove that this other project gives the same outputs.")
     ] = None,
-    timeout: Annotated[str, typer.Option(metavar="TIME", help="How long to work on each check.")] = "60s",
+    timeout: Annotated[
+        str | None, typer.Option(metavar="TIME", help="How long to work on each check: 60s, or 10s with --lint.")
+    ] = None,
     counterexample: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the first violation as a recording.")
     ] = None,
@@ -60,7 +66,7 @@ def prove(
 
     The exit status is 0 if all are proved, 1 if any is violated, 3 if any is unknown, and 2 after an error.
     """
-    seconds = _seconds(timeout)
+    seconds = _seconds(("10s" if lint else "60s") if timeout is None else timeout)
     try:
         if not importlib.util.find_spec("z3"):
             raise PlcError("'plc prove' needs the solver z3. Install it with: pip install 'kvint-plc[prove]'")
@@ -69,17 +75,29 @@ def prove(
 
         given = zip(CheckKind, (always, never, reachable, assume), strict=True)
         checks = [Check("", kind, text) for kind, texts in given for text in texts or ()]
-        task = Task(load_project(project, settings, dialect, libraries), checks, only or (), free or (), lint)
+        own, others = (
+            _settings_of_each((project, same_as), settings, libraries or [])
+            if same_as and settings
+            else (settings, None)
+        )
+        task = Task(load_project(project, own, dialect, libraries), checks, only or (), free or (), lint)
         task.timeout = seconds
         if same_as is not None:
-            task.other = same_as, load_project(same_as, settings, dialect, libraries)
+            task.other = same_as, load_project(same_as, others, dialect, libraries)
         _check_outputs(task, {"--counterexample": counterexample, "--junit": junit}, as_json)
         status = _run(task, counterexample, as_json, junit)
-    except PlcError as error:  # any other command ends with 1 then, which here means a violation
-        text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
-        print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
-        status = _NOT_TRIED
+    except PlcError as error:
+        status = _refuse(error)
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
     raise typer.Exit(status)
+
+
+def _refuse(error: PlcError) -> int:
+    """Any other command ends with 1 after an error, which here means a violation."""
+    text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+    return _NOT_TRIED
 
 
 def _seconds(text: str) -> float:
@@ -106,36 +124,84 @@ def _check_outputs(task: Task, outputs: dict[str, Path | None], as_json: bool) -
         taken |= {path.resolve(): f"where {flag} goes"} if path else {}
 
 
+def _settings_of_each(projects: tuple[str, str], settings: list[str] | None, libraries: list[str]) -> list[list[str]]:
+    """A parameter that only one of two projects has is set in that one. If neither has it, their compile says so."""
+    from plc.frontend.successor import still_declared
+    from plc.model.sources import Sources
+
+    given = assignments(settings)
+    declared = [still_declared(given, Sources.locate(each, libraries)) for each in projects]
+    return [
+        [f"{name}={value}" for name, value in given.items() if name in own or name not in other]
+        for own, other in (declared, declared[::-1])
+    ]
+
+
 def _run(task: Task, counterexample: Path | None, as_json: bool, junit: Path | None) -> int:
+    from plc.proofs.timekeeper import Timekeeper
+
+    keeper = Timekeeper(task)
+    if not keeper.prover.goals and not task.lint:
+        advice = "Give it 'checks', or use --always, --never, --reachable, --lint or --same-as"
+        lack = "nothing to prove. " + advice if not task.other else f"no outputs to compare with {task.other[0]}"
+        raise PlcError(f"{task.build.program.interface.name} has {lack}")
+    try:
+        status = _report(task, keeper, counterexample, as_json, junit)
+    except PlcError as error:
+        status = _refuse(error)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = _CLOSED_PIPE
+    if keeper.is_working:  # an orderly exit would take the solver apart under its feet
+        with suppress(OSError):
+            sys.stdout.flush()
+            sys.stderr.flush()
+        os._exit(status)
+    return status
+
+
+def _report(task: Task, keeper: Timekeeper, counterexample: Path | None, as_json: bool, junit: Path | None) -> int:
     from plc.proofs import report
     from plc.proofs.claims import Status
 
     line, name = ProgressLine(sys.stderr), task.build.program.interface.name
     screen = None if as_json else sys.stderr if Path("-") in (counterexample, junit) else sys.stdout
-    prover = task.prover(lambda progress: line.show(lambda: _progress_text(progress)))
-    if not prover.goals and not task.lint:
-        advice = "Give it 'checks', or use --always, --never, --reachable, --lint or --same-as"
-        raise PlcError(f"{name} has {'no outputs to compare' if task.other else 'nothing to prove'}. {advice}")
     verdicts: list[Verdict] = []
-    for verdict in prover.verdicts():
-        line.clear()
+    is_interrupted = False
+
+    def tell(verdict: Verdict) -> None:
         verdicts.append(verdict)
+        line.clear()
         if screen:
             print(*report.lines_of(verdict), sep="\n", file=screen, flush=True)
-        if counterexample and verdict.witness and verdict.status is Status.VIOLATED:
-            _save(verdict, counterexample)
-            counterexample = None
-    notes = [*task.notes(), *filter(None, [prover.doubt.text])]
+
+    def show(progress: Progress) -> None:
+        line.show(lambda: _progress_text(progress, len(verdicts) + 1, len(keeper.prover.goals)))
+
+    try:
+        for verdict in keeper.verdicts(show):
+            tell(verdict)
+            if counterexample and verdict.witness and verdict.status is Status.VIOLATED:
+                _save(verdict, counterexample)
+                counterexample = None
+    except KeyboardInterrupt:
+        is_interrupted = True
+        for claim in keeper.prover.goals[len(verdicts) :]:
+            tell(keeper.given_up(claim, "interrupted"))
+    notes = [*task.notes(), *filter(None, [keeper.prover.doubt.text])]
     notes += ["the program has nothing that --lint looks at"] if not verdicts else []
-    notes += [f"no run breaks a check, so {counterexample} was not written"] if counterexample else []
-    for note in notes:
+    notes += [f"no run was found that breaks a check, so {counterexample} was not written"] if counterexample else []
+    for note in (*notes, *([report.summary(verdicts)] if screen and len(verdicts) > _FEW else [])):
         print(printable(f"note: {note}"), file=sys.stderr)
     if as_json:
-        print(without_controls(json.dumps(report.as_json(name, verdicts, notes), indent=2, ensure_ascii=False)))
+        text = json.dumps(report.as_json(name, verdicts, notes), indent=2, ensure_ascii=False)
+        print(without_controls(text), flush=True)
     if junit:
         with output_file(junit) as file:
             file.write(report.as_junit(name, verdicts))
     statuses = {verdict.status for verdict in verdicts}
+    if is_interrupted:
+        return _INTERRUPTED
     return _VIOLATED if Status.VIOLATED in statuses else _UNKNOWN if Status.UNKNOWN in statuses else 0
 
 
@@ -148,6 +214,6 @@ def _save(verdict: Verdict, path: Path) -> None:
         print(printable(f"note: that run is in {path}, for 'plc why' and 'plc replay'"), file=sys.stderr, flush=True)
 
 
-def _progress_text(progress: Progress) -> str:
+def _progress_text(progress: Progress, number: int, count: int) -> str:
     searched = f"depth {progress.depth:,}, {progress.random_scans:,} random scans"
-    return f"working for {progress.seconds:.0f} s ({searched}) on {progress.claim.title}"
+    return f"check {number} of {count}, for {progress.seconds:.0f} s ({searched}): {progress.claim.title}"

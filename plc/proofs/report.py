@@ -29,13 +29,20 @@ def headline(verdict: Verdict) -> str:
     if verdict.reason:
         return f"{title} ({verdict.reason})"
     if witness:
-        return f"{title} ({'reached ' * (claim.kind is CheckKind.REACHABLE)}in scan {witness.scans:,})"
+        is_plain = claim.kind is not CheckKind.REACHABLE or bool(claim.failure)
+        return f"{title} ({'' if is_plain else 'reached '}in scan {witness.scans:,})"
     if verdict.status is Status.VIOLATED and not claim.failure:
         return f"{title} (no run reaches it)"
     if verdict.status is Status.UNKNOWN:
-        searched = f"every run to a depth of {verdict.depth:,} scans, and {verdict.random_scans:,} scans at random"
+        depth = f"{verdict.depth:,} scan{'s' * (verdict.depth != 1)}"
+        searched = f"every run to a depth of {depth}, and {verdict.random_scans:,} scans at random"
         return f"{title} (searched {searched})"
     return title
+
+
+def summary(verdicts: Sequence[Verdict]) -> str:
+    counts = ", ".join(f"{sum(each.status is status for each in verdicts):,} {status.value}" for status in Status)
+    return f"{len(verdicts):,} checks: {counts}"
 
 
 def details(verdict: Verdict) -> Iterator[str]:
@@ -48,7 +55,7 @@ def _story(witness: Witness) -> Iterator[str]:
     width = len(f"scan {witness.scans:,}")
     if witness.has_draws:
         yield f"with the seed {witness.seed}"
-    lines = list(itertools.islice(_input_lines(witness.inputs, width), 10 * _MOST_LINES))
+    lines = list(itertools.islice(_input_lines(witness.inputs, width), _MOST_LINES + 1))
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = ["… and more, which --counterexample writes in full"]
     yield from lines or ["no input changes"]

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from plc.frontend import loader
+from plc.frontend.checks import conditions
+from plc.frontend.checks.names import Names
 from plc.ir.assembly import Build
 from plc.model.diagnostics import PlcError, did_you_mean
-from plc.model.program import Program, Role, Signal
+from plc.model.program import Program, Role, Signal, UnknownSignal
 from plc.model.program.checks import Check, CheckKind
 from plc.proofs.claims import claim_of
 from plc.proofs.comparison import sameness_claims
@@ -16,6 +20,8 @@ from plc.proofs.lint import lint_claims
 from plc.proofs.prover import Progress, Prover
 
 DEFAULT_TIMEOUT = 60.0
+_NAME = re.compile(r"[\w%$]+(\.[\w%$]+|\[[-\d, ]+\])*")
+_LOCATION, _PART = re.compile("%[IQM]", re.IGNORECASE), re.compile(r"\.(%\w+|\d+)$")
 
 
 @dataclass
@@ -64,4 +70,19 @@ class Task:
 
 
 def _signal_named(program: Program, name: str) -> Signal:
-    return program.signal(name)
+    """By any name that a check may use, such as `pump[0].motor`, a block's own name or `%IX0.0`."""
+    with suppress(UnknownSignal):
+        return program.signal(name.strip())
+    try:  # GOOD takes a signal of any type
+        named = conditions.condition(Names(program), f"GOOD({name})", bytearray(program.memory)).signals
+    except conditions.BadCondition as error:
+        raise PlcError(f"--free: {error.problem.message}. {error.problem.suggestion}".rstrip()) from None
+    if len(named) != 1 or not _NAME.fullmatch(name.strip()):
+        raise PlcError(f"--free: '{name}' is not the name of a signal")
+    (signal,) = named.values()
+    if _LOCATION.search(name):  # a check calls it by that address, which is no name of a signal
+        alike = (each for each in program.signals.values() if (each.offset, each.type) == (signal.offset, signal.type))
+        return next(alike, signal)
+    if (part := _PART.search(name)) and not re.search(rf"[.\[]{part[1]}(\]|\.\w+)?$", signal.name):
+        raise PlcError(f"--free: '{name}' is a part of a number. Name all of it: {signal.name}")
+    return signal
