@@ -136,6 +136,8 @@ class Unrolling:
     def _solution(self) -> Run:
         value = self._solver.value
         return [
-            Scan({each: value(own) for each, own in inputs.items()}, 1 + int((wait and value(wait) or 0) * self._unit))
+            Scan(
+                {each: value(own) for each, own in inputs.items()}, 1 + int(((wait and value(wait)) or 0) * self._unit)
+            )
             for inputs, wait in self._steps
         ]
