@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -29,6 +29,7 @@ class Condition(NamedTuple):
     value: ir.Expr
     shown: Sequence[Shown] = ()
     member: str = ""  # of a system: the one at the end of whose scans it is judged, if it is about just one
+    members: Collection[str] = ()  # all that it reads. It is not judged before each of them has scanned
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ def claim_of(check: Check) -> Claim:
             raise PlcError(f"{check.name or '--' + check.kind.value}: {error}") from None
         member = check.member or (min(compiled.members) if len(compiled.members) == 1 else "")
         shown = [Shown(name, signal) for name, signal in compiled.signals.items()]
-        return Condition(compiled.code, compiled.value, shown, member)
+        return Condition(compiled.code, compiled.value, shown, member, compiled.members)
 
     recorded = {check.kind.value: check.text, "check": check.name, "member": check.member}
     return Claim(check.name, check.kind, f"{check.kind.value} {text}", condition, check.span, recorded_as=recorded)

@@ -71,6 +71,16 @@ def limits_of(signal: Signal) -> tuple[Value, Value]:
     )
 
 
+def _as_held(limits: tuple[Value, Value], element: DataType) -> tuple[Value, Value]:
+    low, high = limits if element.kind is Kind.REAL else (math.ceil(limits[0]), math.floor(limits[1]))
+    return element.wrap(low), element.wrap(high)
+
+
+def _is_within(value: ir.Expr, limits: tuple[Value, Value]) -> ir.Expr:
+    low, high = (ir.Const(value.type, limit) for limit in _as_held(limits, value.type))
+    return ir.op("and", ir.op("le", low, value), ir.op("le", value, high))
+
+
 class FreeValue(Freedom):
     """An input, one element of it, or any other signal that has been set free.
 
@@ -95,10 +105,8 @@ class FreeValue(Freedom):
             self._values = [choices.add(USINT, byte, (0, 255)) for byte in element.pack(initial[0])[:-1]]
         else:
             lows, highs = zip(*map(limits_of, places.values()), strict=True)
-            self._limits = low, high = max(lows), min(highs)
-            if element.kind is not Kind.REAL:
-                low, high = math.ceil(low), math.floor(high)
-            limits = element.wrap(low), element.wrap(high)
+            self._limits = min(lows), max(highs)  # a side with narrower ones refuses some writes
+            limits = _as_held(self._limits, element)
             self._values = [choices.add(element, min(max(initial[0], limits[0]), limits[1]), limits)]
         self._quality = choices.add(USINT, QUALITIES.index(initial[1]), (0, 2)) if has_quality else None
         self._is_written = choices.add(BOOL, False, (0, 1), is_momentary=True) if may_rest else None
@@ -117,7 +125,13 @@ class FreeValue(Freedom):
 
     def code(self, workspace: Workspace, is_due: Callable[[Side, str], ir.Expr]) -> list[ir.Statement]:
         stores = [store for base in self._places for store in self.stores(workspace, base)]
-        return [ir.If(workspace.slot(self._is_written), stores)] if self._is_written else stores
+        if not self._is_written:
+            return stores
+        unread: list[ir.Statement] = []
+        if self._quality:  # a poll that fails changes only the quality
+            marks = [store for base in self._places for store in self._quality_stores(workspace, base)]
+            unread.append(ir.If(ir.op("ne", workspace.slot(self._quality), ir.Const(USINT, 0)), marks))
+        return [ir.If(workspace.slot(self._is_written), stores, unread)]
 
     def stores(self, workspace: Workspace, base: int) -> list[ir.Statement]:
         if base not in self._places:
@@ -128,30 +142,42 @@ class FreeValue(Freedom):
             code += (ir.Store(ir.Load(USINT, base + signal.offset + at), slot) for at, slot in enumerate(slots))
         else:
             code.append(ir.Store(ir.Load(slots[0].type, base + signal.offset), self._within_limits(slots[0])))
-        if signal.quality_offset is not None and (self._quality or self._is_written):
-            quality: ir.Expr = ir.Const(USINT, int(Quality.GOOD))
-            if self._quality:
-                number = workspace.slot(self._quality)
-                quality = ir.select(ir.op("eq", number, ir.Const(USINT, 2)), ir.Const(USINT, int(Quality.BAD)), number)
-            code.append(ir.Store(ir.Load(USINT, base + signal.quality_offset), quality))
+        code += self._quality_stores(workspace, base)
         if isinstance(signal, Tag) and signal.written_flag is not None:
             code.append(ir.Store(ir.Load(BOOL, base + signal.written_flag), ir.TRUE))
+        if not self.is_text and limits_of(signal) != self._limits:
+            return [ir.If(_is_within(self._within_limits(slots[0]), limits_of(signal)), code)]
         return code
+
+    def _quality_stores(self, workspace: Workspace, base: int) -> list[ir.Statement]:
+        place = self._element(self._places[base]).quality_offset
+        if place is None or not (self._quality or self._is_written):
+            return []
+        quality: ir.Expr = ir.Const(USINT, int(Quality.GOOD))
+        if self._quality:
+            number = workspace.slot(self._quality)
+            quality = ir.select(ir.op("eq", number, ir.Const(USINT, 2)), ir.Const(USINT, int(Quality.BAD)), number)
+        return [ir.Store(ir.Load(USINT, base + place), quality)]
 
     def _within_limits(self, slot: ir.Load) -> ir.Expr:
         """An integer's slot has bounds of its own. A real's has none."""
-        choice = self._values[0]
         if slot.type.kind is not Kind.REAL or not any(map(math.isfinite, self._limits)):
             return slot
-        low, high = (ir.Const(slot.type, limit) for limit in choice.limits)
-        is_within = ir.op("and", ir.op("le", low, slot), ir.op("le", slot, high))
-        return ir.select(is_within, slot, ir.Const(slot.type, choice.default))
+        return ir.select(_is_within(slot, self._limits), slot, ir.Const(slot.type, self._values[0].default))
 
     def act(self, chosen: Chosen, moment: Moment, actions: Actions) -> None:
-        if not (whole := self._places.get(moment.side.base)) or (self._is_written and not chosen(self._is_written)):
+        if not (whole := self._places.get(moment.side.base)):
             return
-        signal, value = self._element(whole), self._value(chosen)
-        quality = QUALITIES[chosen(self._quality)] if self._quality else Quality.GOOD
+        signal, quality = self._element(whole), QUALITIES[chosen(self._quality)] if self._quality else Quality.GOOD
+        if self._is_written and not chosen(self._is_written):
+            if quality and signal.quality_offset is not None and signal.quality(moment.memory) != quality:
+                if is_writable(whole):
+                    actions.writes.append(Write(whole.name, (), self._position, quality))
+                else:
+                    actions.forces.append(Force(signal, signal.read(moment.memory), quality))
+            return
+        if (value := self._value(chosen, signal)) is None:
+            return
         is_there = moment.memory.startswith(signal.type.pack(value), signal.offset)
         is_there = is_there and (signal.quality_offset is None or signal.quality(moment.memory) == quality)
         if not is_writable(whole):
@@ -160,13 +186,19 @@ class FreeValue(Freedom):
         elif self._is_written or not is_there:
             actions.writes.append(Write(whole.name, (value,), self._position, quality))
 
-    def _value(self, chosen: Chosen) -> Value:
+    def _value(self, chosen: Chosen, signal: Signal) -> Value:
+        """None if this side's signal refuses it."""
         if self.is_text:
             return bytes(map(chosen, self._values)).partition(b"\0")[0].decode(errors="ignore")
-        value, choice, (low, high) = chosen(self._values[0]), self._values[0], self._limits
-        if choice.type.kind is Kind.REAL and any(map(math.isfinite, self._limits)):
-            # A limit of 0.1 lets 0.1 through, which memory then rounds to a little more.
-            return min(max(value if choice.limits[0] <= value <= choice.limits[1] else choice.default, low), high)
+        value, choice, own = chosen(self._values[0]), self._values[0], limits_of(signal)
+        if any(map(math.isfinite, self._limits)) and not choice.limits[0] <= value <= choice.limits[1]:
+            value = choice.default
+        if any(map(math.isfinite, own)):
+            low, high = _as_held(own, choice.type)
+            if not low <= value <= high:
+                return None
+            if choice.type.kind is Kind.REAL:  # a limit of 0.1 lets 0.1 through, which memory rounds to a little more
+                return min(max(value, own[0]), own[1])
         return value - value % DAY if self.signal.type.name == "DATE" else value
 
 
@@ -225,7 +257,7 @@ class FreeAlarmOrder(Freedom):
     """An operator acknowledges an alarm, shelves it for a time, or ends that."""
 
     def __init__(self, choices: Choices, alarms: Mapping[int, Alarm]) -> None:
-        self._alarms, longest = alarms, min(alarm.max_shelve for alarm in alarms.values())
+        self._alarms, longest = alarms, max(alarm.max_shelve for alarm in alarms.values())
         self._orders = (Order.ACKNOWLEDGE, Order.UNSHELVE, *((Order.SHELVE, Order.SHELVE_ONCE) if longest else ()))
         self._order = choices.add(USINT, 0, (0, len(self._orders)), is_momentary=True)
         self._duration = choices.add(TIME, max(longest, 1), (1, max(longest, 1)))
@@ -240,7 +272,8 @@ class FreeAlarmOrder(Freedom):
                 stores = [ir.Store(ir.Load(USINT, side.base + alarm.cell + Cell.ORDER), _number(USINT, int(order)))]
                 if chosen > 2:
                     place = ir.Load(TIME, side.base + alarm.cell + Cell.SHELVE_FOR)
-                    stores.append(ir.Store(place, workspace.slot(self._duration)))
+                    stores.append(ir.Store(place, duration := workspace.slot(self._duration)))
+                    is_given = ir.op("and", is_given, ir.op("le", duration, _number(TIME, alarm.max_shelve)))
                 code.append(ir.If(ir.op("and", is_given, is_due(side, alarm.name)), stores))
         return code
 
@@ -248,7 +281,8 @@ class FreeAlarmOrder(Freedom):
         alarm, number = self._alarms.get(moment.side.base), chosen(self._order)
         if alarm and number and moment.scan % _period(moment.side, alarm.name) == 0:
             duration = chosen(self._duration) if number > 2 else 0
-            actions.orders.append(AlarmAction(self._orders[number - 1], (alarm.name,), "", duration))
+            if duration <= alarm.max_shelve:
+                actions.orders.append(AlarmAction(self._orders[number - 1], (alarm.name,), "", duration))
 
 
 class FreeCalendar(Freedom):

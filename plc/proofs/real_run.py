@@ -196,7 +196,8 @@ class _Run:
         for write in actions.writes:
             tag = program.interface.tag(write.tag)
             signal = tag.element(write.start) if tag.type.count else tag
-            yield f"{signal.name} := {_text(program, signal, write.values[0], write.quality)}"
+            value = write.values[0] if write.values else signal.read(self.memory)
+            yield f"{signal.name} := {_text(program, signal, value, write.quality)}"
         for force in actions.forces:
             if force.signal not in program.seeds:
                 yield f"{force.signal.name} := {_text(program, force.signal, force.value, force.quality)}"

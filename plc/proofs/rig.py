@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial, reduce
 
 from plc import ir
 from plc.backend.smt.cells import Cell
@@ -16,11 +16,11 @@ from plc.backend.smt.scan_model import ScanModel
 from plc.core.state import initial_memory
 from plc.ir.assembly import Build
 from plc.ir.system_build import SystemBuild
-from plc.model.datatypes import BOOL, TIME, ULINT, Kind
+from plc.model.datatypes import BOOL, TIME, ULINT, USINT, Kind
 from plc.model.program import Header, Interface, Signal
 from plc.model.program.alarms import CHANGE
 from plc.model.program.checks import CheckKind
-from plc.model.program.members import Member, members_of
+from plc.model.program.members import REASON, Member, field_outputs, members_of, outbox_size
 from plc.proofs.claims import Claim, Condition
 from plc.proofs.freedoms import YEAR
 from plc.proofs.placement import Placement
@@ -47,6 +47,7 @@ class Rig:
         self.flags |= {claim: self.assumption_flags + at for at, claim in enumerate(self.assumptions)}
         self._clocks: list[ir.Statement] = []
         self._due: dict[int, ir.Expr] = {1: ir.TRUE}  # by period
+        self._has_run: dict[int, ir.Expr] = {1: ir.TRUE}
         self._unmodelled = list(self.surroundings.too_long)
         self._shared_seeds: dict[str, ir.Load] = {}
         with deep_stack():
@@ -118,6 +119,7 @@ class Rig:
         ):
             yield ir.Store(place, ir.op("add", place, ir.Const(place.type, step)))
         for member in members_of(interface):
+            self._unmodelled += (range(side.base + start, side.base + start + size) for start, size in _outside(member))
             code = self._placed(side, side.build.parts[member.code].logic, member.interface, side.base + member.base)
             yield from code if member.period == 1 else [ir.If(self._runs(member), code)]
 
@@ -149,6 +151,13 @@ class Rig:
             self._due[member.period] = ir.op("eq", count, ir.Const(count.type, 0))
         return self._due[member.period]
 
+    def _has_scanned(self, member: Member) -> ir.Expr:
+        if member.period not in self._has_run:
+            flag = self._has_run[member.period] = self.workspace.allocate(BOOL)
+            is_due = self._runs(member)
+            self._clocks.append(ir.Store(flag, ir.op("or", flag, is_due)))
+        return self._has_run[member.period]
+
     def _is_due(self, side: Side, name: str) -> ir.Expr:
         owner = name.partition(".")[0]
         return next((self._runs(each) for each in members_of(side.program.interface) if each.name == owner), ir.TRUE)
@@ -159,8 +168,34 @@ class Rig:
         is_denied = claim.kind in (CheckKind.ALWAYS, CheckKind.ASSUME)
         value = ir.op("not", condition.value) if is_denied else condition.value
         is_judged = self._is_due(self.sides[0], condition.member)
+        read = {
+            each.period: each for each in members_of(self.sides[0].program.interface) if each.name in condition.members
+        }
+        for member in () if condition.member else read.values():
+            is_judged = ir.op("and", is_judged, self._has_scanned(member))
+        if claim.kind is not CheckKind.ASSUME:
+            value = reduce(partial(ir.op, "or"), self._stalled_clocks(condition), value)
         flag = ir.Store(ir.Load(BOOL, self.flags[claim]), ir.op("and", is_judged, value))
         return ir.Scope(ir.Label(), [*condition.code, flag])
+
+    def _stalled_clocks(self, condition: Condition) -> Iterator[ir.Expr]:
+        """A check that reads a member's clock goes on while that member is in FAULT, and then anything may be."""
+        read = {each.signal.offset for each in condition.shown if not each.side}
+        for member in members_of(self.sides[0].program.interface):
+            if member.fault is not None and read & {member.base + Header.SCAN, member.base + Header.TIME}:
+                yield ir.op("ne", ir.Load(USINT, member.fault), ir.Const(USINT, 0))
+
+
+def _outside(member: Member) -> Iterator[tuple[int, int]]:
+    """The offset and size of what the core, and no program, changes for a member. A check can name it all the same."""
+    if member.fault is not None:
+        yield from ((member.mode, 1), (member.fault, 1 + REASON.size))
+    if member.started is not None:
+        yield member.started, ULINT.size
+    for link in member.links:
+        yield from ((link.cut, 1), (link.up, 1), (link.next_poll, TIME.size), (link.failed_until, TIME.size))
+        if outputs := field_outputs(member.interface, link.device):
+            yield link.outbox, outbox_size(outputs)
 
 
 def whole_words(size: int) -> int:

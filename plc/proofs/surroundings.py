@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from plc.core.registers.points import points_of
 from plc.model.datatypes import Kind, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Role, Signal, Tag
@@ -35,9 +36,10 @@ class Surroundings:
         self.forced: list[FreeValue] = []  # which the program's own stores must not change
         self.too_long: list[range] = []  # in memory
         self._added: set[str] = set()
-        self._covered: set[int] = set()  # bytes
+        self._covered: set[int] = set()  # where the elements start
         self._named = {self._whole(each).name for each in also_free}
         self._polled = {side.base: _polled_names(side.program) for side in sides}
+        self._linked = {side.base: _written_by_links(side.program) for side in sides}
         self._add_values()
         for selectors in self._by_name(lambda program: ((each.name, each) for each in program.interface.selectors)):
             self.freedoms.append(FreeCommand(self.choices, selectors))
@@ -75,34 +77,43 @@ class Surroundings:
         return whole if is_writable(whole) else next(filter(is_writable, same_place), whole)
 
     def _is_free(self, base: int, tag: Tag) -> bool:
-        return tag.name in self._polled[base] or (tag.writable and tag.role in (Role.INPUT, Role.NEVER_WRITTEN))
+        is_input = tag.role in (Role.INPUT, Role.NEVER_WRITTEN) or tag.name in self._linked[base]
+        return tag.name in self._polled[base] or (tag.writable and is_input)
 
     def _add(self, places: dict[int, Signal], only: int | None) -> None:
         base, signal = next(iter(places.items()))
         if other := next((each for each in places.values() if each.type != signal.type), None):
             raise PlcError(f"the input '{signal.name}' is {signal.type} in one program and {other.type} in the other")
         if only is None and _choices_needed(signal) > MOST_FREE_ELEMENTS:
-            for side_base, each in places.items():
-                self.too_long.append(range(side_base + each.offset, side_base + each.offset + each.type.size))
-                if each.quality_offset is not None and self._has_free_quality(places):
-                    start = side_base + each.quality_offset
-                    self.too_long.append(range(start, start + each.type.length))
+            self._leave_unmodelled(places)
             return
         memory = next(side.program.memory for side in self._sides if side.base == base)
         for position, element in enumerate(signal.elements()):
-            own = range(base + element.offset, base + element.offset + element.type.size)
             if only not in (None, position) or element.name in self._added:
                 continue
+            own = [side + each.offset + position * each.type.width for side, each in places.items()]
             is_shared = not self._covered.isdisjoint(own)
             self._added.add(element.name)
             self._covered.update(own)
             initial = element.read(memory), element.quality(memory)
             has_quality = self._has_free_quality(places)
             may_rest = is_shared or self._may_differ_unwritten(places, position, has_quality)
-            freedom = FreeValue(self.choices, places, position, initial, has_quality, may_rest and is_writable(signal))
+            is_forced = not is_writable(signal) and signal.name not in self._polled[base]
+            freedom = FreeValue(self.choices, places, position, initial, has_quality, may_rest and not is_forced)
             self.freedoms.append(freedom)
-            if not is_writable(signal) and signal.name not in self._polled[base]:
-                self.forced.append(freedom)
+            self.forced += [freedom] if is_forced else []
+
+    def _leave_unmodelled(self, places: dict[int, Signal]) -> None:
+        """All that a write would change."""
+        for side in (side for side in self._sides if side.base in places):
+            signal = places[side.base]
+            parts = [(signal.offset, signal.type.size)]
+            if isinstance(signal, Tag) and signal.written_flag is not None:
+                parts.append((signal.written_flag, 1))
+            stays_good = isinstance(signal, Tag) and not (signal.is_assigned or signal.quality(side.program.memory))
+            if signal.quality_offset is not None and (self._has_free_quality(places) or not stays_good):
+                parts.append((signal.quality_offset, signal.type.length))
+            self.too_long += (range(side.base + start, side.base + start + size) for start, size in parts)
 
     def _has_free_quality(self, places: dict[int, Signal]) -> bool:
         return any(
@@ -118,7 +129,7 @@ class Surroundings:
             if not isinstance(tag, Tag) or not self._is_free(side.base, tag):
                 return True
             element, (low, high) = tag.element(position) if tag.type.count else tag, limits_of(tag)
-            is_moved = tag.written_flag is not None or tag.is_computed or tag.is_alarm_signal
+            is_moved = tag.written_flag is not None or tag.is_assigned or tag.is_alarm_signal
             is_outside = tag.type.kind is not Kind.STRING and not low <= element.read(memory) <= high
             if is_moved or is_outside or (not has_quality and element.quality(memory) is not Quality.GOOD):
                 return True
@@ -139,3 +150,17 @@ def _polled_names(program: Program) -> set[str]:
         for tag in interface.tags
         if tag.is_device_signal or (tag.field and not tag.is_output)
     }
+
+
+def _written_by_links(program: Program) -> set[str]:
+    """A proof leaves the links out, so all that one member can write into another must be free."""
+    members, names = members_of(program.interface), set[str]()
+    for master, link in ((member, link) for member in members for link in member.links):
+        target = members[link.target]
+        extents = [point.extent for point in points_of(master.interface, link.device) if point.tag.is_output]
+        for tag in target.interface.tags if extents else ():
+            if first := tag.modbus:
+                last = first.plus(tag.element_registers * tag.type.length - 1)
+                if any(at.table is first.table and at.start <= last.start and first.start < at.end for at in extents):
+                    names.add(f"{target.name}.{tag.name}")
+    return names

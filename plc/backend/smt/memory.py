@@ -29,6 +29,9 @@ class MemoryPlan:
     unmodelled: bytearray = field(default_factory=bytearray)  # a mask: each load from there gives anything
     may_change: bytearray | None = None  # a mask. All else holds its initial value for ever
 
+    def __post_init__(self) -> None:
+        self.unmodelled = self.unmodelled.ljust(len(self.initial), b"\0")
+
 
 class SymbolicMemory:
     def __init__(self, algebra: Algebra, cells: Cells, plan: MemoryPlan, on_odd_bool: Callable[[Term], None]) -> None:

@@ -33,6 +33,7 @@ class ScanModel:
             self.algebra, execution = _settled(body, plan, Cells(signals, plan.bounds), seeds)
         self._execution, self._memory = execution, execution.memory
         self.draws, self.hints = execution.draws, execution.hints
+        self._initial = plan.initial
 
     def at_end(self, offset: int, datatype: DataType = BOOL) -> Term:
         """What memory holds there at the end of the scan."""
@@ -44,6 +45,8 @@ class ScanModel:
 
     def system(self, goals: Sequence[Term], allowed: Term) -> System:
         algebra, escapes, started = self.algebra, self._execution.escapes, variable(BOOL, "started")
+        if any(cell.type is BOOL and self._initial[cell.offset] > 1 for cell in self._memory.before):
+            escapes = algebra.true  # no term can hold that byte
         next_values = cone([*goals, allowed, escapes], self._next_value)
         initial = {state: self._memory.initial(state.value) for state in next_values}
         initial[started], next_values[started] = algebra.false, algebra.true

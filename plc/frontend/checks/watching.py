@@ -54,9 +54,17 @@ class Watcher:
             fails = ir.let(code, ir.op("and", fails, self._is_scanning(name)))
         fails = ir.let(code, fails)
         code.append(ir.If(ir.op("ne", fails, was_failing), [ir.Store(was_failing, fails), ir.If(fails, noting)]))
-        self.code.append(ir.Scope(ir.Label(), code))
+        self.code.append(ir.Scope(ir.Label(), self._when_due(condition, code)))
         if check.span:
             ir.note_source(self.code[-1:], check.span)
+
+    def _when_due(self, condition: Condition, code: list[ir.Statement]) -> list[ir.Statement]:
+        """A check on just one member is judged after that member's scans, as its own are and as in a proof."""
+        periods = [require_system(self._program.interface).member(name).period for name in condition.members]
+        if len(periods) != 1 or periods == [1]:
+            return code
+        phase = ir.op("mod", ir.Load(ULINT, Header.SCAN), ir.Const(ULINT, periods[0]))
+        return [ir.If(ir.op("eq", phase, ir.Const(ULINT, 0)), code)]
 
     def _is_scanning(self, name: str) -> ir.Expr:
         """The memory of a member that stands still is not what its outputs show."""

@@ -116,6 +116,7 @@ class Tag(Signal):
     is_computed: bool = dataclasses.field(default=False, compare=False)  # the program does more to it than reset it
     block: str = dataclasses.field(default="", compare=False)  # the function block instance of which it is a part
     role: Role = dataclasses.field(default=Role.COMPUTED, compare=False)
+    is_assigned: bool = dataclasses.field(default=False, compare=False)  # IEC code may write it, whatever its role
 
     @property
     def element_registers(self) -> int:

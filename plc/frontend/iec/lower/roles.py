@@ -61,6 +61,10 @@ class Roles:
     def of(self, offset: int, size: int) -> Role:
         return next((role for role, spans in self._spans.items() if spans.touch(offset, size)), Role.NEVER_WRITTEN)
 
+    def is_assigned(self, offset: int, size: int) -> bool:
+        """A program may write an input too."""
+        return any(self._spans[role].touch(offset, size) for role in (Role.COMPUTED, Role.ONLY_RESET))
+
 
 def _members(program: TypedProgram, storage: Storage, instance: Variable) -> Iterator[tuple[Variable, int]]:
     assert isinstance(instance.type, Record)

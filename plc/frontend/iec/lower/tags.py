@@ -176,7 +176,7 @@ class Publisher:
                 is_computed = self._is_computed(leaf, variable, slot) or bool(
                     block and _is_output(leaf, block, blocks[block])
                 )
-                role = Role.COMPUTED if block else self._role(leaf, variable)
+                role = (Role.COMPUTED, True) if block else self._role(leaf, variable)
                 has_quality = doubtful and not variable.constant
                 self.assembly.add(_tag(leaf, variable, slot, has_quality, is_computed, role, block))
             elif variable.section not in chart_state.SECTIONS or top.name != variable.name or "$" not in leaf.name:
@@ -189,11 +189,16 @@ class Publisher:
     def _is_computed(self, leaf: Leaf, variable: Variable, slot: Slot) -> bool:
         return self._computed is not None and self._computed.has(variable, slot.offset, leaf.offset, leaf.type.size)
 
-    def _role(self, leaf: Leaf, variable: Variable) -> Role:
-        """The text that a YAML project includes has no `roles`, since there all that clients can write is an input."""
+    def _role(self, leaf: Leaf, variable: Variable) -> tuple[Role, bool]:
+        """Also whether the program may assign to it.
+
+        The text that a YAML project includes has no `roles`, since there all that clients can write is an input.
+        """
         if variable.constant or variable.read_only:
-            return Role.COMPUTED
-        return self._roles.of(leaf.offset, leaf.type.size) if self._roles else Role.INPUT
+            return Role.COMPUTED, True
+        if not self._roles:
+            return Role.INPUT, True
+        return self._roles.of(leaf.offset, leaf.type.size), self._roles.is_assigned(leaf.offset, leaf.type.size)
 
     def count_blocks(self, name: str, variable: Variable) -> None:
         for _, record in instances(name, variable.type):
@@ -268,7 +273,13 @@ def _is_output(leaf: Leaf, block: str, record: Record) -> bool:
 
 
 def _tag(
-    leaf: Leaf, variable: Variable, slot: Slot, doubtful: bool, is_computed: bool, role: Role, block: str = ""
+    leaf: Leaf,
+    variable: Variable,
+    slot: Slot,
+    doubtful: bool,
+    is_computed: bool,
+    role: tuple[Role, bool],
+    block: str = "",
 ) -> Tag:
     location = variable.location or ""
     return Tag(
@@ -287,5 +298,6 @@ def _tag(
         is_time_of_day=leaf.element is types.TOD,
         is_computed=is_computed,
         block=block,
-        role=role,
+        role=role[0],
+        is_assigned=role[1],
     )
