@@ -127,8 +127,6 @@ def test_a_polled_input_can_be_bad_before_it_is_within_its_limits(project):
 
 GUARD = """FUNCTION_BLOCK Guard VAR door AT %IX1.0 : BOOL; END_VAR VAR_OUTPUT q : BOOL; END_VAR
     q := door; END_FUNCTION_BLOCK"""
-    "FUNCTION_BLOCK Guard VAR door AT %IX1.0 : BOOL; END_VAR VAR_OUTPUT q : BOOL; END_VAR q := door; END_FUNCTION_BLOCK"
-)
 CONFIGURATION = """
 CONFIGURATION plant
   VAR_GLOBAL shared : INT; END_VAR
@@ -145,7 +143,8 @@ def test_what_an_iec_program_takes_from_outside_is_free(project):
     declarations = """VAR_INPUT given : INT; END_VAR VAR_EXTERNAL shared : INT; END_VAR
         VAR CONSTANT most : INT := 3; END_VAR
         VAR pin AT %IX0.0 : BOOL; END_VAR
-        VAR setting : INT := 5; part : INT(2..4) := 3; pair : Pair; guard : Guard; far AT %I* : INT; direct, own : INT; END_VAR"""
+        VAR setting : INT := 5; part : INT(2..4) := 3; pair : Pair; guard : Guard;
+            far AT %I* : INT; direct, own : INT; END_VAR"""
     before = f"TYPE Pair : STRUCT a, b : INT; END_STRUCT; END_TYPE {GUARD}"
     path = project(program(declarations, "guard(); direct := %IW3; own := 1; pair.a := 1;", before) + CONFIGURATION)
     possible = ["given = 9", "pin", "shared = 9", "setting = 9", "part = 4", "pair.b = 9", "guard.q", "far = 9"]
