@@ -26,7 +26,7 @@ from plc.proofs.shrinking import Shrinker
 _FALSE_RUNS_AT_A_DEPTH = 4
 _DEEPEST = 2000  # steps of an unrolling
 _SHORT_RUN = 60  # scans, below which the solver is asked for a shorter one
-_SECONDS_TO_SHRINK, _SECONDS_TO_SHRINK_AN_EXAMPLE = 2.0, 0.1
+_SECONDS_TO_SHRINK, _LEAST_SECONDS_TO_SHRINK = 2.0, 0.2
 _ENOUGH_LOOKS, _SECONDS_TO_SAMPLE = 3000, 3.0
 _GRACE = 5.0  # seconds past the deadline, in which a run that has been found is still confirmed
 
@@ -66,9 +66,9 @@ class Inquiry:
                 contenders.append(Contender(self._unrolling(system, waits=True), 0.8, used=0.1))
         if system and knowledge:
             self._proof = proof = ProofSearch(system, self._samples, knowledge, self._deadline, self._take_run)
-            shares = ((8, 0), (1, 2), (1, 3))
-            contenders += (Contender(self._proving(proof.attempts()), share, used) for share, used in shares)
-            contenders.append(Contender(self._proving(proof.bit_by_bit()), used=1.5))
+            contenders.append(Contender(self._proving(proof.attempts()), 2.5, first_share=8))
+            contenders += (Contender(self._proving(proof.attempts()), 0.7, used=used) for used in (2, 4))
+            contenders.append(Contender(self._proving(proof.bit_by_bit()), 0.7, used=1.5))
         first_answer(contenders, self._deadline, on_turn)
 
     def _samples(self) -> Steps[Samples]:
@@ -135,11 +135,12 @@ class Inquiry:
     def _take(self, trace: Trace, is_shortest: bool) -> bool:
         tools, claim, is_example = self._tools, self._claim, self._claim.kind is CheckKind.REACHABLE
         shrinker = Shrinker(tools.rig, tools.player, claim, self._focus.landmarks)
-        shrunk = shrinker.shrunk(trace, _SECONDS_TO_SHRINK_AN_EXAMPLE if is_example else _SECONDS_TO_SHRINK)
+        seconds = min(_SECONDS_TO_SHRINK, max((self._deadline - time.monotonic()) / 3, _LEAST_SECONDS_TO_SHRINK))
+        shrunk = shrinker.shrunk(trace, _LEAST_SECONDS_TO_SHRINK if is_example else seconds)
         if not (is_shortest or is_example) and self.depth + 1 < shrunk.scans < _SHORT_RUN:
-            deadline = time.monotonic() + _SECONDS_TO_SHRINK / 2
+            deadline = time.monotonic() + seconds / 2
             if shorter := finished(self._shorter_than(shrunk.scans, deadline), deadline):
-                shrunk = shrinker.shrunk(shorter, _SECONDS_TO_SHRINK)
+                shrunk = shrinker.shrunk(shorter, seconds)
         for each in (shrunk, trace):
             deadline = max(self._deadline, time.monotonic()) + _GRACE
             self.witness = self.witness or tools.real_runs.confirm(each, claim, self._focus.choices, deadline)

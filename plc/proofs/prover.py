@@ -102,13 +102,20 @@ class Prover:
         """The part of the program on which that goal depends, less the state that is constant or doubled."""
         if not (view := self._tools.view):
             return None
-        if self._whole is None:
-            twins = Twins(view.system.algebra, twin_terms(self._rig, view)) if len(self._rig.sides) > 1 else None
-            self._whole = (
-                finished(reduced(view.system, view.samples(*self._tools.search.samples()), twins), deadline)
-                or view.system
-            )
-        return self._whole.about(self._whole.goals[place])
+        while not self._whole and time.monotonic() < deadline:  # the next claim goes on where this one stops
+            try:
+                next(self._reduction)
+            except StopIteration as end:
+                self._whole = end.value
+        whole = self._whole or view.system
+        return whole.about(whole.goals[place])
+
+    @cached_property
+    def _reduction(self) -> Steps[System]:
+        view = self._tools.view
+        assert view
+        twins = Twins(view.system.algebra, twin_terms(self._rig, view)) if len(self._rig.sides) > 1 else None
+        return reduced(view.system, view.samples(*self._tools.search.samples()), twins)
 
     def _decide(self, place: int, claim: Claim, began: float) -> Verdict:
         if claim.refutation:

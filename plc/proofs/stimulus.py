@@ -52,7 +52,10 @@ class Stimulus:
         chance = ALWAYS >> random.randint(0, scans.bit_length())
         first = 0 if choice.is_momentary else random.choice(pool)
         second = next((value for value in random.choices(pool, k=8) if value != first), first)
-        match random.randrange(5):
+        match random.randrange(5 if len(few := sorted(set(pool))) not in range(3, 33) else 8):
+            case 5 | 6 | 7:  # all but a few, of which one may be a reset
+                some = random.sample(few, len(few) - random.randint(1, 1 + len(few) // 4))
+                return Driver(choice.index, random.choices(some, k=POOL), random.choice((chance, ALWAYS)))
             case 0:
                 return Driver(
                     choice.index, [first, second], pace=random.choice((0, 0, random.randint(0, scans.bit_length())))

@@ -10,7 +10,7 @@ from plc.backend.smt.system import System
 from plc.backend.smt.terms import Term, subterms, variables_of
 from plc.model.datatypes import TIME
 
-_REAL_GATES = 10_000
+_REAL_GATES, _CONVERSION_GATES = 10_000, 1000
 _MOST_GATES_IN_A_COMPARISON = 4000
 
 
@@ -36,10 +36,12 @@ def gates(term: Term) -> int:
     if not term.args:
         return 0
     first, last = term.args[0], term.args[-1]
+    if term.name == "convert" and (term.is_real or first.is_real) and not first.is_boolean:
+        return _CONVERSION_GATES
     if term.is_real or first.is_real:
         return (
             first.type.bits
-            if term.name in ("select", "eq", "lt", "le", "same", "neg", "abs", "bitcast")
+            if term.name in ("select", "eq", "lt", "le", "same", "neg", "abs", "bitcast", "convert")
             else _REAL_GATES
         )
     if term.name == "mul":

@@ -12,6 +12,7 @@ from math import lcm
 import numpy as np
 
 from plc.backend.smt.abstraction import Abstraction, Detail
+from plc.backend.smt.hindsight import once_started
 from plc.backend.smt.samples import Samples
 from plc.backend.smt.terms import Term
 from plc.backend.smt.unrolling import counters
@@ -37,10 +38,7 @@ class Guesser:
         self._landmarks = sorted({0, *(value for value in constants if value == value)})
 
     def invariants(self) -> list[Term]:
-        guesses = (*self._fixed_bools(), *self._exclusions(), *self.about_numbers())
-        system, at_start = self._system, self._system.at_start()
-        either = (each if at_start(each).value else self._algebra.implies(system.started, each) for each in guesses)
-        return [each for each in dict.fromkeys(either) if not each.is_constant]
+        return once_started(self._system, (*self._fixed_bools(), *self._exclusions(), *self.about_numbers()))
 
     def about_numbers(self) -> Iterator[Term]:
         yield from self._sums()

@@ -7,7 +7,7 @@ made of.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from plc.backend.smt.system import System
@@ -36,16 +36,14 @@ class Hindsight:
 
     def definitions(self) -> list[Term]:
         """Likely invariants, each of which says that one piece of state follows from others."""
-        system, algebra, at_start = self._system, self._system.algebra, self._system.at_start()
-        found = []
+        system, algebra, found = self._system, self._system.algebra, list[Term]()
         for state, value in system.next.items():
             holder = value if value.is_constant else self._held.get(value)
             if formula := self.recomputed.get(value) if holder is state else holder:
-                fact = algebra.op("same", state, formula)
-                found.append(fact if at_start(fact).value else algebra.implies(system.started, fact))
+                found.append(algebra.op("same", state, formula))
             elif state.is_boolean:
                 found += self._one_way(state, value)
-        return [fact for fact in found if not fact.is_constant]
+        return once_started(system, found)
 
     def _one_way(self, state: Term, value: Term) -> Iterator[Term]:
         """If the new value is `a AND b`, and only `b` can be told afterwards, the state still implies `b`."""
@@ -58,8 +56,15 @@ class Hindsight:
                         (state if is_true else algebra.not_(state)),
                         (known if holds else algebra.not_(known)),
                     )
-                    yield algebra.implies(algebra.op("and", self._system.started, cause), effect)
+                    yield algebra.implies(cause, effect)
                 elif term.name == "not":
                     waiting.append((term.args[0], not holds))
                 elif term.name == ("and" if holds else "or"):
                     waiting += [(arg, holds) for arg in term.args]
+
+
+def once_started(system: System, guesses: Iterable[Term]) -> list[Term]:
+    """What holds after each scan need not hold before the first."""
+    at_start = system.at_start()
+    either = (each if at_start(each).value else system.algebra.implies(system.started, each) for each in guesses)
+    return [each for each in dict.fromkeys(either) if not each.is_constant]

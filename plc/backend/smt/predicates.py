@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from plc.backend.smt.abstraction import Abstraction, Detail, compares_times, state_only
@@ -41,9 +42,11 @@ def summarising(abstraction: Abstraction, facts: Iterable[Term]) -> list[Term]:
     A lemma about how many cards there are is worth hundreds about which slots are filled.
     """
     algebra, bulk, found = abstraction.system.algebra, abstraction.bulk, []
-    for fact in facts:
-        variables = variables_of([fact])
-        if len(variables) == 1 and variables[0] in abstraction.counts:
+    listed = {fact: variables_of([fact]) for fact in facts}
+    uses = Counter(variables[0] for fact, variables in listed.items() if len(variables) == 1 and fact.name == "eq")
+    indexes = {*abstraction.counts, *(number for number, count in uses.items() if count > 2 * abstraction.MANY)}
+    for fact, variables in listed.items():
+        if len(variables) == 1 and variables[0] in indexes:
             continue
         if bulk.isdisjoint(variables) or len(variables) >= abstraction.MANY:
             found.append(fact)
