@@ -90,7 +90,8 @@ def random_text(chance, twist=None):
         PROGRAM rare slow := {chance.choice(("NOT slow", "shared", "shared XOR slow"))}; END_PROGRAM
         PROGRAM share shared := NOT shared AND NOT slow; END_PROGRAM
         CONFIGURATION plant VAR_GLOBAL slow, shared : BOOL; END_VAR RESOURCE cpu ON PLC
-          TASK quick(INTERVAL := T#10ms, PRIORITY := 0); TASK lazy(INTERVAL := T#{chance.choice("23")}0ms, PRIORITY := 1);
+          TASK quick(INTERVAL := T#10ms, PRIORITY := 0);
+          TASK lazy(INTERVAL := T#{chance.choice("23")}0ms, PRIORITY := 1);
           PROGRAM one WITH quick : main; PROGRAM two WITH lazy : rare; PROGRAM three WITH quick : share;
         END_RESOURCE END_CONFIGURATION"""
     files = {"project.yaml": "{program: main.st, inputs: {n: {min: 0, max: 2}}}", "main.st": text}

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.proofs.support import statuses, written  # isort: split
+
 from plc.backend.smt import proof_search
 from plc.backend.smt.abstraction import Abstraction, Detail
 from plc.backend.smt.algebra import Algebra

@@ -5,8 +5,9 @@ import math
 import pytest
 
 from tests.proofs.support import built, written  # isort: split
+
 from plc import ir
-from plc.backend.smt import execution
+from plc.backend.smt import accesses, execution
 from plc.backend.smt.algebra import Rewriter
 from plc.backend.smt.cells import Cell
 from plc.backend.smt.memory import MemoryPlan
@@ -160,8 +161,8 @@ def effort(request, monkeypatch):
     monkeypatch.setattr(execution, "_MOST_TESTS", 40 if request.param == "unrolled" else 0)
     monkeypatch.setattr(execution, "_PASSES_BEFORE_A_SUMMARY", 1)
     if request.param == "unmodelled":
-        monkeypatch.setattr(execution, "MOST_PLACES", 4)
-        monkeypatch.setattr(execution, "_MOST_PLACES_IN_A_SURVEY", 2)
+        monkeypatch.setattr(accesses, "MOST_PLACES", 4)
+        monkeypatch.setattr(accesses, "_MOST_PLACES_IN_A_SURVEY", 2)
     return request.param
 
 

@@ -14,6 +14,7 @@ from plc.backend.smt.ranges import RangeRewriter
 from plc.backend.smt.samples import Samples
 from plc.backend.smt.solver import Solver
 from plc.backend.smt.terms import subterms, variable
+from plc.backend.smt.turns import finished
 from plc.ir.operations import LIBM, NAMES, evaluate
 from plc.model.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, SINT, TIME, UINT, ULINT, USINT, Kind
 from tests.proofs.trials import ROUNDS, TYPES, alike, chances, edges, operations, some_value, worked_out
@@ -228,3 +229,12 @@ def test_an_address_is_among_its_possible_values():
                 assert values[place] in found, (term, points[place])
                 narrowed += found != range(term.low, term.high + 1)
     assert narrowed > 100
+
+
+def test_a_solver_still_answers_rightly_after_its_time_ran_out():
+    algebra, solver, (first, second) = Algebra(), Solver(math.inf), (variable(ULINT, name) for name in "ab")
+    product = algebra.op("mul", algebra.op("mul", first, second), algebra.op("add", first, second))
+    solver.require(algebra.compare("eq", product, 30), algebra.compare("eq", first, 2))
+    solver.try_for(0.001)
+    questions = ([algebra.compare("eq", second, value)] for value in (3, 4))
+    assert [finished(solver.decide(each), math.inf) for each in questions] == [True, False]

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.proofs.support import built, verdicts, written  # isort: split
+
 from plc.frontend import loader
 from tests.proofs.exhaustive import Fact, random_diagram, random_text, reached
 from tests.proofs.trials import chances

@@ -90,7 +90,8 @@ class _Search:
         first, last = operands[0], operands[-1]
         match term.name:
             case "convert":
-                return first
+                tested = _as_wider(term, facts) or first
+                return first._replace(low=max(first.low, tested.low), high=min(first.high, tested.high))
             case "add":
                 return _Values(*bounds, gcd(first.step, last.step), first.residue + last.residue)
             case "sub":

@@ -11,19 +11,17 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, assert_never
 
 from plc import ir
+from plc.backend.smt.accesses import Accesses
 from plc.backend.smt.addresses import possible_values
 from plc.backend.smt.algebra import Algebra
 from plc.backend.smt.bounds import Bounds
 from plc.backend.smt.cells import Cell, Cells
-from plc.backend.smt.memory import LARGE_ARRAY, Changes, Key, MemoryPlan, SymbolicMemory
+from plc.backend.smt.memory import Changes, Key, MemoryPlan, SymbolicMemory
 from plc.backend.smt.terms import Term, full_range, plain_type, variable
-from plc.model.datatypes import ULINT, DataType
+from plc.model.datatypes import ULINT
 from plc.model.diagnostics import Span
 
-MOST_PLACES = 2048  # that one computed index may choose from
 LOOP = "the loop"  # how the name of a variable begins that stands for what a loop works out
-_MOST_PLACES_IN_A_SURVEY = 32
-_MOST_COPIED = 65_536  # bytes
 _MOST_STEPS = 1_500_000  # statements run and terms made
 _STEPS_FOR_A_COUNTED_LOOP = 300_000
 _STEPS_FOR_AN_OPEN_LOOP = 40_000  # whose end depends on values
@@ -64,27 +62,29 @@ class _OpenScope:
 
 class Execution:
     def __init__(self, algebra: Algebra, cells: Cells, plan: MemoryPlan, seeds: Sequence[Cell]) -> None:
-        self._algebra, self._plan, self._seeds = algebra, plan, set(seeds)
-        self._is_rehearsal = False
-        # While the constants are not known, an index that is one would seem to reach all of memory.
-        self._most_places = _MOST_PLACES_IN_A_SURVEY if plan.may_change is None else MOST_PLACES
+        self._algebra, self._seeds = algebra, set(seeds)
         self.memory = SymbolicMemory(algebra, cells, plan, self._note_escape)
         self.escapes = algebra.false  # when the scan does something that the terms do not tell
         self.draws: list[Draw] = []
         self.hints: list[Term] = []  # what a real draw obeys. No proof needs them
-        self.wide_stores: list[range] = []  # memory that must be left unmodelled
-        self.is_rough = False  # whether a loop or an index was left free
         self._path: list[Term] = []  # the conditions under which the current statement runs
+        self._accesses = Accesses(algebra, self.memory, plan, self._path)
+        self.wide_stores = self._accesses.wide_stores
         self._scopes: dict[ir.Label, _OpenScope] = {}
         self._summarised: set[ir.Loop] = set()
         self._statements, self._terms_before = 0, len(algebra)
         self._source: Span | None = None
 
+    @property
+    def is_rough(self) -> bool:
+        """Whether a loop or an index was left free."""
+        return bool(self._summarised) or self._accesses.is_rough
+
     def run(self, body: Sequence[ir.Statement]) -> None:
         self._block(body, {})
 
     def _steps(self) -> int:
-        return self._statements + len(self._algebra) - self._terms_before
+        return self._statements + self._accesses.pieces_copied + len(self._algebra) - self._terms_before
 
     def _note_escape(self, condition: Term) -> None:
         if condition is not self._algebra.false:
@@ -106,9 +106,9 @@ class Execution:
             case ir.Assign(target, value):
                 variables[target] = self._value(value, variables)
             case ir.Store(target, value):
-                self._store(self._address(target, variables), self._stored(target, value, variables), True)
+                self._accesses.store(self._address(target, variables), self._stored(target, value, variables), True)
             case ir.Copy(target, origin, size):
-                self._copy(self._value(target, variables), self._value(origin, variables), size)
+                self._accesses.copy(self._value(target, variables), self._value(origin, variables), size)
             case ir.If(condition, then, otherwise):
                 return self._branch(self._value(condition, variables), then, otherwise, variables)
             case ir.Scope():
@@ -179,7 +179,7 @@ class Execution:
                 return
             self._return_to(moment)
             self._summarised.add(loop)
-        for _ in range(0 if self._is_rehearsal else _PASSES_BEFORE_A_SUMMARY):
+        for _ in range(0 if self._accesses.is_rehearsal else _PASSES_BEFORE_A_SUMMARY):
             if not self._block(loop.body, dict(variables)):
                 return
         self._summarise(loop, variables)
@@ -201,9 +201,9 @@ class Execution:
         A counter needs bounds, or it could index all of memory. Rehearsals, which skip computed stores, guess them.
         The summary counts once a whole pass changes nothing else, and keeps each number within its bounds.
         """
-        self.is_rough, was_rehearsal, ranges = True, self._is_rehearsal, dict[Key, Bounds]()
+        was_rehearsal, ranges = self._accesses.is_rehearsal, dict[Key, Bounds]()
         label = f"{LOOP} at {where.start}" if (where := loop.source or self._source) else f"{LOOP} in a function"
-        moment, self._is_rehearsal = self._moment(), True
+        moment, self._accesses.is_rehearsal = self._moment(), True
         while wider := self._pass_from(ranges, loop, variables, label)[0]:
             ranges |= wider
             self._return_to(moment)
@@ -213,7 +213,7 @@ class Execution:
         for key, (low, high) in reached.items():
             if entry := self.memory.get(key):
                 ranges[key] = min(low, entry.low), max(high, entry.high)
-        self._is_rehearsal = was_rehearsal
+        self._accesses.is_rehearsal = was_rehearsal
         while wider := self._pass_from(ranges, loop, variables, label)[0]:
             ranges |= wider
             self._return_to(moment)
@@ -272,7 +272,7 @@ class Execution:
             case ir.Const(datatype, value):
                 return self._algebra.constant(datatype, value)
             case ir.Load(datatype):
-                return self._load(self._address(expr, variables), plain_type(datatype), True)
+                return self._accesses.load(self._address(expr, variables), plain_type(datatype), True)
         assert_never(expr)
 
     def _stored(self, target: ir.Load, value: ir.Expr, variables: _Variables) -> Term:
@@ -298,74 +298,7 @@ class Execution:
         self.hints += [algebra.op("eq", told_span, span), algebra.op("or", fits, algebra.compare("eq", span, 0))]
         return algebra.select(fits, number, algebra.constant(ULINT, 0))
 
-    # Memory at computed addresses
-
     def _address(self, place: ir.Load, variables: _Variables) -> int | Term:
         if place.base is None:
             return place.offset
-        return self._shifted(self._value(place.base, variables), place.offset)
-
-    def _shifted(self, address: Term, distance: int) -> int | Term:
-        if address.is_constant:
-            return int(address.value) + distance
-        return self._algebra.op("add", address, self._algebra.constant(address.type, distance))
-
-    def _places(self, address: Term, size: int) -> range:
-        """Those that lie in memory, where every address of a real scan does."""
-        places = possible_values(address, self._path)
-        first = places.start if places.start >= 0 else places.start % places.step
-        return range(first, min(places.stop, len(self._plan.initial) - size + 1), places.step)
-
-    def _load(self, address: int | Term, datatype: DataType, is_typed: bool) -> Term:
-        if isinstance(address, int):
-            if not 0 <= address <= len(self._plan.initial) - datatype.width:
-                return variable(datatype, "a place outside memory")  # on a path that no real scan takes
-            if is_typed:
-                self.memory.cells.note_access(address, datatype)
-            return self.memory.load(address, datatype)
-        places = self._places(address, datatype.width)
-        if self._is_rehearsal or not 0 < len(places) <= self._most_places:
-            self.is_rough = True
-            return variable(datatype, LARGE_ARRAY)
-        found = None
-        for place in reversed(places):
-            self._path.append(is_there := self._algebra.compare("eq", address, place))
-            value = self._load(place, datatype, is_typed)
-            self._path.pop()
-            found = value if found is None else self._algebra.select(is_there, value, found)
-        assert found is not None
-        return found
-
-    def _store(self, address: int | Term, value: Term, is_typed: bool) -> None:
-        algebra, width = self._algebra, value.type.width
-        if isinstance(address, int):
-            places = range(address, address + (0 <= address <= len(self._plan.initial) - width))
-        elif self._is_rehearsal or self._is_left_unmodelled(places := self._places(address, width), width):
-            return
-        for place in places:
-            if is_typed:
-                self.memory.cells.note_access(place, value.type)
-            is_there = algebra.true if isinstance(address, int) else algebra.compare("eq", address, place)
-            self._path.append(is_there)
-            self.memory.store(place, value, is_there)
-            self._path.pop()
-
-    def _is_left_unmodelled(self, places: range, size: int) -> bool:
-        if not places or self._plan.unmodelled.find(0, places[0], places[-1] + size) < 0:
-            return True
-        if len(places) <= self._most_places and len(places) * size <= _MOST_COPIED:
-            return False
-        self.is_rough = True
-        self.wide_stores.append(range(places[0], places[-1] + size))
-        return True
-
-    def _copy(self, target: Term, origin: Term, size: int) -> None:
-        targets, origins = self._places(target, size), self._places(origin, size)
-        if (self._is_rehearsal and len(targets) > 1) or self._is_left_unmodelled(targets, size):
-            return
-        done = 0
-        while done < size:
-            datatype = self.memory.cells.piece_to_copy((origins or targets)[0] + done, targets[0] + done, size - done)
-            self._store(self._shifted(target, done), self._load(self._shifted(origin, done), datatype, False), False)
-            done += datatype.width
-            self._statements += 1
+        return self._accesses.shifted(self._value(place.base, variables), place.offset)

@@ -38,8 +38,9 @@ class Solver:
         z3.Z3_del_config(settings)
         self._handler = z3.Z3_set_error_handler(context, lambda context, error: None)  # the default ends the process
         self._encoder = Encoder(context)
-        self._solver = z3.Z3_mk_solver_for_logic(context, z3.Z3_mk_string_symbol(context, "QF_FD"))
-        z3.Z3_solver_inc_ref(context, self._solver)
+        self._solver = self._new_solver()
+        self._asserted: list[Expression] = []
+        self._was_interrupted = False
         self._encoded: dict[Term, Expression] = {}
         self._unknowns: dict[Term, Expression] = {}  # the Boolean or the bits from which a term's value can be read
         self._declarations: dict[Term, Any] = {}  # of those
@@ -107,13 +108,18 @@ class Solver:
             answer = z3.Z3_solver_check_assumptions(context, solver, len(literals), array_of(literals))
         except z3.Z3Exception as error:
             if "cancel" in str(error):
+                self._was_interrupted = True
                 return None
             raise GaveUp(str(error)) from None
         if answer != z3.Z3_L_UNDEF:
             return bool(answer == z3.Z3_L_TRUE)
         reason = z3.Z3_solver_get_reason_unknown(context, solver)
-        if "memory" in reason or "giveup" in reason:
+        if "giveup" in reason and self._was_interrupted:
+            self._start_afresh()
+        elif "memory" in reason or "giveup" in reason:
             raise GaveUp(reason)
+        else:
+            self._was_interrupted = True
         return None
 
     def value(self, term: Term) -> Value:
@@ -199,7 +205,21 @@ class Solver:
             z3.Z3_goal_dec_ref(context, goal)
         self._facts_on_reals = []
 
+    def _new_solver(self) -> Any:
+        solver = z3.Z3_mk_solver_for_logic(self._context, z3.Z3_mk_string_symbol(self._context, "QF_FD"))
+        z3.Z3_solver_inc_ref(self._context, solver)
+        return solver
+
+    def _start_afresh(self) -> None:
+        """A solver that was interrupted while it turned words into bits gives up on every later question."""
+        spoiled, self._solver = self._solver, self._new_solver()
+        z3.Z3_solver_dec_ref(self._context, spoiled)
+        self._was_interrupted, self._milliseconds = False, 0
+        for expression in self._asserted:
+            z3.Z3_solver_assert(self._context, self._solver, expression)
+
     def _assert(self, expression: Expression) -> None:
+        self._asserted.append(expression)
         z3.Z3_solver_assert(self._context, self._solver, expression)
 
     def _limit_time(self, seconds: float) -> None:
