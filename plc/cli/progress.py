@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import TextIO
 
+from plc.cli.streams import unescaped
 from plc.model.diagnostics import printable
 
 _QUIET_START, _IN_A_TERMINAL, _IN_A_LOG = 2.0, 0.5, 10.0  # seconds
@@ -14,7 +15,7 @@ _QUIET_START, _IN_A_TERMINAL, _IN_A_LOG = 2.0, 0.5, 10.0  # seconds
 
 class ProgressLine:
     def __init__(self, stream: TextIO) -> None:
-        self._stream, self._is_terminal, self._width = stream, stream.isatty(), 0
+        self._stream, self._is_terminal, self._width = unescaped(stream), stream.isatty(), 0
         self._due = time.monotonic() + _QUIET_START
 
     def show(self, text: Callable[[], str]) -> None:

@@ -20,6 +20,12 @@ def prepare_streams() -> None:
     sys.stdout, sys.stderr = (stream and _Escaping(stream) for stream in (sys.stdout, sys.stderr))
 
 
+def unescaped(stream: TextIO) -> TextIO:
+    """For one who moves the cursor, and escapes users' text without this help."""
+    given: object = stream
+    return given._stream if isinstance(given, _Escaping) else stream
+
+
 class _Escaping:
     """No text from a user's file can steer the terminal, whichever command prints it, and even through a pipe."""
 

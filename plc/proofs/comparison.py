@@ -76,7 +76,7 @@ def _differs(tag: Tag, other: Tag, other_name: str, workspace: Workspace) -> Con
         good if each.quality_offset is None else at + each.quality_offset for each, at in ((tag, 0), (other, base))
     ]
     in_quality = differ(code, qualities, places[0], qualities, places[1])
-    shown = [Shown(tag.name, tag), Shown(f"in {other_name}, {other.name}", other, 1)]
+    shown = [Shown(tag.name, tag), Shown(f"{other.name} in {other_name}", other, 1)]
     return Condition(code, ir.op("or", in_value, in_quality), shown)
 
 

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 from plc.model.diagnostics import printable
 from plc.model.program.checks import CheckKind
+from plc.model.program.hazards import HazardKind
 from plc.proofs.claims import Input, Status, Verdict, Witness
 
 _MOST_LINES = 40  # of one run
@@ -48,6 +49,12 @@ def summary(verdicts: Sequence[Verdict]) -> str:
 def details(verdict: Verdict) -> Iterator[str]:
     if verdict.witness and verdict.status is Status.VIOLATED:
         yield from _story(verdict.witness)
+    yield from _advice(verdict)
+
+
+def _advice(verdict: Verdict) -> Iterator[str]:
+    if verdict.advice and verdict.claim.recorded_as.get("hazard") == HazardKind.OVERFLOW.value:
+        yield "If it is a wide counter, it may overflow only after more scans than can be run."
     yield from verdict.advice
 
 
@@ -108,7 +115,7 @@ def _entry(verdict: Verdict) -> dict[str, Any]:
         inputs = [each._asdict() for each in witness.inputs]
         entry["run"] = {"scans": witness.scans, "seed": witness.seed, "inputs": inputs, "values": witness.values}
     if verdict.status is Status.UNKNOWN:
-        entry |= {"depth": verdict.depth, "advice": list(verdict.advice)}
+        entry |= {"depth": verdict.depth, "advice": list(_advice(verdict))}
     return entry
 
 

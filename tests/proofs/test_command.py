@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 
 from plc.cli import progress
+from plc.cli.streams import _Escaping
 from plc.model.diagnostics import PlcError
 from plc.proofs import timekeeper
 from plc.proofs.claims import Status
@@ -175,7 +176,7 @@ def test_progress_is_one_line_of_a_terminal_and_rare_in_a_log(is_terminal, expec
     stream, now = io.StringIO(), [0.0]
     stream.isatty = lambda: is_terminal
     monkeypatch.setattr(progress, "time", type("Clock", (), {"monotonic": lambda: now[0]}))
-    line = progress.ProgressLine(stream)
+    line = progress.ProgressLine(_Escaping(stream))
     for now[0], text in ((1, "early"), (3, "longer"), (4, "short")):
         line.show(lambda text=text: text)
     line.clear()

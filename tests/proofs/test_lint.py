@@ -3,7 +3,7 @@
 import pytest
 
 from plc.proofs.claims import Status
-from plc.proofs.report import headline
+from plc.proofs.report import headline, lines_of
 from tests.iec.plcopen import sheets
 from tests.proofs.commands import fails_until_mended, inputs_of, prove, statuses_in, violation
 from tests.proofs.support import verdicts, written
@@ -111,6 +111,12 @@ def test_a_finding_becomes_a_test(tmp_path):
     written(tmp_path, BLOCKS.replace("count: UINT", "count: {type: UINT, default: 1}"))
     assert inputs_of(violation(tmp_path, ".", "--lint")) == [(1, "count := 0")]
     assert "division by zero in scan 1, in mean" in fails_until_mended(tmp_path, "project.yaml", "in2: count", "in2: 2")
+
+
+def test_a_counter_that_takes_too_long_to_overflow_is_unknown_and_says_why(tmp_path):
+    project = written(tmp_path, "PROGRAM main\nVAR n : LINT; END_VAR\nn := n + 1000;\nEND_PROGRAM\n")
+    (verdict,) = verdicts(project, lint=True, timeout=0.2)
+    assert verdict.status is Status.UNKNOWN and "a wide counter" in lines_of(verdict)[1]
 
 
 def test_a_program_with_nothing_to_look_at_passes(tmp_path):

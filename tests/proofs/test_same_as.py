@@ -1,5 +1,7 @@
 """`plc prove --same-as`."""
 
+import shutil
+
 import pytest
 
 from plc.model.diagnostics import PlcError
@@ -7,6 +9,7 @@ from plc.proofs.report import headline
 from tests.iec.plcopen import sheets
 from tests.proofs.commands import fails_until_mended, inputs_of, prove, statuses_in, violation
 from tests.proofs.support import statuses, verdicts, written
+from tests.support import ROOT
 
 PUMP = """
 parameters:
@@ -75,6 +78,17 @@ def test_an_output_that_only_one_has_is_a_difference(tmp_path):
         "tap: it differs from the other (there is no such output there)",
         "valve: it differs from the other (there is no such output here)",
     ]
+
+
+def test_a_de_morganed_blackjack_is_the_same(tmp_path):
+    for name in ("blackjack", "cards"):
+        shutil.copytree(ROOT / "projects" / name, tmp_path / name)
+    project, old = tmp_path / "blackjack" / "project.yaml", "  betting: {type: AND, in: [game_on, not in_round]}"
+    new = "  busy: {type: OR, in: [in_round, not game_on]}\n  betting: {type: NOT, in: busy}"
+    text = project.read_text(encoding="utf-8")
+    assert old in text
+    project.write_text(text.replace(old, new), encoding="utf-8")
+    assert set(statuses(project, same_as="blackjack", timeout=200)) == {"proved"}
 
 
 def test_programs_with_other_cycles_are_refused(tmp_path):

@@ -24,7 +24,7 @@ def ending_of(breaks: Event, folder: Path, has_forces: bool) -> Ending:
     """For a test that is to stand in `folder`."""
     try:
         return _ending(breaks, folder, has_forces)
-    except (KeyError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise PlcError(f"the recording is damaged: its '{KEY}' cannot be read") from None
 
 
