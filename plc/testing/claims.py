@@ -12,6 +12,7 @@ from plc import ir
 from plc.client.controller import Controller
 from plc.core.causes.wording import signal_text
 from plc.core.engine import Engine
+from plc.core.json_forms import from_stored
 from plc.core.recording.file import Event, Recording
 from plc.core.recording.replay import Replay
 from plc.core.requests import AlarmAction, Request
@@ -102,11 +103,15 @@ def _raise(failure: str) -> None:
 
 
 def _known_to(program: Program, recorded: Program, event: Event) -> Event:
-    """An input, less what only the recorded program has. A press goes by its name."""
+    """An input, less what this program lacks or refuses. A press goes by its name."""
     if event["event"] != "input":
         return event
     interface = program.interface
-    writes = [each for each in event["writes"] if interface.has_tag(each[0])]
+    writes = [
+        each
+        for each in event["writes"]
+        if interface.has_tag(each[0]) and all(map(interface.tag(each[0]).allows, from_stored(each[2])))
+    ]
     own = (
         (name, recorded.interface.selectors_by_name[name.casefold()].outputs[at - 1]) for name, at in event["presses"]
     )
@@ -160,12 +165,12 @@ class _Judge:
             noting = ir.Store(ir.Load(BOOL, len(memory) - 1), compiled.value)
             self._run = Interpreter([ir.Scope(ir.Label(), [*compiled.code, noting])]).bind(memory)
         owners = {member} if member else compiled.members
-        self._period = next((each.period for each in members_of(program.interface) if owners == {each.name}), 1)
+        self._periods = [each.period for each in members_of(program.interface) if each.name in owners]
 
     def value(self) -> bool | None:
-        """None if it is about one member of a system, which took no part in the last scan."""
-        machine = self._replay.machine
-        if machine.scans % self._period:
+        """None if it is about one member of a system, which took no part in the last scan, or if one is yet to scan."""
+        machine, periods = self._replay.machine, self._periods
+        if machine.scans % periods[0] if len(periods) == 1 else machine.scans < max(periods, default=0):
             return None
         self._memory[: len(machine.memory)] = machine.memory
         self._run(1)

@@ -72,6 +72,14 @@ def test_a_difference_in_one_case_of_65536(tmp_path):
     assert "code := 4115" in [each.text for each in verdict.witness.inputs]
 
 
+def test_the_test_of_a_difference_in_limits_gives_the_other_only_what_it_takes(tmp_path):
+    text = "inputs:\n  speed: {type: INT, min: 0, max: 50}\noutputs:\n  shown: {from: speed}\n"
+    written(tmp_path, text, "old.yaml")
+    written(tmp_path, text.replace("50", "60"), "new.yaml")
+    violation(tmp_path, "new.yaml", "--same-as", "old.yaml")
+    assert "in old.yaml it is 0" in fails_until_mended(tmp_path, "old.yaml", "50", "60").replace(f"{tmp_path}/", "")
+
+
 def test_an_output_that_only_one_has_is_a_difference(tmp_path):
     found = verdicts(written(tmp_path, PUMP.replace("valve:", "tap:")), same_as=written(tmp_path, PUMP, "old.yaml"))
     assert list(map(headline, found))[1:] == [
