@@ -58,6 +58,7 @@ class Search:
             [[cell.offset + min(at, cell.type.width - 1) for at in range(8)] for cell in cells], np.intp
         ).reshape(-1, 8)
         self._shifts = np.array([64 - 8 * cell.type.width for cell in cells], np.int64)
+        self._fineness = np.array([4 if cell.type.width <= 2 else 1.2 for cell in cells])  # buckets to an octave
         self._is_telling = np.array([cell.type.kind is not Kind.REAL for cell in cells], bool)
         self._visits = np.zeros((len(cells), _BUCKETS), np.int64)
         self._nearest = np.full((len(cells), _BUCKETS), _NEVER)  # the fewest scans that led there
@@ -161,7 +162,8 @@ class Search:
     def _look_around(self, start: _Waypoint, is_news: bool) -> None:
         player, row, scans = self._player, self._memory[self._bytes], self._player.scans
         numbers = np.abs((row.view(np.int64)[:, 0] << self._shifts >> self._shifts).astype(float))
-        buckets = np.where(numbers < 32, numbers, 31 + np.frexp(numbers)[1]).astype(np.intp) * self._is_telling
+        buckets = np.where(numbers < 32, numbers, 12 + self._fineness * np.log2(numbers + 1)).astype(np.intp)
+        buckets *= self._is_telling
         places = self._first_places + buckets
         visits, nearest = self._visits.ravel(), self._nearest.ravel()
         counts = visits[places] = visits[places] + 1

@@ -30,6 +30,7 @@ def plain_values(choice: Choice, landmarks: Iterable[Value]) -> list[Value]:
 class Stimulus:
     def __init__(self, choices: Sequence[Choice], landmarks: Sequence[Value], random: Random) -> None:
         self._choices, self._random, self._landmarks = choices, random, landmarks
+        self._eagerness = 0.1 + 0.6 / max(sum(each.is_momentary for each in choices), 1)  # of a command
         self._pools: dict[Choice, list[int]] = {}
 
     def drivers(self, scans: int) -> tuple[list[Driver], list[Driver]]:
@@ -41,7 +42,7 @@ class Stimulus:
         some = self._choices if len(self._choices) <= MOST_DRIVERS else random.sample(self._choices, MOST_DRIVERS)
         for choice in some:
             pool = self._pool(choice)
-            if random.random() < (liveliness + 0.2 if choice.is_momentary else liveliness):
+            if random.random() < (liveliness + self._eagerness if choice.is_momentary else liveliness):
                 moving.append(self._moving(choice, pool, scans))
             elif random.random() < restlessness:
                 setting.append(Driver(choice.index, [random.choice(pool)]))

@@ -25,12 +25,11 @@ def consequences(
     """Lemmas that follow from the established ones. Each is proved by a solver of its own."""
     algebra, found = abstraction.system.algebra, []
     for guesses, variables in itertools.islice(_guesses(abstraction, samples), _MOST_GUESSES):
-        solver = Solver(deadline, is_heavy)
-        solver.require(
-            *(each for each in established if abstraction.bulk.intersection(variables_of([each])) <= variables)
-        )
+        premises = [each for each in established if abstraction.bulk.intersection(variables_of([each])) <= variables]
         for guess in guesses:
-            is_possible = solver.try_for(_SECONDS_FOR_A_GUESS, [algebra.not_(guess)])
+            solver = Solver(deadline, is_heavy)
+            solver.require(*premises, algebra.not_(guess))
+            is_possible = solver.try_for(_SECONDS_FOR_A_GUESS)
             yield
             if is_possible is False:
                 found.append(guess)

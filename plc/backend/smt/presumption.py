@@ -20,7 +20,7 @@ from plc.backend.smt.terms import Term, variable
 from plc.model.datatypes import BOOL
 
 _GOAL: Cube = frozenset()
-_MOST_ATTEMPTS, _MOST_RETREATS = 800, 120
+_MOST_ATTEMPTS = 800  # at a lemma
 _MOST_FOR_TRIPLES = 24  # literals
 _SAMPLES_TO_FOLLOW = 3
 
@@ -51,9 +51,12 @@ class Presumption:
                     self._attempts += 1
                 elif not target:
                     self.reaches_goal = True
-                if self.reaches_goal or self._attempts > _MOST_ATTEMPTS or self._retreats > _MOST_RETREATS:
+                if self.reaches_goal or self._is_astray():
                     return None
         return list(map(self._cubes.lemma, self._lemmas))
+
+    def _is_astray(self) -> bool:
+        return self._attempts > _MOST_ATTEMPTS or self._retreats > min(40 + 3 * len(self._lemmas), 250)
 
     def _unseen_cause(self, outcomes: list[Term]) -> Steps[Cube | None]:
         """Facts about the solver's state that no sample has. None if a sample leads to the outcomes as well."""

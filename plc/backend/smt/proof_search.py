@@ -29,6 +29,7 @@ class Knowledge:
     """About one system, whatever the goal."""
 
     invariants: dict[Term, frozenset[Term]] = field(default_factory=dict)  # each with its variables
+    links: set[Term] = field(default_factory=set)  # those invariants that make up for what is left free
     failed_guesses: dict[Detail, set[Term]] = field(default_factory=lambda: {each: set() for each in Detail})
 
 
@@ -84,7 +85,9 @@ class ProofSearch:
         definitions = [each for each in self._hindsight.definitions() if in_sight.issuperset(variables_of([each]))]
         yield from self._try_guesses(abstraction, [*definitions, Guesser(abstraction, samples).initial_state()])
         if abstraction.detail is Detail.COUNTS:
-            self._know((yield from consequences(abstraction, samples, self._established(abstraction), self._deadline)))
+            links = yield from consequences(abstraction, samples, self._established(abstraction), self._deadline)
+            self._know(links)
+            self._knowledge.links.update(links)
         runs = AbstractRuns(abstraction, samples, self._established(abstraction))
         yield from runs.explore()
         if runs.reaches_goal:
@@ -101,7 +104,7 @@ class ProofSearch:
         return not presumption.reaches_goal and (yield from self._by_reachability(cubes))
 
     def _cubes(self, abstraction: Abstraction, facts: list[Term], samples: Samples) -> Cubes:
-        return Cubes(abstraction, list(dict.fromkeys(facts)), self._established(abstraction), samples, self._deadline)
+        return Cubes(abstraction, list(dict.fromkeys(facts)), self._facts(abstraction), samples, self._deadline)
 
     def _by_reachability(self, cubes: Cubes) -> Steps[bool]:
         lemmas, run = yield from Reachability(cubes).search(self._note_depth)
@@ -118,23 +121,29 @@ class ProofSearch:
         in_sight = {self._system.started, *abstraction.visible}
         return [each for each, variables in self._knowledge.invariants.items() if variables <= in_sight]
 
+    def _facts(self, abstraction: Abstraction) -> list[Term]:
+        """About a scan. An invariant holds before it, and also after it if it is allowed."""
+        system, established = self._system, self._established(abstraction)
+        later = map(system.after_scan(), filter(self._knowledge.links.__contains__, established))
+        return [*established, *(system.algebra.implies(system.allowed, each) for each in later)]
+
     def _is_evident(self, abstraction: Abstraction) -> Steps[bool]:
-        return rules_out_goals(abstraction, self._established(abstraction), self._deadline)
+        return rules_out_goals(abstraction, self._facts(abstraction), self._deadline)
 
     def _concludes(self, abstraction: Abstraction, lemmas: list[Term] | None) -> Steps[bool]:
         if lemmas is None or not (yield from self._establish(abstraction, lemmas)):
             return False
-        return (yield from rules_out_goals(abstraction, [*self._established(abstraction), *lemmas], self._deadline))
+        return (yield from rules_out_goals(abstraction, [*self._facts(abstraction), *lemmas], self._deadline))
 
     def _try_guesses(self, abstraction: Abstraction, guesses: list[Term]) -> Steps[None]:
         known, failed = self._knowledge.invariants, self._knowledge.failed_guesses[abstraction.detail]
         if guesses := [each for each in guesses if each not in known and each not in failed]:
-            kept = yield from inductive_part(abstraction, guesses, self._established(abstraction), self._deadline)
+            kept = yield from inductive_part(abstraction, guesses, self._facts(abstraction), self._deadline)
             yield from self._establish(abstraction, kept)
             failed.update(each for each in guesses if each not in known)
 
     def _establish(self, abstraction: Abstraction, lemmas: list[Term]) -> Steps[bool]:
-        if holds := (yield from is_invariant(abstraction, lemmas, self._established(abstraction), self._deadline)):
+        if holds := (yield from is_invariant(abstraction, lemmas, self._facts(abstraction), self._deadline)):
             self._know(lemmas)
         return holds
 
