@@ -19,7 +19,7 @@ from plc.backend.smt.samples import Column
 from plc.backend.smt.solver import Steps
 from plc.model.datatypes import Kind, Value
 from plc.proofs.claims import Claim
-from plc.proofs.player import ALWAYS, EVENT, Events, Player, Stop, Trace
+from plc.proofs.player import ALWAYS, EVENT, MOST_DRIVERS, Driver, Events, Player, Stop, Trace
 from plc.proofs.rig import Rig
 from plc.proofs.stimulus import Stimulus
 from plc.proofs.workspace import Choice
@@ -41,6 +41,7 @@ class _Waypoint:
     seed: int
     events: Events  # since the one before
     before: _Waypoint | None = None
+    drivers: Sequence[Driver] = ()  # that kept moving on the way here
     uses: int = 0
 
 
@@ -134,6 +135,11 @@ class Search:
 
     def _stretch(self, start: _Waypoint, stimulus: Stimulus, scans: int, deadline: float) -> None:
         player, (moving, setting), settling = self._player, stimulus.drivers(scans), 1
+        if start.drivers and self._random.random() < 0.5:  # what got this far may get further
+            heirs = {each.choice: each for each in start.drivers if self._random.random() < 0.85}
+            others = [each for each in moving if each.choice not in heirs and self._random.random() < 0.3]
+            moving = [*heirs.values(), *others][:MOST_DRIVERS]
+            setting = [each for each in setting if each.choice not in heirs][: MOST_DRIVERS - len(moving)]
         if self._rig.assumptions:  # a scan that breaks one is undone, so each value gets several tries
             setting, settling = [each._replace(chance=ALWAYS // 3) for each in setting], 8
         player.look_for(self.open)
@@ -144,7 +150,7 @@ class Search:
         player.keep_drivers(len(moving))
         while stop in (0, Stop.FOUND, Stop.FULL, Stop.NEWS):
             if player.scans > start.scans:
-                self._look_around(start, is_news=stop == Stop.NEWS)
+                self._look_around(start, moving, is_news=stop == Stop.NEWS)
             if stop == Stop.NEWS:
                 player.mind_news((news_left := news_left - 1) > 0)
             elif stop or not (looks := looks - 1) or time.monotonic() > deadline:
@@ -159,7 +165,7 @@ class Search:
                 self.found[goal] = trace
                 del self.open[goal]
 
-    def _look_around(self, start: _Waypoint, is_news: bool) -> None:
+    def _look_around(self, start: _Waypoint, drivers: Sequence[Driver], is_news: bool) -> None:
         player, row, scans = self._player, self._memory[self._bytes], self._player.scans
         numbers = np.abs((row.view(np.int64)[:, 0] << self._shifts >> self._shifts).astype(float))
         buckets = np.where(numbers < 32, numbers, 12 + self._fineness * np.log2(numbers + 1)).astype(np.intp)
@@ -172,7 +178,7 @@ class Search:
         if self._random.random() < 0.02:  # so that no single state, which may be a dead end, stands for a feature
             is_better |= counts < 50
         if (is_news or is_better.any()) and self._kept_bytes < _MOST_KEPT_BYTES:
-            waypoint = _Waypoint(player.state(), scans, start.seed, player.noted_events(), start)
+            waypoint = _Waypoint(player.state(), scans, start.seed, player.noted_events(), start, drivers)
             self._kept_bytes += len(waypoint.state) + waypoint.events.nbytes
             self._firsts += [waypoint] if is_news else []
             nearest[places[is_better]] = scans

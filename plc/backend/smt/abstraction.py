@@ -110,13 +110,13 @@ class Abstraction:
         outermost = hindsight.outermost() if self.bulk else ()
         self.summaries = [fact for fact in outermost if len(self.bulk.intersection(variables_of([fact]))) >= self.MANY]
         # An element that the goal itself looks at is no part of the bulk, nor are those that are filled before it.
-        stops = {
-            *system.next.values(),
-            *tallies,
-            *(term for term, fact in hindsight.recomputed.items() if fact in self.summaries),
-        }
+        summaries = (
+            term for term in subterms(system.next.values()) if hindsight.recomputed.get(term) in self.summaries
+        )
+        stops = {*system.next.values(), *tallies, *summaries}
         near = set(subterms(system.goals, stops.__contains__))
         named = {each for each in self.bulk if system.next[each] in near}
+        named = named if len(named) < self.MANY else set()
         for elements in self.counts.values():
             ordered = sorted(elements, key=lambda each: each.value)
             self.bulk -= set(
