@@ -1,5 +1,6 @@
 """The searches for a proof need not be trusted. Here they lie, and no false claim may pass."""
 
+import itertools
 import math
 
 import numpy as np
@@ -11,16 +12,17 @@ from plc.backend.smt import proof_search
 from plc.backend.smt.abstraction import Abstraction, Detail
 from plc.backend.smt.algebra import Algebra
 from plc.backend.smt.cells import Cell
-from plc.backend.smt.certificate import is_invariant, rules_out_goals
+from plc.backend.smt.certificate import congruences, is_invariant, rules_out_goals
 from plc.backend.smt.hindsight import Hindsight
-from plc.backend.smt.reduction import reduced
+from plc.backend.smt.reduction import Twins, reduced
 from plc.backend.smt.samples import Samples
 from plc.backend.smt.system import System
-from plc.backend.smt.terms import variable
+from plc.backend.smt.terms import subterms, variable
 from plc.backend.smt.turns import finished
 from plc.model.datatypes import BOOL, UINT
 from plc.proofs.inquiry import Inquiry
 from plc.proofs.search import Search
+from tests.proofs.trials import worked_out
 
 
 class Counters:
@@ -78,6 +80,25 @@ def test_a_lemma_may_not_speak_of_an_input():
 def test_a_scan_that_the_terms_do_not_tell_must_be_ruled_out_too():
     counters = Counters(escapes_at=5)
     assert not counters.is_safe_by(counters.equal)
+
+
+def test_what_is_said_of_a_fact_that_is_left_free_is_true():
+    counters = Counters()
+    algebra = counters.algebra
+    system = counters.system.about(algebra.compare("gt", algebra.op("mul", counters.n, counters.other), 50))
+    told = list(congruences(Abstraction(system, Hindsight(system), Detail.LOGIC)))
+    assert any(condition is not algebra.false for condition, _, _ in told)
+    for terms, point in itertools.product(told, itertools.product((False, True), range(11), range(11))):
+        values = worked_out(subterms(terms), dict(zip((counters.go, counters.n, counters.other), point, strict=True)))
+        condition, later, earlier = map(values.get, terms)
+        assert not condition or later == earlier
+
+
+def test_twins_are_merged_only_if_they_are_equal():
+    algebra, number = Algebra(), variable(UINT, "number")
+    double, twins = algebra.op("add", number, number), Twins(algebra, {})
+    shifted = [algebra.op(name, number, algebra.constant(UINT, 1)) for name in ("shl", "rol")]
+    assert [twins.are_equal(double, each) for each in shifted] == [True, False]
 
 
 @pytest.mark.parametrize(("most", "pieces"), [(9, 1), (8, 3)])

@@ -289,6 +289,25 @@ def test_the_terms_allow_what_an_awkward_program_does(tmp_path):
     assert_terms_allow_runs(chances("awkward", 1)[0], built(written(tmp_path, AWKWARD)), round(4 * ROUNDS))
 
 
+COUNTING = """
+PROGRAM main
+  VAR_INPUT passes : USINT; END_VAR VAR n, down : INT; late : BOOL; cells : ARRAY[0..9] OF SINT; END_VAR
+  n := 0;
+  down := 0;
+  WHILE n < passes MOD 32 DO
+    IF n = 6 THEN late := NOT late; END_IF;
+    cells[n] := cells[n] + 1;
+    n := n + 1;
+    down := down - 1;
+  END_WHILE;
+END_PROGRAM
+"""
+
+
+def test_the_terms_allow_any_number_of_passes(tmp_path, effort):
+    assert_terms_allow_runs(chances("passes", 1)[0], built(written(tmp_path, COUNTING)), 10)
+
+
 def test_the_terms_allow_what_random_structured_text_does(tmp_path, monkeypatch):
     monkeypatch.setattr(test_fuzz, "any_of", lambda chance, rules: chance.choice(rules))
     for chance in chances("text", 4):

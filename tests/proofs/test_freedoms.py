@@ -166,6 +166,16 @@ def test_a_pin_that_the_wrapper_makes_an_input_may_keep_what_a_call_gave_it(proj
     sorts(project(wrapper, program(declarations, "seen := timer.PT; timer(PT := T#5s);")), ["seen = T#5s"])
 
 
+def test_a_slow_task_runs_in_the_first_scan_and_then_at_its_interval(project):
+    tasks = """PROGRAM rare VAR runs : INT; END_VAR runs := runs + 1; END_PROGRAM
+        CONFIGURATION plant RESOURCE cpu ON PLC
+          TASK quick(INTERVAL := T#10ms, PRIORITY := 0); TASK lazy(INTERVAL := T#30ms, PRIORITY := 1);
+          PROGRAM one WITH quick : main; PROGRAM two WITH lazy : rare;
+        END_RESOURCE END_CONFIGURATION"""
+    path = project(program("VAR scans : INT; END_VAR", "scans := scans + 1;") + tasks)
+    sorts(path, ["scans = 1 AND runs = 1", "scans = 3 AND runs = 1", "scans = 4 AND runs = 2"])
+
+
 def test_two_names_of_one_location_are_one_input(project):
     path = project(program("VAR signed AT %IW0 : INT; bits AT %IW0 : WORD; END_VAR"))
     sorts(path, ["signed = -1", "bits = 16#8000"], ["(signed < 0) <> bits.15"])
@@ -310,6 +320,11 @@ def test_a_check_of_a_system_waits_for_each_members_first_scan(tmp_path):
     sorts(path, ["fast.a AND fast.ticks = 1"], assume="slow.on OR NOT fast.a")
 
 
+def test_a_members_calendar_is_free(tmp_path):
+    path = system(tmp_path, "  a: {project: a}\n  b: {project: a}", a="blocks: {clock: {type: CLOCK}}")
+    sorts(path, ["b.clock.year = 2100"])
+
+
 def test_what_a_link_writes_is_free(tmp_path):
     master = DEVICE + "outputs: {go: {from: true, field: {device: rack, modbus: coil 0}}}"
     declarations = "VAR start AT %QX0.0 : BOOL; other AT %QX0.1 : BOOL; END_VAR VAR runs, odd : BOOL; END_VAR"
@@ -377,3 +392,11 @@ def test_two_inputs_that_only_one_program_has_at_one_location_make_a_difference(
     text = "VAR a AT %IX0.0 : BOOL; b AT %IX0.{} : BOOL; END_VAR VAR_OUTPUT q : BOOL; END_VAR"
     own, other = (program(text.format(bit), "q := b;") for bit in (1, 0))
     assert statuses(project(own), same_as=project(other, folder="other")) == [VIOLATED]
+
+
+@pytest.mark.parametrize(("other", "status"), [("STRING(3) := 'abc'", PROVED), ("STRING(9) := 'abcd'", VIOLATED)])
+def test_the_end_of_a_longer_text_makes_a_difference(project, other, status):
+    own, other = (
+        program(f"VAR_OUTPUT text : {each}; END_VAR", "text := text;") for each in ("STRING(3) := 'abc'", other)
+    )
+    assert statuses(project(own), same_as=project(other, folder="other")) == [status]

@@ -189,6 +189,18 @@ def test_simplifying_keeps_the_value():
         made.assert_kept(points[:1], Rewriter(made.algebra, known))
 
 
+def test_two_conversions_in_a_row_keep_the_value():
+    algebra = Algebra()
+    for first, second, third in itertools.product([BOOL, SINT, USINT, INT, UINT, LINT, ULINT, REAL], repeat=3):
+        if second in (first, third):
+            continue
+        source = variable(first, "source")
+        ordered = subterms([term := algebra.convert(algebra.convert(source, second), third)])
+        for value in edges(first):
+            wanted = evaluate("convert", third, second, [evaluate("convert", second, first, [value])])
+            assert alike(worked_out(ordered, {source: value})[term], wanted), (term, value)
+
+
 def test_the_solver_agrees_on_whole_expressions():
     for chance in chances("formulas", 8):
         types = [BOOL, *chance.sample([SINT, USINT, INT, UINT, DINT], 2)]

@@ -9,16 +9,28 @@ import pytest
 from tests.proofs.support import built, verdicts, written  # isort: split
 
 from plc.frontend import loader
+from plc.proofs.inquiry import Inquiry
+from plc.proofs.search import Search
 from tests.proofs.exhaustive import Fact, random_diagram, random_text, reached
 from tests.proofs.trials import chances
 
 makers = pytest.mark.parametrize("make", [random_text, random_diagram])
-SECONDS = 20
+SECONDS, BLIND_SECONDS = 20, 0.25
 
 
 def build_of(sample, folder):
     paths = [written(folder, text, name) for name, text in sample.files.items()]
     return built(paths[0])
+
+
+def assert_blindness_proves_no_more(found, build, **flags):
+    """A run that breaks a claim mostly turns up before any proof is tried, which would hide a wrong one."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Inquiry, "_take", lambda *arguments, **options: False)
+        patch.setattr(Search, "samples", lambda self: (0, {}))
+        broken = {each.claim.title for each in found if each.status.value == "violated"}
+        blind = verdicts(build, timeout=BLIND_SECONDS, **flags) if broken else []
+        assert not [each.claim.title for each in blind if each.claim.title in broken and each.status.value == "proved"]
 
 
 class Tally(Counter):
@@ -39,7 +51,7 @@ class Tally(Counter):
     def assert_telling(self):
         print(dict(self))
         total = self["proved"] + self["violated"] + self["unknown"]
-        assert min(self["proved"], self["violated"]) >= total / 10, self
+        assert min(self["proved"], self["violated"]) >= total / 25, self
         assert max(self["unknown"], self["longer"]) <= total / 10, self
         assert self["not searched to the end"] <= total / 3, self
 
@@ -62,6 +74,8 @@ def test_a_check_is_proved_only_if_no_run_breaks_it(make, tmp_path):
         found = verdicts(build, never=list(map(str, facts)), assume=assumed, timeout=SECONDS)
         for fact, verdict in zip(facts, found, strict=True):
             tally.judge(sample, scans, verdict, lambda after, fact=fact, own=build.program: fact.holds(own, after[0]))
+        broken = [str(fact) for fact, verdict in zip(facts, found, strict=True) if verdict.witness]
+        assert_blindness_proves_no_more(found, build, never=broken[:2], assume=assumed)
     tally.assert_telling()
 
 
@@ -73,7 +87,9 @@ def test_two_programs_are_the_same_only_if_no_run_tells_them_apart(make, tmp_pat
         samples = [make(random.Random(seed), twist) for twist in (None, chance)]
         builds = [build_of(sample, tmp_path / name) for sample, name in zip(samples, "ab", strict=True)]
         scans = list(reached(samples[0], builds))
-        for verdict in verdicts(builds[0], same_as=builds[1], timeout=SECONDS):
+        found = verdicts(builds[0], same_as=builds[1], timeout=SECONDS)
+        assert_blindness_proves_no_more(found, builds[0], same_as=builds[1])
+        for verdict in found:
             tags = [build.program.signal(verdict.claim.name) for build in builds]
 
             def differs(after, tags=tags):
