@@ -13,7 +13,7 @@ from benchmarks.rows import Options, Row
 
 SPEED = (
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
-    *("stepping", "running", "systems", "alarms", "seeking", "edits"),
+    *("stepping", "running", "systems", "alarms", "seeking", "edits", "proofs"),
 )
 ENDURANCE = ("kills", "mishaps", "online_changes", "soak", "limits", "reader_fuzz")
 _GROUPS = {"speed": SPEED, "endurance": ENDURANCE}

@@ -50,9 +50,7 @@ def prove(
     same_as: Annotated[
         str | None, typer.Option(metavar="OTHER", help="Prove that this other project gives the same outputs.")
     ] = None,
-    timeout: Annotated[
-        str | None, typer.Option(metavar="TIME", help="How long to work on each check: 60s, or 10s with --lint.")
-    ] = None,
+    timeout: Annotated[str, typer.Option(metavar="TIME", help="How long to work on each check.")] = "60s",
     counterexample: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the first violation as a recording.")
     ] = None,
@@ -66,7 +64,7 @@ def prove(
 
     The exit status is 0 if all are proved, 1 if any is violated, 3 if any is unknown, and 2 after an error.
     """
-    seconds = _seconds(("10s" if lint else "60s") if timeout is None else timeout)
+    seconds = _seconds(timeout)
     try:
         if not importlib.util.find_spec("z3"):
             raise PlcError("'plc prove' needs the solver z3. Install it with: pip install 'kvint-plc[prove]'")

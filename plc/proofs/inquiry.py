@@ -59,14 +59,14 @@ class Inquiry:
         """Without `knowledge` it looks for no proof."""
         if self._take_find():
             return
-        contenders = [Contender(self._searching(), used=0.02)]
+        contenders = [Contender(self._searching(), first_share=4, first_seconds=2, used=0.02)]
         if system := self._system:
             contenders.append(Contender(self._unrolling(system, waits=False), 0.6, used=0.05))
             if counters(system) or any(is_heavy(term, Detail.TIMES) for term in subterms(system.roots)):
                 contenders.append(Contender(self._unrolling(system, waits=True), 0.8, used=0.1))
         if system and knowledge:
             self._proof = proof = ProofSearch(system, self._samples, knowledge, self._deadline, self._take_run)
-            contenders.append(Contender(self._proving(proof.attempts()), 2.5, first_share=8))
+            contenders.append(Contender(self._proving(proof.attempts()), 2.5, first_share=8, first_seconds=15))
             contenders += (Contender(self._proving(proof.attempts()), 0.7, used=used) for used in (2, 4))
             contenders.append(Contender(self._proving(proof.bit_by_bit()), 0.7, used=1.5))
         first_answer(contenders, self._deadline, on_turn)

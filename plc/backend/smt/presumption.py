@@ -56,7 +56,7 @@ class Presumption:
         return list(map(self._cubes.lemma, self._lemmas))
 
     def _is_astray(self) -> bool:
-        return self._attempts > _MOST_ATTEMPTS or self._retreats > min(40 + 3 * len(self._lemmas), 250)
+        return self._attempts > _MOST_ATTEMPTS or self._retreats > min(50 + 4 * len(self._lemmas), 400)
 
     def _unseen_cause(self, outcomes: list[Term]) -> Steps[Cube | None]:
         """Facts about the solver's state that no sample has. None if a sample leads to the outcomes as well."""

@@ -9,14 +9,15 @@ from typing import Generic
 
 from plc.backend.smt.solver import GaveUp, Result, Steps
 
-_TURN, _FIRST_SECONDS = 0.01, 12.0  # seconds
+_TURN = 0.01  # seconds
 
 
 @dataclass
 class Contender(Generic[Result]):
     steps: Steps[Result | None]  # it ends with None if it has no answer
     share: float = 1.0  # of the time, beside the others' shares
-    first_share: float = 0.0  # if any, it holds for its first seconds
+    first_share: float = 1.0  # in its first seconds
+    first_seconds: float = 0.0
     seconds: float = 0.0
     used: float = 0.0  # seconds for each share. One that starts with some has to wait for the others
 
@@ -38,7 +39,7 @@ def first_answer(
             except GaveUp:
                 running.remove(contender)
             contender.seconds += (spent := time.monotonic() - began)
-            is_early = contender.first_share and contender.seconds < _FIRST_SECONDS
+            is_early = contender.seconds < contender.first_seconds
             contender.used += spent / (contender.first_share if is_early else contender.share)
             on_turn()
         return None
