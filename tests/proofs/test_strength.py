@@ -7,7 +7,9 @@ import pytest
 from tests.proofs.support import built, statuses, verdicts, written  # isort: skip
 
 from plc.model.program.checks import CheckKind
-from plc.proofs.claims import Status
+from plc.proofs.claims import Status, claim_of
+from plc.proofs.formal_view import FormalView
+from plc.proofs.rig import Rig
 from tests.support import ROOT
 from tests.support.quick import QuickRun
 from tests.workloads.proof_targets import DEEP_FAULTS, FOLDER
@@ -39,6 +41,14 @@ def test_the_bundled_checks_are_proved(project):
 
 def test_no_pump_runs_dry_with_eight_pumps_and_a_switch_that_may_fail():
     assert statuses(built(ROOT / "projects/waterworks/station", pumps=8), free="well_low") == ["proved"]
+
+
+def test_a_check_does_not_depend_on_alarms_and_members_that_it_never_reads():
+    system = FormalView(Rig([(build := built("waterworks"))], [claim_of(build.program.checks[0])])).system
+    north = build.program.interface.member("north")
+    offsets = [state.value.offset for state in system.next if state is not system.started]
+    assert system.escapes is system.algebra.false
+    assert [offset for offset in offsets if north.base + north.size <= offset < len(build.program.memory)] == []
 
 
 def test_each_bundled_check_has_its_planted_bug():

@@ -63,7 +63,7 @@ class Accesses:
             return
         for place in places:
             if is_typed:
-                self._memory.cells.note_access(place, value.type)
+                self._memory.cells.note_access(place, value.type, is_store=True)
             is_there = algebra.true if isinstance(address, int) else algebra.compare("eq", address, place)
             self._path.append(is_there)
             self._memory.store(place, value, is_there)

@@ -31,21 +31,23 @@ class Cells:
         self._starts = [signal.offset for signal in self._signals]
         self._fixed = list(fixed)
         self._accesses: dict[tuple[int, int], DataType] = {}  # by width and offset
+        self._in_stored_words: set[int] = set()  # bytes that may get any value, even if they are read as BOOLs
         self.cut_again()
 
     def cut_again(self) -> None:
         """Follows the accesses so far, the narrowest first."""
         self._by_byte: dict[int, Cell] = {}
         self.has_misfits = False
-        in_words = {offset + at for width, offset in self._accesses if width > 1 for at in range(width)}
         accessed = (
-            Cell(offset, UNSIGNED[width] if width == 1 and offset in in_words else datatype)
+            Cell(offset, UNSIGNED[width] if width == 1 and offset in self._in_stored_words else datatype)
             for (width, offset), datatype in sorted(self._accesses.items())
         )
         for cell in (*self._fixed, *accessed):
             self._claim(cell)
 
-    def note_access(self, offset: int, datatype: DataType) -> None:
+    def note_access(self, offset: int, datatype: DataType, is_store: bool = False) -> None:
+        if is_store and datatype.width > 1:
+            self._in_stored_words.update(range(offset, offset + datatype.width))
         key = (datatype.width, offset)
         if (earlier := self._accesses.get(key)) is None:
             self._accesses[key] = datatype
