@@ -310,11 +310,11 @@ class FreeCalendar(Freedom):
 
 
 class FreeSeed(Freedom):
-    """A solver's draws are realised by forcing the generator's state. With a choice of 0, it runs by itself."""
+    """A solver's draws are realised by forcing the generator's state. Until the first choice, it runs by itself."""
 
     def __init__(self, choices: Choices, seed: Signal) -> None:
         self.seed = seed
-        self.choices = [choices.add(ULINT, 0, (0, ULINT.maximum), is_momentary=True)]
+        self.choices = [choices.add(ULINT, 0, (0, ULINT.maximum))]
 
     def code(self, workspace: Workspace, is_due: Callable[[Side, str], ir.Expr]) -> list[ir.Statement]:
         slot = workspace.slot(self.choices[0])

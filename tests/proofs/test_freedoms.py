@@ -139,6 +139,18 @@ END_CONFIGURATION
 """
 
 
+def test_a_configuration_may_leave_a_value_past_an_input_s_limits_between_two_runs_of_its_task(project):
+    path = project(
+        program("VAR_INPUT part : INT(0..10); END_VAR VAR copy : INT; END_VAR", "copy := part;")
+        + """PROGRAM count VAR_EXTERNAL scans : DINT; END_VAR scans := scans + 1; END_PROGRAM
+        CONFIGURATION plant VAR_GLOBAL wide : INT; scans : DINT; END_VAR RESOURCE cpu ON PLC
+          TASK fast(INTERVAL := T#10ms, PRIORITY := 0); TASK slow(INTERVAL := T#30ms, PRIORITY := 1);
+          PROGRAM clock WITH fast : count; PROGRAM one WITH slow : main(part := wide);
+        END_RESOURCE END_CONFIGURATION"""
+    )
+    sorts(path, ["part > 10 AND TIME() = T#20ms"])
+
+
 def test_what_an_iec_program_takes_from_outside_is_free(project):
     declarations = """VAR_INPUT given : INT; END_VAR VAR_EXTERNAL shared : INT; END_VAR
         VAR CONSTANT most : INT := 3; END_VAR
@@ -244,6 +256,17 @@ blocks:
   ticket: {type: RANDOM, min: 0, max: 2000000000, with: {type: DINT}}
 """)
     sorts(path, ["die = 6", "die = 1 AND ticket = 1234567890"], ["die < 1 OR die > 6", "ticket < 0"])
+
+
+def test_a_run_with_one_exact_draw_and_then_any_is_confirmed(project):
+    path = project("""
+blocks:
+  ticket: {type: RANDOM, min: 0, max: 2000000000, with: {type: DINT}}
+  hit: {type: EQ, in: [ticket, 1234567890]}
+  won: {type: SR, s1: hit}
+  later: {type: TON, in: won, pt: 10s}
+""")
+    sorts(path, ["later AND NOT hit"], timeout=60)
 
 
 # What the solver cannot follow

@@ -50,10 +50,13 @@ class Roles:
                 spans[Role.INPUT].append((slot.offset, slot.offset + variable.type.size))
             for part, role in writes.of(variable):
                 spans[role] += _bytes_of(part, variable.type, slot.offset)
+        wired = {(run.call.instance.root, each.member) for run in program.runs for each in run.call.arguments}
         for instance in program.instances:
             for member, place in _members(program, storage, instance):
                 if member.section in ("VAR_INPUT", "VAR_IN_OUT"):
                     spans[Role.INPUT].append((place, place + member.type.size))
+                if (instance, member) in wired:  # by the configuration
+                    spans[Role.COMPUTED].append((place, place + member.type.size))
                 for part, role in writes.of(member) if instance in writes.called else ():
                     spans[role] += _bytes_of(part, member.type, place)
         self._spans = {role: _Spans(each) for role, each in spans.items()}
