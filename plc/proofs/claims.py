@@ -41,6 +41,7 @@ class Claim:
     span: Span | None = None
     failure: str = ""  # what to say in place of the text if it is violated
     refutation: str = ""  # why it is plainly false, with no need for a run
+    is_impossible: bool = field(default=False, kw_only=True)  # no run gets there, which is known without a search
     recorded_as: Mapping[str, object] = field(default_factory=dict)  # in the recording of a run that breaks it
 
     @property

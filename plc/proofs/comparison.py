@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from plc import ir
+from plc.backend.llvm.module import llvm_text
 from plc.core.recording.file import location_of
+from plc.ir.assembly import Build
+from plc.ir.system_build import SystemBuild
 from plc.model.datatypes import USINT, Kind
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Role, Signal, Tag
@@ -16,6 +20,7 @@ from plc.model.values import format_duration
 from plc.proofs.claims import Claim, Condition, Shown
 from plc.proofs.differences import are_comparable, differ
 from plc.proofs.workspace import Workspace
+from plc.support.stack import deep_stack
 
 if TYPE_CHECKING:
     from plc.backend.smt.terms import Term
@@ -25,13 +30,15 @@ if TYPE_CHECKING:
 _LONGEST_TWIN = 64  # elements
 
 
-def sameness_claims(program: Program, other: Program, other_name: str) -> Iterator[Claim]:
+def sameness_claims(build: Build, other_build: Build, other_name: str) -> Iterator[Claim]:
+    program, other = build.program, other_build.program
     cycles = [format_duration(each.interface.cycle) for each in (program, other)]
     if cycles[0] != cycles[1]:
         raise PlcError(f"the programs cannot be compared scan by scan: their cycles are {cycles[0]} and {cycles[1]}")
     text, failure = f"the same as in {other_name}", f"it differs from {other_name}"
     libraries = [str(other.sources.path(each).resolve()) for each in other.sources.libraries]
     recorded = {"same_as": location_of(other.sources), "parameters": other.parameters, "libraries": libraries}
+    are_alike = _are_alike(build, other_build)
     for name in _output_names(program, other):
         tags = [each.interface.tag(name) for each in (program, other) if each.interface.has_tag(name)]
         refutation = ""
@@ -49,8 +56,24 @@ def sameness_claims(program: Program, other: Program, other_name: str) -> Iterat
             condition,
             failure=failure,
             refutation=refutation,
+            is_impossible=are_alike,
             recorded_as=recorded | {"output": name},
         )
+
+
+def _are_alike(*builds: Build) -> bool:
+    """The same code on the same memory with the same names gives the same outputs, however hard it is to follow."""
+    if any(isinstance(each, SystemBuild) for each in builds):
+        return False
+    first, second = (_all_but_code(each.program) for each in builds)
+    with deep_stack():
+        return first == second and len({llvm_text(each.logic) for each in builds}) == 1
+
+
+def _all_but_code(program: Program) -> tuple[object, ...]:
+    interface = replace(program.interface, name="", doc="", screen=None)
+    roles = [(tag.role, tag.is_assigned) for tag in interface.tags]  # which the equality of tags leaves out
+    return program.memory, program.seeds, program.signals, interface, roles
 
 
 def _output_names(*programs: Program) -> list[str]:

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from plc.backend.smt.cells import Cell
+from plc.backend.smt.execution import LOOP
+from plc.backend.smt.memory import LARGE_ARRAY
 from plc.backend.smt.samples import Column, Samples
 from plc.backend.smt.system import System
 from plc.backend.smt.terms import Term, subterms
@@ -34,9 +37,9 @@ class Focus(NamedTuple):
 
 
 class FormalView:
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, patience: float = math.inf) -> None:
         """Raises `TooLarge`."""
-        self._rig, self.model = rig, (model := rig.model())
+        self._rig, self.model = rig, (model := rig.model(patience))
         algebra = model.algebra
         self.kept = {claim: algebra.not_(model.at_end(rig.flags[claim])) for claim in rig.assumptions}
         goals = [model.at_end(rig.flags[claim]) for claim in rig.goals]
@@ -59,6 +62,8 @@ class FormalView:
     def focus(self, system: System) -> Focus:
         terms, seeds = subterms(system.roots), set(self._seeds.values())
         choices = [self._choices[term] for term in terms if term in self._choices and self._choices[term] not in seeds]
+        if any(map(_is_left_free, terms)):  # then the terms do not tell which inputs matter
+            choices = [each for each in self._rig.choices if each not in seeds]
         compared = (arg for term in terms if term.is_atom for arg in term.args)
         constants = (
             term.value for term in itertools.chain(compared, terms) if term.is_constant and not term.is_boolean
@@ -92,6 +97,10 @@ class FormalView:
             if values.get(number) is not None:
                 told = span.value if span.is_constant else values.get(span) or 0
                 yield self._seeds[seed.offset], seed_that_draws(values[number], told)
+
+
+def _is_left_free(term: Term) -> bool:
+    return term.is_variable and isinstance(term.value, str) and term.value.startswith((LOOP, LARGE_ARRAY))
 
 
 def cells_of(system: System) -> list[Cell]:

@@ -29,6 +29,7 @@ from plc.proofs.search import Search
 
 _FIRST_STRETCHES = 40  # of the search, for all the goals at once
 _FIRST_SECONDS = 1.0
+_LEAST_PATIENCE = 0.4  # seconds, with long loops
 
 
 class Progress(NamedTuple):
@@ -59,7 +60,8 @@ class Prover:
 
     def verdicts(self) -> Iterator[Verdict]:
         began = time.monotonic()  # the first claim pays for what all of them share
-        self._begin(began + self._timeout)
+        if self._rig.assumptions or not all(claim.is_impossible for claim in self.goals):
+            self._begin(began + self._timeout)
         for place, claim in enumerate(self._rig.goals):
             verdict = self._decide(place, claim, began)
             verdict.seconds = time.monotonic() - began
@@ -70,7 +72,7 @@ class Prover:
     def _tools(self) -> Tools:
         rig = self._rig
         try:
-            view = FormalView(rig)
+            view = FormalView(rig, patience=max(self._timeout / 5, _LEAST_PATIENCE))
         except TooLarge:
             view = None
         player = Player(rig, modes_of(view.system) if view else [])
@@ -120,6 +122,8 @@ class Prover:
     def _decide(self, place: int, claim: Claim, began: float) -> Verdict:
         if claim.refutation:
             return Verdict(claim, Status.VIOLATED, reason=claim.refutation)
+        if claim.is_impossible and not self.doubt.forbids_proofs:
+            return Verdict(claim, Status.PROVED)
         tools, deadline, is_wanted = self._tools, began + self._timeout, claim.kind is CheckKind.REACHABLE
         system = self._system(place, (began + deadline) / 2)
         inquiry = Inquiry(tools, claim, system, self._focus(system), deadline)

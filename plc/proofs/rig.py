@@ -5,6 +5,7 @@ The solver's model and the native search are both made from this one body, so th
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial, reduce
@@ -73,7 +74,7 @@ class Rig:
     def cell(self, choice: Choice) -> Cell:
         return Cell(self.workspace.slot(choice).offset, choice.type)
 
-    def model(self) -> ScanModel:
+    def model(self, patience: float = math.inf) -> ScanModel:
         """Raises `TooLarge`."""
         plan = MemoryPlan(
             bytes(self.workspace.memory), dict(self.workspace.bounds), bytearray(len(self.workspace.memory))
@@ -89,7 +90,7 @@ class Rig:
             for side in self.sides
             for each in side.program.signals.values()
         )
-        return ScanModel(self.body, plan, free, seeds, signals)
+        return ScanModel(self.body, plan, free, seeds, signals, patience)
 
     def _share_seeds(self) -> list[ir.Statement]:
         """Two programs draw the same numbers only if their generators stay in step, so there the state is modelled."""

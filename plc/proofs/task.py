@@ -41,7 +41,7 @@ class Task:
             build = loader.build(replace(program.sources, notes_hazards=True), program.parameters, program.dialect)
         claims = list(map(claim_of, (*self._own_checks(), *self.checks)))
         claims += lint_claims(build.program) if self.lint else ()
-        claims += sameness_claims(build.program, self.other[1].program, self.other[0]) if self.other else ()
+        claims += sameness_claims(build, self.other[1], self.other[0]) if self.other else ()
         builds = [build, *([self.other[1]] if self.other else [])]
         free = [_signal_named(build.program, name) for name in self.also_free]
         return Prover(builds, claims, free, timeout=self.timeout, recorded=self.build, on_progress=on_progress)

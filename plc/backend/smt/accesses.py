@@ -59,6 +59,8 @@ class Accesses:
         algebra, width = self._algebra, value.type.width
         if isinstance(address, int):
             places = range(address, address + (0 <= address <= len(self._plan.initial) - width))
+        elif address.low >= 0 and self._plan.unmodelled.find(0, address.low, address.high + width) < 0:
+            return  # which spares the search for its places
         elif self.is_rehearsal or self._is_left_unmodelled(places := self._places(address, width), width):
             return
         for place in places:

@@ -15,6 +15,7 @@ from plc.backend.smt.bounds import Bounds, bounds_of
 from plc.backend.smt.terms import Term, full_range
 
 _MOST_VISITS = 300
+_DEEPEST_CHOICE = 6  # a clamp is near the top. A string's length is a chain of hundreds, whose own bounds will do
 
 _Facts = dict[Term, Bounds]
 
@@ -62,7 +63,7 @@ def _narrow(facts: _Facts, term: Term, low: int, high: int) -> None:
 
 class _Search:
     def __init__(self) -> None:
-        self._visits = 0
+        self._visits = self._depth = 0
 
     def values(self, term: Term, facts: _Facts) -> _Values:
         if term.is_constant:
@@ -77,8 +78,12 @@ class _Search:
         if not term.args or term.args[-1].is_real or term.args[-1].is_boolean:
             return None
         if term.name == "select":
+            if self._depth == _DEEPEST_CHOICE:
+                return None
+            self._depth += 1
             first = self.values(term.args[1], _with_facts(facts, term.args[:1]))
             second = self.values(term.args[2], _with_facts(facts, term.args[:1], False))
+            self._depth -= 1
             step = gcd(first.step, second.step, first.residue - second.residue)
             return _Values(min(first.low, second.low), max(first.high, second.high), step, first.residue)
         operands = [self.values(arg, facts) for arg in term.args]

@@ -6,6 +6,8 @@ more freedom and never less, so a proof about its result holds for the real scan
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, assert_never
@@ -25,6 +27,8 @@ LOOP = "the loop"  # how the name of a variable begins that stands for what a lo
 _MOST_STEPS = 1_500_000  # statements run and terms made
 _STEPS_FOR_A_COUNTED_LOOP = 300_000
 _STEPS_FOR_AN_OPEN_LOOP = 40_000  # whose end depends on values
+_STEPS_FOR_A_LOOP_IN_A_HURRY = 3_000
+_STEPS_FOR_A_TABLE, _LONGEST_TABLE = 800_000, 1000
 _MOST_TESTS = 800  # of whether to leave a loop
 _PASSES_BEFORE_A_SUMMARY = 8
 
@@ -61,7 +65,11 @@ class _OpenScope:
 
 
 class Execution:
-    def __init__(self, algebra: Algebra, cells: Cells, plan: MemoryPlan, seeds: Sequence[Cell]) -> None:
+    def __init__(
+        self, algebra: Algebra, cells: Cells, plan: MemoryPlan, seeds: Sequence[Cell], patience: float = math.inf
+    ) -> None:
+        """After `patience` seconds of the processor's time it unrolls only short loops."""
+        self._hurries_at = time.thread_time() + patience
         self._algebra, self._seeds = algebra, set(seeds)
         self.memory = SymbolicMemory(algebra, cells, plan, self._note_escape)
         self.escapes = algebra.false  # when the scan does something that the terms do not tell
@@ -190,8 +198,13 @@ class Execution:
         while self._block(loop.body, dict(variables)):
             tests = len(self._path) - depth
             is_open = tests and loop.fault  # one without a budget is bounded by its string or array
-            allowance = _STEPS_FOR_AN_OPEN_LOOP if is_open else _STEPS_FOR_A_COUNTED_LOOP
-            if tests > _MOST_TESTS or self._steps() - start > allowance:
+            is_table = not tests and 0 < loop.most <= _LONGEST_TABLE  # such as the alarms. Its summary costs more
+            allowance = (
+                _STEPS_FOR_AN_OPEN_LOOP if is_open else _STEPS_FOR_A_TABLE if is_table else _STEPS_FOR_A_COUNTED_LOOP
+            )
+            if tests > _MOST_TESTS or (steps := self._steps() - start) > allowance:
+                return False
+            if steps > _STEPS_FOR_A_LOOP_IN_A_HURRY and not is_table and time.thread_time() > self._hurries_at:
                 return False
         return True
 
@@ -227,12 +240,13 @@ class Execution:
             memory.put(key, variable(key.type, label, bounds))
         mark = memory.mark()
         changes = memory.changes_since(mark) if self._block(loop.body, dict(variables)) else {}
+        entries = memory.before_changes(mark)
         for key, term in changes.items():
             least, most = full_range(term.type)
             values = None if term.is_real or term.is_boolean else possible_values(term, self._path)
             low, high = reached[key] = (values[0], values[-1]) if values else (least, most)
             if key not in ranges:
-                entry = memory.before_changes(key, mark) if values else None
+                entry = entries[key] if values else None
                 wider[key] = (entry.low, entry.high) if entry else (least, most)
             elif low < ranges[key][0] or high > ranges[key][1]:
                 wider[key] = (

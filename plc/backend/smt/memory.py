@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from plc import ir
 from plc.backend.smt.algebra import Algebra
@@ -60,9 +59,10 @@ class SymbolicMemory:
     def changes_since(self, mark: int) -> Changes:
         return {key: self._values[key] for key, _ in self._trail[mark:]}
 
-    def before_changes(self, key: Key, mark: int) -> Term | None:
-        earlier = next(earlier for each, earlier in islice(self._trail, mark, None) if each == key)
-        return earlier or (self._at_start(key) if isinstance(key, Cell) else None)
+    def before_changes(self, mark: int) -> dict[Key, Term | None]:
+        """What each key that has changed since the mark held then."""
+        earliest = dict(reversed(self._trail[mark:]))
+        return {key: term or (self._at_start(key) if isinstance(key, Cell) else None) for key, term in earliest.items()}
 
     def go_back(self, mark: int) -> None:
         for key, earlier in reversed(self._trail[mark:]):

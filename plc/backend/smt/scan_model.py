@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ from plc.model.datatypes import BOOL, DataType
 from plc.model.program import Signal
 from plc.support.stack import deep_stack
 
+_PATIENCE_IN_A_SURVEY = 2.0  # seconds. One that takes longer is seldom the last run
+
 
 class ScanModel:
     def __init__(
@@ -25,12 +28,13 @@ class ScanModel:
         free: Iterable[Cell],
         seeds: Sequence[Cell] = (),
         signals: Iterable[Signal] = (),
+        patience: float = math.inf,
     ) -> None:
         """The `free` cells and the `seeds` hold anything within their bounds when a scan begins. Raises `TooLarge`."""
         self._free = dict.fromkeys((*free, *seeds))
         plan = replace(plan, bounds=self._free | plan.bounds)
         with deep_stack():
-            self.algebra, execution = _settled(body, plan, Cells(signals, plan.bounds), seeds)
+            self.algebra, execution = _settled(body, plan, Cells(signals, plan.bounds), seeds, patience)
         self._execution, self._memory = execution, execution.memory
         self.draws, self.hints = execution.draws, execution.hints
         self._initial = plan.initial
@@ -58,7 +62,7 @@ class ScanModel:
 
 
 def _settled(
-    body: Sequence[ir.Statement], plan: MemoryPlan, cells: Cells, seeds: Sequence[Cell]
+    body: Sequence[ir.Statement], plan: MemoryPlan, cells: Cells, seeds: Sequence[Cell], patience: float
 ) -> tuple[Algebra, Execution]:
     """Runs the scan until a run confirms what it took for granted: what is constant, and what is too large.
 
@@ -66,7 +70,8 @@ def _settled(
     """
     is_survey = True
     while True:
-        execution = Execution(algebra := Algebra(), cells, plan, seeds)
+        seconds = min(patience, _PATIENCE_IN_A_SURVEY) if is_survey else patience
+        execution = Execution(algebra := Algebra(), cells, plan, seeds, seconds)
         execution.run(body)
         stored, known = execution.memory.stored, plan.may_change
         may_change = stored if known is None else _either(known, stored)
