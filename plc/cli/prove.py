@@ -19,6 +19,7 @@ from plc.model.values import SECOND, parse_duration, parse_number
 
 if TYPE_CHECKING:
     from plc.proofs.claims import Verdict
+    from plc.proofs.premises import Premises
     from plc.proofs.prover import Progress
     from plc.proofs.task import Task
     from plc.proofs.timekeeper import Timekeeper
@@ -136,21 +137,22 @@ def _settings_of_each(projects: tuple[str, str], settings: list[str] | None, lib
 
 
 def _run(task: Task, counterexample: Path | None, as_json: bool, junit: Path | None) -> int:
+    from plc.proofs.premises import Premises
     from plc.proofs.timekeeper import Timekeeper
 
-    keeper = Timekeeper(task)
+    keeper, premises = Timekeeper(task), Premises(task)
     if not keeper.prover.goals and not task.lint:
         advice = "Give it 'checks', or use --always, --never, --reachable, --lint or --same-as"
         lack = "nothing to prove. " + advice if not task.other else f"no outputs to compare with {task.other[0]}"
         raise PlcError(f"{task.build.program.interface.name} has {lack}")
     try:
-        status = _report(task, keeper, counterexample, as_json, junit)
+        status = _report(task, keeper, premises, counterexample, as_json, junit)
     except PlcError as error:
         status = _refuse(error)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = _CLOSED_PIPE
-    if keeper.is_working:  # an orderly exit would take the solver apart under its feet
+    if keeper.is_working or premises.is_working:  # an orderly exit would take the solver apart under its feet
         with suppress(OSError):
             sys.stdout.flush()
             sys.stderr.flush()
@@ -158,14 +160,16 @@ def _run(task: Task, counterexample: Path | None, as_json: bool, junit: Path | N
     return status
 
 
-def _report(task: Task, keeper: Timekeeper, counterexample: Path | None, as_json: bool, junit: Path | None) -> int:
+def _report(
+    task: Task, keeper: Timekeeper, premises: Premises, counterexample: Path | None, as_json: bool, junit: Path | None
+) -> int:
     from plc.proofs import report
     from plc.proofs.claims import Status
 
     line, name = ProgressLine(sys.stderr), task.build.program.interface.name
     screen = None if as_json else sys.stderr if Path("-") in (counterexample, junit) else sys.stdout
     verdicts: list[Verdict] = []
-    is_interrupted = False
+    is_interrupted, notes = False, list(task.notes())
 
     def tell(verdict: Verdict) -> None:
         verdicts.append(verdict)
@@ -182,13 +186,16 @@ def _report(task: Task, keeper: Timekeeper, counterexample: Path | None, as_json
             if counterexample and verdict.witness and verdict.status is Status.VIOLATED:
                 _save(verdict, counterexample)
                 counterexample = None
+        notes += premises.notes(verdicts)
     except KeyboardInterrupt:
         is_interrupted = True
         for claim in keeper.prover.goals[len(verdicts) :]:
             tell(keeper.given_up(claim, "interrupted"))
-    notes = [*task.notes(), *filter(None, [keeper.prover.doubt.text])]
+    notes += filter(None, [keeper.prover.doubt.text])
     notes += ["the program has nothing that --lint looks at"] if not verdicts else []
-    notes += [f"no run was found that breaks a check, so {counterexample} was not written"] if counterexample else []
+    if counterexample:
+        stale = ". The file of that name is from before" if counterexample.is_file() else ""
+        notes.append(f"no run was found that breaks a check, so {counterexample} was not written{stale}")
     for note in (*notes, *([report.summary(verdicts)] if screen and len(verdicts) > _FEW else [])):
         print(printable(f"note: {note}"), file=sys.stderr)
     if as_json:
@@ -196,7 +203,7 @@ def _report(task: Task, keeper: Timekeeper, counterexample: Path | None, as_json
         print(without_controls(text), flush=True)
     if junit:
         with output_file(junit) as file:
-            file.write(report.as_junit(name, verdicts))
+            file.write(report.as_junit(name, verdicts, notes))
     statuses = {verdict.status for verdict in verdicts}
     if is_interrupted:
         return _INTERRUPTED

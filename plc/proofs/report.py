@@ -119,7 +119,7 @@ def _entry(verdict: Verdict) -> dict[str, Any]:
     return entry
 
 
-def as_junit(project: str, verdicts: Sequence[Verdict]) -> str:
+def as_junit(project: str, verdicts: Sequence[Verdict], notes: Sequence[str] = ()) -> str:
     """A check that is unknown counts as an error, so that no report shows it as passed."""
     tags = {Status.VIOLATED: "failure", Status.UNKNOWN: "error"}
     counts = {f"{tag}s": str(sum(each.status is status for each in verdicts)) for status, tag in tags.items()}
@@ -138,5 +138,7 @@ def as_junit(project: str, verdicts: Sequence[Verdict]) -> str:
                 case, tags[verdict.status], type=verdict.status.value, message=printable(headline(verdict))
             )
             problem.text = "\n".join(map(printable, details(verdict)))
+    if notes:
+        ElementTree.SubElement(suite, "system-err").text = "\n".join(printable(f"note: {note}") for note in notes)
     ElementTree.indent(root)
     return ElementTree.tostring(root, encoding="unicode", xml_declaration=False) + "\n"

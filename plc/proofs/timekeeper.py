@@ -19,6 +19,12 @@ _UNPREPARED = "The time ran out before the search for it began. Give a longer --
 _OVERRUN = "A longer --timeout may decide it."
 
 
+def start_deep(thread: threading.Thread) -> None:
+    usual = threading.stack_size(_STACK)
+    thread.start()
+    threading.stack_size(usual)
+
+
 class Timekeeper:
     def __init__(self, task: Task) -> None:
         self._timeout, self._answers = task.timeout, SimpleQueue[Verdict | BaseException]()
@@ -33,9 +39,7 @@ class Timekeeper:
         return self._thread.is_alive() and self._answered < len(self.prover.goals)
 
     def verdicts(self, on_progress: Callable[[Progress], None]) -> Iterator[Verdict]:
-        usual = threading.stack_size(_STACK)
-        self._thread.start()
-        threading.stack_size(usual)
+        start_deep(self._thread)
         for claim in self.prover.goals:
             yield self._awaited(claim, on_progress)
 
