@@ -94,7 +94,10 @@ def common(operands: Sequence[Typed], what: str) -> Scalar:
     if all(each.type is types.BOOL or (each.type is ANY_INT and number_of(each) in (None, 0, 1)) for each in operands):
         return types.BOOL
     names = list(dict.fromkeys(each.type.name for each in operands))
-    raise Mismatch(f"{what} cannot take {' and '.join(names)}", "Convert one of them." if len(names) > 1 else "")
+    hint = "Convert one of them." if len(names) > 1 else ""
+    if types.TIME in scalars and (ANY_INT in scalars or ANY_REAL in scalars):
+        hint = "Write a time with its unit, as in T#200ms."
+    raise Mismatch(f"{what} cannot take {' and '.join(names)}", hint)
 
 
 def _common_number(operands: Sequence[Typed], scalars: list[Scalar], what: str) -> Scalar:

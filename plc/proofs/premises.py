@@ -21,7 +21,7 @@ from plc.model.program.checks import CheckKind
 from plc.proofs.claims import Claim, Status, Verdict
 from plc.proofs.freedoms import FreeValue
 from plc.proofs.rig import Rig
-from plc.proofs.task import Task, _signal_named
+from plc.proofs.task import Task, signal_named
 from plc.proofs.timekeeper import start_deep
 
 _MOST_LISTED = 8
@@ -69,12 +69,12 @@ class Premises:
 
     def _unfree(self) -> Iterator[str]:
         program = self._build.program
-        rig = Rig([self._build], self._claims, [_signal_named(program, name) for name in self._task.also_free])
+        rig = Rig([self._build], self._claims, [signal_named(program, name) for name in self._task.also_free])
         if not (doubtful := dict(_doubtful_cells(rig))):
             return
         for cell, each in doubtful.items():
             rig.workspace.bounds.setdefault(cell, (0, 255) if each.is_quality else None)
-        model = rig.model()
+        model = rig.model(patience=self._task.timeout / 5)
         system = model.system([model.at_end(rig.flags[claim]) for claim in rig.goals], model.algebra.true)
         resting = {
             state: doubtful[state.value]

@@ -43,7 +43,7 @@ class Task:
         claims += lint_claims(build.program) if self.lint else ()
         claims += sameness_claims(build, self.other[1], self.other[0]) if self.other else ()
         builds = [build, *([self.other[1]] if self.other else [])]
-        free = [_signal_named(build.program, name) for name in self.also_free]
+        free = [signal_named(build.program, name) for name in self.also_free]
         return Prover(builds, claims, free, timeout=self.timeout, recorded=self.build, on_progress=on_progress)
 
     def _own_checks(self) -> list[Check]:
@@ -58,7 +58,7 @@ class Task:
     def notes(self) -> Iterator[str]:
         """Where a proof may cover less than its reader thinks."""
         program = self.build.program
-        freed = {_signal_named(program, name).offset for name in self.also_free}
+        freed = {signal_named(program, name).offset for name in self.also_free}
         reset = [
             tag.name
             for tag in program.interface.tags
@@ -69,7 +69,7 @@ class Task:
             yield f"the program only ever resets {listed}. If a client sets such a variable, name it with --free"
 
 
-def _signal_named(program: Program, name: str) -> Signal:
+def signal_named(program: Program, name: str) -> Signal:
     """By any name that a check may use, such as `pump[0].motor`, a block's own name or `%IX0.0`."""
     with suppress(UnknownSignal):
         return program.signal(name.strip())

@@ -33,6 +33,8 @@ from plc.model.report import Mistake
 MOST_CHOICES = 10_000
 _MOST_STEPS = 200
 
+_COMPARISONS = frozenset({"=", "<>", "<", "<=", ">", ">="})
+
 
 class _Step(NamedTuple):
     node: ast.Step
@@ -45,10 +47,20 @@ class CheckChecker(ExpressionChecker):
         super().__init__(scope)
         self._names, self._routines = names, routines
         self._choices = 0
+        self._bare_nots: dict[ast.Expression, int] = {}  # the place of the NOT in `NOT a > b`, by its `a`
         self.signals: dict[str, Signal] = {}  # those that it reads, by the text that names each
         self.members: set[str] = set()
 
     def expression(self, node: ast.Expression, wanted: Type | None = None) -> tree.Expression:
+        typed = self._expression(node, wanted)
+        # `NOT n > 5` inverts the bits of `n`, so another check would be proved than the one that was meant.
+        if node in self._bare_nots and typed.type is not types.BOOL:
+            message = "NOT takes only the value that follows it here, and not the comparison"
+            hint = "Write NOT (a > b) to deny a comparison, or (NOT a) > b to invert the bits."
+            raise self.scope.mistake(codes.MISMATCH, message, self._bare_nots[node], hint)
+        return typed
+
+    def _expression(self, node: ast.Expression, wanted: Type | None) -> tree.Expression:
         match node:
             case ast.EnumLiteral():
                 return self._enumerated(node, node.name, node.type_name) or self._no_such_value(node)
@@ -56,6 +68,10 @@ class CheckChecker(ExpressionChecker):
                 return self._quality_test(node) or super().expression(self._pure(node), wanted)
             case ast.Literal(type_name=str(name)) if wanted is types.TIME and _is_date(name):
                 node = replace(node, type_name="TIME")  # only a tag tells that its TIME is a date
+            case ast.Chain(first=ast.Unary(operator="NOT") as negation) if node.rest[0][0] in _COMPARISONS:
+                written = self.scope.site.unit.text[negation.at : node.rest[0][1]]
+                if written.count(")") <= written.count("(") and not isinstance(negation.operand, ast.Literal):
+                    self._bare_nots[negation.operand] = negation.at
         return super().expression(node, wanted)
 
     # Calls

@@ -62,6 +62,8 @@ class CheckParser(ExpressionParser):
         self.accept(";")
         if self.kind == "=>":
             raise ParseError(ast.Fault(self.at, codes.SYNTAX, "there is no operator =>", _IMPLIES))
+        if self.kind == "," and self.kinds[self.index - 1] == self.kinds[self.index + 1] == "number":
+            raise ParseError(ast.Fault(self.at, codes.SYNTAX, "a number cannot have a comma", "write a decimal point"))
         if self.kind != "end":
             raise self.unexpected("an operator or the end of the check")
         return expression
