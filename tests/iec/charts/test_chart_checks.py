@@ -135,6 +135,10 @@ def test_branches_that_do_not_pair_up(links, culprit, words):
     assert (code, link) == ("W531", culprit) and words in message
 
 
+def test_one_of_two_initial_steps_may_fork_into_both():
+    assert [code for code, _, _ in warnings_of("A > A A2, A2 > A, A > A")] == ["W531"]
+
+
 @pytest.mark.parametrize(
     "links",
     [

@@ -76,7 +76,9 @@ def _started_twice(network: Network, clash: Clash) -> Problem | None:
     if len(initial) < 2 or not all(each and each.fork == set(network.initial) for each in meeting):
         return None
     firsts = {name for each in meeting if each for name in each.firsts}
-    one, other, *_ = (step for step in initial if step.name in firsts)
+    if len(started := [step for step in initial if step.name in firsts]) < 2:
+        return None
+    one, other, *_ = started
     message = f"{one.name} and {other.name} are two initial steps in one sequence, so it starts with two tokens"
     return Problem(codes.UNPAIRED_BRANCHES, message, other.span.start, "Declare one of them as a plain STEP.")
 
