@@ -94,6 +94,9 @@ class Execution:
     def _steps(self) -> int:
         return self._statements + self._accesses.pieces_copied + len(self._algebra) - self._terms_before
 
+    def _is_late(self) -> bool:
+        return time.thread_time() > self._hurries_at
+
     def _note_escape(self, condition: Term) -> None:
         if condition is not self._algebra.false:
             self.escapes = self._algebra.op("or", self.escapes, self._algebra.all_of([*self._path, condition]))
@@ -187,7 +190,10 @@ class Execution:
                 return
             self._return_to(moment)
             self._summarised.add(loop)
+        start = self._steps()
         for _ in range(0 if self._accesses.is_rehearsal else _PASSES_BEFORE_A_SUMMARY):
+            if self._steps() - start > (_STEPS_FOR_A_LOOP_IN_A_HURRY if self._is_late() else _STEPS_FOR_AN_OPEN_LOOP):
+                break
             if not self._block(loop.body, dict(variables)):
                 return
         self._summarise(loop, variables)
@@ -204,7 +210,7 @@ class Execution:
             )
             if tests > _MOST_TESTS or (steps := self._steps() - start) > allowance:
                 return False
-            if steps > _STEPS_FOR_A_LOOP_IN_A_HURRY and not is_table and time.thread_time() > self._hurries_at:
+            if steps > _STEPS_FOR_A_LOOP_IN_A_HURRY and not is_table and self._is_late():
                 return False
         return True
 

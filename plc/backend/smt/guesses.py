@@ -60,7 +60,7 @@ class Guesser:
         for is_exact, quantity in itertools.product((True, False), quantities):
             column = self._samples[quantity]
             for condition in conditions:
-                if (np.ptp(column[condition]) == 0) == is_exact:
+                if (column[condition].min() == column[condition].max()) == is_exact:
                     facts = self._limits(quantity, column[condition], most=1)
                     yield from (fact for fact in facts if not self._samples[fact].all())
 
