@@ -72,7 +72,7 @@ class Prover:
     def _tools(self) -> Tools:
         rig = self._rig
         try:
-            view = FormalView(rig, patience=max(self._timeout / 5, _LEAST_PATIENCE))
+            view = FormalView(rig, patience=max(self._timeout / 15, _LEAST_PATIENCE))
         except TooLarge:
             view = None
         player = Player(rig, modes_of(view.system) if view else [])
