@@ -33,6 +33,7 @@ engine.MAX_SHRINKING_SECONDS = 60  # so that a failure shows its example before 
 providers._get_local_constants = providers.Constants
 
 _LONG_FILES = {"test_boiler_screen.py", "test_deploy.py", "test_install.py", "test_later_releases.py"}
+_LONG_FILES |= {"test_strength.py", "test_public_programs.py"}
 _QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 

@@ -1,4 +1,4 @@
-"""Finds what the summaries of an array say about each other, such as that a hand of two cards cannot be bust.
+"""Finds what the summaries of an array say about each other, such as that two boxes cannot overload a pallet.
 
 An abstraction that leaves the sums free has lost that. To work them out in every question would be far too slow, so
 each such link is guessed from the samples, and proved once, from the state alone.

@@ -1,7 +1,7 @@
 """Tells what a scan worked out from the state that it left behind.
 
-Say that a scan stores the cards, and then compares their sum with 21. That comparison can be made again from the
-stored cards, so `sum(cards) > 21` is a fact about the state between two scans. Such facts are what invariants are
+Say that a scan stores some weights, and then compares their sum with 500. That comparison can be made again from the
+stored weights, so `sum(weights) > 500` is a fact about the state between two scans. Such facts are what invariants are
 made of.
 """
 

@@ -39,7 +39,7 @@ def predicates(abstraction: Abstraction, guesser: Guesser) -> list[Term]:
 def summarising(abstraction: Abstraction, facts: Iterable[Term]) -> list[Term]:
     """Leaves out what speaks of single elements of an array that the program sums up, and puts its summaries in.
 
-    A lemma about how many cards there are is worth hundreds about which slots are filled.
+    A lemma about how many places are filled is worth hundreds about which ones are.
     """
     algebra, bulk, found = abstraction.system.algebra, abstraction.bulk, []
     listed = {fact: variables_of([fact]) for fact in facts}
@@ -82,7 +82,7 @@ def _unique(facts: Iterable[Term], known: Iterable[Term]) -> Iterator[Term]:
 
 
 def _from_cases(abstraction: Abstraction) -> Iterator[Term]:
-    """`select(won, chips + stake, chips) > 2000` gives `chips + stake > 2000` and `chips > 2000`."""
+    """`select(adds, stock + batch, stock) > 2000` gives `stock + batch > 2000` and `stock > 2000`."""
     system = abstraction.system
     cases: dict[Term, list[Term]] = {}
     of_state = state_only(system, abstraction.visible)

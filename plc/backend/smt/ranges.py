@@ -1,6 +1,6 @@
 """Puts a comparison that depends on just one short integer into its plainest form.
 
-With `dealer` defined as `2000 - player` in 16 bits, `player + dealer = 2000` in 32 bits only says `player <= 2000`.
+With `room` defined as `2000 - stock` in 16 bits, `stock + room = 2000` in 32 bits only says `stock <= 2000`.
 A solver would have to find that out again in every question. Trying all 65,536 values finds it out once.
 """
 
