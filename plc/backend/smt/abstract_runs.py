@@ -15,14 +15,14 @@ import numpy as np
 from plc.backend.smt.abstraction import Abstraction
 from plc.backend.smt.certificate import congruences
 from plc.backend.smt.encoding import is_unmodelled
-from plc.backend.smt.predicates import program_facts
+from plc.backend.smt.predicates import program_facts, summarising
 from plc.backend.smt.samples import Column, Samples
-from plc.backend.smt.solver import Steps
+from plc.backend.smt.solver import Solver, Steps
 from plc.backend.smt.terms import Term, subterms
 from plc.model.datatypes import Value
 
-_RUNS, _MOST_SCANS, _PATIENCE = 512, 100, 10
-_KEPT_FROM_A_SCAN = 128
+_RUNS, _MOST_SCANS, _PATIENCE = 512, 300, 30
+_MOST_KINDS, _MOST_FEATURES = 50_000, 150
 _RESTLESSNESS = np.resize([1.0, 0.5, 0.2, 0.05], _RUNS)  # how often a run's free values stray from its favourites
 
 _State = dict[Term, Column]
@@ -38,11 +38,14 @@ class AbstractRuns:
         self._new_values = list(map(after_scan, self._carried))
         self._is_taken = system.algebra.all_of([system.allowed, *map(after_scan, invariants)])
         self._scan = _Scan(abstraction, [self._is_taken, system.unsafe, *self._new_values])
-        self._features = program_facts(abstraction)
+        facts = program_facts(abstraction)
+        self._features = (summarising(abstraction, facts) if abstraction.bulk else facts)[:_MOST_FEATURES]
         self._feature_order = subterms(self._features, set(self._carried).__contains__)
         constants = (term.value for term in abstraction.visible if term.is_constant and not term.is_boolean)
         marks = {0, 1, *(value for value in constants if abs(value) < 1 << 62)}
         self._landmarks = sorted({mark + step for mark in marks for step in (0, 1, -1)})
+        self._kinds: set[bytes] = set()
+        self._pairs = np.zeros((2 * len(self._features),) * 2, np.float32)  # how often two facts have met
         self._pools: dict[Term, Column] = {}
         self._favourites: dict[Term, Column] = {}
         initial = Samples(
@@ -52,33 +55,51 @@ class AbstractRuns:
         self.reaches_goal = False  # then the abstraction can prove nothing
 
     def explore(self) -> Steps[None]:
-        """Runs that show something rare take the place of others, until nothing new turns up."""
-        random, starts = self._random, self._random.integers(self.samples.count, size=_RUNS)
-        state = {each: self.samples[each][starts] for each in self._carried}
-        parts, kinds, idle = [{each: self.samples[each] for each in self._carried}], set[bytes](), 0
-        seen = np.zeros((2, len(self._features)))
+        known = {each: self.samples[each] for each in self._carried}
+        self.samples = self._joined([known, *(yield from self._runs_from(known, _PATIENCE))])
+
+    def state_in(self, solver: Solver) -> dict[Term, Value]:
+        """Before the scan of its last solution."""
+        at_start = self._system.at_start()
+        return {
+            each: at_start(each).value if (value := solver.value(each)) is None else value for each in self._carried
+        }
+
+    def what_follows(self, states: Sequence[dict[Term, Value]]) -> Steps[Samples]:
+        """Only the kinds of state that are new."""
+        known = {each: np.array([state[each] for state in states], each.type.code) for each in self._carried}
+        return self._joined((yield from self._runs_from(known, _PATIENCE // 3)))
+
+    def _runs_from(self, known: _State, patience: int) -> Steps[list[_State]]:
+        """Runs that show a rare pair of facts take the place of others, until no new pair turns up."""
+        random, starts = self._random, self._random.integers(len(known[self._system.started]), size=_RUNS)
+        state = {each: column[starts] for each, column in known.items()}
+        parts, kinds, pairs, idle = list[_State](), self._kinds, self._pairs, 0
         for _ in range(_MOST_SCANS):
             state = self._advanced(state)
-            now = Samples(_RUNS, state)
-            now.work_out(self._feature_order)
-            table = np.array([now[each] for each in self._features], bool).reshape(-1, _RUNS).T
+            table = self._facts_of(state)
             rows = {row.tobytes(): run for run, row in enumerate(np.packbits(table, axis=1))}
-            was_unseen = (seen == 0).sum()
-            seen += (~table).sum(axis=0), table.sum(axis=0)
-            rarity = (1 / np.where(table, seen[1], seen[0])).max(axis=1, initial=1e-9)
-            fresh = sorted((kind for kind in rows if kind not in kinds), key=lambda kind: -rarity[rows[kind]])
-            kinds.update(fresh := fresh[:_KEPT_FROM_A_SCAN])
-            parts.append({each: column[[rows[kind] for kind in fresh]] for each, column in state.items()})
-            if (idle := 0 if (seen == 0).sum() < was_unseen else idle + 1) > _PATIENCE * (1 + (len(fresh) > 32)):
+            fresh = [run for kind, run in rows.items() if kind not in kinds]
+            kinds.update(rows)
+            parts.append({each: column[fresh] for each, column in state.items()})
+            literals, unseen = np.hstack((table, ~table)).astype(np.float32), np.count_nonzero(pairs == 0)
+            pairs += literals.T @ literals
+            idle = 0 if np.count_nonzero(pairs == 0) < unseen else idle + 1
+            if self.reaches_goal or idle > patience or len(kinds) > _MOST_KINDS:
                 break
+            rarity = ((literals @ (1 / np.maximum(pairs, 1) ** 2)) * literals).sum(axis=1, dtype=float)
             heirs = np.arange(_RUNS)
             heirs[random.integers(_RUNS, size=_RUNS // 8)] = random.choice(_RUNS, _RUNS // 8, p=rarity / rarity.sum())
             state = {each: column[heirs] for each, column in state.items()}
-            self._favourites = {
-                each: column[heirs] for each, column in self._favourites.items() if random.random() < 0.9
-            }
+            self._favourites = {each: kept[heirs] for each, kept in self._favourites.items() if random.random() < 0.9}
             yield
-        self.samples = self._joined(parts)
+        return parts
+
+    def _facts_of(self, state: _State) -> Column:
+        """A row for each run."""
+        now = Samples(_RUNS, state)
+        now.work_out(self._feature_order)
+        return np.array([now[each] for each in self._features], bool).T
 
     def _advanced(self, state: _State) -> _State:
         scan = self._scan.of(state, self._any_value)

@@ -78,6 +78,10 @@ class Cubes:
             self.masks[literal] |= 1 << self.count
         self.count += 1
 
+    def add_samples(self, samples: Samples) -> None:
+        self.masks = [mask | samples.mask(term) << self.count for mask, term in zip(self.masks, self.now, strict=True)]
+        self.count += samples.count
+
     def needed_part(self, cube: Cube) -> Cube:
         """After a question that found no way into the cube: a wider one that it rules out too, with no sample in it."""
         core, ordered = set(self.solver.core()), sorted(cube)

@@ -14,19 +14,21 @@ from __future__ import annotations
 import itertools
 from math import prod
 
+from plc.backend.smt.abstract_runs import AbstractRuns
 from plc.backend.smt.cubes import Cube, Cubes
 from plc.backend.smt.solver import Steps
 from plc.backend.smt.terms import Term, variable
-from plc.model.datatypes import BOOL
+from plc.model.datatypes import BOOL, Value
 
 _GOAL: Cube = frozenset()
 _MOST_ATTEMPTS = 800  # at a lemma
 _MOST_FOR_TRIPLES = 24  # literals
-_SAMPLES_TO_FOLLOW = 3
+_SAMPLES_TO_FOLLOW, _SURPRISES_TO_FOLLOW = 3, 8
 
 
 class Presumption:
-    def __init__(self, cubes: Cubes) -> None:
+    def __init__(self, cubes: Cubes, runs: AbstractRuns) -> None:
+        self._runs, self._surprises = runs, list[dict[Term, Value]]()
         self._cubes, self._solver, self._algebra = cubes, cubes.solver, cubes.system.algebra
         self._lemmas: dict[Cube, None] = {}
         self._switch = variable(BOOL, "lemmas")
@@ -68,16 +70,22 @@ class Presumption:
             place = (cubes.reached_in(state) or reached).bit_length() - 1
             sample = cubes.sample(place)
             if (yield from self._solver.decide([*(cubes.now[literal] for literal in sorted(sample)), *outcomes])):
-                self._retreat_from(cubes.state_after())
+                yield from self._retreat()
                 return None
             core = set(self._solver.core())
             cube |= {literal ^ 1 for literal in sample - state if cubes.now[literal] in core}
         return state if cubes.reached_in(cube) else cube
 
-    def _retreat_from(self, state: Cube) -> None:
-        self._cubes.add_sample(state)
+    def _retreat(self) -> Steps[None]:
+        """The predicates tell less than the samples' runs knew, so whole regions may be open that no run has seen."""
+        cubes = self._cubes
+        cubes.add_sample(cubes.state_after())
+        self._surprises.append(self._runs.state_in(self._solver))
         self._retreats += 1
-        kept, self._lemmas = [cube for cube in self._lemmas if not cube <= state], {}
+        if len(self._surprises) >= _SURPRISES_TO_FOLLOW:
+            cubes.add_samples((yield from self._runs.what_follows(self._surprises)))
+            self._surprises = []
+        kept, self._lemmas = [cube for cube in self._lemmas if not cubes.reached_in(cube)], {}
         self._solver.require(self._algebra.not_(self._switch))
         self._switch = variable(BOOL, "lemmas")
         for cube in kept:

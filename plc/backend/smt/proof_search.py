@@ -98,7 +98,7 @@ class ProofSearch:
             return True
         facts = predicates(abstraction, guesser)
         cubes = self._cubes(abstraction, summarising(abstraction, facts) if abstraction.bulk else facts, runs.samples)
-        presumption = Presumption(cubes)
+        presumption = Presumption(cubes, runs)
         if (yield from self._concludes(abstraction, (yield from presumption.search()))):
             return True
         return not presumption.reaches_goal and (yield from self._by_reachability(cubes))
