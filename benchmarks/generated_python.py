@@ -70,6 +70,8 @@ class GeneratedPython:
                     self._write(setup, bound, depth)
                     line("while True:")
                     self._write(inner, bound, depth + 1)
+                case ir.Scope(_, inner):  # a check's, which nothing leaves
+                    self._write(inner, bound, depth)
                 case ir.Exit():
                     line("break")
                 case ir.Call(routine, args):

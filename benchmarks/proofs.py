@@ -55,5 +55,5 @@ def _public_programs(options: Options) -> Iterator[Row]:
 
 def measure(options: Options) -> Iterator[Row]:
     for target in (*INVARIANTS[3 * options.quick :], *DEEP_FAULTS):
-        yield _target(target, 1 if options.quick else 7)
+        yield _target(target, 1 if options.quick else 5)
     yield from _public_programs(options)

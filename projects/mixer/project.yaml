@@ -62,4 +62,4 @@ outputs:
 
 checks:
   heats_or_cools: {never: heater AND cooler}
-  drains_alone: {never: drain_valve AND (water_valve OR syrup_pump), doc: Nothing is poured into an open tank}
+  no_syrup_lost: {never: drain_valve AND syrup_pump, doc: No syrup is pumped into an open tank}

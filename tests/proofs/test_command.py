@@ -140,7 +140,12 @@ def test_the_time_limit_holds_while_the_prover_is_stuck_in_one_call(valve, monke
 
 def started(folder, *flags):
     command = [sys.executable, "-P", "-m", "plc", "prove", ".", "--never", OPEN_QUESTION, "--timeout", "600", *flags]
-    return subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    # Tests that a shell runs in the background ignore SIGINT, and a child would inherit that.
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")

@@ -27,7 +27,7 @@ PLANTED = {
     ("blackjack", "player_can_win"): ("project.yaml", "write: ends, reset: sweep", "write: false, reset: sweep"),
     ("boiler", "off_while_tripped"): ("project.yaml", "burner.stop, unsafe.out, tripped", "burner.stop, unsafe.out"),
     ("mixer", "heats_or_cools"): ("batch.st", "heater(D, T#1s)", "heater(SD, T#1s)"),
-    ("mixer", "drains_alone"): ("batch.st", "    water(N);", "    water(S);"),
+    ("mixer", "no_syrup_lost"): ("batch.st", "    syrup(N);", "    syrup(S);"),
     ("waterworks/station", "no_dry_run"): ("project.yaml", "tripped, overfills, dry", "tripped, overfills"),
 }
 

@@ -200,6 +200,8 @@ def sample(project, style):
     """What it includes from other bundled projects becomes its own, so that those macros can be edited too."""
     files = {}
     for name, text in _files(project).items():
+        # A rename rewrites the expressions of checks, which the model of the edits does not read. Other tests do.
+        text = re.sub(r"^checks:\n(?:  .*\n)+\n?", "", text, flags=re.MULTILINE) if name.endswith(".yaml") else text
         text = STYLES[style](text.replace("bundled:cards/", "cards_")) if name.endswith(".yaml") else text
         files[name.replace("bundled:cards/", "cards_")] = text.encode()
     return Sources("project.yaml", files=files)
