@@ -12,6 +12,7 @@ from typing import NamedTuple
 from benchmarks.rows import Options, Row
 
 SPEED = (
+    "real_programs",
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
     *("stepping", "running", "systems", "alarms", "seeking", "edits", "proofs"),
 )
@@ -39,6 +40,7 @@ def main() -> int:
     known = (*_GROUPS, *SPEED, *ENDURANCE)
     parser.add_argument("names", nargs="*", default=["speed"], metavar="NAME", help=f"of {', '.join(known)}")
     parser.add_argument("--matiec", metavar="COMMAND", help="runs matiec, such as 'DIR/iec2c -I DIR/lib'")
+    parser.add_argument("--beremiz", type=Path, metavar="DIR", help="has Beremiz's NAME.st for each public program")
     parser.add_argument("--quick", action="store_true", help="short runs, which show only that the benchmarks work")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="draw the plots in this folder")
     parser.add_argument("--list", action="store_true", help="say what each benchmark measures, and run none")
@@ -49,7 +51,7 @@ def main() -> int:
         return 0
     if unknown := [name for name in arguments.names if name not in known]:
         parser.error(f"there is no benchmark '{unknown[0]}'; choose from {', '.join(known)}")
-    options = Options(arguments.matiec, arguments.quick, arguments.plots)
+    options = Options(arguments.matiec, arguments.quick, arguments.plots, arguments.beremiz)
     print("| What | kvint-plc | Peer | Result | Goal | Met |\n|---|---|---|---|---|---|", flush=True)
     missed = False
     for name in (name for given in arguments.names for name in _GROUPS.get(given, [given])):

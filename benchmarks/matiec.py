@@ -59,21 +59,17 @@ class Peer:
     """`command` runs iec2c, and its -I names matiec's lib folder."""
 
     def __init__(self, command: str, sample: Sample, folder: Path) -> None:
-        words = shlex.split(command)
-        if "-I" not in words[:-1]:
-            raise ValueError("the matiec command needs '-I DIR/lib'")
-        headers = Path(words[words.index("-I") + 1]).resolve() / "C"
-        gcc = ["gcc", "-O2", "-w", "-fwrapv", "-I", str(headers), "-I", str(folder)]
+        words, gcc = shlex.split(command), gcc_command(command, folder)
         self._sample, self._program = sample, folder / "scan"
         (folder / "sample.st").write_text(sample.text)
         start = time.perf_counter()
-        _run(*words, "-T", folder, folder / "sample.st")
+        output_of(*words, "-T", folder, folder / "sample.st")
         for name in ("Config0", "Res0"):
-            _run(*gcc, "-c", folder / f"{name}.c", "-o", folder / f"{name}.o")
+            output_of(*gcc, "-c", folder / f"{name}.c", "-o", folder / f"{name}.o")
         self.compile_seconds = time.perf_counter() - start
         results = (f"{{'{kind[0]}', &RES0__INSTANCE0.{name.upper()}.value}}" for name, kind in sample.results.items())
         (folder / "driver.c").write_text(_DRIVER.substitute(cycle=CYCLE_MS * 1_000_000, results=",\n".join(results)))
-        _run(*gcc, folder / "driver.c", folder / "Config0.o", folder / "Res0.o", "-o", self._program, "-lm")
+        output_of(*gcc, folder / "driver.c", folder / "Config0.o", folder / "Res0.o", "-o", self._program, "-lm")
 
     def run(self, batches: int, scans: int, before_each: Callable[[], None]) -> tuple[list[float], dict[str, float]]:
         """The processor time of each batch, and the results at the end. It waits while `before_each` runs."""
@@ -89,7 +85,15 @@ class Peer:
             return times, dict(zip(self._sample.results, map(float, process.stdout), strict=True))
 
 
-def _run(*words: object) -> str:
+def gcc_command(matiec: str, folder: Path) -> list[str]:
+    words = shlex.split(matiec)
+    if "-I" not in words[:-1]:
+        raise ValueError("the matiec command needs '-I DIR/lib'")
+    headers = Path(words[words.index("-I") + 1]).resolve() / "C"
+    return ["gcc", "-O2", "-w", "-fwrapv", "-I", str(headers), "-I", str(folder)]
+
+
+def output_of(*words: object) -> str:
     done = subprocess.run(list(map(str, words)), capture_output=True, text=True, check=False)
     if done.returncode:
         raise RuntimeError(f"{words[0]} failed:\n{done.stderr[:2000]}")

@@ -12,6 +12,7 @@ class Options:
     matiec: str | None = None  # the command that runs iec2c, with its -I flag
     quick: bool = False  # a short run, which shows only that the benchmark works
     plots: Path | None = None  # the folder for any plot
+    beremiz: Path | None = None  # the folder with NAME.st, which Beremiz generated, for each public XML program
 
 
 @dataclass(frozen=True)

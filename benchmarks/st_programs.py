@@ -148,6 +148,72 @@ def own_control_loops(loops: int) -> Sample:
     return sample
 
 
+_BRANCHING_PID = """
+FUNCTION_BLOCK Regulator
+  VAR_INPUT manual : BOOL; pv, sp, by_hand, gain, reset_time, rate_time : {real}; END_VAR
+  VAR_INPUT span : {real} := 0.01; low : {real} := 1.0; high : {real} := 100.0; END_VAR
+  VAR_OUTPUT out : {real}; at_limit : BOOL; END_VAR
+  VAR error, sum, slope, last_pv : {real}; END_VAR
+  error := sp - pv;
+  slope := (pv - last_pv) / span;
+  last_pv := pv;
+  IF manual THEN
+    out := by_hand;
+    sum := by_hand - gain * error;
+    RETURN;
+  END_IF;
+  IF reset_time > 0.0 AND NOT at_limit THEN
+    sum := sum + gain * error * span / reset_time;
+  END_IF;
+  out := gain * (error - rate_time * slope) + sum;
+  IF out > high THEN
+    out := high;
+    at_limit := TRUE;
+  ELSIF out < low THEN
+    out := low;
+    at_limit := TRUE;
+  ELSE
+    at_limit := FALSE;
+  END_IF;
+END_FUNCTION_BLOCK
+"""
+
+
+def branching_control_loops(loops: int, real: str = "REAL") -> Sample:
+    """A PID with IFs for its limits and its manual mode. Its tuning is in variables, which an operator can write."""
+    sample = Sample(before=_BRANCHING_PID.format(real=real))
+    for index in range(loops):
+        level = f"level{index % _LEVELS}"
+        sample.declarations += [f"gain{index} : {real} := {1 + index % 7 / 4};", f"reset{index} : {real} := 2.5;"]
+        wires = f"manual := {level} > 96, pv := plant{index}, sp := INT_TO_{real}({level}), by_hand := 20.0"
+        tuning = f"gain := gain{index}, reset_time := reset{index}, rate_time := 0.0625"
+        valve = sample.instance(f"pid{index}", "Regulator", f"{wires}, {tuning}", out=real)
+        sample.variable(f"plant{index}", real, f"plant{index} + ({valve} - plant{index}) * 0.015625")
+    return sample
+
+
+def looped_control_loops(loops: int) -> Sample:
+    """A FOR loop works through an array of structures, since matiec has no arrays of function blocks."""
+    members = "pv, sp, out, error, sum, last_error : REAL; gain : REAL := 1.5; manual : BOOL;"
+    sample = Sample(before=f"TYPE Circuit : STRUCT {members} END_STRUCT; END_TYPE")
+    sample.declarations += ["i : INT;", f"c : ARRAY[1..{loops}] OF Circuit;"]
+    sample.statements += f"""FOR i := 1 TO {loops} DO
+          c[i].manual := level1 > 96;
+          c[i].sp := INT_TO_REAL(level0 + i MOD 7);
+          c[i].error := c[i].sp - c[i].pv;
+          IF NOT c[i].manual THEN
+            c[i].sum := LIMIT(0.0, c[i].sum + c[i].error * 0.0078125, 100.0);
+            c[i].out := c[i].gain * c[i].error + c[i].sum + (c[i].error - c[i].last_error) * 4.0;
+            IF c[i].out > 100.0 THEN c[i].out := 100.0; ELSIF c[i].out < 1.0 THEN c[i].out := 1.0; END_IF;
+          END_IF;
+          c[i].last_error := c[i].error;
+          c[i].pv := c[i].pv + (c[i].out - c[i].pv) * 0.015625;
+        END_FOR;""".split("\n")
+    for index in (1, loops // 2, loops):
+        sample.variable(f"plant{index}", "REAL", f"c[{index}].pv")
+    return sample
+
+
 def handwritten(lines: int) -> Sample:
     """Branches, cases, loops, arrays and calls, as people write them."""
     sample, wires = Sample(), _Wires()
