@@ -15,6 +15,7 @@ SPEED = (
     "real_programs",
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
     *("stepping", "running", "systems", "alarms", "seeking", "edits", "proofs"),
+    *("release_starts", "release_compiles"),
 )
 ENDURANCE = ("kills", "mishaps", "online_changes", "soak", "limits", "reader_fuzz")
 _GROUPS = {"speed": SPEED, "endurance": ENDURANCE}
@@ -41,6 +42,7 @@ def main() -> int:
     parser.add_argument("names", nargs="*", default=["speed"], metavar="NAME", help=f"of {', '.join(known)}")
     parser.add_argument("--matiec", metavar="COMMAND", help="runs matiec, such as 'DIR/iec2c -I DIR/lib'")
     parser.add_argument("--beremiz", type=Path, metavar="DIR", help="has Beremiz's NAME.st for each public program")
+    parser.add_argument("--baseline", metavar="PYTHON", help="the Python of an environment with another release")
     parser.add_argument("--quick", action="store_true", help="short runs, which show only that the benchmarks work")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="draw the plots in this folder")
     parser.add_argument("--list", action="store_true", help="say what each benchmark measures, and run none")
@@ -51,7 +53,9 @@ def main() -> int:
         return 0
     if unknown := [name for name in arguments.names if name not in known]:
         parser.error(f"there is no benchmark '{unknown[0]}'; choose from {', '.join(known)}")
-    options = Options(arguments.matiec, arguments.quick, arguments.plots, arguments.beremiz)
+    options = Options(
+        arguments.matiec, arguments.quick, arguments.plots, arguments.beremiz, baseline=arguments.baseline
+    )
     print("| What | kvint-plc | Peer | Result | Goal | Met |\n|---|---|---|---|---|---|", flush=True)
     missed = False
     for name in (name for given in arguments.names for name in _GROUPS.get(given, [given])):

@@ -13,6 +13,7 @@ class Options:
     quick: bool = False  # a short run, which shows only that the benchmark works
     plots: Path | None = None  # the folder for any plot
     beremiz: Path | None = None  # the folder with NAME.st, which Beremiz generated, for each public XML program
+    baseline: str | None = None  # the Python of an environment in which another release is installed
 
 
 @dataclass(frozen=True)
