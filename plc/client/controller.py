@@ -8,16 +8,16 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
 
-from plc.client.local_target import local_target
+from plc.client.attached_plants import AttachedPlants
+from plc.client.local_target import LocalTarget, local_target
 from plc.client.target import Target
 from plc.client.urls import connect
 from plc.core.alarms.actions import AlarmAction, Order, checked_action
 from plc.core.calendar import Moment, TimeSetting, Zone
 from plc.core.engine import Engine
 from plc.core.faults import read_fault, with_quality
-from plc.core.field_inputs import PLANT
 from plc.core.names import request_for, write_to
-from plc.core.plant import Plant, PlantIO
+from plc.core.plant import Plant
 from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused, Request, Write
 from plc.frontend import loader
 from plc.model.datatypes import TIME, Kind, Quality
@@ -26,7 +26,6 @@ from plc.model.program import Signal, Tag
 from plc.model.program.members import members_of, require_system
 from plc.model.values import (
     MILLISECOND,
-    SECOND,
     BadValue,
     format_duration,
     from_public,
@@ -79,8 +78,7 @@ class Controller:
         self._target, self._step_target = target, target.step  # looked up once, since tests step a million times
         self._program = target.program
         self._touched: dict[str, Signal] = {}
-        self._plants: list[Plant] = []
-        self._plant_scan = 0
+        self._plants: AttachedPlants | None = None
 
     @classmethod
     def load(
@@ -212,21 +210,10 @@ class Controller:
             self._step_target(scans)
             return
         last = self.scans + scans
-        while (now := self.scans) < last:
-            self._step_plants(now)
-
-    def _step_plants(self, now: int) -> None:
-        """On the real clock several scans pass between two steps, and the plant gets all that time."""
-        elapsed = 1 if self._target.is_stepped else max(1, now - self._plant_scan)
-        self._plant_scan, io = now, PlantIO(self.__getitem__)
-        for plant in self._plants:
-            plant.step(io, elapsed * self._program.interface.cycle / SECOND)
-        measured = {name: value for name, value in io.written.items() if value is not None}
-        failed = [self._program.interface.tag(name) for name in io.written if name not in measured]
-        request = request_for(self._program.interface, measured, PLANT)
-        request.writes += tuple(self._failure_of(tag, request) for tag in failed)
-        self._target.send(request)
-        self._target.step(1)
+        while self._plants and self.scans < last:  # a model may attach others
+            self._plants.run(last)
+        if self.scans < last:
+            self._step_target(last - self.scans)
 
     def _failure_of(self, sensor: Tag, request: Request) -> Write:
         """What a lost field input gets: its substitute, if it has one, and bad quality."""
@@ -316,10 +303,19 @@ class Controller:
         for each in plants:
             if not callable(getattr(each, "step", None)):
                 raise BadValue(f"{each!r:.60} is no plant: give objects with a method step(io, dt), as in attach(a, b)")
-        if member is None:
-            self._plants, self._plant_scan = plants, self.scans
-        else:
+        if member is not None:
             self._target.attach(member, plants)
+            return
+        if self._plants:
+            self._plants.detach()
+        self._plants = self._stepped(plants) if plants else None
+
+    def _stepped(self, plants: list[Plant]) -> AttachedPlants:
+        if type(self._target) is not LocalTarget:
+            return AttachedPlants(self._target, plants, self.__getitem__, self._failure_of)
+        from plc.client.lock_step import LockStep
+
+        return LockStep(self._target, plants, self.__getitem__, self._failure_of)
 
     def plant(self, member: str) -> Any:
         """The plant model of a system's member, so that a test can look into it or change it."""

@@ -19,6 +19,7 @@ from plc.core.engine import Engine
 from plc.core.events import AlarmsChanged, Checkpoint, CoreEvent, Forced, Restored
 from plc.core.faults import Fault, SignalFault
 from plc.core.plant import Plant
+from plc.core.plant_form import PlantForm, PlantRows
 from plc.core.recording.recorded_program import RecordedProgram
 from plc.core.recording.recorder import Recorder
 from plc.core.requests import Force, ModeCommand, Request
@@ -44,7 +45,10 @@ class LocalTarget(Target):
 
     def __init__(self, engine: Engine, seed: int) -> None:
         self._engine, self.program, self.seed = engine, engine.program, seed
-        self._events: list[CoreEvent] = []
+        self._events: list[CoreEvent | PlantRows] = []
+        self._rows: PlantRows | None = None  # the newest
+        self._scans_in_rows = 0  # in those before it
+        self.on_outside_change: Callable[[], None] = lambda: None
         self._machine = engine.machine(seed)
         self._alarm_log = AlarmLog(self.program.interface.alarms)
         on_event = self._take_event if self.program.interface.alarms else self._events.append
@@ -64,6 +68,10 @@ class LocalTarget(Target):
         return self._engine
 
     @property
+    def core(self) -> Core:
+        return self._core
+
+    @property
     def scans(self) -> int:
         return self._machine.scans
 
@@ -78,9 +86,19 @@ class LocalTarget(Target):
         return signal.quality(self._machine.memory)
 
     def send(self, request: Request) -> None:
-        if len(self._events) > _MOST_EVENTS:
+        self.on_outside_change()
+        if len(self._events) + self._scans_in_rows > _MOST_EVENTS:
             self._start_recording_afresh()
         self._core.submit(request)
+
+    def note_rows(self, form: PlantForm) -> PlantRows:
+        """For the next scans, until anything else is recorded."""
+        self._scans_in_rows += len(self._rows.rows) if self._rows else 0
+        if len(self._events) + self._scans_in_rows > _MOST_EVENTS:
+            self._start_recording_afresh()
+        self._events.append(rows := PlantRows(form, self.scans + 1))
+        self._rows = rows
+        return rows
 
     @cached_property
     def step(self) -> Callable[[int], None]:
@@ -88,20 +106,21 @@ class LocalTarget(Target):
         return self._core.step
 
     def force(self, force: Force) -> None:
-        self._note_failed_checks()
+        self._before_change()
         self._core.force(force, _CLIENT)
 
     def inject(self, fault: Fault, settings: Mapping[str, str]) -> None:
         if not isinstance(fault, SignalFault):
             raise self.cannot(f"inject the fault '{fault.kind.value}': it has no replies and no real clock")
-        self._note_failed_checks()
+        self._before_change()
         self._core.inject(fault, fault.find(self.program), _CLIENT)
 
     def clear_faults(self) -> None:
-        self._note_failed_checks()
+        self._before_change()
         self._core.clear_faults(_CLIENT)
 
     def set_time(self, setting: TimeSetting) -> None:
+        self.on_outside_change()
         self._core.set_time(setting, _CLIENT)
 
     def alarms(self, history: bool) -> list[dict[str, Any]]:
@@ -115,7 +134,7 @@ class LocalTarget(Target):
 
     def command_member(self, name: str, command: ModeCommand) -> None:
         system = require_members(self._core)
-        self._note_failed_checks()
+        self._before_change()
         system.command_member(system.machine.interface.member(name), command, _CLIENT)
 
     def attach(self, member: str, plants: Sequence[Plant]) -> None:
@@ -141,14 +160,16 @@ class LocalTarget(Target):
             machine = self._engine.machine(self.seed)
             RecordedProgram(snapshot, snapshot, self._engine).restore(snapshot, machine.memory)
             snapshot = Core(machine).snapshot()
-        self._note_failed_checks()
+        self._before_change()
         self._core.restore(snapshot, _CLIENT)
         self._checks.follow(self._machine)
         if alarms := self.program.interface.alarms:
             self._alarm_log, states = AlarmLog(alarms, AlarmJournal(journal)), states_in(alarms, self._machine.memory)
             self._alarm_log.follow(alarms, stamp_of(self._machine, self._core.calendar), states)
 
-    def _note_failed_checks(self) -> None:
+    def _before_change(self) -> None:
+        """Of memory, other than by a scan."""
+        self.on_outside_change()
         found = self._checks.look()
         if len(self._check_failures) < _MOST_FAILURES:
             self._check_failures += found
@@ -161,10 +182,14 @@ class LocalTarget(Target):
     def _start_recording_afresh(self) -> None:
         forces = [Forced(self.scans + 1, force, _CLIENT) for force in self._machine.forces.values()]
         self._events[:] = [Restored(1, self._machine.unforced_memory()), *forces]
+        self._rows, self._scans_in_rows = None, 0
 
     def save_recording(self, path: Path) -> None:
         recorder, last = Recorder(self.program), Checkpoint(self.scans, bytes(self._machine.memory))
-        path.write_text(recorder.first_line(self.seed) + "".join(map(recorder.lines, (*self._events, last))))
+        events = (
+            each for noted in self._events for each in (noted.events() if isinstance(noted, PlantRows) else [noted])
+        )
+        path.write_text(recorder.first_line(self.seed) + "".join(map(recorder.lines, (*events, last))))
 
     def close(self) -> None:
         """Nothing is open."""

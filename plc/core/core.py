@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import sys
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -170,6 +171,17 @@ class Core:
                 self._report_alarms()
         else:
             self._run_idle(scans)
+
+    def scans_with_no_input(self) -> int:
+        """How many of the next scans a driver may run by calling the code itself, if it takes the alarms' changes."""
+        if self.mode is not _RUN or self.machine.queue.waiting or self._field_inputs:
+            return 0
+        return max(self._calendar_scan - self.machine.scans - 1, 0) if self._calendar_scan else sys.maxsize
+
+    def take_alarm_changes(self) -> None:
+        machine = self.machine
+        machine.alarm_tap.taker(machine.interface, memoryview(machine.memory))()
+        self._report_alarms()
 
     def _run_idle(self, scans: int) -> None:
         while self._calendar_scan and scans > (before := self._calendar_scan - self.machine.scans - 1):

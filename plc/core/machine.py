@@ -46,6 +46,7 @@ class Machine:
         self._header = memoryview(self.memory)[: Header.SIZE].cast("Q")
         self._mailboxes = {selector.name: selector for selector in interface.selectors}
         self.code, self.alarm_tap = code, AlarmTap()
+        self.overlay: bytearray | None = None  # while anything is forced
         self.runner = self._plain_runner = self._bind(code, None)  # runs scans, and undoes none that fails
         self._unforced_bytes: dict[int, int] = {}  # by offset: what forced bytes would hold without the force
 
@@ -190,12 +191,12 @@ class Machine:
         memory's size: its first half has FF at each forced byte, and its second half has the forced values."""
         self.memory[:], self._unforced_bytes = unforced_memory, {}
         self.forces = {force.signal.name: force for force in forces}
-        self.runner = self._plain_runner
+        self.runner, self.overlay = self._plain_runner, None
         self.alarm_tap.forget_scans()
         if not forces:
             return
         size = len(self.memory)
-        overlay = bytearray(2 * size)
+        overlay = self.overlay = bytearray(2 * size)
         for signal, value, quality in forces:
             pinned = [] if value is None else [(signal.offset, signal.type.pack(value))]
             if signal.quality_offset is not None:

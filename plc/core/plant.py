@@ -6,18 +6,24 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 
+class LookedUp(dict[str, Any]):
+    """A dict that asks a function for what it lacks, and does not keep the answer."""
+
+    __slots__ = ("__missing__",)
+
+    def __init__(self, look_up: Callable[[str], Any]) -> None:
+        self.__missing__ = look_up
+
+
 class PlantIO:
     """`io["valve"]` reads a tag and `io["level"] = 5.0` sets one. Setting None means that the sensor has failed."""
 
+    # Those of a dict take the place of methods, which would double the time of a usual model.
+    __slots__ = ("__getitem__", "__setitem__", "written")
+
     def __init__(self, read: Callable[[str], Any]) -> None:
-        self._read = read
-        self.written: dict[str, Any] = {}
-
-    def __getitem__(self, name: str) -> Any:
-        return self.written[name] if name in self.written else self._read(name)
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        self.written[name] = value
+        self.written = LookedUp(read)
+        self.__getitem__, self.__setitem__ = self.written.__getitem__, self.written.__setitem__
 
 
 class Plant(Protocol):

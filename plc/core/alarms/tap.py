@@ -29,25 +29,31 @@ class AlarmTap:
         """`memory` is that of one program, which may be a member of a system."""
         if not interface.alarms:
             return run
-        header, count_at, calendar_at = (
-            memory[: Header.SIZE].cast("q"),
-            interface.alarm_table.changes,
-            interface.calendar_offset,
-        )
-        assert calendar_at is not None
+        header, take = memory[: Header.SIZE].cast("q"), self.taker(interface, memory, first)
 
         def run_tapped(scans: int) -> int:
             last = header[0] + scans
             while (fault := run(scans)) == HAS_CHANGES:
-                # The scans before one that fails are run twice, and their changes count once.
-                if header[0] > self._last_scans.get(first, 0):
-                    self._last_scans[first] = header[0]
-                    changes = bytes(memory[count_at + 8 : count_at + 8 + CHANGE.size * DINT.unpack(memory, count_at)])
-                    self.taken.append(Tapped(header[1] + TIME.unpack(memory, calendar_at), first, changes))
+                take()
                 scans = last - header[0]
             return fault
 
         return run_tapped
+
+    def taker(self, interface: Interface, memory: memoryview, first: int = 0) -> Callable[[], None]:
+        """What to call when the code has given `HAS_CHANGES`."""
+        header = memory[: Header.SIZE].cast("q")
+        count_at, calendar_at = interface.alarm_table.changes, interface.calendar_offset
+        assert calendar_at is not None
+
+        def take() -> None:
+            # The scans before one that fails are run twice, and their changes count once.
+            if header[0] > self._last_scans.get(first, 0):
+                self._last_scans[first] = header[0]
+                changes = bytes(memory[count_at + 8 : count_at + 8 + CHANGE.size * DINT.unpack(memory, count_at)])
+                self.taken.append(Tapped(header[1] + TIME.unpack(memory, calendar_at), first, changes))
+
+        return take
 
     def forget_scans(self) -> None:
         """For when the memory has been replaced, perhaps by that of an earlier scan."""
