@@ -48,16 +48,16 @@ def compare(
     )
 
 
-def bounded_ratio(what: str, unit: str, ours: float, peer: str, theirs: float, *, at_most: float) -> Row:
-    """Ours must be `at_most` so many times the peer's figure."""
+def bounded_ratio(what: str, unit: str, ours: float, peer: str, theirs: float, *, at_most: float | None) -> Row:
+    """Ours must be `at_most` so many times the peer's figure. With None there is no goal."""
     ratio = ours / theirs
     return Row(
         what,
         figure(ours, unit),
         f"{peer}: {figure(theirs, unit)}",
         f"{figure(ratio)}×",
-        f"≤ {at_most:g}×",
-        ratio <= at_most,
+        "" if at_most is None else f"≤ {at_most:g}×",
+        None if at_most is None else ratio <= at_most,
     )
 
 

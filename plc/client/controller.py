@@ -20,11 +20,12 @@ from plc.core.names import request_for, write_to
 from plc.core.plant import Plant
 from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused, Request, Write
 from plc.frontend import loader
-from plc.model.datatypes import TIME, Kind, Quality
+from plc.model.datatypes import TIME, Quality
 from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag
 from plc.model.program.members import members_of, require_system
 from plc.model.values import (
+    CONVERTED_KINDS,
     MILLISECOND,
     BadValue,
     format_duration,
@@ -38,7 +39,6 @@ from plc.support import watched_runs
 Duration = str | timedelta
 _CLIENT = "test"
 _MOST_SCANS = 2**63
-_CONVERTED = (Kind.REAL, Kind.TIME)  # users see the other kinds as memory holds them
 
 
 class ConditionTimeout(PlcError, TimeoutError, AssertionError):
@@ -152,7 +152,7 @@ class Controller:
     def __getitem__(self, name: str) -> Any:
         signal = self._signal(name)
         value = self._target.read(signal)
-        return to_public(value, signal.type) if signal.type.kind in _CONVERTED else value
+        return to_public(value, signal.type) if signal.type.kind in CONVERTED_KINDS else value
 
     def __setitem__(self, name: str, value: object) -> None:
         self.write({name: value})

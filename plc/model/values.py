@@ -18,6 +18,7 @@ from plc.model.diagnostics import PlcError
 
 MILLISECOND = 1_000_000
 SECOND = 1_000_000_000
+CONVERTED_KINDS = (Kind.REAL, Kind.TIME)  # users see the other kinds as memory holds them
 _LEAST_NORMAL_REAL = 2.0**-126
 _RANGES = {name: (scalar.minimum, scalar.maximum) for name, scalar in SCALARS.items()}
 _UNITS = {
@@ -197,7 +198,8 @@ def _plain_number(value: object, datatype: DataType) -> float:
 def to_public(value: Value, datatype: DataType) -> Value:
     """The value as users see it: TIME in milliseconds, a date as Python's, and a REAL as its shortest decimal."""
     if datatype.count is not None:
-        return [to_public(item, datatype.element) for item in value]
+        element = datatype.element
+        return [to_public(item, element) for item in value] if datatype.kind in CONVERTED_KINDS else list(value)
     if datatype.kind is Kind.TIME:
         if datatype.is_date:
             return date_values.to_object(value, datatype)

@@ -111,7 +111,7 @@ def play(controller, seed, path):
         lambda: controller.inject("freeze", signal="fine"),
         controller.clear_faults,
         lambda: controller.restore(saved),
-        lambda: controller.set_time("2026-10-25T01:59:59"),
+        lambda: controller.set_time("2026-03-29T01:59:59.9"),
         controller.acknowledge,
         *[lambda: controller.step(chance.choice([1, 1, 3, 40]))] * 12,
     ]

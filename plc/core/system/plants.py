@@ -16,7 +16,7 @@ from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Tag
 from plc.model.program.members import Member, SystemInterface, members_of
 from plc.model.sources import Sources, split_plant
-from plc.model.values import SECOND, to_public
+from plc.model.values import CONVERTED_KINDS, SECOND, to_public
 
 PlantFiles = dict[str, tuple[Path, str]]  # by member: a file and a class
 
@@ -70,11 +70,13 @@ class MemberPlants:
         self.member, self.plants, self._system = member, plants, system
         self._dt, self._prefix = member.interface.cycle / SECOND, member.name + "."
         self._image, self._last = b"", dict[str, _Written]()
+        self._io = PlantIO(self._read)
 
     def step(self, memory: Buffer) -> list[Write]:
         """Gives the inputs that have changed. The plant of a stopped member goes on, with the safe values."""
         self._image = self.member.image(memory)
-        io = PlantIO(self._read)
+        io = self._io
+        io.written.clear()
         for plant in self.plants:
             plant.step(io, self._dt)
         try:
@@ -101,7 +103,8 @@ class MemberPlants:
 
     def _read(self, name: str) -> Any:
         tag = self.member.interface.tag(name)
-        return to_public(tag.read(self._image), tag.type)
+        value = tag.type.unpack(self._image, tag.offset)
+        return to_public(value, tag.type) if tag.type.kind in CONVERTED_KINDS else value
 
     def _failure_of(self, name: str, memory: Buffer) -> Write:
         """What a lost field input gets: its substitute, if it has one, and bad quality."""
