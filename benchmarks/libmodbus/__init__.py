@@ -7,9 +7,10 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 Endpoint = tuple[str, int]
 NEEDS = "it needs a C compiler and libmodbus (Debian: gcc libmodbus-dev)"
@@ -32,26 +33,31 @@ def is_available() -> bool:
 
 @dataclass
 class Load:
-    reads_a_second: float = 0  # known once the load has ended
+    """Known once the load has ended."""
+
+    reads: int = 0
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Reads:
+    """What client.c chooses its reads from. By default that is the system block, which every project has."""
+
+    functions: str = "4"
+    units: int = 0
+    first: int = 9000
+    span: int = 14
+    fewest: int = 10
+    most: int = 10
+    pause_us: int = 0
+    checked: bool = False
 
 
 @contextmanager
-def busy_clients(
-    endpoint: Endpoint,
-    connections: int = 32,
-    *,
-    function: int = 4,
-    first: int = 9000,
-    span: int = 14,
-    count: int = 10,
-    checked: bool = False,
-) -> Iterator[Load]:
-    """Reads without a pause while the block runs: by default the system block, which every project has.
-
-    Each read is of `count` registers among the `span` from `first`. If `checked`, they must count up by one.
-    """
-    numbers = (endpoint[1], connections, function, first, span, count, int(checked))
-    command = [str(_program("client")), endpoint[0], *map(str, numbers)]
+def busy_clients(endpoint: Endpoint, connections: int = 32, reads: Reads | None = None) -> Iterator[Load]:
+    """They read while the block runs."""
+    *choices, checked = astuple(reads or Reads())
+    command = [str(each) for each in (_program("client"), *endpoint, connections, *choices, int(checked))]
     pipe, load = subprocess.PIPE, Load()
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as client:
         assert client.stdout
@@ -62,16 +68,21 @@ def busy_clients(
             output, errors = client.communicate()
         if client.returncode:
             raise RuntimeError(f"the libmodbus client failed: {errors.strip()}")
-    reads, seconds = output.split()
-    load.reads_a_second = int(reads) / float(seconds)
+    count, seconds = output.split()
+    load.reads, load.seconds = int(count), float(seconds)
+
+
+class Server(NamedTuple):
+    endpoint: Endpoint
+    pid: int
 
 
 @contextmanager
-def server() -> Iterator[Endpoint]:
-    """It has holding registers 0 to 99."""
-    with subprocess.Popen([str(_program("server"))], stdout=subprocess.PIPE) as process:
+def server(size: int) -> Iterator[Server]:
+    """Each of its tables has `size` addresses."""
+    with subprocess.Popen([str(_program("server")), str(size)], stdout=subprocess.PIPE) as process:
         assert process.stdout
         try:
-            yield "127.0.0.1", int(process.stdout.readline())
+            yield Server(("127.0.0.1", int(process.stdout.readline())), process.pid)
         finally:
             process.kill()
