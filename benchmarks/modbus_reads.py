@@ -135,7 +135,9 @@ def _rows(what: str, servers: tuple[Server, Server], connections: int, reads: Re
         map(statistics.median, zip(*own, strict=True)) for own in zip(*turns, strict=True)
     )
     if not reads.pause_us:
-        yield compare(f"Modbus reads a second, {what}", "", our_rate, "libmodbus", peer_rate, at_least=1, more_is_better=True)
+        yield compare(
+            f"Modbus reads a second, {what}", "", our_rate, "libmodbus", peer_rate, at_least=1, more_is_better=True
+        )
     peer = f"libmodbus: {figure(peer_cpu, 'µs')}"
     yield Row(f"The server's CPU for a read, {what}", figure(our_cpu, "µs"), peer, f"{figure(our_cpu / peer_cpu)}×")
 

@@ -7,6 +7,7 @@ The arithmetic is exact, on the scale and offset as the decimals that the user w
 from __future__ import annotations
 
 import math
+import struct
 import sys
 from fractions import Fraction
 from functools import lru_cache
@@ -34,6 +35,7 @@ class Conversion:
             for number in (encoding.scale, encoding.offset)
         )
         self._to_value, self._to_raw = _Line(scale, offset), _Line(1 / scale, -offset / scale)
+        self._whole_packer = None if self._is_text else _whole_packer(self._wire, self._order)
 
     def data(self, value: Value) -> tuple[bytes, Quality]:
         if self._is_text:
@@ -43,6 +45,16 @@ class Conversion:
             return codec.arrange_text(text.ljust(self._size, b"\0"), self._order), quality
         raw, quality = self._converted(value, self._to_raw, self._wire, truncates=self._is_time)
         return codec.encode(raw, self._wire, self._order), quality
+
+    def data_of_memory(self, memory: bytes) -> bytes:
+        """The same as `data`, with a short cut for the usual case: a finite number whose raw value fits an integer."""
+        value = self._element.unpack(memory)
+        if self._whole_packer:
+            try:
+                return self._whole_packer.pack(self._to_raw.whole(value, self._is_time))
+            except (OverflowError, ValueError, struct.error):
+                pass
+        return self.data(value)[0]
 
     def value(self, data: bytes) -> tuple[Value, Quality]:
         """Raises `BadValue` where a register holds more than its 8-bit or BOOL wire type can."""
@@ -117,6 +129,15 @@ class _Line:
         if truncates:
             return floor + (floor < 0 < rest)
         return floor + (2 * rest > below or (2 * rest == below and floor % 2 == 1))
+
+
+def _whole_packer(wire: DataType, order: codec.Order) -> struct.Struct | None:
+    """For an integer that fills its registers, and whose bytes are sent in one of the two plain orders."""
+    if wire.width < 2 or wire.code not in "hHiIqQ":
+        return None
+    rising = list(range(wire.width))
+    prefix = {tuple(rising): ">", tuple(rising[::-1]): "<"}.get(tuple(codec.arrange(rising, order)))
+    return struct.Struct(prefix + wire.code) if prefix else None
 
 
 def _saturated(number: float, datatype: DataType) -> tuple[Value, Quality]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pymodbus.constants import ExcCodes
@@ -48,6 +48,17 @@ def bytes_per_address(table: Table) -> int:
     return 1 if table.is_bits else 2
 
 
+@cache
+def reply_heads(function: int) -> list[bytes]:
+    """What a reply to a read starts with, by the size of its data."""
+    return [bytes((function, size)) for size in range(256)]
+
+
+def bits_as_number(data: bytes | bytearray) -> int:
+    """The first is the lowest."""
+    return int(data[::-1].translate(_BINARY_DIGITS), 2)
+
+
 class Query(NamedTuple):
     """A well-formed request to read, to write, or to write and then read."""
 
@@ -62,7 +73,7 @@ class Query(NamedTuple):
         if self.read is None:
             return self.pdu if self.pdu[0] in ECHOED else self.pdu[:5]
         if self.read.table.is_bits:
-            data = int(data[::-1].translate(_BINARY_DIGITS), 2).to_bytes((len(data) + 7) // 8, "little")
+            data = bits_as_number(data).to_bytes((len(data) + 7) // 8, "little")
         return bytes((self.pdu[0], len(data))) + data
 
 

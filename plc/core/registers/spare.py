@@ -26,13 +26,23 @@ class SpareAddresses:
             values[address] = data
         return bool(places)
 
+    def runs(self, layout: Layout, extent: Extent) -> list[tuple[slice, bytes]]:
+        """What was written to the extent, and its places in the extent's data."""
+        values, runs = self._values[extent.table], list[tuple[slice, bytes]]()
+        for address, span in _spare(layout, extent) if values else ():
+            if address not in values:
+                continue
+            if runs and runs[-1][0].stop == span.start:
+                runs[-1] = slice(runs[-1][0].start, span.stop), runs[-1][1] + values[address]
+            else:
+                runs.append((span, values[address]))
+        return runs
+
     def filled_in(self, layout: Layout, extent: Extent, data: bytes) -> bytes:
         """`data` is what the tags give for the extent."""
-        if not (values := self._values[extent.table]):
-            return data
         filled = bytearray(data)
-        for address, span in _spare(layout, extent):
-            filled[span] = values.get(address, data[span])
+        for span, kept in self.runs(layout, extent):
+            filled[span] = kept
         return bytes(filled)
 
 

@@ -62,7 +62,7 @@ class AddressMap:
         return ""
 
     def read(self, extent: Extent, scan: MemberScan) -> bytes:
-        return self._readers[extent.table].read(extent, scan, scan.image + b"\0")
+        return self._readers[extent.table].read(extent, scan)
 
     def request(self, extent: Extent, data: bytes, keep: bytes) -> Request | str:
         """With the member's own plain names; or else why its server would refuse the write."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import struct
 from collections.abc import Awaitable
 from typing import assert_never
 
@@ -14,9 +15,9 @@ from plc.core.registers.layout import Layout
 from plc.core.registers.pdus import Extent, Query, Rejected
 from plc.core.registers.reads import TableReader
 from plc.core.registers.spare import SpareAddresses
+from plc.core.registers.windows import TableWindows
 from plc.core.registers.writes import request_for
 from plc.core.requests import Mode, Reason, Refused
-from plc.host.board import Board
 from plc.host.link import Link
 from plc.host.messages import Frame, Step
 from plc.model.datatypes import UINT
@@ -32,44 +33,50 @@ _EXCEPTION_CODES = {
     Reason.BUSY: ExcCodes.DEVICE_BUSY,
     Reason.STATE: ExcCodes.DEVICE_FAILURE,
 }
-_MOST_KEPT_REPLIES = 4096
+_READ = struct.Struct(">BHH")  # the function, the first address and the quantity
 
 
 class ControllerService:
     def __init__(self, link: Link) -> None:
         self._link = link
-        self._replies: dict[bytes, bytes] = {}  # to reads of the present frame, by request
         self._spare = SpareAddresses()
+        self._edition = 0  # rises whenever a read may give other data than before
         self._take_program()
-        self._take_frame(link.frame())
         link.on_program, link.on_frame = self._take_program, self._take_frame
 
     def _take_program(self) -> None:
         interface = self._link.interface
         self._layout = Layout(interface, self._link.options.field)
         self._readers = {table: TableReader(self._layout, table, self._link.system) for table in Table}
-        self._can_turn_stale = self._link.can_turn_stale
+        self._windows = {
+            function: TableWindows(function, self._layout, self._readers[table], self._spare)
+            for function, table in pdus.READS.items()
+        }
         self.units = (interface.modbus.unit, 0, 255)
         system = interface.modbus.system
         self._step_register = None if system is None else Extent(Table.HOLDING, system, 1)
-        self._system_block = None if system is None else self._layout.owners[Table.INPUT][system].extent
 
     def _take_frame(self, frame: Frame) -> None:
-        self._serial, self._padded_image = frame.serial, b""
-        self._replies.clear()
+        self._edition += 1
 
     def can_overlap(self, pdu: bytes) -> bool:
         table = pdus.WRITES.get(pdu[0])
         return table is not None and (table, int.from_bytes(pdu[1:3]), 1) != self._step_register
 
+    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
+        """The reply to a sound read. For any other request, and while faults are injected, it does nothing."""
+        link = self._link
+        frame = link.frame()
+        windows = self._windows.get(function)
+        if windows is None or unit not in self.units or link.faults.active:
+            return None
+        return windows.reply(start, count, frame, self._edition)
+
     def answer(self, unit: int, pdu: bytes, client: str, diagnostics: Diagnostics) -> Answer:
         link = self._link
         if link.faults.active and (fault := link.faults.draw()):
             return self._answer_badly(fault, unit, pdu, client, diagnostics)
-        if self._can_turn_stale and pdu in self._replies:
-            link.frame()  # which drops the kept replies if they have turned stale
-        reply = self._replies.get(pdu)
-        if reply and link.board[Board.SERIAL] <= self._serial and unit in self.units:
+        if len(pdu) == _READ.size and (reply := self.read(unit, *_READ.unpack(pdu))):
             return reply
         return self._answer_afresh(unit, pdu, client, diagnostics)
 
@@ -116,17 +123,10 @@ class ControllerService:
         return None
 
     def _reply(self, query: Query, frame: Frame) -> bytes:
-        extent, system = query.read, self._system_block
-        if extent is None:
+        if (extent := query.read) is None:
             return query.reply()
-        self._padded_image = self._padded_image or frame.image + b"\0"
-        data = self._readers[extent.table].read(extent, frame, self._padded_image)
-        reply = query.reply(self._spare.filled_in(self._layout, extent, data))
-        # The system block's counters move on while the frame stays.
-        is_live = system and extent.table is system.table and extent.start < system.end and system.start < extent.end
-        if not (is_live or query.write) and len(self._replies) < _MOST_KEPT_REPLIES:
-            self._replies[query.pdu] = reply
-        return reply
+        data = self._readers[extent.table].read(extent, frame)
+        return query.reply(self._spare.filled_in(self._layout, extent, data))
 
     def _write(self, query: Query, extent: Extent, frame: Frame, client: str) -> Answer:
         link = self._link
@@ -145,8 +145,13 @@ class ControllerService:
         return asyncio.ensure_future(self._reply_after(done, query, client))
 
     def _note_write(self, query: Query) -> None:
-        if self._readers[Table.HOLDING].note_write(query) | self._spare.write(self._layout, query):
-            self._replies.clear()  # a raw value or a spare address may have changed while the frame has not
+        """A raw value or a spare address may change while the frame does not."""
+        if self._readers[Table.HOLDING].note_write(query):
+            self._edition += 1
+        if self._spare.write(self._layout, query):
+            self._edition += 1
+            for windows in self._windows.values():
+                windows.forget_spare_values()
 
     async def _reply_after(self, done: Awaitable[object], query: Query, client: str) -> Reply:
         try:

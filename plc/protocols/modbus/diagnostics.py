@@ -50,7 +50,7 @@ class Diagnostics:
     def _clear(self) -> None:
         self.own_messages = 0  # for this unit, or for all units
         self.events: Counter[LineEvent] = Counter()
-        self._completed = 0
+        self.completed = 0
         self._exceptions: Counter[int] = Counter()  # by their code
 
     def count_outcome(self, request: bytes, reply: Reply) -> None:
@@ -59,12 +59,12 @@ class Diagnostics:
         elif reply[0] & pdus.EXCEPTION_FLAG:
             self._exceptions[reply[1]] += 1
         elif not request.startswith(_NOT_COUNTED):
-            self._completed += 1
+            self.completed += 1
 
     def event_counter(self, pdu: bytes) -> bytes:
         """The reply to function 11. Its status is never busy, since requests are answered in order."""
         pdus.check_bare(pdu)
-        return pdu + _NO_DATA + _word(self._completed)
+        return pdu + _NO_DATA + _word(self.completed)
 
     def overhear(self, pdu: bytes) -> None:
         """Takes a request in listen-only mode, which only a restart ends."""

@@ -35,7 +35,7 @@ class Gateway(LinkedService):
 
     def __init__(self, link: Link, members: Members, serial_port: str | None = None, only: str = "") -> None:
         self._link, self._members, self._serial_port, self._only = link, members, serial_port, only
-        self._ports: dict[str, tuple[Link, Port]] = {}
+        self._ports: dict[str | None, tuple[Link, Port]] = {}
         self._generation = -1
 
     def _follow_program(self) -> None:
@@ -61,6 +61,12 @@ class Gateway(LinkedService):
     def serves(self, unit: int) -> bool:
         self._follow_program()
         return unit != 0 and unit in self._names
+
+    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
+        link = self._link
+        link.frame()
+        port = self._ports.get(self._names.get(unit)) if self._generation == link.generation else None
+        return port[1].read(0, function, start, count) if port else None  # each member also answers for unit 0
 
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         self._link.frame()

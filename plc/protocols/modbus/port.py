@@ -34,6 +34,14 @@ class Port(LinkedService):
     def serves(self, unit: int) -> bool:
         return unit == self._link.interface.modbus.unit
 
+    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
+        diagnostics = self._diagnostics
+        if diagnostics.listens_only or not (reply := self._controller.read(unit, function, start, count)):
+            return None
+        diagnostics.own_messages += 1
+        diagnostics.completed += 1
+        return reply
+
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         diagnostics = self._diagnostics
         if unit in self._controller.units:

@@ -38,6 +38,10 @@ class Service(ABC):
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         """A request that must wait is under way by the time its future is returned."""
 
+    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
+        """A short cut to what `answer` gives for a sound read. With None it has done nothing, and `answer` is next."""
+        return None
+
     @abstractmethod
     def log(self, text: str) -> None: ...
 

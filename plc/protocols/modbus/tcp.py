@@ -21,8 +21,8 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 MBAP = struct.Struct(">HHHB")  # transaction, protocol, length from the unit on, unit
 LENGTHS = range(2, 255)
 _LENGTH_END = 6
-_SHORT_REQUEST = struct.Struct(">H4sB5s")  # a header and a 5-byte PDU, which is the form of every read
-_SHORT_MARK = b"\0\0\0\6"
+_READ_REQUEST = struct.Struct(">HIBBHH")  # transaction, protocol and length, unit, function, address, quantity
+_READ_SIZE, _READ_MARK = _READ_REQUEST.size, 6  # the mark is protocol 0 with a length of 6
 _MOST_BUFFERED = 16_384  # bytes each way, past which a client is not read from
 _MOST_WAITING = 64  # requests of one connection
 _REQUESTS_A_TURN = 64  # then other connections have theirs
@@ -118,17 +118,13 @@ class Connection(asyncio.Protocol):
             self._service.note_client(self, None)
 
     def data_received(self, data: bytes) -> None:
-        if self._is_clear and len(data) == _SHORT_REQUEST.size:
+        if self._is_clear and len(data) == _READ_SIZE:
             # Nearly all traffic is one read at a time, which needs no buffer and no queue.
-            transaction, mark, unit, pdu = _SHORT_REQUEST.unpack(data)
-            if mark == _SHORT_MARK:
+            transaction, mark, unit, function, start, count = _READ_REQUEST.unpack(data)
+            if mark == _READ_MARK and (reply := self._service.read(unit, function, start, count)):
                 self._was_active = self._has_spoken = True
-                answer = self._service.answer(unit, pdu, self._client)
-                if type(answer) is bytes:
-                    self._transport.write(MBAP.pack(transaction, 0, len(answer) + 1, unit) + answer)
-                    return
-                self._enqueue(transaction, unit, pdu, answer)
-                data = b""
+                self._transport.write(MBAP.pack(transaction, 0, len(reply) + 1, unit) + reply)
+                return
         if not self._is_ending:
             self._received += data
         self._advance()

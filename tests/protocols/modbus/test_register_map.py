@@ -42,7 +42,7 @@ class Served(Rig):
                 self.readers[query.write.table].note_write(query)
             if query.read:
                 frame = SimpleNamespace(image=self.core.machine.image(), mode=self.core.mode)
-                return self.readers[query.read.table].read(query.read, frame, frame.image + b"\0")
+                return self.readers[query.read.table].read(query.read, frame)
         except pdus.Rejected as rejection:
             return rejection.code
         except Refused as refusal:

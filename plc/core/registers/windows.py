@@ -1,0 +1,120 @@
+"""Stretches of a table that are encoded once for each scan, so that a read is a slice of one."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from typing import Generic
+
+from plc.core.registers import pdus
+from plc.core.registers.layout import Layout
+from plc.core.registers.pdus import Extent, bytes_per_address
+from plc.core.registers.reads import Frame, TableReader
+from plc.core.registers.spare import SpareAddresses
+from plc.model.program import Table
+from plc.model.program.modbus import ADDRESSES
+
+_STRIDE = 1024  # addresses from one window to the next
+_READY, _NOT_READY = b"\0", 1
+
+
+class _Window(Generic[Frame]):
+    """An extent's data. What is copied is filled in at once, and what is computed when a read first includes it."""
+
+    def __init__(self, reader: TableReader[Frame], extent: Extent) -> None:
+        self.start, self.end, self.is_bits = extent.start, extent.end, extent.table.is_bits
+        self.edition = -1  # whose data it holds
+        self.extent, self._plan, self._width = extent, reader.plan(extent), bytes_per_address(extent.table)
+        self.spare: list[tuple[slice, bytes]] | None = None
+        self.data, self.bits = bytearray(), 0  # of bits, the first is the lowest
+        # Each of these has a byte for each address, or is empty if all would be 0.
+        self._refused = _marks(extent.length, [address - extent.start for address in reader.refused(extent)])
+        computed = [at for part in self._plan.computed for at in range(part.first, part.last)]
+        refused = [at for at, is_refused in enumerate(self._refused) if is_refused]
+        self._never_copied = _marks(extent.length, computed + refused)
+        self.pending = bytearray()
+        self._ends = [part.last for part in self._plan.computed]
+
+    def fill(self, frame: Frame) -> None:
+        data = self.data = self._plan.copy(frame.image)
+        for span, kept in self.spare or ():
+            data[span] = kept
+        if self._never_copied:
+            self.pending = bytearray(self._never_copied)
+        if self.is_bits:
+            self.bits = pdus.bits_as_number(data)
+
+    def complete(self, first: int, last: int, frame: Frame) -> bool:
+        """Computes what is pending from `first` up to `last`, unless a read of that is to be refused."""
+        if self._refused.find(_NOT_READY, first, last) >= 0:
+            return False
+        data, pending, width, computed = self.data, self.pending, self._width, self._plan.computed
+        for start, end, compute, is_live in computed[bisect_right(self._ends, first) :]:
+            if start >= last:
+                break
+            if pending[start]:
+                data[start * width : end * width] = compute(frame)
+                if not is_live:
+                    pending[start:end] = _READY * (end - start)
+        if self.is_bits:
+            self.bits = pdus.bits_as_number(data)
+        return True
+
+
+class TableWindows(Generic[Frame]):
+    """The fast path of one read function. It gives the same replies as a `TableReader`, or else none.
+
+    A read of registers 1030 to 1039 goes to the window for the reads that start at 1024 to 2047. The first such read
+    after a scan fills the window, and each later one cuts its reply out of it, whatever its place and length. A window
+    reaches only about as far as reads have needed, so a client that polls one register pays for no more.
+    """
+
+    def __init__(self, function: int, layout: Layout, reader: TableReader[Frame], spare: SpareAddresses) -> None:
+        self._layout, self._reader, self._spare = layout, reader, spare
+        self._table: Table = pdus.READS[function]
+        self._most = pdus.MOST_BITS_READ if self._table.is_bits else pdus.MOST_REGISTERS_READ
+        self._heads = pdus.reply_heads(function)
+        self._windows: dict[int, _Window[Frame]] = {}
+
+    def reply(self, start: int, count: int, frame: Frame, edition: int) -> bytes | None:
+        """None for a read that is to be refused. `edition` must change whenever the data may have."""
+        if not 0 < count <= self._most:
+            return None
+        window = self._windows.get(start // _STRIDE)
+        if window is None or start < window.start or start + count > window.end:
+            if start + count > ADDRESSES:
+                return None
+            window = self._windows[start // _STRIDE] = self._widened(window, start, start + count)
+        if window.edition != edition:
+            if window.spare is None:
+                window.spare = self._spare.runs(self._layout, window.extent)
+            window.fill(frame)
+            window.edition = edition
+        first = start - window.start
+        last = first + count
+        if window.pending and window.pending.find(_NOT_READY, first, last) >= 0:  # noqa: SIM102
+            if not window.complete(first, last, frame):
+                return None
+        if window.is_bits:
+            size = (count + 7) // 8
+            return self._heads[size] + (window.bits >> first & (1 << count) - 1).to_bytes(size, "little")
+        return self._heads[2 * count] + window.data[2 * first : 2 * last]
+
+    def forget_spare_values(self) -> None:
+        for window in self._windows.values():
+            window.spare = None
+
+    def _widened(self, window: _Window[Frame] | None, start: int, end: int) -> _Window[Frame]:
+        """It at least doubles, so that reads at ever new places make few plans."""
+        if window:
+            length, lowest = window.extent.length, start - start % _STRIDE
+            highest = min(lowest + _STRIDE + self._most, ADDRESSES)
+            start = window.start if start >= window.start else max(min(start, window.start - length), lowest)
+            end = window.end if end <= window.end else min(max(end, window.end + length), highest)
+        return _Window(self._reader, Extent(self._table, start, end - start))
+
+
+def _marks(length: int, places: list[int]) -> bytes:
+    marks = bytearray(length if places else 0)
+    for place in places:
+        marks[place] = _NOT_READY
+    return bytes(marks)
