@@ -14,7 +14,8 @@ import typer
 
 from plc.cli.arguments import Dialect, Libraries, Project, Settings, assignments, load_project, output_file, value_of
 from plc.cli.progress import ProgressLine
-from plc.model.diagnostics import PlcError, ProjectError, printable, without_controls
+from plc.cli.streams import abandon_output, print_error
+from plc.model.diagnostics import PlcError, printable, without_controls
 from plc.model.values import SECOND, parse_duration, parse_number
 
 if TYPE_CHECKING:
@@ -94,8 +95,7 @@ def prove(
 
 def _refuse(error: PlcError) -> int:
     """Any other command ends with 1 after an error, which here means a violation."""
-    text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
-    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+    print_error(error)
     return _NOT_TRIED
 
 
@@ -150,7 +150,7 @@ def _run(task: Task, counterexample: Path | None, as_json: bool, junit: Path | N
     except PlcError as error:
         status = _refuse(error)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon_output()
         status = _CLOSED_PIPE
     if keeper.is_working or premises.is_working:  # an orderly exit would take the solver apart under its feet
         with suppress(OSError):

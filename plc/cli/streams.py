@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import io
+import os
 import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-from plc.model.diagnostics import without_controls
+from plc.model.diagnostics import PlcError, ProjectError, printable, without_controls
 
 
 def prepare_streams() -> None:
@@ -18,6 +19,16 @@ def prepare_streams() -> None:
         # It is a file in some format, and Windows would write that in the code page of the machine.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     sys.stdout, sys.stderr = (stream and _Escaping(stream) for stream in (sys.stdout, sys.stderr))
+
+
+def print_error(error: PlcError) -> None:
+    text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
+    print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+
+
+def abandon_output() -> None:
+    """After its reader has gone. Python would otherwise complain as it flushes at the exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def unescaped(stream: TextIO) -> TextIO:

@@ -97,6 +97,10 @@ def without_controls(text: str) -> str:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
+def first_few(names: Sequence[str]) -> str:
+    return ", ".join(names[:8]) + (" and more" if len(names) > 8 else "")
+
+
 def did_you_mean(word: str, candidates: Iterable[str], otherwise: str = "") -> str:
     spellings = {name.casefold(): name for name in itertools.islice(candidates, _MOST_CANDIDATES)}
     word = word[:100].casefold()

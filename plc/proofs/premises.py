@@ -16,6 +16,7 @@ from plc.backend.smt.execution import TooLarge
 from plc.backend.smt.system import System, cone
 from plc.backend.smt.terms import Term, plain_type
 from plc.model.datatypes import USINT, Kind
+from plc.model.diagnostics import first_few
 from plc.model.program import Role
 from plc.model.program.checks import CheckKind
 from plc.proofs.claims import Claim, Status, Verdict
@@ -24,7 +25,6 @@ from plc.proofs.rig import Rig
 from plc.proofs.task import Task, signal_named
 from plc.proofs.timekeeper import start_deep
 
-_MOST_LISTED = 8
 _LONGEST_ARRAY = 64  # elements. A longer one is a table, which is slow to write out as variables
 _LATE = "the time ran out before it was known whether the proofs rest on signals that are not free"
 
@@ -121,18 +121,14 @@ def _note(claims: Sequence[Claim], names: Sequence[str], is_quality: bool) -> st
     start = f"for the {_named('check', [claim.name or claim.text for claim in claims])}"
     if is_quality:
         return (
-            f"{start}, the quality of {_listed(names)} is taken to stay good, since no device supplies it. "
+            f"{start}, the quality of {first_few(names)} is taken to stay good, since no device supplies it. "
             "To try bad quality too, name such an input with --free"
         )
     return (
-        f"{start}, nobody is taken to write {_listed(names)}, although a client can. "
+        f"{start}, nobody is taken to write {first_few(names)}, although a client can. "
         "If one does, name such a variable with --free"
     )
 
 
 def _named(noun: str, names: Sequence[str]) -> str:
-    return f"{noun}{'s' * (len(names) > 1)} " + _listed([f"'{name}'" for name in names])
-
-
-def _listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_LISTED]) + (" and more" if len(names) > _MOST_LISTED else "")
+    return f"{noun}{'s' * (len(names) > 1)} " + first_few([f"'{name}'" for name in names])

@@ -11,7 +11,7 @@ from plc.frontend import loader
 from plc.frontend.checks import conditions
 from plc.frontend.checks.names import Names
 from plc.ir.assembly import Build
-from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.diagnostics import PlcError, did_you_mean, first_few
 from plc.model.program import Program, Role, Signal, UnknownSignal
 from plc.model.program.checks import Check, CheckKind
 from plc.proofs.claims import claim_of
@@ -65,7 +65,7 @@ class Task:
             if tag.role is Role.ONLY_RESET and tag.writable and not tag.is_output and tag.offset not in freed
         ]
         if reset:
-            listed = ", ".join(reset[:8]) + (" and more" if len(reset) > 8 else "")
+            listed = first_few(reset)
             yield f"the program only ever resets {listed}. If a client sets such a variable, name it with --free"
 
 

@@ -64,7 +64,8 @@ class Abstraction:
         self.system, self.detail = system, detail
         # Facts about the state that are left free in whole or in part, but stay as they are while that state does.
         self.remembered: list[Term] = []
-        self._free = _tallies(system) if detail < Detail.SUMS else set()
+        self._tallies = _tallies(system)
+        self._free = set(self._tallies) if detail < Detail.SUMS else set()
         if detail is Detail.COUNTS:
             self._free.difference_update(
                 subterms(filter(hindsight.recomputed.__contains__, self._free), lambda term: term.is_boolean)
@@ -92,12 +93,12 @@ class Abstraction:
                 if (term := waiting.pop()) not in seen:
                     seen.add(term)
                     roots += [system.next[term]] if term in system.next else []
-                    waiting += self._kept_by(term) if self.is_free(term) else term.args
+                    waiting += self._supports.get(term, []) if self.is_free(term) else term.args
         return roots
 
     def _find_summaries(self, hindsight: Hindsight) -> None:
         """The BOOLs and the counts in which the program sums up much of its state, and that state."""
-        system, tallies = self.system, _tallies(self.system)
+        system, tallies = self.system, self._tallies
         self.counts: dict[Term, set[Term]] = {}  # each with the elements that it counts
         self.bulk: set[Term] = set()
         for fact in self.remembered:
@@ -124,9 +125,6 @@ class Abstraction:
             )
         self.bulk -= named
 
-    def _kept_by(self, term: Term) -> list[Term]:
-        return self._supports.get(term, [])
-
     def _choose(self, hindsight: Hindsight) -> None:
         after_scan, self._supports = self.system.after_scan(), dict[Term, list[Term]]()
         for atom in (term for term in subterms(self.system.roots) if term.is_atom and not self.is_free(term)):
@@ -140,8 +138,7 @@ class Abstraction:
                 self._free.update((atom, fact, after_scan(fact)) if fact else (atom,))
             if is_large and fact and fact not in self._supports:
                 self.remembered.append(fact)
-                support = [term for term in subterms([fact]) if term.is_variable]
-                self._supports |= dict.fromkeys((atom, fact), support)
+                self._supports |= dict.fromkeys((atom, fact), variables_of([fact]))
 
 
 def _is_large(atom: Term, counts_heavy: bool) -> bool:

@@ -12,6 +12,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from plc.model.datatypes import BOOL, USINT, Buffer, DataType, Kind, Value
+from plc.model.diagnostics import first_few
 from plc.model.program import Program, Selector, Signal, Tag, UnknownSignal
 from plc.model.program.alarms import Alarm
 from plc.model.program.charts import Part
@@ -172,7 +173,7 @@ class Names:
         if len(inside := [each for each in inside if not self.is_hidden(each)]) == 1:
             return inside[0], None
         if inside:
-            listed = ", ".join(each.name for each in inside[:8]) + (" and more" if inside[8:] else "")
+            listed = first_few([each.name for each in inside])
             raise UnknownSignal(f"'{name}' has several signals. Ask about one of them: {listed}")
         raise error
 
