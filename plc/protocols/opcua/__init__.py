@@ -6,6 +6,7 @@ they answer straight from the scan's images: a tag's value is never copied into 
 
 from plc.host.link import Link
 from plc.model.program.members import SystemInterface
+from plc.protocols.opcua.kept_reads import KeptReads
 from plc.protocols.opcua.member_servers import start_for_system
 from plc.protocols.opcua.server import Server
 
@@ -13,4 +14,4 @@ from plc.protocols.opcua.server import Server
 async def start(link: Link) -> int:
     if isinstance(link.interface, SystemInterface):
         return await start_for_system(link, link.interface)
-    return await Server(link).listen()
+    return await Server(link, KeptReads()).listen()

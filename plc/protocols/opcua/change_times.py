@@ -16,6 +16,7 @@ from __future__ import annotations
 import copy
 import re
 from array import array
+from typing import NamedTuple
 
 from plc.core.requests import Mode
 from plc.host.messages import Frame
@@ -30,6 +31,16 @@ _ONES_UNLESS_ZERO = b"\0" + b"\xff" * 255
 _NUMBERED = re.compile(rb"[^\0]+")
 
 
+class Marks(NamedTuple):
+    """Both stages, for one who wants the times of many tags at once."""
+
+    recent: bytes
+    times: list[int]  # by the frame's number
+    settled: array[int]
+    round: int  # how often the numbering has started again
+    fault_time: int
+
+
 class ChangeTimes:
     """For one program, from its first frame on. Times are in OPC UA's ticks."""
 
@@ -38,6 +49,7 @@ class ChangeTimes:
         self._blocks = [slice(start, start + _BLOCK_BYTES) for start in range(Header.SIZE, size, _BLOCK_BYTES)]
         self._recent, self._settled = bytearray(size), array("q", [ticks(frame.time)]) * size
         self._times = [0]  # by the frame's number
+        self._round = 0
         self._has_many_tags = len(interface.tags) > limits.MANY_TAGS
         self._in_fault = frame.mode is Mode.FAULT
         self._fault_time = 0  # when FAULT last began or ended, which changes the status of every tag
@@ -68,6 +80,9 @@ class ChangeTimes:
         frozen._recent = self._recent.copy()  # the other parts are only added to, or replaced whole
         return frozen
 
+    def marks(self) -> Marks:
+        return Marks(bytes(self._recent), self._times, self._settled, self._round, self._fault_time)
+
     def of(self, source: InImage) -> int:
         if source.text_width:  # what lies behind the end of a string is no part of its value
             starts = range(source.span.start, source.span.stop, source.text_width)
@@ -97,7 +112,7 @@ class ChangeTimes:
         else:
             for run in _NUMBERED.finditer(self._recent):
                 self._settled[run.start() : run.end()] = array("q", map(self._times.__getitem__, run[0]))
-        self._recent, self._times = bytearray(len(self._recent)), [0]
+        self._recent, self._times, self._round = bytearray(len(self._recent)), [0], self._round + 1
 
     def _carry_over(self, earlier: ChangeTimes) -> None:
         """Moves the bytes and times of the tags that stay to their new places, so that only real changes show."""

@@ -13,6 +13,7 @@ from asyncua import ua
 from plc.host.link import Link
 from plc.protocols.access import Role
 from plc.protocols.opcua.channel import Channel
+from plc.protocols.opcua.kept_reads import KeptReads
 from plc.protocols.opcua.security import Security
 from plc.protocols.opcua.sessions import Session, Sessions
 from plc.protocols.opcua.space import Space
@@ -30,7 +31,9 @@ class Shared:
     sessions: Sessions
     registry: Registry
     totals: Totals
+    kept_reads: KeptReads
     space: Space  # of the newest program
+    frames: int = 0  # how many the link has shown
 
 
 class Context:
@@ -38,7 +41,7 @@ class Context:
     role: Role
 
     def __init__(self, shared: Shared, channel: Channel, header: ua.RequestHeader) -> None:
-        self._shared, self.channel, self.header = shared, channel, header
+        self.shared, self.channel, self.header = shared, channel, header
         self.link, self.security = shared.link, shared.security
         self.sessions, self.registry = shared.sessions, shared.registry
         self.client = f"opcua {channel.peer}"
@@ -46,7 +49,7 @@ class Context:
 
     @property
     def space(self) -> Space:
-        return self._shared.space
+        return self.shared.space
 
     def find_session(self) -> Session:
         session = self.sessions.find(self.header.AuthenticationToken.Identifier)
@@ -71,14 +74,15 @@ class Context:
 
     def note(self, bad: Bad, node: ua.NodeId | None = None) -> None:
         """Lists a refusal that a user would want explained."""
-        if bad.reason:
-            self.link.note_refusal(self.client, bad.reason)
-        elif bad.code == Code.BadNodeIdUnknown and node is not None:
-            self.link.note_refusal(self.client, f"there is no node {node.to_string()[:200]}")
+        if reason := bad.explanation(node):
+            self.link.note_refusal(self.client, reason)
+
+    def has_had_its_turn(self) -> bool:
+        return time.monotonic() > self._pause_at
 
     async def let_others_in(self) -> None:
         """A long request calls this between its operations."""
-        if time.monotonic() > self._pause_at:
+        if self.has_had_its_turn():
             await asyncio.sleep(0)
             self._pause_at = time.monotonic() + _SLICE_SECONDS
 

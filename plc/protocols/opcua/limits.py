@@ -58,4 +58,6 @@ HISTORY_BYTES: Final = 32 * _MB
 MANY_TAGS: Final = 1000  # with more, the work for each frame is done in `many_tags.py`
 KEPT_VALUE_BYTES: Final = _MB  # written to a model's variable that is no tag
 KEPT_BYTES: Final = 16 * _MB
+KEPT_READ_BYTES: Final = 64 * _MB  # for the Reads that clients repeat, in all the servers of the process
+KEPT_READ_SECONDS: Final = 120  # one that is not repeated for that long may be dropped
 REJECTED_CERTIFICATES: Final = 100

@@ -11,19 +11,21 @@ from plc.host.messages import Frame
 from plc.host.options import Endpoint
 from plc.host.roles import ProcessRole
 from plc.model.program.members import SystemInterface
+from plc.protocols.opcua.kept_reads import KeptReads
 from plc.protocols.opcua.server import Server
 
 
 async def start_for_system(link: Link, system: SystemInterface) -> int:
     """Gives the port of the whole, or 0 if the flags ask for none."""
     views: list[MemberView] = []
+    kept_reads = KeptReads()  # one limit for all the ports
 
     async def listen(member: str, endpoint: Endpoint) -> int:
         views.append(MemberView(link, member, replace(link.options, opcua=endpoint)))
-        return await Server(views[-1], link).listen()
+        return await Server(views[-1], kept_reads, link).listen()
 
     has_plain_names = system.is_alone and system.members[0].opcua
-    whole = Server(link) if link.options.opcua and not has_plain_names else None
+    whole = Server(link, kept_reads) if link.options.opcua and not has_plain_names else None
     show_whole = link.on_frame
 
     def take_frame(frame: Frame) -> None:

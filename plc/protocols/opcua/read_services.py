@@ -9,20 +9,22 @@ from dataclasses import replace
 
 from asyncua import ua
 
+from plc.host.messages import Frame
 from plc.protocols.opcua import limits
-from plc.protocols.opcua.alarm_names import is_about_alarms
 from plc.protocols.opcua.context import Context
 from plc.protocols.opcua.event_history import read_events
+from plc.protocols.opcua.kept_reads import ReadList
 from plc.protocols.opcua.model import ProjectNode
+from plc.protocols.opcua.read_items import Item, Moment
+from plc.protocols.opcua.read_requests import ReadRequest
 from plc.protocols.opcua.space import check_readable
-from plc.protocols.opcua.values import InImage
 from plc.protocols.opcua.wire import (
-    Attribute,
     Bad,
     Code,
     Id,
     array,
     byte_string,
+    check_response_size,
     extension_object,
     index_range,
     int64,
@@ -34,54 +36,64 @@ from plc.protocols.opcua.wire import (
     value_mask,
 )
 
-_STATUS_ONLY = b"\2"
+_ITEMS_A_STEP = 100
 _NO_DATA = bytes(3)
 _HISTORY_DATA = Id.HistoryData_Encoding_DefaultBinary
 _HISTORY_PAGE_BYTES = 1 << 18
 
 
-def reads_the_project(request: ua.ReadParameters) -> bool:
-    """Clients read the server's state to see that it lives, and that must wait for no write."""
-    return any(each.NodeId.NamespaceIndex for each in request.NodesToRead)
-
-
-async def read(context: Context, request: ua.ReadParameters) -> bytes:
-    if request.MaxAge < 0:
+async def read(context: Context, request: ReadRequest) -> bytes:
+    if request.max_age < 0:
         raise Bad(Code.BadMaxAgeInvalid)
-    if not reads_the_project(request):
-        return await _read(context, operations(request.NodesToRead), request.TimestampsToReturn)
+    if not request.reads_the_project:
+        return await _read(context, request)
     async with context.channel.turn:
         await context.channel.earlier_writes()
-        if any(is_about_alarms(each.NodeId.Identifier) for each in request.NodesToRead):
-            await context.space.conditions.catch_up()
-        return await _read(context, operations(request.NodesToRead), request.TimestampsToReturn)
+        return await _read(context, request)
 
 
-async def _read(context: Context, targets: Sequence[ua.ReadValueId], timestamps: ua.TimestampsToReturn) -> bytes:
-    """All from one scan, even if a long request lets later frames arrive."""
+async def _read(context: Context, request: ReadRequest) -> bytes:
+    operations(request.targets)
+    value_mask(request.timestamps)
+    wanted = await _read_list(context, request)
+    if wanted.is_about_alarms:
+        await context.space.conditions.catch_up()
     frame = context.link.frame()
+    while wanted.space is not context.space:  # an online change has moved the tags
+        wanted, frame = await _read_list(context, request), context.link.frame()
+    for reason in wanted.refusals:
+        context.link.note_refusal(context.client, reason)
+    if wanted.is_quick:
+        return wanted.reply(frame, context.shared.frames, ticks(time.time()))
+    return await _in_slices(context, wanted, frame)
+
+
+async def _read_list(context: Context, request: ReadRequest) -> ReadList:
+    kept, space, role = context.shared.kept_reads, context.space, context.role
+    if wanted := kept.find(space, role, request.encoded):
+        return wanted
+    items: list[Item] = []
+    for start in range(0, len(request.targets), _ITEMS_A_STEP):
+        items += kept.items(space, role, request.targets[start : start + _ITEMS_A_STEP])
+        await context.let_others_in()
+        if space is not context.space:  # nothing more of the old program may be kept
+            return await _read_list(context, request)
+    return kept.add(space, role, request, items)
+
+
+async def _in_slices(context: Context, wanted: ReadList, frame: Frame) -> bytes:
+    """All from one scan, even though later frames arrive between the slices."""
     frame = replace(frame, serial=-1, scan=context.link.system(frame).scans)  # the count of an old frame stands still
-    space, now = context.space, int64(ticks(time.time()))
-    change_times = space.change_times.snapshot()
-    mask, has_source, has_server = value_mask(timestamps)
-    plain_mask, server_time = value_mask(timestamps, is_value=False)[0], now * has_server
-
-    def data_value(target: ua.ReadValueId) -> bytes:
-        try:
-            source = space.source(space.model.key_of(target.NodeId), target.AttributeId, context.role)
-            part = index_range(target.IndexRange)
-        except Bad as bad:
-            context.note(bad, target.NodeId if target.NodeId.NamespaceIndex else None)
-            return _STATUS_ONLY + uint32(bad.code)
-        value, status = source.read(frame) if part is None else part_of(source.read(frame), part)
-        if target.AttributeId != Attribute.Value:
-            return plain_mask + value + status + server_time
-        if not has_source:
-            return mask + value + status + server_time
-        source_time = int64(change_times.of(source)) if isinstance(source, InImage) else now
-        return mask + value + status + source_time + server_time
-
-    return await context.each(targets, data_value)
+    times, now = context.space.change_times, ticks(time.time())
+    moment, values, size = Moment(frame, times, int64(now), wanted.timestamps), [], 0
+    for item in wanted.items:
+        values.append(moment.data_value(item))
+        check_response_size(size := size + len(values[-1]))
+        if context.has_had_its_turn() and len(values) < len(wanted.items):
+            if moment.change_times is times:
+                moment.change_times = times.snapshot()
+            await context.let_others_in()
+    return results(values)
 
 
 async def history_read(context: Context, request: ua.HistoryReadParameters) -> bytes:

@@ -40,8 +40,10 @@ _LONGEST_URL = 300
 class Security:
     def __init__(self, link: Link, host: str) -> None:
         options = link.options
-        self._link, self._host = link, host
+        self._link, self._host, self._is_local = link, host, is_loopback(host)
         self.users = Users(options.users) if options.users else None
+        # On loopback, OPC UA has no token, and someone must be able to change the mode.
+        self._role_without_users = Role.ENGINEER if self._is_local else anonymous_role(options, host, None)
         self.modes = sorted({_MODES[name] for name in options.opcua_security})
         needs_key = self.users or options.pki or self.modes != [Mode.None_]  # a password is never sent in the clear
         self.pki = self._open_pki() if needs_key else None
@@ -56,7 +58,7 @@ class Security:
             folder = options.pki or private_folder("pki")
         except OSError as error:
             raise PlcError(f"there is no folder for the OPC UA certificate ({error}); name one with --pki") from None
-        is_named = self._host not in _ANY_ADDRESS and not is_loopback(self._host)
+        is_named = self._host not in _ANY_ADDRESS and not self._is_local
         pki = Pki(folder, [*options.hostnames, *([self._host] if is_named else [])], self._link.log)
         self._link.log(f"OPC UA certificate: {pki.certificate_file}")
         return pki
@@ -92,9 +94,9 @@ class Security:
     def role(self, account: Account | None) -> Role | None:
         """None once the users file no longer lets this user in."""
         users = self.users
-        if users is None and is_loopback(self._host):
-            return Role.ENGINEER  # OPC UA has no token, and someone must be able to change the mode
-        if users and account:
+        if users is None:
+            return self._role_without_users
+        if account:
             return account.role if users.account(account.name) == account else None
         return anonymous_role(self._link.options, self._host, users)
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
-
-from asyncua import ua
+from functools import partial
 
 from plc.host.link import Link
 from plc.host.listener import open_listener
@@ -18,6 +17,8 @@ from plc.protocols.opcua.conditions import Conditions
 from plc.protocols.opcua.context import Shared
 from plc.protocols.opcua.diagnostics import summary_values
 from plc.protocols.opcua.feed import Feed
+from plc.protocols.opcua.kept_reads import KeptReads
+from plc.protocols.opcua.quick_reads import answer_at_once
 from plc.protocols.opcua.security import Security
 from plc.protocols.opcua.server_object import server_values
 from plc.protocols.opcua.sessions import Sessions
@@ -31,7 +32,7 @@ _SWEEP_SECONDS = 1.0
 
 
 class Server:
-    def __init__(self, link: Link, whole: Link | None = None) -> None:
+    def __init__(self, link: Link, kept_reads: KeptReads, whole: Link | None = None) -> None:
         """`whole` is the system, if `link` shows one of its members."""
         assert link.options.opcua
         logging.getLogger("asyncua").setLevel(logging.CRITICAL)  # refusals go to the controller's own log
@@ -39,6 +40,7 @@ class Server:
         let_unknown_operators_through()
         self._link, self._endpoint = link, link.options.opcua
         self._channels: set[Channel] = set()
+        self._serving: set[asyncio.Task[None]] = set()
         self._is_sweeping = False
         security, standard = Security(link, self._endpoint[0]), standard_nodes()
         totals = Totals()
@@ -49,15 +51,17 @@ class Server:
         conditions = Conditions(link, whole or link, registry.events)
         space = Space(link, standard, values, ChangeTimes(link.interface, frame), conditions)
         conditions.take_frame(frame, space.alarm_names)
-        shared = self._shared = Shared(link, security, sessions, registry, totals, space)
+        shared = self._shared = Shared(link, security, sessions, registry, totals, kept_reads, space)
 
         def take_frame(frame: Frame) -> None:
+            shared.frames += 1
             times = shared.space.change_times
             if link.interface is shared.space.model.interface:
                 times.take(frame)
             else:
                 times = ChangeTimes(link.interface, frame, times)
                 shared.space = Space(link, standard, values, times, conditions, shared.space)
+                kept_reads.clear()
             conditions.take_frame(frame, shared.space.alarm_names)
             registry.feed.push(frame, shared.space)
 
@@ -68,23 +72,29 @@ class Server:
     async def listen(self) -> int:
         await self._shared.space.conditions.follow()
         listener = open_listener(*self._endpoint)
-        self._listener = await asyncio.start_server(self._serve, sock=listener, backlog=limits.CONNECTIONS)
+        at_once = partial(answer_at_once, self._shared)
+        self._listener = await asyncio.get_running_loop().create_server(
+            lambda: Channel(self._shared.security, self._start_serving, at_once),
+            sock=listener,
+            backlog=limits.CONNECTIONS,
+        )
         return int(listener.getsockname()[1])
 
-    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        channel, why = Channel(reader, writer, self._shared.security), None
+    def _start_serving(self, channel: Channel) -> None:
+        self._serving.add(task := asyncio.create_task(self._serve(channel)))
+        task.add_done_callback(self._serving.discard)
+
+    async def _serve(self, channel: Channel) -> None:
+        why = None
         open_requests: dict[asyncio.Task[None], int] = {}  # each with its size
         try:
             self._admit(channel)
-            await channel.greet()
             await self._take_requests(channel, open_requests)
-        except (OSError, asyncio.IncompleteReadError):
+        except OSError:
             pass
         except Bad as bad:
             why = bad
-        except ua.uaerrors.BadRequestTooLarge:
-            why = Bad(Code.BadRequestTooLarge, "a request is too large")
-        except Exception as error:  # asyncua's channel raises errors of many kinds for a wrong message
+        except Exception as error:  # asyncua raises errors of many kinds for a wrong message
             why = Bad(Code.BadSecurityChecksFailed, f"a message failed the channel's checks ({type(error).__name__})")
         for task in open_requests:
             task.cancel()

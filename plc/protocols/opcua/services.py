@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import struct
 import time
 import traceback
 from collections.abc import Awaitable, Callable
@@ -28,7 +27,8 @@ from plc.protocols.opcua import (
 )
 from plc.protocols.opcua.channel import Channel
 from plc.protocols.opcua.context import Context, Shared
-from plc.protocols.opcua.wire import Bad, Code, Id, NodeKey, key_of, ticks
+from plc.protocols.opcua.read_requests import READ_REQUEST, decode_read
+from plc.protocols.opcua.wire import RESPONSE_HEAD, Bad, Code, Id, NodeKey, key_of, ticks
 
 Handler = Callable[[Context, Any], Awaitable[bytes]]
 
@@ -87,10 +87,10 @@ _SERVICES: dict[object, Service] = {
 }
 _SESSION_REQUESTS = (_encoding("CreateSessionRequest"), _encoding("ActivateSessionRequest"))
 _SERVICE_FAULT = _encoding("ServiceFault")
-# The response's type, its time, the request's handle, the result, and an empty rest of the header.
-_RESPONSE_HEAD = struct.Struct("<BBHqII8x")
+_READ, _PUBLISH = _encoding("ReadRequest"), _encoding("PublishRequest")
 _UNDECODABLE = "a request could not be decoded"
 _LARGE_REQUEST_BYTES = 16_384
+_LARGE_READ_BYTES = 65_536  # its items are only told apart
 _DECODER = ThreadPoolExecutor(1, "decode")  # more threads would only take the interpreter's lock from the event loop
 
 
@@ -102,17 +102,19 @@ class Decoded(NamedTuple):
     parameters: Any = None
 
 
-async def decode(body: Buffer) -> Decoded:
+async def decode(body: bytes) -> Decoded:
     """A large request takes seconds to decode, and the server must not stand still for that long."""
-    if len(body) <= _LARGE_REQUEST_BYTES:
+    if len(body) <= (_LARGE_READ_BYTES if body.startswith(READ_REQUEST) else _LARGE_REQUEST_BYTES):
         return _decode(body)
     return await asyncio.get_running_loop().run_in_executor(_DECODER, _decode, body)
 
 
-def _decode(body: Buffer) -> Decoded:
-    decoded = Decoded()
+def _decode(data: bytes) -> Decoded:
+    decoded, body = Decoded(), Buffer(data)
     with suppress(Exception):  # asyncua's decoder raises errors of many kinds
         decoded = Decoded(key_of(nodeid_from_binary(body)), struct_from_binary(ua.RequestHeader, body))
+        if decoded.kind == _READ:
+            return Decoded(decoded.kind, decoded.header, decode_read(bytes(body)))
         if service := _SERVICES.get(decoded.kind):
             return Decoded(decoded.kind, decoded.header, from_binary(service.parameters, body))
     return decoded
@@ -122,6 +124,7 @@ async def answer(shared: Shared, channel: Channel, request_id: int, decoded: Dec
     handle, code, fault = 0, Code.Good, None
     context = None
     kind, header, request = decoded
+    channel.under_way += kind != _PUBLISH
     try:
         if header is None:
             raise Bad(Code.BadDecodingError, _UNDECODABLE)
@@ -131,7 +134,7 @@ async def answer(shared: Shared, channel: Channel, request_id: int, decoded: Dec
             raise Bad(Code.BadDecodingError, _UNDECODABLE)
         fault = _injected_fault(context, service, request)
         encoding, response = service.response, await service.handler(context, request)
-        if len(response) + _RESPONSE_HEAD.size > channel.response_bytes:
+        if len(response) + RESPONSE_HEAD.size > channel.response_bytes:
             raise Bad(Code.BadResponseTooLarge, f"the client takes answers of up to {channel.response_bytes} bytes")
     except Bad as bad:
         encoding, response, code = _SERVICE_FAULT, b"", bad.code
@@ -143,11 +146,13 @@ async def answer(shared: Shared, channel: Channel, request_id: int, decoded: Dec
     except Exception:
         encoding, response, code = _SERVICE_FAULT, b"", Code.BadInternalError
         shared.link.log(f"an error in the OPC UA server: {traceback.format_exc()}")
+    finally:
+        channel.under_way -= kind != _PUBLISH
     if fault and fault.kind is FaultKind.DROP:
         return
     if fault:
         await asyncio.sleep(fault.delay / SECOND)
-    channel.send(request_id, _RESPONSE_HEAD.pack(1, 0, encoding, ticks(time.time()), handle, code) + response)
+    channel.send(request_id, RESPONSE_HEAD.pack(1, 0, encoding, ticks(time.time()), handle, code) + response)
 
 
 def _admitted(context: Context, kind: NodeKey) -> Service:
@@ -163,7 +168,7 @@ def _injected_fault(context: Context, service: Service, request: Any) -> ReplyFa
     """A request with a late or dropped reply still takes effect; the others do not."""
     if not context.link.faults.active:
         return None
-    is_read = service.handler is read_services.read and read_services.reads_the_project(request)
+    is_read = service.handler is read_services.read and request.reads_the_project
     can_be_hit = is_read or service.handler in (write_services.write, method_services.call)
     if not (can_be_hit and (fault := context.link.faults.draw())):
         return None

@@ -35,6 +35,8 @@ _OVERFLOW = 0x480  # "the info bits are a data value's", and the overflow bit
 
 uint32 = struct.Struct("<I").pack
 int64 = struct.Struct("<q").pack
+# The response's type, its time, the request's handle, the result, and an empty rest of the header.
+RESPONSE_HEAD = struct.Struct("<BBHqII8x")
 GOOD = uint32(Code.Good)
 _NO_DATA_IN_RANGE = NULL_VARIANT, uint32(Code.BadIndexRangeNoData)
 _ARRAY_HEAD = 5  # a variant's type and its length
@@ -56,6 +58,12 @@ class Bad(Exception):
     def __init__(self, code: int, reason: str = "") -> None:
         super().__init__(code, reason)
         self.code, self.reason = code, reason
+
+    def explanation(self, node: ua.NodeId | None) -> str:
+        """Empty, unless a user would want this refusal explained."""
+        if not self.reason and self.code == Code.BadNodeIdUnknown and node is not None:
+            return f"there is no node {node.to_string()[:200]}"
+        return self.reason
 
 
 class BadArgument(Bad):

@@ -123,15 +123,13 @@ def test_an_expired_token_is_taken_for_a_quarter_of_its_lifetime():
         return tokens.issue(ua.OpenSecureChannelParameters(0, kind, RequestedLifetime=60_000)).SecurityToken.TokenId
 
     def sent():
-        tokens.choose_for_sending()
-        return secure.security_token.TokenId
+        return tokens.choose_for_sending().issued.TokenId
 
     old, now = issue(ua.SecurityTokenRequestType.Issue), 45
     new, now = issue(ua.SecurityTokenRequestType.Renew), 59
     assert sent() == old
     now = 74
-    tokens.choose_for_receiving(old)
-    assert (secure.security_token.TokenId, sent()) == (old, new)
+    assert (tokens.choose_for_receiving(old).issued.TokenId, sent()) == (old, new)
     now = 76
     for refused in (old, 0, new + 1):
         with pytest.raises(Bad):
