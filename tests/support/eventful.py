@@ -1,0 +1,56 @@
+"""A project in which things happen now and then: timers, alarms, checks, the calendar, and a loop that can fail."""
+
+SOURCE = """\
+FUNCTION_BLOCK Busy
+  VAR_INPUT passes : DINT; level : REAL; END_VAR
+  VAR_OUTPUT slow : INT; quick : DINT; drift : REAL; fine : LREAL; text : STRING[20]; END_VAR
+  VAR i : DINT; END_VAR
+  quick := quick + 1;
+  slow := DINT_TO_INT(quick / 97) - 3;
+  drift := drift + (level - drift) * 0.01;
+  fine := INT_TO_LREAL(slow) / 3.0;
+  text := SEL(slow MOD 2 = 0, '-a,"%s"', '');
+  i := 0;
+  WHILE i < passes DO i := i + 1; END_WHILE;
+END_FUNCTION_BLOCK
+"""
+PROJECT = """\
+name: eventful
+cycle: 100ms
+include: [busy.st]
+commands:
+  panel: {select: [up, other]}
+inputs:
+  switch: BOOL
+  gain: {type: INT, min: -100, max: 100}
+  level: REAL
+  passes: DINT
+  delays: {type: TIME, size: 2}
+  note: STRING(12)
+blocks:
+  busy: {type: Busy, passes: passes, level: level}
+  count: {type: CTU, cu: panel.up, r: panel.other, pv: 3}
+  wait: {type: TON, in: switch, pt: 7s}
+  clock: {type: CLOCK}
+  ratio: {type: DIV, in: [count.cv, gain]}
+outputs:
+  count: count.cv
+  late: wait.q
+  hour: clock.hour
+  ratio: ratio
+  slow: busy.slow
+alarms:
+  late: wait.q
+  high: {of: busy.drift, high: 20}
+checks:
+  small: {always: gain < 50}
+  chatter: {always: NOT switch OR busy.quick MOD 20 > 0}
+"""
+BEFORE_SUMMER_TIME = {"start_time": "2026-03-29T01:59", "timezone": "Europe/Berlin"}
+
+
+def write_eventful(folder):
+    folder.mkdir(exist_ok=True)
+    (folder / "project.yaml").write_text(PROJECT)
+    (folder / "busy.st").write_text(SOURCE)
+    return folder
