@@ -194,8 +194,8 @@ def branching_control_loops(loops: int, real: str = "REAL") -> Sample:
 
 def looped_control_loops(loops: int) -> Sample:
     """A FOR loop works through an array of structures, since matiec has no arrays of function blocks."""
-    members = "pv, sp, out, error, sum, last_error : REAL; gain : REAL := 1.5; manual : BOOL;"
-    sample = Sample(before=f"TYPE Circuit : STRUCT {members} END_STRUCT; END_TYPE")
+    reals = " ".join(f"{name} : REAL;" for name in ("pv", "sp", "out", "error", "sum", "last_error"))
+    sample = Sample(before=f"TYPE Circuit : STRUCT {reals} gain : REAL := 1.5; manual : BOOL; END_STRUCT; END_TYPE")
     sample.declarations += ["i : INT;", f"c : ARRAY[1..{loops}] OF Circuit;"]
     sample.statements += f"""FOR i := 1 TO {loops} DO
           c[i].manual := level1 > 96;
