@@ -80,6 +80,7 @@ class Copy(_Sourced):
     target: Expr
     origin: Expr
     size: int
+    clears: bool = field(default=False, kw_only=True)  # the origin always holds zeros, so it need not be read
 
 
 @dataclass(slots=True, eq=False)
@@ -87,6 +88,7 @@ class If(_Sourced):
     condition: Expr
     then: Sequence[Statement]
     otherwise: Sequence[Statement] = ()
+    is_rare: bool = field(default=False, kw_only=True)  # the condition is false in most scans; only speed depends on it
 
 
 @dataclass(slots=True, eq=False)
@@ -137,6 +139,7 @@ class Routine:
     parameters: Sequence[Var]
     body: Sequence[Statement]
     inline: bool = True  # False compiles it once, for a large body with many callers
+    busy_flags: Sequence[Var] = ()  # BOOLs that it is given or first loads. It has little to do while all are false
 
 
 @dataclass(slots=True, eq=False)

@@ -9,8 +9,10 @@ from plc import ir
 from plc.backend.llvm.lanes import Vectors
 from plc.backend.llvm.operations import Constants, Instructions, literal, llvm_type
 from plc.backend.llvm.windows import Windows
+from plc.ir.call_sites import call_sites
 from plc.ir.lanes import Stores
 from plc.ir.repeats import side_by_side
+from plc.ir.resting import with_short_way
 from plc.model.datatypes import DINT, LINT, DataType
 from plc.model.program import Header
 
@@ -24,8 +26,10 @@ _Variables = dict[ir.Var, str | _Address]
 
 
 class Module:
-    def __init__(self, forced_size: int) -> None:
+    def __init__(self, body: Sequence[ir.Statement], forced_size: int) -> None:
         self.forced_size = forced_size
+        self._call_sites = call_sites(body)
+        self._short_ways: dict[ir.Routine, Sequence[ir.Statement]] = {}
         self.declarations: set[str] = set()
         self.constants = Constants()
         self.functions: list[str] = []
@@ -34,6 +38,18 @@ class Module:
     def steps(self, body: Sequence[ir.Statement]) -> Iterable[ir.Statement | Stores]:
         """Forcing changes what a store leaves behind, so its code keeps every statement."""
         return body if self.forced_size else side_by_side(body)
+
+    def is_inline(self, routine: ir.Routine) -> bool:
+        """Written out at its only call, a routine's addresses become constants."""
+        return routine.inline or self._call_sites.get(routine) == 1
+
+    def inline_body(self, routine: ir.Routine) -> Sequence[ir.Statement]:
+        """A large program gets no short ways, whose branches would lengthen its compile by a tenth."""
+        if not routine.busy_flags or self.forced_size or not self._call_sites:
+            return routine.body
+        if routine not in self._short_ways:
+            self._short_ways[routine] = with_short_way(routine)
+        return self._short_ways[routine]
 
 
 class Function(Instructions):
@@ -47,14 +63,17 @@ class Function(Instructions):
         self.labels = 0
         self.windows = Windows()
 
-    def finish(self, parameters: list[str]) -> str:
+    def code(self) -> str:
         if _SHORT_OFFSETS_PAY and not self.module.forced_size:
             self.windows.rewrite(self.lines)
+        return "\n".join(self.lines)
+
+    def finish(self, parameters: list[str]) -> str:
         name = f"@f{len(self.module.functions)}"
         result, end = ("i32", "ret i32 0") if self.can_fault else ("void", "ret void")
         signature = ", ".join(["ptr noalias %m", "ptr noalias %o", "ptr noalias %k", *parameters])
         head = f"define internal {result} {name}({signature}) nounwind {{"
-        self.module.functions.append("\n".join([head, *self.cells, *self.lines, end, "}"]))
+        self.module.functions.append("\n".join([head, *self.cells, self.code(), end, "}"]))
         return name
 
     def run(self, body: Iterable[ir.Statement | Stores], variables: _Variables) -> None:
@@ -173,6 +192,10 @@ class Function(Instructions):
         if self.module.forced_size:
             target, source = map(self._number, ends)
             self.lines.append(f"call void @masked_copy(ptr %m, ptr %o, i32 {target}, i32 {source}, i32 {copy.size})")
+        elif copy.clears:
+            self.declarations.add("declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)")
+            target = self._pointer(ends[0])
+            self.lines.append(f"call void @llvm.memset.p0.i64(ptr {target}, i8 0, i64 {copy.size}, i1 0)")
         else:
             target, source = map(self._pointer, ends)
             self.declarations.add("declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)")
@@ -180,12 +203,12 @@ class Function(Instructions):
 
     def _call(self, call: ir.Call, variables: _Variables) -> None:
         routine = call.routine
-        if routine.inline:
+        if self.module.is_inline(routine):
             bound: _Variables = {
                 parameter: self._address(arg, variables) if arg.type is DINT else self.value(arg, variables)
                 for parameter, arg in zip(routine.parameters, call.args, strict=True)
             }
-            self.run(routine.body, bound)
+            self.run(self.module.inline_body(routine), bound)
             return
         if routine not in self.module.routines:
             function = Function(self.module)
@@ -228,7 +251,8 @@ class Function(Instructions):
             return
         then, after = self._label(), self._label()
         otherwise = self._label() if branch.otherwise else after
-        self.lines.append(f"br i1 {condition}, label %{then}, label %{otherwise}\n{then}:")
+        weights = ", !prof !1" if branch.is_rare else ""
+        self.lines.append(f"br i1 {condition}, label %{then}, label %{otherwise}{weights}\n{then}:")
         before = self.known
         if_true = self._arm(branch.then, before, variables)
         if branch.otherwise:

@@ -13,10 +13,12 @@ from plc import ir
 from plc.backend.llvm.function import Function, Module
 
 _LINES_A_FUNCTION = 1000
-_METADATA = "!0 = !{}"  # the empty note that marks a select as unpredictable
+# The notes that mark a select as unpredictable, and a branch as rare.
+_METADATA = '!0 = !{}\n!1 = !{!"branch_weights", i32 1, i32 20}'
 _ENTRY = Template("""
 define i32 @run(ptr noalias %m, i64 %scans, ptr noalias %o) nounwind {
 entry:
+$cells
 %k = getelementptr i8, ptr @constants, i64 0
 br label %next
 next:
@@ -73,17 +75,20 @@ ret void
 
 def llvm_text(body: Sequence[ir.Statement], forced_size: int = 0) -> str:
     """With `forced_size`, the size of memory, each store goes through the overlay: that many masks, then values."""
-    module = Module(forced_size)
+    module = Module(body, forced_size)
     entry, part = Function(module), Function(module)
     for step in module.steps(body):
         part.run([step], {})
         if len(part.lines) > _LINES_A_FUNCTION:
             entry.call_function(part.finish([]), [], part.can_fault)
             part = Function(module)
-    entry.call_function(part.finish([]), [], part.can_fault)
+    if entry.lines:
+        entry.call_function(part.finish([]), [], part.can_fault)
+    else:
+        entry = part  # a call would be much of so short a scan
     pieces = (_MASKED_PIECES.substitute(size=forced_size, width=width) for width in (32, 1))
     helpers = "".join([*pieces, _MASKED_COPY]) if forced_size else ""
-    run = _ENTRY.substitute(calls="\n".join(entry.lines))
+    run = _ENTRY.substitute(cells="\n".join(entry.cells), calls=entry.code())
     data = module.constants.data
     escaped = "".join(f"\\{byte:02x}" for byte in data)
     table = f'@constants = internal constant [{len(data)} x i8] c"{escaped}", align 64'

@@ -77,6 +77,7 @@ class Instructions:
         self.declarations = declarations
         self._constants = constants
         self.lines: list[str] = []
+        self._negations: dict[str, str] = {}  # the BOOL that each is the opposite of
 
     def emit(self, instruction: str) -> str:
         name = f"%v{len(self.lines)}"
@@ -121,7 +122,10 @@ class Instructions:
         if name == "convert":
             return self.convert(args[0], operand, result)
         if operand.kind is Kind.BOOL:
-            if name in ("and", "or", "xor", "not"):
+            if name == "not":
+                self._negations[opposite := self._logic("xor", args[0], "1")] = args[0]
+                return opposite
+            if name in ("and", "or", "xor"):
                 return self._logic(name, *args)
             args = [self.plain(arg) for arg in args]
         if name == "bitcast":
@@ -129,7 +133,10 @@ class Instructions:
         if name in COMPARISONS:
             return self._compare(name, operand, *args)
         if name in ("min", "max"):
-            wins = self._compare("lt" if name == "min" else "gt", operand, args[1], args[0])
+            if name == "min" and operand.kind is not Kind.REAL:
+                wins = self._compare("ge", operand, *args)  # a timer makes this very comparison again, for its output
+            else:
+                wins = self._compare("lt" if name == "min" else "gt", operand, args[1], args[0])
             return self._select(result, wins, args[1], args[0])
         if operand.kind is Kind.REAL:
             return self._real(name, operand, args)
@@ -137,8 +144,7 @@ class Instructions:
             return self._shift(name, operand, args[0], args[1], types[1])
         return self._integer(name, operand, *args)
 
-    def _logic(self, name: str, first: str, second: str = "1") -> str:
-        name = "xor" if name == "not" else name
+    def _logic(self, name: str, first: str, second: str) -> str:
         if first[0] != "%":
             first, second = second, first
         if second[0] != "%" and (name != "xor" or second == "0"):
@@ -150,6 +156,8 @@ class Instructions:
     def _select(self, result: DataType, condition: str, if_true: str, if_false: str) -> str:
         if condition[0] != "%":
             return if_true if condition == "1" else if_false
+        if condition in self._negations:
+            return self._select(result, self._negations[condition], if_false, if_true)
         kind = llvm_type(result)
         arms = f"{kind} {self.plain(if_true)}, {kind} {self.plain(if_false)}"
         return self.emit(f"select i1 {self.bit(condition)}, {arms}, !unpredictable !0")

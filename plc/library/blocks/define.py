@@ -52,6 +52,7 @@ class Block:
     reads_calendar = False
     for_time: type[Block] | None = None  # stands in when `in1` is a TIME
     mode_pin: str | None = None  # it seldom changes, so a branch between two plain steps beats one step that does both
+    busy_flags: tuple[str, ...] = ()  # BOOLs that are all false in most scans, which then get a shorter step
 
     @staticmethod
     def fit(shape: Shape) -> None:

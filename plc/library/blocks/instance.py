@@ -117,7 +117,9 @@ class LoweredBlock(Specialization):
             if not cell.type.count and after["." + cell.name] is not before["." + cell.name]:
                 code.append(ir.Store(cell.place(first), after["." + cell.name].expr))
         doubts = _store_qualities(lowering, given_inputs, [cell for cell in stored if cell.quality_address])
-        routine = ir.Routine(self.name, parameters, ir.without_dead_code(code))
+        flags = [before["." + name].expr for name in self.definition.busy_flags]
+        busy_flags = flags if all(type(flag) is ir.Var for flag in flags) else ()
+        routine = ir.Routine(self.name, parameters, ir.without_dead_code(code), busy_flags=busy_flags)
         return routine, frozenset(name for name in graded if self._key(name) in doubts)
 
     def _key(self, name: str) -> str:

@@ -7,6 +7,7 @@ from plc.model.datatypes import BOOL, TIME, UINT
 
 class _Timer(Block):
     switches_at_once = True  # with a preset of 0
+    busy_flags: tuple[str, ...] = ("in", "_last", "q")
     in_ = Input(BOOL, "The input")
     pt = Input(TIME, "The preset time")
     q = Output(BOOL, "The output")
@@ -17,6 +18,8 @@ class _Timer(Block):
 
 class TON(_Timer):
     """An on-delay timer: `q` rises once `in` has been true for `pt`."""
+
+    busy_flags = ("in", "_last")
 
     def step(self) -> None:
         if not self._last:

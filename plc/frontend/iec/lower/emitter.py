@@ -130,13 +130,13 @@ class Emitter(Workspace):
             self.code = outer
 
     @contextmanager
-    def only_if(self, condition: ir.Expr) -> Iterator[None]:
+    def only_if(self, condition: ir.Expr, is_rare: bool = False) -> Iterator[None]:
         if is_true(condition):
             yield
             return
         with self.nested() as inner:
             yield
-        self.code.append(ir.If(condition, inner))
+        self.code.append(ir.If(condition, inner, is_rare=is_rare))
 
     @contextmanager
     def guarding(self) -> Iterator[Callable[[Value], ir.Expr]]:

@@ -56,7 +56,7 @@ class Doubts:
         """The code that makes good, on entry, what this body is the first to doubt."""
 
         def clear(start: ir.Expr, count: int) -> list[ir.Statement]:
-            return [ir.Copy(start, ir.address(storage.zeros(count)), count)]
+            return [ir.Copy(start, ir.address(storage.zeros(count)), count, clears=True)]
 
         code: list[ir.Statement] = []
         for place in self.to_clear.values():

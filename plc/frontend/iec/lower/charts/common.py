@@ -111,7 +111,8 @@ class ChartLowering:
         return self.expressions.value(node).expr
 
     def when(self, condition: ir.Expr) -> AbstractContextManager[None]:
-        return self.emitter.only_if(condition)
+        """Few of a chart's steps and actions are active at once."""
+        return self.emitter.only_if(condition, is_rare=True)
 
     def active(self, step: Variable) -> ir.Load:
         return self.part(step, Part.ACTIVE)
