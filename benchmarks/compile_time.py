@@ -67,7 +67,8 @@ def _peak_bytes() -> int:
 
 
 def _compile(path: str) -> Cost:
-    import plc.frontend.iec  # noqa: F401  (starting Python and importing are not part of the compile)
+    import plc.frontend.iec.compiler
+    import plc.frontend.iec.lower.bodies  # noqa: F401  (starting Python and importing are not part of the compile)
     from plc.backend.llvm.machine_code import llvm
     from plc.core.engine import Engine
     from plc.frontend import loader

@@ -26,4 +26,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'plc' has no attribute '{name}'")
     from importlib import import_module
 
-    return getattr(import_module(_HOMES[name]), name)
+    from plc.support.quick_imports import collector_paused, methods_deferred
+
+    with collector_paused(), methods_deferred():
+        return getattr(import_module(_HOMES[name]), name)

@@ -6,17 +6,24 @@ import gc
 import os
 import sys
 
-from plc.cli.streams import prepare_streams
-from plc.model.diagnostics import PlcError, ProjectError, printable
+from plc.support.numpy_threads import keep_numpy_to_one_thread
+from plc.support.quick_imports import methods_deferred
 
 
+@methods_deferred()
 def main() -> None:
     gc.set_threshold(20_000)  # importing makes many objects and frees few
+    keep_numpy_to_one_thread()
+    from plc.cli.streams import prepare_streams
+    from plc.model.diagnostics import PlcError, ProjectError, printable
+
     prepare_streams()
     try:
-        from plc.cli.app import app
+        from plc.cli.commands import app_for
+        from plc.cli.plain_values import convert_plain_values_here
 
-        app(prog_name="plc")
+        convert_plain_values_here()
+        app_for(sys.argv[1:])(prog_name="plc")
     except PlcError as error:
         text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
         print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)

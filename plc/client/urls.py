@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from plc.client.modbus_urls import ModbusAddress, read_modbus_url
 from plc.client.target import Target
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
 from plc.model.program.members import members_of
 
 if TYPE_CHECKING:
+    from plc.client.modbus_urls import ModbusAddress
     from plc.client.wire_target import SideChannel
 
 _FORMS = "modbus://HOST:PORT, modbus://HOST:PORT?unit=N, rtu+tcp://HOST:PORT, rtu:///dev/ttyUSB0 or opc.tcp://HOST:PORT"
@@ -19,6 +19,8 @@ _FORMS = "modbus://HOST:PORT, modbus://HOST:PORT?unit=N, rtu+tcp://HOST:PORT, rt
 
 def modbus_address(url: str) -> ModbusAddress | None:
     """None for an OPC UA URL. Raises `PlcError` for any other."""
+    from plc.client.modbus_urls import read_modbus_url
+
     try:
         parts = urlsplit(url)
         if parts.scheme == "opc.tcp" and parts.hostname:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
 
-from plc.frontend.yaml.reader import TEXT_SUFFIXES
+from plc.frontend.program_texts import TEXT_SUFFIXES
 from plc.model.diagnostics import PlcError, Position, Problem, ProjectError
 from plc.model.encodings import decoded
 from plc.model.folders import PROGRAM_SUFFIXES

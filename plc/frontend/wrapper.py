@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from plc.frontend import iec
 from plc.frontend.iec.codes import NO_ADDRESS
+from plc.frontend.iec.compiler import Wrapping, compile_file
 from plc.frontend.wrapper_alarms import WrapperAlarms
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.addresses import check_addresses
@@ -47,7 +47,7 @@ class Wrapper:
         polled = frozenset(key for key, (_, each) in self._top.inputs.items() if each.get("field") or each.get("from"))
         reserved = self._device_signals.size + room_in_image(len(self._top.alarms))
         assembly = self._compile(
-            dialect, corrected, iec.Wrapping(polled, cycle, retain, reserved, libraries=self._libraries)
+            dialect, corrected, Wrapping(polled, cycle, retain, reserved, libraries=self._libraries)
         )
         self._device_signals.place(assembly, Header.SIZE)
         self._device_signals.publish(assembly)
@@ -74,7 +74,7 @@ class Wrapper:
             fields.check_keys(settings, (*TAG_KEYS, "safe", *own), report)
             check_addresses(settings, report)
 
-    def _compile(self, dialect: Dialect | None, corrected: bool, wrapping: iec.Wrapping) -> Assembly:
+    def _compile(self, dialect: Dialect | None, corrected: bool, wrapping: Wrapping) -> Assembly:
         root, report, errors = self._root, self._report, self._report.errors
         with report:
             if dialect is None and root.get("dialect"):
@@ -85,7 +85,7 @@ class Wrapper:
         if report.errors > errors:  # another dialect could find errors that are none
             raise Skip
         try:
-            return iec.compile_file(self._sources, name, dialect, corrected, wrapping)
+            return compile_file(self._sources, name, dialect, corrected, wrapping)
         except ProjectError as error:
             raise ProjectError([*report.problems, *error.problems]) from None
 

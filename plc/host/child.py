@@ -6,15 +6,26 @@ import gc
 import pickle
 import sys
 
-from plc.host.board import open_board
-from plc.host.channel import connect
-from plc.host.log_lines import format_own_output
-from plc.host.messages import Orders
 from plc.host.roles import ProcessRole
-from plc.host.signals import end_with_supervisor, leave_to_supervisor
+from plc.support.quick_imports import methods_deferred
+
+# The scan must not stop to compile a method. It leaves out only those that it has no use for.
+_NEEDED_BY_THE_SCAN = ("__init__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__")
 
 
 def main(role: ProcessRole) -> None:
+    gc.disable()  # until the start is over, since importing makes many objects and frees few
+    with methods_deferred(but=_NEEDED_BY_THE_SCAN if role is ProcessRole.SCAN else ()):
+        _run(role)
+
+
+def _run(role: ProcessRole) -> None:
+    from plc.host.board import open_board
+    from plc.host.channel import connect
+    from plc.host.log_lines import format_own_output
+    from plc.host.messages import Orders
+    from plc.host.signals import end_with_supervisor, leave_to_supervisor
+
     # The scan has its last state to hand over, and both have safe outputs to see to.
     has_last_duty = role in (ProcessRole.SCAN, ProcessRole.FIELD)
     leave_to_supervisor(may_be_terminated=not has_last_duty)
@@ -26,7 +37,6 @@ def main(role: ProcessRole) -> None:
         return
     format_own_output(orders.log_format)
     if role is ProcessRole.SCAN:
-        gc.disable()  # importing makes many objects and frees few
         from plc.host.scan_process import run_scan
 
         gc.freeze()

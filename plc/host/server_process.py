@@ -8,6 +8,7 @@ import importlib
 import socket
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import assert_never
 
 from plc.host import messages
@@ -17,6 +18,7 @@ from plc.host.link import Link, SupervisorCaller, leave
 from plc.host.ports import cannot_listen, endpoints
 from plc.host.roles import ProcessRole
 from plc.model.diagnostics import PlcError
+from plc.support.asyncua_parts import skip_client_and_server
 
 Start = Callable[[Link], Awaitable[int]]  # starts a server, and gives its port
 
@@ -30,11 +32,18 @@ _PACKAGES = {
 
 
 def run_server(role: ProcessRole, connection: socket.socket, token: bytes, board: memoryview) -> None:
-    # Importing makes many objects and frees few, so collecting would only slow the start.
-    gc.disable()
+    if role is ProcessRole.OPCUA:
+        _prepare_opcua()
     start: Start = importlib.import_module(_PACKAGES[role]).start
     with asyncio.Runner(loop_factory=_new_loop) as runner:
         runner.run(_serve(role, start, connection, token, board))
+
+
+def _prepare_opcua() -> None:
+    """With an empty cache the standard nodes take longer than a compile, and they need not wait for it."""
+    skip_client_and_server()
+    with suppress(PlcError):  # the server's start tries again, and tells the supervisor
+        importlib.import_module("plc.protocols.opcua.standard").standard_nodes()
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:

@@ -16,7 +16,6 @@ trunc floor sqrt pow and the functions in LIBM    on reals, worked out in double
 from __future__ import annotations
 
 import ctypes
-import ctypes.util
 import math
 import operator
 import sys
@@ -49,7 +48,9 @@ def c_function(name: str) -> Any:
     try:
         function = getattr(ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None), name)
     except AttributeError:
-        function = getattr(ctypes.CDLL(ctypes.util.find_library("m")), name)
+        from ctypes.util import find_library
+
+        function = getattr(ctypes.CDLL(find_library("m")), name)
     function.restype = ctypes.c_double
     return function
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from plc.core.engine import Engine
-from plc.frontend import iec, loader
+from plc.frontend import loader
+from plc.frontend.iec.compiler import compile_file
 from plc.frontend.iec.dependence.causes import CAUSES, HARMLESS
 from plc.library.dialects import DIALECTS, MATIEC, Dialect
 from plc.model.allowance import Allowance, OutOfTime
@@ -185,7 +186,7 @@ def warnings(source, dialect=None):
 def trace(source, dialect):
     """All its tags, in six scans."""
     sources = sources_of(source)
-    built = iec.compile_file(sources, sources.entry, dialect, True).finish(True)
+    built = compile_file(sources, sources.entry, dialect, True).finish(True)
     machine, seen = Engine(built, interpreted=True).machine(seed=1), []
     tags = [tag.name for tag in built.program.interface.tags]
     for _ in range(6):

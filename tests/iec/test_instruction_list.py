@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from plc import Controller
-from plc.frontend import iec
+from plc.frontend.iec.compiler import symbol_table
 from plc.model.datatypes import Quality
 from plc.model.diagnostics import PlcError
 from plc.model.sources import Sources
@@ -286,7 +286,7 @@ def test_instructions_may_use_the_operators_as_names_too():
 
 def test_the_symbol_table_finds_the_operands():
     text = lines("PROGRAM main VAR a, b : INT; END_VAR|LD a|GT 1|JMPC end|LD a|ST b|ST a|end:|END_PROGRAM")
-    table = iec.symbol_table(Sources("main.il", files={"main.il": text.encode()}), "main.il")
+    table = symbol_table(Sources("main.il", files={"main.il": text.encode()}), "main.il")
     assert [(span.start.line, span.start.column) for span in table.uses(table.lookup("a", "main"))] == [
         (2, 4),
         (5, 4),

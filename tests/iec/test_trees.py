@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from plc.frontend import iec
 from plc.frontend.iec.check.passes import check_program
+from plc.frontend.iec.compiler import symbol_table
 from plc.frontend.iec.documents import read_file
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.parser import parse
@@ -73,7 +73,7 @@ def test_a_rung_and_its_text_give_the_same_kind_of_tree():
 
 
 def test_the_symbol_table_says_what_a_name_is_and_where_it_is_used():
-    table = iec.symbol_table(sources("main.st", TEXT), "main.st")
+    table = symbol_table(sources("main.st", TEXT), "main.st")
     own, parameter = table.lookup("N", "main"), table.lookup("n", "Twice")
     assert [(each.kind, each.type.name, each.declared.start.line) for each in (own, parameter)] == [
         ("VAR", "INT", 7),
@@ -105,5 +105,5 @@ def test_the_symbol_table_says_what_a_name_is_and_where_it_is_used():
     ],
 )
 def test_the_symbol_at_a_position(line, column, found):
-    symbol = iec.symbol_table(sources("main.st", TEXT), "main.st").at(Position("main.st", line, column))
+    symbol = symbol_table(sources("main.st", TEXT), "main.st").at(Position("main.st", line, column))
     assert (symbol and f"{symbol.name} {symbol.type.name}") == found

@@ -29,6 +29,7 @@ def test_every_code_is_documented():
     files = [
         *(ROOT / "plc/frontend/yaml").glob("*.py"),
         ROOT / "plc/frontend/loader.py",
+        ROOT / "plc/frontend/yaml_project.py",
         ROOT / "plc/frontend/foreign_files.py",
         *(ROOT / "plc/model").glob("*.py"),
     ]

@@ -1,5 +1,5 @@
 """Reasons about every run of a scan's IR, with z3. docs/prover.md tells how the files fit together."""
 
-import os
+from plc.support.numpy_threads import keep_numpy_to_one_thread
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's threads would only spin over such small matrices
+keep_numpy_to_one_thread()  # a proof in pytest has not come through the `plc` command

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from plc.editing.edits.project import Project, Scope
-from plc.frontend.loader import model_tags_of
 from plc.frontend.yaml import nodes
 from plc.frontend.yaml.checked import CheckedBlock, CheckedMacro, Source
 from plc.frontend.yaml.constants import project_parameters
@@ -19,6 +18,7 @@ from plc.frontend.yaml.opcua import read_opcua_settings
 from plc.frontend.yaml.reader import read_project, read_term
 from plc.frontend.yaml.tolerant import EndlessReport, TolerantChecker
 from plc.frontend.yaml.wires import NotYetTyped
+from plc.frontend.yaml_project import model_tags_of
 from plc.ir.assembly import Assembly
 from plc.library.dialects import NATIVE
 from plc.model.datatypes import DataType

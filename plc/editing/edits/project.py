@@ -14,7 +14,8 @@ from typing import NamedTuple
 from plc.editing.edits.edited import Edited, Item
 from plc.editing.edits.text.document import Document, Path
 from plc.editing.edits.text.tree import Collection, Entry, Scalar, elements, is_mapping, members, text_of
-from plc.frontend.yaml.reader import MAX_FILES, is_program_text
+from plc.frontend.program_texts import is_program_text
+from plc.frontend.yaml.reader import MAX_FILES
 from plc.library.blocks import BlockType, find_block
 from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.sources import BUNDLED_PREFIX, Sources, is_listing

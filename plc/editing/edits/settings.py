@@ -8,7 +8,8 @@ from plc.editing.edits.project import SHORT_KEYS, Part, Project, Scope
 from plc.editing.edits.text.document import Document, Path
 from plc.editing.edits.text.style import Spread, Value, value_of
 from plc.editing.edits.text.tree import Collection, Entry, Scalar, comments, is_mapping, members, resolved
-from plc.frontend.yaml.reader import MACRO_KEYS, PROJECT_KEYS
+from plc.frontend.program_texts import PROJECT_KEYS
+from plc.frontend.yaml.reader import MACRO_KEYS
 from plc.library.blocks import BlockType
 from plc.model.diagnostics import PlcError
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from plc.frontend.loader import default_name, model_tags_of
 from plc.frontend.yaml.checked import CheckedMacro
 from plc.frontend.yaml.constants import project_parameters
 from plc.frontend.yaml.device_signals import signal_names
@@ -20,6 +19,7 @@ from plc.frontend.yaml.reader import read_project
 from plc.frontend.yaml.tags import AddressBook
 from plc.frontend.yaml.tolerant import EndlessReport, TolerantChecker
 from plc.frontend.yaml.yamlfile import read_yaml
+from plc.frontend.yaml_project import default_name, model_tags_of
 from plc.ir.assembly import Assembly, OutOfMemory
 from plc.library.blocks import BlockType
 from plc.library.dialects import NATIVE, Dialect, edition

@@ -34,12 +34,12 @@ def include_text(
     libraries = [*sources.libraries, *project.libraries]
     if not (project.inserts or libraries):
         return {}
-    from plc.frontend import iec
+    from plc.frontend.iec.inserts import insert_blocks
 
     names = [name for name, _ in project.inserts]
     wanted = wanted_types(project, dialect)
     try:
-        blocks, enumerations = iec.insert_blocks(sources, names, assembly, dialect, libraries, wanted)
+        blocks, enumerations = insert_blocks(sources, names, assembly, dialect, libraries, wanted)
     except ProjectError as error:
         report.take(error)
         project.is_whole, text = False, "\n".join(map(sources.text, names))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from pathlib import PurePosixPath
 
+from plc.frontend.program_texts import PROJECT_KEYS, is_program_text
 from plc.frontend.yaml.checks import read_checks
 from plc.frontend.yaml.constants import add_enum
 from plc.frontend.yaml.fields import check_keys, check_name, expanded, read_flag, section
@@ -20,41 +20,15 @@ from plc.model.text_size import TooLarge
 FORMAT = 1
 MAX_FILES = 1000
 MAX_INCLUDE_DEPTH = 64
-PROJECT_KEYS = (
-    *(
-        "format",
-        "name",
-        "doc",
-        "cycle",
-        "retain",
-        "include",
-        "enums",
-        "parameters",
-        "commands",
-        "inputs",
-        "macros",
-        "blocks",
-    ),
-    *("outputs", "alarms", "modbus", "opcua", "devices", "screen", "program", "libraries", "dialect", "loop_budget"),
-    "checks",
-)
 INCLUDED_KEYS = ("format", "doc", "include", "enums", "macros")
 MACRO_KEYS = ("doc", "parameters", "inputs", "blocks", "outputs", "alarms", "checks")
 BLOCK_KEYS = ("type", "doc", "retain", "each", "with")
-TEXT_SUFFIXES = (".st", ".iecst", ".scl", ".il", ".sfc", ".txt")
 
 Parse = Callable[[str, str, Report], Node]  # as `read_yaml`
 
 _LONGEST_TERM = 1000
-_YAML_START = re.compile(rf"""(?:\s|#.*|---)*+\{{?\s*+"?(?:{"|".join(PROJECT_KEYS)})"?\s*:""")
 _PREFIX = re.compile(r"(not|prev|left)(?:\s+(?=[^\s(])|\s*\((?=[^()]+\)$))", re.IGNORECASE)
 _PATH = re.compile(r"[^\W\d]\w*(?:\.\w+|\[[0-9]+\])*")
-
-
-def is_program_text(sources: Sources, name: str) -> bool:
-    """Release 0.1.0 read an .il or .sfc file as YAML, and no IEC program starts as YAML does."""
-    suffix = PurePosixPath(name).suffix.lower()
-    return suffix in TEXT_SUFFIXES and not (suffix in (".il", ".sfc") and _YAML_START.match(sources.text(name)))
 
 
 def read_project(sources: Sources, report: Report, parse: Parse = read_yaml) -> ProjectSpec:

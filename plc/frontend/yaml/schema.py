@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from plc.frontend.program_texts import PROJECT_KEYS
 from plc.frontend.yaml import (
     addresses,
     alarm_settings,
@@ -182,7 +183,7 @@ def project_schema() -> Schema:
         "simulation": _object(simulations.SIMULATE_KEYS),
         "block": _block(),
     }
-    root = _object(reader.PROJECT_KEYS, modbus=_object(addresses.MODBUS_KEYS), opcua=_object(opcua.OPCUA_KEYS))
+    root = _object(PROJECT_KEYS, modbus=_object(addresses.MODBUS_KEYS), opcua=_object(opcua.OPCUA_KEYS))
     header = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "kvint-plc project"}
     return header | root | {"definitions": definitions}
 

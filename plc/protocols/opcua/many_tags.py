@@ -7,18 +7,15 @@ module, and so do not pay for NumPy in memory and start-up time.
 from __future__ import annotations
 
 import math
-import os
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
 from plc.model.program import Tag
 from plc.protocols.opcua.history import History
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or it starts a thread for each core, and none would be used
-
-import numpy as np
 
 _NO_RECORD = 2  # neither false nor true
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 import marshal
+import os
 import subprocess
 import sys
 import zlib
 from typing import Any, NamedTuple
 
-import asyncua
 from asyncua import ua
 from asyncua.ua.ua_binary import variant_to_binary
 
@@ -53,7 +53,16 @@ _EXECUTABLE = (
     *(Id.ConditionType_ConditionRefresh, Id.ConditionType_ConditionRefresh2, *CONDITION_METHODS),
 )
 _OWNING = (Id.HasComponent, Id.HasProperty, Id.Organizes)
-_BUILD = f"import sys, {__name__} as standard; sys.stdout.buffer.write(standard.build())"
+_BUILD = f"""
+import gc, os, sys
+from plc.support.quick_imports import methods_deferred
+gc.disable()
+with methods_deferred():
+    from {__name__} import build
+    sys.stdout.buffer.write(build())
+sys.stdout.flush()
+os._exit(0)  # sooner than Python could free the nodes
+"""
 
 
 class StandardNode(NamedTuple):
@@ -71,8 +80,10 @@ class StandardNode(NamedTuple):
 
 class StandardNodes:
     def __init__(self) -> None:
-        edition = zlib.crc32(repr((_FORMAT, _LEFT_OUT, _EXECUTABLE)).encode())
-        name = f"opcua-nodes-{edition:08x}-{asyncua.__version__}-{marshal.version}"
+        # Each installation of asyncua writes this file anew. To ask for its version would take 20 ms.
+        installed = os.stat(ua.__file__).st_mtime_ns, ua.__file__
+        edition = zlib.crc32(repr((_FORMAT, _LEFT_OUT, _EXECUTABLE, installed)).encode())
+        name = f"opcua-nodes-{edition:08x}-{marshal.version}"
         self._packed: dict[int, bytes] = marshal.loads(cached(name, _build_in_child))
         self.find = functools.lru_cache(maxsize=512)(self._unpack)
         self.subtypes = functools.lru_cache(maxsize=128)(self._subtypes)

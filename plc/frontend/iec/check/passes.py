@@ -23,14 +23,12 @@ from plc.frontend.iec.check import tasks
 from plc.frontend.iec.check.access_paths import check_access_paths
 from plc.frontend.iec.check.bodies import Bodies
 from plc.frontend.iec.check.built_in_names import SHARED_TYPE_NAMES
-from plc.frontend.iec.check.catalog import Catalog
-from plc.frontend.iec.check.charts.warnings import warn_of_charts
+from plc.frontend.iec.check.catalog import Catalog, SettledWire
 from plc.frontend.iec.check.constants import Constants
 from plc.frontend.iec.check.expressions import ExpressionChecker
 from plc.frontend.iec.check.index import Index
 from plc.frontend.iec.check.pou_calls import instance_call
 from plc.frontend.iec.check.scope import Environment
-from plc.frontend.iec.check.wire_types import wire_types, wires_of
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.dialect_marks import unheeded
 from plc.frontend.iec.syntax.sites import Findings, not_run, problems_of
@@ -50,12 +48,24 @@ def declare(
     """The first two passes, which any use of the documents needs."""
     index = Index([unit for document in documents for unit in document.units], dialect)
     index.prefers_blocks = prefers_blocks
-    environment = Environment(Catalog(index, Constants, wire_types(index, wires_fall_back)))
+    environment = Environment(Catalog(index, Constants, _wire_types(index, wires_fall_back)))
     environment.locations.map = documents[0].located
     overruled = unheeded([mark for document in documents for mark in document.marks], dialect)
     for problem in (*(each for document in documents for each in document.problems), *overruled, *index.problems):
         environment.report.record(problem)
     return environment
+
+
+def _has_wires(pou: ast.Pou) -> bool:
+    return any(isinstance(each.spec, ast.WireType) for each in pou.declarations)
+
+
+def _wire_types(index: Index, falls_back: bool) -> dict[ast.WireType, SettledWire]:
+    if not any(_has_wires(entry.node) for entry in index.pous.values()):
+        return {}
+    from plc.frontend.iec.check.wire_types import wire_types
+
+    return wire_types(index, falls_back)
 
 
 def check_program(document: Document, file: str, cycle: int | None = None) -> tuple[Environment, list[Problem]]:
@@ -81,7 +91,7 @@ def _check_with_fallback(
     except ProjectError as error:
         # The fallback checks each drawing twice more, so only a file that may need it pays for it.
         is_mismatch = any(problem.code in (codes.MISMATCH, codes.OUT_OF_RANGE) for problem in error.problems)
-        if not (is_mismatch and any(wires_of(pou) for unit in document.units for pou in unit.library.pous)):
+        if not (is_mismatch and any(_has_wires(pou) for unit in document.units for pou in unit.library.pous)):
             raise
     return _check_program(declare([document], document.dialect, True, prefers_blocks), file, cycle)
 
@@ -96,7 +106,10 @@ def _check_program(environment: Environment, file: str, cycle: int | None) -> tu
     program.access_paths = check_access_paths(bodies)
     _claim_locations(environment)  # of the programs that bodies have called by name
     environment.report.raise_errors()
-    warn_of_charts(environment)
+    if any(record.charts for record, _ in program.code()):
+        from plc.frontend.iec.check.charts.warnings import warn_of_charts
+
+        warn_of_charts(environment)
     return environment, unusable
 
 

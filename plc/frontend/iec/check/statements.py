@@ -7,10 +7,8 @@ from collections.abc import Sequence
 from plc.frontend.iec import codes
 from plc.frontend.iec.check.action_calls import action_call
 from plc.frontend.iec.check.case_labels import question_label
-from plc.frontend.iec.check.charts.elements import check_chart
 from plc.frontend.iec.check.conversions import converted
 from plc.frontend.iec.check.expressions import ExpressionChecker
-from plc.frontend.iec.check.il.lists import instruction_list
 from plc.frontend.iec.check.labels import label_of
 from plc.frontend.iec.check.scope import Scope
 from plc.frontend.iec.syntax import tree as ast
@@ -45,6 +43,8 @@ class StatementChecker:
         for node in nodes:
             with self.scope.report:
                 if isinstance(node, ast.InstructionList):
+                    from plc.frontend.iec.check.il.lists import instruction_list
+
                     checked += instruction_list(self.scope, node, self._statements)
                 elif statement := self._statement(node):
                     checked.append(statement)
@@ -82,6 +82,8 @@ class StatementChecker:
             case ast.Jump():
                 return self._jump(node)
             case ast.Chart():
+                from plc.frontend.iec.check.charts.elements import check_chart
+
                 return check_chart(self.expressions, node, lambda before: StatementChecker(self.scope).body(before))
         message = f"the label '{node.name}' is inside another statement"
         raise self.scope.mistake(codes.MISPLACED, message, node.at, "To assign, write ':='.")

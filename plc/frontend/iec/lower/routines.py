@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property, partial, reduce
+from typing import TYPE_CHECKING
 
 from plc.frontend.iec import codes
 from plc.frontend.iec.check.bodies import nested_too_deep
 from plc.frontend.iec.check.catalog import MAX_DEPTH
-from plc.frontend.iec.check.helpers import Helpers
-from plc.frontend.iec.lower.bodies import lower_body
 from plc.frontend.iec.lower.emitter import Arrays, Emitter, Lowered, arrays_given
 from plc.frontend.iec.lower.expressions import ExpressionLowering, Lowering
 from plc.frontend.iec.lower.frames import invoke
@@ -26,6 +25,9 @@ from plc.model.diagnostics import ProjectError
 MAX_SIZE = 5_000_000  # operations in the whole program
 MAX_STEPS = 2_000_000_000  # operations in one scan, counting each loop once
 _MOST_VARIANTS = 4  # of one POU, by which of its inputs can be not good
+
+if TYPE_CHECKING:
+    from plc.frontend.iec.check.helpers import Helpers
 
 
 class ProgramRoutines:
@@ -87,6 +89,8 @@ class ProgramRoutines:
                 raise ProjectError([nested_too_deep(site, at).problem])
             self._variants[record] += action is None
             self._depth += 1
+            from plc.frontend.iec.lower.bodies import lower_body  # a check has no statements to lower
+
             self._routines[key] = lower_body(self, self.lowering, record, doubtful, frame, arrays, action)
             self._depth -= 1
         if self._routines[key].steps > MAX_STEPS:
@@ -109,6 +113,8 @@ class ProgramRoutines:
 
     @cached_property
     def _helpers(self) -> tuple[Helpers, ProgramRoutines]:
+        from plc.frontend.iec.check.helpers import Helpers
+
         helpers = Helpers()
         return helpers, ProgramRoutines(helpers.program, self.storage, is_built_in=True)
 

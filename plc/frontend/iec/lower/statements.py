@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from plc import ir
-from plc.frontend.iec.lower.charts.actions_first import ActionsFirst
-from plc.frontend.iec.lower.charts.common import Item
-from plc.frontend.iec.lower.charts.transitions_first import TransitionsFirst
 from plc.frontend.iec.lower.choices import Choices
 from plc.frontend.iec.lower.disabled_calls import as_choice
 from plc.frontend.iec.lower.expressions import ExpressionLowering
@@ -23,6 +20,9 @@ from plc.library import types
 from plc.library.values import Value, worst
 
 _LONGEST_REPEATED = 60  # a longer action is compiled once for all its calls
+
+if TYPE_CHECKING:
+    from plc.frontend.iec.lower.charts.common import Item
 
 
 class StatementLowering:
@@ -89,6 +89,9 @@ class StatementLowering:
             case tree.Flow():
                 self._flows.flow(node)
             case tree.Chart():
+                from plc.frontend.iec.lower.charts.actions_first import ActionsFirst
+                from plc.frontend.iec.lower.charts.transitions_first import TransitionsFirst
+
                 order = TransitionsFirst if self._emitter.dialect.transitions_come_first else ActionsFirst
                 order(self._expressions, self, node).lower()
             case _:

@@ -29,7 +29,7 @@ def _applied(asked: DraftRequest) -> Json:
     from plc.editing.edits import apply, read_edit
     from plc.editing.file_list import is_source
     from plc.editing.sketch.scope import member_sources
-    from plc.frontend.loader import collector_paused
+    from plc.support.quick_imports import collector_paused
 
     body, sources, parameters, _ = asked
     macro, member = body.take("macro", str, ""), body.take("member", str, "")

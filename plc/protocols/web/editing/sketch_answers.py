@@ -22,11 +22,12 @@ from plc.editing.sketch.later_stages import compiler_problems, with_culprit
 from plc.editing.sketch.outline import Finding, InputPin, SketchBox
 from plc.editing.sketch.palette import palette
 from plc.editing.sketch.scope import Scope, scope_of
-from plc.frontend.loader import collector_paused, is_iec
+from plc.frontend.loader import is_iec
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.checked import CheckedMacro
 from plc.model.diagnostics import PlcError
 from plc.protocols.web.messages import Json
+from plc.support.quick_imports import collector_paused
 from plc.support.stack import deep_stack
 from plc.views.diagrams.board.drawing import draw_board
 from plc.views.diagrams.board.frames import Frame, Point

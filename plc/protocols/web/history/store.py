@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -30,7 +29,6 @@ class Store:
 
     @cached_property
     def _traces(self) -> Traces:
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts a thread for each core
         from plc.protocols.web.history.traces import Traces  # here, since numpy is slow to load
 
         return Traces()
