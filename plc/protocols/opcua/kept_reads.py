@@ -4,24 +4,28 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import cast
 
 from plc.host.messages import Frame
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits
-from plc.protocols.opcua.read_items import Item, Moment, item_of
+from plc.protocols.opcua.read_items import Item, Moment
 from plc.protocols.opcua.read_requests import ReadRequest
 from plc.protocols.opcua.space import Space
 from plc.protocols.opcua.tag_rows import TagRows
-from plc.protocols.opcua.values import Constant, InImage
+from plc.protocols.opcua.values import Computed, InImage, OfAlarm
 from plc.protocols.opcua.wire import NO_ITEMS, check_response_size, int64, uint32
 
 _FEWEST_ROWS = 8  # for fewer tags, the plain way is as fast
 # A Read within these takes a few milliseconds, so it need not let other clients in between its items.
 _QUICK_VALUE_BYTES = 1 << 20
 _QUICK_COMPUTED_ITEMS = 100
+_QUICK_PLAIN_ITEMS = 2000
 # What Python's objects take, beside the bytes of the request and of the values.
-_LIST_BYTES, _ITEM_BYTES, _ROW_BYTES = 600, 600, 600
-_COPIES_IN_A_ROW = 5  # of a value: its bytes, their marks, its quality's, its variant and its row
+_LIST_BYTES, _TABLE_BYTES, _ROW_BYTES = 600, 6000, 700
+_COPIES_IN_A_ROW = 6  # of a value: its bytes, its quality, the marks of both, and a variant that may be twice as long
 _ITEMS_SHARE = 4  # a quarter of the memory is for single items
 
 
@@ -29,65 +33,55 @@ class ReadList:
     """A Read's items, for one program and one role."""
 
     __slots__ = (
-        *("_frames", "_parts", "_rows", "_table", "_tag_count", "is_about_alarms", "is_quick", "is_used", "items"),
-        *("refusals", "repeats", "size", "space", "timestamps"),
+        *("_has_rows", "_parts", "_rows", "is_about_alarms", "is_quick", "is_repeated", "is_used", "items"),
+        *("refusals", "size", "space", "timestamps"),
     )
 
     def __init__(self, space: Space, request: ReadRequest, items: list[Item]) -> None:
         self.space, self.timestamps, self.items = space, request.timestamps, items
-        self.refusals = tuple([item.reason for item in items if item.reason])
+        self.refusals = [item.reason for item in items if item.reason]
         self.is_about_alarms = any(item.is_about_alarms for item in items)
-        self.is_used, self.repeats = True, 0
-        image_bytes = constant_bytes = computed = self._tag_count = 0
-        for source, part, *_ in items:
-            if isinstance(source, InImage):
-                image_bytes += source.span.stop - source.span.start
-                self._tag_count += part is None
-            elif isinstance(source, Constant):
-                constant_bytes += len(source.variant)
-            elif source:
-                computed += 1
-        self.is_quick = image_bytes + constant_bytes <= _QUICK_VALUE_BYTES and computed <= _QUICK_COMPUTED_ITEMS
-        self.size = _LIST_BYTES + len(request.encoded) + len(items) * _ITEM_BYTES + constant_bytes
-        self.size += 4 * sum(map(len, self.refusals))
-        if self.is_quick and self._tag_count >= _FEWEST_ROWS:
-            self.size += self._tag_count * _ROW_BYTES + image_bytes * _COPIES_IN_A_ROW
-        self._table: TagRows | None = None
-        self._frames = -1
+        self.is_used, self.is_repeated = True, False
+        rows, value_bytes = sum(item.is_whole_tag for item in items), sum(item.value_bytes for item in items)
+        computed = sum(isinstance(item.source, Computed | OfAlarm) for item in items) if rows < len(items) else 0
+        self.is_quick = value_bytes <= _QUICK_VALUE_BYTES and computed <= _QUICK_COMPUTED_ITEMS
+        self.is_quick &= len(items) - rows <= _QUICK_PLAIN_ITEMS
+        self._has_rows = self.is_quick and rows >= _FEWEST_ROWS
+        self.size = _LIST_BYTES + len(request.encoded) + sum(item.size for item in items)
+        if self._has_rows:
+            self.size += _TABLE_BYTES + rows * _ROW_BYTES + value_bytes * _COPIES_IN_A_ROW
+        self._rows: TagRows | None = None
+        self._parts: Sequence[Item | slice] = items
 
     def reply(self, frame: Frame, frames: int, now: int) -> bytes:
         """`frame` is the newest of the link's `frames`."""
         moment = Moment(frame, self.space.change_times, int64(now), self.timestamps)
-        parts: Sequence[Item | slice] = self.items
-        if self.repeats and self._tag_count >= _FEWEST_ROWS:
-            if frames != self._frames:
-                self._rows, self._frames = (self._table or self._make_table()).at(moment), frames
-            parts = self._parts
-        pieces, size, server_time = [uint32(len(self.items))], 0, moment.server_time
-        for part in parts:
-            piece = (
-                server_time.join(self._rows[part]) + server_time if isinstance(part, slice) else moment.data_value(part)
-            )
-            pieces.append(piece)
-            check_response_size(size := size + len(piece))
+        if self._has_rows and self.is_repeated:
+            (self._rows or self._make_rows(moment.mask)).update(moment, frames)
+        pieces, size, rows = [uint32(len(self.items))], 0, self._rows
+        for part in self._parts:
+            if isinstance(part, slice):
+                assert rows
+                pieces.append(rows.joined(part))
+            else:
+                pieces.append(moment.data_value(part))
+                check_response_size(size := size + len(pieces[-1]))
         pieces.append(NO_ITEMS)
         return b"".join(pieces)
 
-    def _make_table(self) -> TagRows:
-        """Each run of whole tags becomes a slice of its rows. The other items are read in the plain way."""
+    def _make_rows(self, mask: bytes) -> TagRows:
+        """Each run of whole tags becomes a slice of the rows. The other items are still read in the plain way."""
         tags: list[InImage] = []
-        self._parts: list[Item | slice] = []
-        for item in self.items:
-            if not isinstance(item.source, InImage) or item.part is not None:
-                self._parts.append(item)
-                continue
-            tags.append(item.source)
-            if self._parts and isinstance(run := self._parts[-1], slice):
-                self._parts[-1] = slice(run.start, len(tags))
+        parts: list[Item | slice] = []
+        for are_tags, run in groupby(self.items, attrgetter("is_whole_tag")):
+            if are_tags:
+                first = len(tags)
+                tags += [cast(InImage, item.source) for item in run]
+                parts.append(slice(first, len(tags)))
             else:
-                self._parts.append(slice(len(tags) - 1, len(tags)))
-        self._table = TagRows(tags)
-        return self._table
+                parts += run
+        self._rows, self._parts = TagRows(tags, mask), parts
+        return self._rows
 
 
 class KeptReads:
@@ -102,8 +96,7 @@ class KeptReads:
 
     def find(self, space: Space, role: Role, encoded: bytes) -> ReadList | None:
         if found := self._lists.get((space, role, encoded)):
-            found.is_used = True
-            found.repeats += 1
+            found.is_used = found.is_repeated = True
         return found
 
     def items(self, space: Space, role: Role, targets: Sequence[bytes]) -> list[Item]:
@@ -125,9 +118,8 @@ class KeptReads:
         self._lists, self._items, self._list_bytes, self._item_bytes = {}, {}, 0, 0
 
     def _new_item(self, known: dict[bytes, Item], space: Space, role: Role, target: bytes) -> Item:
-        item = known[target] = item_of(space, role, target)
-        self._item_bytes += _ITEM_BYTES + len(target) + 4 * len(item.reason)
-        self._item_bytes += len(item.source.variant) if isinstance(item.source, Constant) else 0
+        item = known[target] = Item(space, role, target)
+        self._item_bytes += len(target) + item.size
         return item
 
     def _sweep_later(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+import sys
 
 from asyncua import ua
 
@@ -12,10 +12,11 @@ from plc.protocols.opcua.alarm_names import is_about_alarms
 from plc.protocols.opcua.change_times import ChangeTimes
 from plc.protocols.opcua.read_requests import decode_target
 from plc.protocols.opcua.space import Space
-from plc.protocols.opcua.values import InImage, Source
+from plc.protocols.opcua.values import Constant, InImage, Source
 from plc.protocols.opcua.wire import Attribute, Bad, index_range, int64, part_of, uint32, value_mask
 
 _STATUS_ONLY = b"\2"
+_OBJECT_BYTES = 500  # of an item and its source
 _MASKS = {
     wanted: (*value_mask(wanted), value_mask(wanted, is_value=False)[0])
     for wanted in ua.TimestampsToReturn
@@ -23,25 +24,39 @@ _MASKS = {
 }
 
 
-class Item(NamedTuple):
+class Item:
     """It holds for as long as the program and the client's role do."""
 
-    source: Source | None
-    part: slice | None
-    is_value: bool
-    is_about_alarms: bool
-    code: int = 0  # of the refusal, if there is no source
-    reason: str = ""  # for the list of refused requests
+    __slots__ = (
+        "code",
+        "is_about_alarms",
+        "is_value",
+        "is_whole_tag",
+        "part",
+        "reason",
+        "size",
+        "source",
+        "value_bytes",
+    )
 
-
-def item_of(space: Space, role: Role, target: bytes) -> Item:
-    node, attribute, part = decode_target(target)
-    about_alarms = is_about_alarms(node.Identifier)
-    try:
-        source = space.source(space.model.key_of(node), attribute, role)
-        return Item(source, index_range(part), attribute == Attribute.Value, about_alarms)
-    except Bad as bad:
-        return Item(None, None, False, about_alarms, bad.code, bad.explanation(node if node.NamespaceIndex else None))
+    def __init__(self, space: Space, role: Role, target: bytes) -> None:
+        node, attribute, part = decode_target(target)
+        self.is_value, self.is_about_alarms = attribute == Attribute.Value, is_about_alarms(node.Identifier)
+        self.source: Source | None = None
+        self.part: slice | None = None
+        self.code, self.reason = 0, ""  # of the refusal, if there is no source
+        try:
+            self.source, self.part = space.source(space.model.key_of(node), attribute, role), index_range(part)
+        except Bad as bad:
+            self.code, self.reason = bad.code, bad.explanation(node if node.NamespaceIndex else None)
+        self.is_whole_tag, self.value_bytes = False, 0  # as far as that is known beforehand
+        self.size = _OBJECT_BYTES + sys.getsizeof(self.reason)  # the memory that it keeps in use
+        if isinstance(source := self.source, InImage):
+            self.value_bytes = source.span.stop - source.span.start
+            self.is_whole_tag = self.part is None and source.text_width in (0, self.value_bytes)
+        elif isinstance(source, Constant):
+            self.value_bytes = len(source.variant)
+            self.size += self.value_bytes
 
 
 class Moment:
@@ -55,11 +70,11 @@ class Moment:
         self.server_time = now if has_server_time else b""
 
     def data_value(self, item: Item) -> bytes:
-        source, part, is_value, _, code, _ = item
+        source, part = item.source, item.part
         if source is None:
-            return _STATUS_ONLY + uint32(code)
+            return _STATUS_ONLY + uint32(item.code)
         value, status = source.read(self.frame) if part is None else part_of(source.read(self.frame), part)
-        if not is_value:
+        if not item.is_value:
             return self._plain_mask + value + status + self.server_time
         if not self.has_source_time:
             return self.mask + value + status + self.server_time

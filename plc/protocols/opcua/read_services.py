@@ -63,7 +63,7 @@ async def _read(context: Context, request: ReadRequest) -> bytes:
         wanted, frame = await _read_list(context, request), context.link.frame()
     for reason in wanted.refusals:
         context.link.note_refusal(context.client, reason)
-    if wanted.is_quick:
+    if wanted.is_quick and wanted.is_repeated:
         return wanted.reply(frame, context.shared.frames, ticks(time.time()))
     return await _in_slices(context, wanted, frame)
 

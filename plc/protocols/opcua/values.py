@@ -38,6 +38,7 @@ _OTHERS = {Kind.BOOL: Type.Boolean, Kind.TIME: Type.Double, Kind.STRING: Type.St
 INTEGER_TYPES = (*_SIGNED.values(), *_UNSIGNED.values())
 _BY_QUALITY = (GOOD, uint32(Code.Uncertain), uint32(Code.Bad), uint32(Code.Bad))
 _IN_FAULT = uint32(Code.BadDeviceFailure)
+_STRING_HEAD, _STRING = struct.Struct("<BI").pack, Type.String.value
 
 
 class Form(NamedTuple):
@@ -69,25 +70,51 @@ def data_type(datatype: DataType) -> int:
     return Id.Duration if datatype.kind is Kind.TIME else variant_type(datatype).value
 
 
+def _prefix(datatype: DataType, kind: ua.VariantType) -> bytes:
+    return bytes([kind]) if datatype.count is None else bytes([kind | 0x80]) + uint32(datatype.count)
+
+
+def _number_code(kind: ua.VariantType) -> str | None:
+    return NUMBER_CODES.get(BuiltIn.UInt32 if kind is Type.StatusCode else BuiltIn(kind.value))
+
+
+@functools.cache
+def copied_prefix(datatype: DataType, form: Form | None) -> bytes | None:
+    """If a variant is no more than a prefix and the value's bytes in memory, that prefix."""
+    kind = form.kind if form else variant_type(datatype)
+    is_copied = datatype.kind is not Kind.TIME and kind is not Type.DateTime and _number_code(kind) == datatype.code
+    return _prefix(datatype, kind) if is_copied else None
+
+
+def _string_variant(raw: bytes) -> bytes:
+    text = raw.partition(b"\0")[0]
+    if not text.isascii():
+        text = text.decode(errors="replace").encode()
+    return _STRING_HEAD(_STRING, len(text)) + text
+
+
 @functools.cache
 def encoder(datatype: DataType, form: Form | None = None) -> Callable[[bytes], bytes]:
     """From a value's bytes in memory to its variant."""
     kind, locale, has_null = form or Form(variant_type(datatype))
-    prefix = bytes([kind]) if datatype.count is None else bytes([kind | 0x80]) + uint32(datatype.count)
+    if (copied := copied_prefix(datatype, form)) is not None:
+        return copied.__add__
+    prefix = _prefix(datatype, kind)
     unpack = datatype.array(datatype.length).unpack
     if kind is Type.LocalizedText:
         head = b"\3" + byte_string(locale.encode()) if locale else b"\2"
         return lambda raw: prefix + b"".join(head + byte_string(text.encode()) for text in unpack(raw))
     if kind is Type.String:
-        return lambda raw: variant(datatype.unpack(raw), kind)
+        return _string_variant if datatype.count is None else lambda raw: variant(datatype.unpack(raw), kind)
     if kind is Type.DateTime:
         null = TIME.minimum if has_null else None
         return lambda raw: prefix + b"".join(int64(0 if at == null else ticks_of_nanoseconds(at)) for at in unpack(raw))
-    code = NUMBER_CODES[BuiltIn.UInt32 if kind is Type.StatusCode else BuiltIn(kind.value)]
-    pack = struct.Struct(f"<{datatype.length}{code}").pack
+    pack = struct.Struct(f"<{datatype.length}{_number_code(kind)}").pack
+    if datatype.kind is Kind.TIME and datatype.count is None:
+        return lambda raw: prefix + pack(unpack(raw)[0] / MILLISECOND)
     if datatype.kind is Kind.TIME:
         return lambda raw: prefix + pack(*[time / MILLISECOND for time in unpack(raw)])
-    return prefix.__add__ if code == datatype.code else lambda raw: prefix + pack(*unpack(raw))
+    return lambda raw: prefix + pack(*unpack(raw))
 
 
 def status(quality: bytes, in_fault: bool) -> bytes:
@@ -100,15 +127,16 @@ def status(quality: bytes, in_fault: bool) -> bytes:
 class InImage:
     """A value that the scan publishes. With `labels`, the text of its number."""
 
-    __slots__ = ("encode", "quality_span", "span", "text_width")
+    __slots__ = ("encode", "prefix", "quality_span", "span", "text_width")
 
     def __init__(self, signal: Signal, labels: dict[int, str] | None = None, form: Form | None = None) -> None:
         quality = signal.quality_offset
         self.span = slice(signal.offset, signal.offset + signal.type.size)
         self.quality_span = slice(0, 0) if quality is None else slice(quality, quality + signal.type.length)
         self.text_width = signal.type.width if signal.type.kind is Kind.STRING else 0
-        self.encode = encoder(signal.type, form)
+        self.encode, self.prefix = encoder(signal.type, form), copied_prefix(signal.type, form)
         if labels is not None:
+            self.prefix = None
             self.encode = lambda raw: variant(ua.LocalizedText(labels.get(signal.type.unpack(raw), "")))
 
     @property
