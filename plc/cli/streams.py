@@ -10,6 +10,9 @@ from typing import Any, TextIO
 
 from plc.model.diagnostics import PlcError, ProjectError, printable, without_controls
 
+_LONG_TEXT = 200
+_PLAIN_BYTES = b"\n" + bytes(range(ord(" "), ord("~") + 1))
+
 
 def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
@@ -44,7 +47,9 @@ class _Escaping:
         self._stream = stream
 
     def write(self, text: str) -> int:
-        self._stream.write(without_controls(text))
+        # The search for controls would take longer than it takes `plc sim` to make a long table of numbers.
+        is_plain = len(text) > _LONG_TEXT and text.isascii() and not text.encode().translate(None, _PLAIN_BYTES)
+        self._stream.write(text if is_plain else without_controls(text))
         return len(text)
 
     def writelines(self, lines: Iterable[str]) -> None:

@@ -79,10 +79,10 @@ class ChangeLog:
             self._rows[end : end + self.row_size] = row
             self.state.newest_row += self.row_size
 
-    def take(self) -> bytearray:
+    def take(self) -> bytes:
         """The rows since the last call, end to end."""
         newest = self.state.newest_row - self._first
-        rows = self._rows[self.row_size : newest + self.row_size]
+        rows = bytes(memoryview(self._rows)[self.row_size : newest + self.row_size])
         self._rows[: self.row_size] = self._rows[newest : newest + self.row_size]
         self.state.newest_row = self._first
         return rows

@@ -137,6 +137,14 @@ class CheckLog:
             )
         return list(self._due(is_last)) if self._held_back else []
 
+    def scans_until_due(self) -> int | None:
+        """Before a line that is held back is let out."""
+        if not self._held_back:
+            return None
+        machine = self._failures.machine
+        due = min(self._busy_until[name] for name in self._held_back) - (_BURST - 1) * _TIME_A_LINE
+        return -((machine.time - due) // machine.interface.cycle)
+
     def _due(self, is_last: bool) -> Iterator[str]:
         now = self._failures.machine.time
         for name in list(self._held_back):

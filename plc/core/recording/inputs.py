@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from plc.core.admission import check_request
 from plc.core.names import request_for
 from plc.core.recording import remarks
+from plc.core.recording.input_columns import columns_of, plain_scans, read_column
+from plc.core.recording.input_rows import CLIENT, Column, InputRows
 from plc.core.requests import Request
 from plc.model.cells import DIGIT_SPACE, MOST_TITLE_LINES, SEPARATORS, plain_cell
 from plc.model.diagnostics import PlcError, printable
@@ -19,16 +24,16 @@ from plc.model.encodings import decoded
 from plc.model.program import Interface, UnknownSignal
 from plc.model.sources import read_bytes
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 _ROWS_THAT_TELL = 1000  # whether a column holds remarks
-_LINE = re.compile(r".*\n|.+")
 _SCAN = re.compile(r"\+?[0-9]{1,18}(?:[.,]0{1,2})?|(?P<digits>[0-9](?:[.,][0-9]{1,20})?)[eE]\+?[0-9]{1,2}")
 _MARK_REMARKS = "(If the column holds remarks, start its name with #.)"
 
 
-def read_inputs(
-    path: Path, interface: Interface, warn: Callable[[str], None] = lambda text: None
-) -> list[tuple[int, Request]]:
-    """Each row's scan and what it writes, in order. An empty cell writes nothing."""
+def read_inputs(path: Path, interface: Interface, warn: Callable[[str], None] = lambda text: None) -> InputRows:
+    """An empty cell writes nothing."""
     text, doubt = decoded(read_bytes(path), str(path))
     if doubt:
         warn(str(doubt))
@@ -44,12 +49,14 @@ class _Table:
         self._remarks: set[int] = set()  # by position
         self._warned: set[str] = set()
 
-    def read(self) -> list[tuple[int, Request]]:
+    def read(self) -> InputRows:
         rows: list[tuple[int, Request]] = []
         try:
             records = self._records()
             self._names = next(records)
             self._check_names()
+            if plain := self._plain_rows():
+                return plain
             for cells in records:
                 if values := self._values(cells):
                     rows.append(self._row(values))
@@ -57,16 +64,45 @@ class _Table:
                         raise PlcError(f"scan {rows[-1][0]} comes after scan {rows[-2][0]}; sort the rows")
         except PlcError as error:
             raise PlcError(printable(f"{self._path}:{self._line}: {error}")) from None
-        return rows
+        requests = [request for _, request in rows]
+        return InputRows(
+            self._interface, [scan for scan, _ in rows], [Column(requests, {each: each for each in requests})]
+        )
+
+    def _plain_rows(self) -> InputRows | None:
+        """Reads by column, which is many times as quick. It gives up on all that may deserve a word about its line."""
+        scans, columns = None, []
+        try:
+            for position, cells in enumerate(columns_of(islice(self._reader(), 1, None))):
+                name = "".join(self._names[position : position + 1])
+                if name.casefold() == "scan":
+                    scans = plain_scans(cells)
+                elif name and position not in self._remarks:
+                    datatype = None if _is_command(name, self._interface) else self._interface.tag(name).type
+                    columns.append(read_column(cells, datatype, self._delimiter, partial(self._cell_request, name)))
+                elif not all(self._is_plain_remark(cell.strip(), name) for cell in set(cells)):
+                    return None
+        except (PlcError, csv.Error):
+            return None
+        return InputRows(self._interface, scans, columns) if scans and columns else None
+
+    def _is_plain_remark(self, cell: str, name: str) -> bool:
+        if not (cell and name) or "\n" in cell:
+            return not cell
+        return name.startswith(("#", "//")) or self._delimiter != "," or not remarks.is_value(cell, self._interface)
+
+    def _cell_request(self, name: str, cell: str) -> Request:
+        return self._request({name: cell} if cell else {})
 
     def _lines(self) -> Iterator[str]:
-        return (line[0] for line in _LINE.finditer(self._text))
+        return io.StringIO(self._text, newline="\n")
+
+    def _reader(self) -> Reader:
+        return csv.reader(islice(self._lines(), self._skipped, None), delimiter=self._delimiter, skipinitialspace=True)
 
     def _records(self) -> Iterator[list[str]]:
         """From the header on."""
-        reader = csv.reader(
-            islice(self._lines(), self._skipped, None), delimiter=self._delimiter, skipinitialspace=True
-        )
+        reader = self._reader()
         try:
             for cells in reader:
                 self._line = self._skipped + reader.line_num
@@ -143,10 +179,13 @@ class _Table:
 
     def _row(self, values: dict[str, str]) -> tuple[int, Request]:
         scan = self._scan(values.pop(next(name for name in self._names if name.casefold() == "scan"), ""))
+        return scan, self._request(values)
+
+    def _request(self, values: dict[str, str]) -> Request:
         plain = {name: _plain(name, cell, self._delimiter, self._interface) for name, cell in values.items()}
-        request = request_for(self._interface, plain, "inputs")
+        request = request_for(self._interface, plain, CLIENT)
         check_request(self._interface, request)
-        return scan, request
+        return request
 
     def _scan(self, cell: str) -> int:
         found = _SCAN.fullmatch(DIGIT_SPACE.sub("", cell).lstrip("0"))

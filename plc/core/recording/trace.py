@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TextIO
 
 from plc.core.recording.replay import Replay
-from plc.model.datatypes import TIME, Kind, Value
+from plc.model.datatypes import TIME, DataType, Kind, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Header, Program, Signal, UnknownSignal
 from plc.model.values import format_value, spreadsheet_text
@@ -47,12 +47,12 @@ class CsvTrace:
         values = list(map(memory.__getitem__, self._slices))
         if values != self._last:
             self._last = values
-            self._writer.writerow([scan, *(_cell(signal, signal.read(memory)) for signal in self._signals)])
+            self._writer.writerow([scan, *(cell_text(each.type, each.read(memory)) for each in self._signals)])
 
 
-def _cell(signal: Signal, value: Value) -> str:
-    text = format_value(value, signal.type)
-    return spreadsheet_text(text) if signal.type.kind is Kind.STRING else text
+def cell_text(datatype: DataType, value: Value) -> str:
+    text = format_value(value, datatype)
+    return spreadsheet_text(text) if datatype.kind is Kind.STRING else text
 
 
 class VcdTrace:
