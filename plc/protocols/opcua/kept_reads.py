@@ -56,7 +56,7 @@ class ReadList:
     def reply(self, frame: Frame, frames: int, now: int) -> bytes:
         """`frame` is the newest of the link's `frames`."""
         moment = Moment(frame, self.space.change_times, int64(now), self.timestamps)
-        if self._has_rows and self.is_repeated:
+        if self._has_rows:
             (self._rows or self._make_rows(moment.mask)).update(moment, frames)
         pieces, size, rows = [uint32(len(self.items))], 0, self._rows
         for part in self._parts:

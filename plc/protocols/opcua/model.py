@@ -21,7 +21,7 @@ from plc.protocols.opcua.data_types import localized
 from plc.protocols.opcua.tree import PROJECT, Place, Tree
 from plc.protocols.opcua.units import engineering_units
 from plc.protocols.opcua.values import Form, Type, data_type, form_of, variant_type
-from plc.protocols.opcua.wire import Id, NodeKey, key_of, node_id
+from plc.protocols.opcua.wire import Id, Identifier, NodeKey, key_in, node_id
 
 VALUE_AS_TEXT = "ValueAsText"
 _ELEMENT = re.compile(r"(.+)\[(0|-?[1-9][0-9]{0,9})\]")
@@ -139,11 +139,13 @@ class Model:
         return index in (self._settings.project_index, _USUAL_INDEX)
 
     def key_of(self, given: ua.NodeId) -> NodeKey:
-        name = given.Identifier
-        if not (isinstance(name, str) and self.is_own_namespace(given.NamespaceIndex)) or name.startswith(_WHOLE_ID):
-            return key_of(given)
+        return self.key_in(given.NamespaceIndex, given.Identifier)
+
+    def key_in(self, index: int, name: Identifier) -> NodeKey:
+        if not (isinstance(name, str) and self.is_own_namespace(index)) or name.startswith(_WHOLE_ID):
+            return key_in(index, name)
         if self._bound or self.nodes.nodes:
-            key = key_of(given)
+            key = key_in(index, name)
             return key if key in self._bound or key in self.nodes.nodes else name
         return name
 
@@ -181,6 +183,16 @@ class Model:
             if 0 <= position < (array.type.count or 0):
                 return self._element((self._tree.place(array.name) or array).name, array, position)
         return None
+
+    def plain_tag(self, key: str) -> Tag | None:
+        """The tag of the node that `find` would give, if it is a whole tag that no model has a say in.
+
+        A Read of a thousand tags needs neither their nodes nor the tree."""
+        name, interface = self._bound.get(key, key), self.interface
+        if name.startswith("$") or not interface.has_tag(name) or name.casefold() in interface.selectors_by_name:
+            return None
+        tag = interface.tag(name)
+        return None if self.nodes.nodes and self._settings.binding(tag.name) else tag
 
     def children(self, node: ProjectNode) -> Iterator[ProjectNode]:
         """Those of the model's nodes are in its references."""

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import sys
-
 from asyncua import ua
 
 from plc.host.messages import Frame
 from plc.protocols.access import Role
 from plc.protocols.opcua.alarm_names import is_about_alarms
 from plc.protocols.opcua.change_times import ChangeTimes
-from plc.protocols.opcua.read_requests import decode_target
+from plc.protocols.opcua.read_requests import decode_target, node_of
 from plc.protocols.opcua.space import Space
 from plc.protocols.opcua.values import Constant, InImage, Source
 from plc.protocols.opcua.wire import Attribute, Bad, index_range, int64, part_of, uint32, value_mask
 
 _STATUS_ONLY = b"\2"
+_VALUE = Attribute.Value.value
 _OBJECT_BYTES = 500  # of an item and its source
 _MASKS = {
     wanted: (*value_mask(wanted), value_mask(wanted, is_value=False)[0])
@@ -40,17 +39,17 @@ class Item:
     )
 
     def __init__(self, space: Space, role: Role, target: bytes) -> None:
-        node, attribute, part = decode_target(target)
-        self.is_value, self.is_about_alarms = attribute == Attribute.Value, is_about_alarms(node.Identifier)
+        index, name, attribute, part = decode_target(target)
+        self.is_value, self.is_about_alarms = attribute == _VALUE, is_about_alarms(name)
         self.source: Source | None = None
         self.part: slice | None = None
         self.code, self.reason = 0, ""  # of the refusal, if there is no source
         try:
-            self.source, self.part = space.source(space.model.key_of(node), attribute, role), index_range(part)
+            self.source, self.part = space.source(space.model.key_in(index, name), attribute, role), index_range(part)
         except Bad as bad:
-            self.code, self.reason = bad.code, bad.explanation(node if node.NamespaceIndex else None)
+            self.code, self.reason = bad.code, bad.explanation(node_of(target) if index else None)
         self.is_whole_tag, self.value_bytes = False, 0  # as far as that is known beforehand
-        self.size = _OBJECT_BYTES + sys.getsizeof(self.reason)  # the memory that it keeps in use
+        self.size = _OBJECT_BYTES + 4 * len(self.reason)  # the memory that it keeps in use
         if isinstance(source := self.source, InImage):
             self.value_bytes = source.span.stop - source.span.start
             self.is_whole_tag = self.part is None and source.text_width in (0, self.value_bytes)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from asyncua import ua
 from asyncua.common.utils import Buffer
-from asyncua.ua.ua_binary import struct_from_binary
+from asyncua.ua.ua_binary import Primitives, nodeid_from_binary, struct_from_binary
 
-from plc.protocols.opcua.wire import Id
+from plc.protocols.opcua.wire import Id, Identifier
 
 READ_REQUEST = struct.pack("<BBH", 1, 0, Id.ReadRequest_Encoding_DefaultBinary)  # how its body usually begins
 _HEAD = struct.Struct("<dii")  # MaxAge, TimestampsToReturn, and the number of items
@@ -21,7 +21,8 @@ _STRING_HEAD = struct.Struct("<xHI")  # a string id's namespace and length
 _NO_TEXT = (bytes(4), b"\xff" * 4)  # empty, or null
 # Behind the node id and the attribute, most items have no index range and no data encoding.
 _USUAL_ENDS = frozenset(index_range + bytes(2) + name for index_range in _NO_TEXT for name in _NO_TEXT)
-_ATTRIBUTE_BYTES, _END_BYTES = 4, 10
+_ATTRIBUTE = struct.Struct("<I")
+_ATTRIBUTE_BYTES, _END_BYTES = _ATTRIBUTE.size, 10
 
 
 class ReadRequest(NamedTuple):
@@ -50,17 +51,20 @@ def decode_read(parameters: bytes) -> ReadRequest:
     return ReadRequest(max_age, ua.TimestampsToReturn(timestamps), targets, parameters[_MAX_AGE_BYTES:])
 
 
-def decode_target(target: bytes) -> tuple[ua.NodeId, int, str | None]:
-    """Its node, attribute and index range."""
+def decode_target(target: bytes) -> tuple[int, Identifier, int, str | None]:
+    """Its node's namespace and identifier, its attribute and its index range."""
     if target[0] == _STRING:
         namespace, length = _STRING_HEAD.unpack_from(target)
         end = _STRING_HEAD.size + length
         if target[end + _ATTRIBUTE_BYTES :] in _USUAL_ENDS:
-            name = target[_STRING_HEAD.size : end].decode(errors="surrogateescape")
-            node = ua.NodeId(ua.String(name), namespace)
-            return node, int.from_bytes(target[end : end + _ATTRIBUTE_BYTES], "little"), None
-    whole = struct_from_binary(ua.ReadValueId, Buffer(target))
-    return whole.NodeId, whole.AttributeId, whole.IndexRange
+            name = target[_STRING_HEAD.size : end].decode("utf-8", "surrogateescape")
+            return namespace, name, _ATTRIBUTE.unpack_from(target, end)[0], None
+    node = nodeid_from_binary(data := Buffer(target))
+    return node.NamespaceIndex, node.Identifier, Primitives.UInt32.unpack(data), Primitives.String.unpack(data)
+
+
+def node_of(target: bytes) -> ua.NodeId:
+    return nodeid_from_binary(Buffer(target))
 
 
 def _end_of_any_target(parameters: bytes, start: int) -> int:

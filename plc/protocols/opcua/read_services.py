@@ -37,6 +37,7 @@ from plc.protocols.opcua.wire import (
 )
 
 _ITEMS_A_STEP = 100
+_QUICK_NEW_ITEMS = 2000  # making the rows of a longer list holds others up, which pays only if it is repeated
 _NO_DATA = bytes(3)
 _HISTORY_DATA = Id.HistoryData_Encoding_DefaultBinary
 _HISTORY_PAGE_BYTES = 1 << 18
@@ -63,7 +64,7 @@ async def _read(context: Context, request: ReadRequest) -> bytes:
         wanted, frame = await _read_list(context, request), context.link.frame()
     for reason in wanted.refusals:
         context.link.note_refusal(context.client, reason)
-    if wanted.is_quick and wanted.is_repeated:
+    if wanted.is_quick and (wanted.is_repeated or len(wanted.items) <= _QUICK_NEW_ITEMS):
         return wanted.reply(frame, context.shared.frames, ticks(time.time()))
     return await _in_slices(context, wanted, frame)
 

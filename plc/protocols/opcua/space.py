@@ -24,7 +24,7 @@ from plc.protocols.opcua.event_types import EventTypes
 from plc.protocols.opcua.model import VALUE_AS_TEXT, Model, ProjectNode, value_range
 from plc.protocols.opcua.model_values import ModelValues
 from plc.protocols.opcua.standard import ONLY_FOR_MODELS, StandardNode, StandardNodes
-from plc.protocols.opcua.values import Computed, Constant, InImage, Source, Type, encoder, shortest_interval
+from plc.protocols.opcua.values import Computed, Constant, InImage, Source, Type, encoder, form_of, shortest_interval
 from plc.protocols.opcua.wire import Attribute, Bad, Code, Id, NodeKey, variant
 
 Node = StandardNode | ProjectNode
@@ -113,11 +113,9 @@ class Space:
         if attribute != Attribute.Value:
             return Constant(self._attribute(self.find(key), attribute, role))
         if (source := self._values.get(key)) is None:
-            node = self.find(key)
-            check_readable(node)
             if len(self._values) >= _REMEMBERED_SOURCES:
                 self._values.clear()
-            source = self._values[key] = self._value(node)
+            source = self._values[key] = self._plain_value(key) or self._value(self.find(key))
         return source
 
     def is_enumeration(self, node: ProjectNode) -> bool:
@@ -135,7 +133,12 @@ class Space:
                     return None
         return value_range(node.tag)
 
+    def _plain_value(self, key: NodeKey) -> InImage | None:
+        tag = self.model.plain_tag(key) if isinstance(key, str) else None
+        return InImage(tag, None, form_of(tag, self.model.interface)) if tag else None
+
     def _value(self, node: Node) -> Source:
+        check_readable(node)
         if isinstance(node, StandardNode):
             return self._server_values.get(node.key) or Constant(self._attribute(node, Attribute.Value, Role.VIEWER))
         if node.kind not in (ua.NodeClass.Variable, ua.NodeClass.VariableType):

@@ -25,6 +25,7 @@ Id = ObjectIds
 # A node's id in short. The standard node `i=85` has the key 85, the project's `ns=2;s=level` has the key "level", and a
 # model's node has its whole id as text. No name in a project starts with "ns=".
 NodeKey = int | str
+Identifier = int | str | bytes | uuid.UUID  # a node's id without its namespace
 EncodedValue = tuple[bytes, bytes]  # a variant and its status, each as it goes on the wire
 
 NULL_VARIANT = b"\0"
@@ -76,7 +77,10 @@ class BadArgument(Bad):
 
 def key_of(node_id: ua.NodeId) -> NodeKey:
     """As a standard node or a model's has it. `Model.key_of` also knows the project's own nodes."""
-    index, name = node_id.NamespaceIndex, node_id.Identifier
+    return key_in(node_id.NamespaceIndex, node_id.Identifier)
+
+
+def key_in(index: int, name: Identifier) -> NodeKey:
     if isinstance(name, int):
         return f"ns={index};i={name}" if index else name
     if isinstance(name, bytes):

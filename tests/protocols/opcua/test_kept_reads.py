@@ -152,6 +152,21 @@ async def test_a_kept_read_equals_a_plain_one(program, form, many_tags, monkeypa
         assert any(each._rows for each in rig.shared.kept_reads._lists.values())
 
 
+@pytest.mark.parametrize("program", PROGRAMS)
+async def test_a_tag_that_is_found_without_its_node_is_the_nodes_tag(program):
+    interface = PROGRAMS[program]()[0]
+    async with served(interface) as made:
+        space, keys = made.shared.space, {binding.node for binding in interface.opcua.bindings.values()}
+        keys |= {spelt for node in space.model.walk() for spelt in (node.key, node.key.upper(), node.label)}
+        quick = {key: found for key in keys | space.model.nodes.nodes.keys() if (found := space._plain_value(key))}
+        assert quick or program == "model"
+        for key, found in quick.items():
+            plain = space._value(space.find(key))
+            assert [getattr(found, name) for name in found.__slots__] == [
+                getattr(plain, name) for name in found.__slots__
+            ]
+
+
 async def test_a_long_read_outlives_an_online_change(monkeypatch):
     before, after = PROGRAMS["yaml"]()
     encoded = parameters([target(name) for name in ("u8", "i8", "fresh", "sum")] * 100)
@@ -288,8 +303,10 @@ def test_items_are_told_apart_as_asyncua_would():
         if any(0x7F < each < 0xFF for each in data[16:]) or b"\xff" in data.replace(b"\xff" * 4, b""):
             continue  # perhaps a negative length, which asyncua follows backwards
         request, decoded = decode_read(bytes(data)), decoded + 1
-        found = [(node, attribute, part or None) for node, attribute, part in map(decode_target, request.targets)]
-        assert found == [(each.NodeId, each.AttributeId, each.IndexRange or None) for each in expected]
+        assert [(*rest, part or None) for *rest, part in map(decode_target, request.targets)] == [
+            (each.NodeId.NamespaceIndex, each.NodeId.Identifier, each.AttributeId, each.IndexRange or None)
+            for each in expected
+        ]
         assert request.reads_the_project == any(each.NodeId.NamespaceIndex for each in expected)
     assert decoded > 200
 

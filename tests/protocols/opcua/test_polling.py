@@ -1,7 +1,6 @@
 """A client that polls a running controller sees everything that happens to it."""
 
 import asyncio
-import itertools
 import random
 import re
 from types import SimpleNamespace
@@ -11,6 +10,7 @@ from asyncua import ua
 
 from plc.client.http_client import WebClient
 from plc.protocols.access import Account, Role, hash_password, write_accounts
+from plc.protocols.opcua.wire import results
 from tests.protocols.opcua.client import RIG, Probe, Type, eventually, item, names, target
 from tests.protocols.opcua.raw import BODY, parameters, read_bytes, result_of
 from tests.support import wait_until
@@ -18,7 +18,6 @@ from tests.support.projects import hung, processes_of
 from tests.systems.examples import STATION, write_system
 
 TAGS = ("flag", "lamp", "i16", "sum", "delay", "share", "share[1]", "tick", "state#ValueAsText", "table", "starts")
-_unique = itertools.count()
 
 
 @pytest.fixture(scope="module")
@@ -37,11 +36,10 @@ def web(rig):
 
 
 async def polled(client, tags):
-    """The reply to a repeated Read. Bytes behind a request's end make it a new one, which must get the same."""
-    encoded = parameters(map(target, tags), "Source")
-    kept = await read_bytes(client, encoded)
-    plain = await read_bytes(client, encoded + b"%02000d" % next(_unique))
-    assert (result_of(kept), kept[BODY]) == ("Good", plain[BODY])
+    """The reply to a repeated Read. It must hold what Reads of single tags get, which have no rows."""
+    kept = await read_bytes(client, parameters(map(target, tags), "Source"))
+    singles = [await read_bytes(client, parameters([target(tag)], "Source")) for tag in tags]
+    assert (result_of(kept), kept[BODY]) == ("Good", results(each[BODY][4:-4] for each in singles))
     return kept[BODY]
 
 
