@@ -9,8 +9,9 @@ import { receiptOf } from "./written.js";
 
 // With `banner: false` the page shows the connection and the mode in its own way, and with `alarms: false` the alarms.
 // With `system: true`, a member's own screen gets the whole system's names.
-export function connect({ banner = true, alarms = true, system = false } = {}) {
-  const connection = new Connection(banner, alarms);
+// With `arrays: "start"`, an array of more than LONGEST_ARRAY elements has only its first 256.
+export function connect({ banner = true, alarms = true, system = false, arrays = "changes" } = {}) {
+  const connection = new Connection(banner, alarms, arrays);
   return system ? connection : asSeenByThisPage(connection);
 }
 
@@ -22,6 +23,18 @@ function haltedMembers(project, { mode, values }) {
 
 // With its alarms' signals, a project may have so many tags that a copy for each state would keep the page busy.
 const COPY_UP_TO_ALARMS = 500;
+
+export const LONGEST_ARRAY = 65_535;
+
+// For each long array, `elements` has the runs that changed. A copy of the very longest would keep the page busy.
+function changedArrays(values, elements) {
+  const changed = ([name, runs]) => {
+    const array = values[name].length > LONGEST_ARRAY ? values[name] : [...values[name]];
+    for (const [first, run] of runs) run.forEach((value, index) => (array[first + index] = value));
+    return [name, array];
+  };
+  return Object.fromEntries(Object.entries(elements).map(changed));
+}
 
 class Connection extends AlarmSource {
   project = null;
@@ -50,11 +63,11 @@ class Connection extends AlarmSource {
   #notices;
   #showsAlarms;
 
-  constructor(banner, showsAlarms) {
+  constructor(banner, showsAlarms, arrays) {
     super((type, fields) => this.#socket.ask(type, fields));
     this.#showsAlarms = showsAlarms;
     this.#notices = new Notices(banner);
-    this.#socket = new Socket("/api/live", {
+    this.#socket = new Socket(`/api/live?arrays=${arrays}`, {
       session: (session) => this.#takeSession(session),
       project: (project) => this.#takeProject(project),
       state: (message) => this.#takeState(message),
@@ -120,11 +133,12 @@ class Connection extends AlarmSource {
     for (const listener of this.#projectListeners) listener(project);
   }
 
-  #takeState({ type, values, quality, ...condition }) {
+  #takeState({ type, values, quality, elements, ...condition }) {
     const kept = this.#isNewProject ? {} : this.state;
     const isLarge = this.project.alarms?.length > COPY_UP_TO_ALARMS;
     const merged = (old, changes) => (isLarge && old ? Object.assign(old, changes) : { ...old, ...changes });
     this.#isNewProject = false;
+    if (elements) Object.assign(values, changedArrays(kept.values, elements));
     this.#update({
       ...condition,
       connected: true,

@@ -11,7 +11,7 @@ const MOST_ROWS = 500;
 const FILTER_FROM = 20;
 const SECTIONS = ["inputs", "settings", "outputs", "variables"];
 
-const plc = connect();
+const plc = connect({ arrays: "start" });
 guardTaps();
 const filter = document.getElementById("filter");
 const everything = document.getElementById("everything");

@@ -1,5 +1,6 @@
 // The panel's rows. Each is a `node`, and a `show` that brings it up to date.
 
+import { LONGEST_ARRAY } from "../client.js";
 import { element, setText } from "../dom.js";
 import { bindEntry } from "../entry.js";
 import { editableText, formatValue, labelOf, typeName } from "../format.js";
@@ -78,7 +79,7 @@ export function tagRow(tag, plc) {
 }
 
 function controlFor(tag) {
-  if (tag.size) return tag.writable ? field : cells;
+  if (tag.size) return tag.writable && tag.size <= LONGEST_ARRAY ? field : cells;
   if (tag.type === "BOOL") return tag.writable ? toggle : lamp;
   if (!tag.writable) return readout;
   return isEnumerated(tag) ? choice : field;

@@ -22,6 +22,7 @@ from plc.core.requests import ControllerFault, FaultCode, Force, Mode, ModeComma
 from plc.core.state import Move, carry_over
 from plc.core.unseen_writes import UnseenWrites
 from plc.model.diagnostics import PlcError
+from plc.model.paged import Image
 from plc.model.program import Signal
 
 _RUN = Mode.RUN  # for the path of every scan, since looking up an enum's member is slow
@@ -356,14 +357,15 @@ class Core:
 
     # State
 
-    def retained(self, unanswered: Container[Request] = ()) -> tuple[bytes, Backlog]:
+    def retained(self, unanswered: Container[Request] = ()) -> tuple[Image, Backlog]:
         """What a warm start needs. A client that got no answer will try again, so its request is left out."""
-        return self.machine.unforced_memory(), self.machine.queue.backlog(self.machine.scans, unless=unanswered)
+        machine = self.machine
+        return machine.copy_of_unforced_memory(), machine.queue.backlog(machine.scans, unless=unanswered)
 
     def checkpoint(self) -> None:
         machine = self.machine
         forced = tuple(machine.forces.values()), machine.unforced_bytes()
-        self._on_event(Checkpoint(machine.scans, bytes(machine.memory), *forced, self.mode, self.reason))
+        self._on_event(Checkpoint(machine.scans, machine.copy_of_memory(), *forced, self.mode, self.reason))
 
     def snapshot(self) -> Snapshot:
         machine = self.machine

@@ -8,6 +8,7 @@ from functools import cached_property
 from plc.backend.llvm.machine_code import compile_object
 from plc.backend.llvm.native import NativeCode
 from plc.core.machine import Code, Machine, Memory
+from plc.core.page_tracker import PagePlan
 from plc.core.state import initial_memory
 from plc.core.system.machine import SystemMachine
 from plc.core.system.members import MemberCodes
@@ -16,6 +17,7 @@ from plc.ir.interpreter import Interpreter
 from plc.ir.system_build import SystemBuild
 from plc.model.program import Interface
 from plc.model.program.members import SystemInterface
+from plc.support.stack import deep_stack
 
 
 class Engine:
@@ -65,8 +67,15 @@ class WrappedEngine(Engine):
         return self._wrap(code)
 
 
-def object_files(build: Build, forcing: bool = False) -> list[bytes]:
-    return [compile_object(part, forcing) for part in _pieces(build)]
+def object_files(build: Build, forcing: bool = False) -> tuple[list[bytes], PagePlan | None]:
+    """For the scan process. With a plan the code marks what it writes, and its machine must be given that plan."""
+    pieces, plan = _pieces(build), None
+    if any(piece.marks for piece in pieces):
+        from plc.core.page_plan import plan_pages
+
+        with deep_stack():
+            pieces, plan = plan_pages(build.program, pieces)
+    return [compile_object(piece, forcing) for piece in pieces], plan
 
 
 def _pieces(build: Build) -> list[Build]:
@@ -84,11 +93,16 @@ def joined_code(interface: Interface, parts: Sequence[Code], plain: Code | None 
 
 
 def make_machine(
-    interface: Interface, memory: bytes | bytearray, code: Code, loops: Sequence[str], layout: object = None
+    interface: Interface,
+    memory: bytes | bytearray,
+    code: Code,
+    loops: Sequence[str],
+    layout: object = None,
+    page_plan: PagePlan | None = None,
 ) -> Machine:
     if isinstance(interface, SystemInterface):
-        return SystemMachine(interface, memory, code, layout)
-    return Machine(interface, memory, code, loops, layout)
+        return SystemMachine(interface, memory, code, layout, page_plan)
+    return Machine(interface, memory, code, loops, layout, page_plan)
 
 
 class _ForcingCodeOnDemand:

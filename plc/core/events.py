@@ -11,6 +11,7 @@ from typing import NamedTuple
 from plc.core.calendar import Stamp
 from plc.core.conversion import Adjustment
 from plc.core.requests import Force, Mode, Request
+from plc.model.paged import Image
 
 
 class Taken(NamedTuple):
@@ -66,7 +67,7 @@ class Checkpoint(NamedTuple):
     """All that a replay needs to be checked here, or to begin here. `scan` is the one that left it so."""
 
     scan: int
-    memory: bytes
+    memory: Image
     forces: tuple[Force, ...] = ()
     unforced_bytes: tuple[tuple[int, int], ...] = ()  # each forced offset, and what it would hold without the force
     mode: Mode = Mode.RUN

@@ -9,10 +9,12 @@ from typing import Protocol
 from plc.core.admission import check_request
 from plc.core.alarms.actions import leave_orders
 from plc.core.alarms.tap import AlarmTap
+from plc.core.page_tracker import PagePlan, PageTracker
 from plc.core.queue import WriteQueue
 from plc.core.requests import ControllerFault, Force, Request, Write
 from plc.core.unseen_writes import UnseenWrites
 from plc.model.datatypes import TIME, Quality
+from plc.model.paged import Image, patched
 from plc.model.program import Header, Interface
 
 Memory = bytearray | memoryview
@@ -34,11 +36,13 @@ class Machine:
         code: Code,
         loops: Sequence[str] = (),
         layout: object = None,
+        page_plan: PagePlan | None = None,
     ) -> None:
         """Machines with equal `layout`s can take each other's memory. One that is given none can take only its own."""
         self.interface, self.loops = interface, loops
         self.layout = object() if layout is None else layout
         self.memory = bytearray(memory)
+        self.tracker = page_plan and PageTracker(self.memory, page_plan)
         self.queue = WriteQueue()
         self._has_masks = False  # whether a waiting write may keep some bits
         self.forces: dict[str, Force] = {}  # by signal name
@@ -70,6 +74,19 @@ class Machine:
     def shift_calendar(self, offset: int) -> None:
         if (place := self.interface.calendar_offset) is not None:
             self.store(place, TIME.pack(offset))
+
+    def copy_of_memory(self) -> Image:
+        return self.tracker.copy() if self.tracker else bytes(self.memory)
+
+    def copy_of_unforced_memory(self) -> Image:
+        if not self.tracker:
+            return self.unforced_memory()
+        return patched(self.tracker.copy(), ((at, bytes([byte])) for at, byte in self._unforced_bytes.items()))
+
+    def put_back(self, start: int, copy: Image) -> None:
+        self.memory[start : start + len(copy)] = bytes(copy)
+        if self.tracker:
+            self.tracker.touch(start, start + len(copy))
 
     def image(self) -> bytes:
         return bytes(self.memory[: self.interface.image_size])
@@ -133,13 +150,14 @@ class Machine:
 
     def run(self, scans: int, parts: Sequence[Request] = ()) -> None:
         """Applies `parts` and scans. A scan that faults is undone, so that memory holds a whole one."""
-        before = (bytes(self.memory), dict(self._unforced_bytes)) if self.loops else None
+        before = (self.copy_of_memory(), dict(self._unforced_bytes)) if self.loops else None
         for part in parts:
             self.apply(part)
         if fault := self.runner(scans):
             assert before is not None
             failed = self.scans
-            self.memory[:], self._unforced_bytes = before
+            memory, self._unforced_bytes = before
+            self.put_back(0, memory)
             if failed - 1 > self.scans:
                 self.run(failed - 1 - self.scans, parts)
             raise ControllerFault(f"{self.loops[fault - 1]} spent the loop budget in scan {failed}")
@@ -162,6 +180,8 @@ class Machine:
             leave_orders(self.interface, part.alarm_action, memory)
 
     def store(self, offset: int, data: bytes) -> None:
+        if self.tracker:
+            self.tracker.touch(offset, offset + len(data))
         if not self._unforced_bytes:
             self.memory[offset : offset + len(data)] = data
             return
@@ -189,7 +209,8 @@ class Machine:
     def set_state(self, unforced_memory: bytes, forces: Sequence[Force]) -> None:
         """Replaces the memory and the forces. The forcing code passes each store through an overlay of twice the
         memory's size: its first half has FF at each forced byte, and its second half has the forced values."""
-        self.memory[:], self._unforced_bytes = unforced_memory, {}
+        self.put_back(0, unforced_memory)
+        self._unforced_bytes = {}
         self.forces = {force.signal.name: force for force in forces}
         self.runner, self.overlay = self._plain_runner, None
         self.alarm_tap.forget_scans()

@@ -115,12 +115,16 @@ class Acknowledgements:
             durable = self._condition_changed or bool(self._unsaved)
             if durable or now - self._saved_at >= (_SAVE_NEWS_EVERY if self.has_news else _SAVE_IDLE_EVERY):
                 self._saving, self._unsaved, self._saved_at = self._unsaved, [], now
-                self._supervisor.send(self.state(durable))
+                self._send_state(durable)
                 self.has_news = self._condition_changed = False
 
     def save_last(self) -> None:
         if self._keeps_state:
-            self._supervisor.send(self.state(durable=True))
+            self._send_state(durable=True)
+
+    def _send_state(self, durable: bool) -> None:
+        state = self.state(durable)
+        self._supervisor.send_with(state.memory, state)
 
     def state(self, durable: bool) -> SaveState:
         memory, backlog = self._held.released(*self._core.retained(unanswered=self._untaken))

@@ -24,8 +24,7 @@ def state_as_file(layout: StateLayout, state: SaveState, alarm_events: list[Alar
     with closing(sqlite3.connect(":memory:")) as database:
         database.executescript(SCHEMA)
         with database:
-            layout.write_description(database)
-            layout.write_state(database, state.memory, state.backlog, state.condition, 0)
+            layout.write_description(database).write(state.memory, state.backlog, state.condition, 0)
             write_events(database, alarm_events)
         return database.serialize()
 

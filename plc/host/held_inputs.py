@@ -13,6 +13,7 @@ from plc.core.queue import Backlog
 from plc.core.requests import Mode, Refused, Request
 from plc.model.datatypes import BOOL
 from plc.model.diagnostics import PlcError
+from plc.model.paged import Image, patched
 
 
 class HeldInputs:
@@ -48,16 +49,14 @@ class HeldInputs:
         self.owed = {tag: release for tag, release in self.owed.items() if release not in requests}
         self.queue_releases()
 
-    def released(self, memory: bytes, backlog: Backlog) -> tuple[bytes, Backlog]:
+    def released(self, memory: Image, backlog: Backlog) -> tuple[Image, Backlog]:
         """The state to retain, in which every button is up, since no hold outlasts the controller."""
         names = [name for name in (*(tag for _, tag in self._held), *self.owed) if self._release(name)]
         if not names:
             return memory, backlog
-        changed = bytearray(memory)
-        for name in names:
-            changed[self._core.machine.interface.tag(name).offset] = 0
+        changed = patched(memory, [(self._core.machine.interface.tag(name).offset, b"\0") for name in names])
         requests = [each for each in backlog.requests if each.names() not in ([name] for name in names)]
-        return bytes(changed), backlog._replace(requests=requests)
+        return changed, backlog._replace(requests=requests)
 
     def _release(self, tag: str, client: str = "") -> Request | None:
         """None if an online change has left no such Boolean to write."""

@@ -51,7 +51,7 @@ def leave(channel_error: str = "") -> None:
 def shown_memory(interface: Interface, memory: Buffer, frame: Frame) -> Buffer:
     """With the tags of whatever does not run as the frame has them."""
     if not members_of(interface):
-        return memory if frame.mode is Mode.RUN else frame.image + memory[len(frame.image) :]
+        return memory if frame.mode is Mode.RUN else bytes(frame.image) + memory[len(frame.image) :]
     return require_system(interface).with_shown_tags(memory, frame.image)
 
 

@@ -13,6 +13,7 @@ from plc.host.alarm_feed import MemberAlarms
 from plc.host.link import Link
 from plc.host.messages import Askable, Frame, Result
 from plc.host.options import RunOptions
+from plc.model.paged import part_of
 from plc.model.program import Interface
 from plc.model.program.members import Member, members_of
 
@@ -97,7 +98,7 @@ class MemberView(LinkView):
         own = replace(
             frame,
             scan=member.scans(image),
-            image=image[member.base : member.base + member.interface.image_size],
+            image=part_of(image, member.base, member.base + member.interface.image_size),
             forced=tuple(name.removeprefix(self._prefix) for name in frame.forced if name.startswith(self._prefix)),
         )
         if member.is_running(image) or frame.mode is Mode.FAULT:

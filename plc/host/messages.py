@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from plc.core.conversion import Carry
     from plc.core.events import CoreEvent
     from plc.core.faults import Fault, ReplyFault, SignalFault
+    from plc.core.page_tracker import PagePlan
     from plc.core.past.archive import Known, News  # noqa: F401 (answers name their types as text)
     from plc.core.past.marks import Mark, Outline  # noqa: F401
     from plc.core.past.notes import Note
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from plc.host.log_lines import LogFormat
     from plc.host.options import RunOptions
     from plc.model.diagnostics import PlcError
+    from plc.model.paged import Image
     from plc.model.program import Interface, Program, Signal
 
 SocketAddress = bytes | tuple[str, int]
@@ -127,6 +129,7 @@ class CompiledProgram(NamedTuple):
     memory: bytes
     object_files: Sequence[bytes]  # a system has one for each of its projects
     loops: Sequence[str]
+    page_plan: PagePlan | None = None
 
 
 class Condition(NamedTuple):
@@ -295,7 +298,7 @@ class Frame(Message):
     serial: int
     scan: int
     time: float  # the wall clock, for timestamps alone
-    image: bytes
+    image: Image
     mode: Mode
     fault: FaultCode
     reason: str
@@ -458,7 +461,7 @@ class AlarmsLost(Message):
 class SaveState(Message):
     """Answers to clients wait for a `durable` save, so it must survive a power cut."""
 
-    memory: bytes
+    memory: Image
     backlog: Backlog
     condition: Condition
     durable: bool

@@ -9,6 +9,7 @@ from plc.host.channel import Channel, listen
 from plc.host.messages import (
     SERVER_TO_SCAN,
     Answer,
+    Frame,
     Log,
     ScanToServer,
     ScanToSupervisor,
@@ -26,7 +27,7 @@ class ServerChannel(Channel[ServerToScan, ScanToServer]):
         super().__init__(connection, SERVER_TO_SCAN, token)
         self.follows = False  # it gets frames
         self.keeps_history = False
-        self.missed_frame = b""  # the newest frame, if the server was too far behind to be sent it
+        self.missed_frame: Frame | None = None  # the newest, if the server was too far behind to be sent it
         self.probes: list[slice] = []  # the parts of memory that it gets after each scan
 
     def answer(self, answer: Answer) -> None:
@@ -36,8 +37,9 @@ class ServerChannel(Channel[ServerToScan, ScanToServer]):
         self.send(answer)
 
     def catch_up(self) -> None:
-        frame, self.missed_frame = self.missed_frame, b""
-        self.send_encoded(frame)
+        if frame := self.missed_frame:
+            self.missed_frame = None
+            self.send_with(frame.image, frame)
 
 
 class Peers:

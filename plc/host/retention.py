@@ -18,6 +18,7 @@ from plc.host.messages import Condition, SaveState, StateSaved
 from plc.host.state_file import LastRun, Saved, StateLayout
 from plc.host.store import Store
 from plc.model.diagnostics import PlcError
+from plc.model.paged import Image
 from plc.model.program import Program
 
 # While only time passes. One save writes 4 kB at the least, and a flash card takes only so many.
@@ -31,7 +32,8 @@ class Retention:
     def __init__(self, folder: Path, cold: bool, console: Console) -> None:
         self._store, self._console = Store(folder, console.say_sparingly), console
         self._error = ""  # of the last save
-        self._saved_at, self._saved_values = 0.0, b""
+        self._saved_at = 0.0
+        self._saved: Image | None = None  # the memory that was last written, unless the program has changed since
         self._stored: Saved | None = None
         self._aside: Path | None = None
         try:
@@ -76,7 +78,7 @@ class Retention:
 
     def follow(self, program: Program) -> None:
         """Call it at an online change."""
-        self._layout, self._saved_at = StateLayout(program, was_loaded=True), 0.0
+        self._layout, self._saved = StateLayout(program, was_loaded=True), None
 
     def save(self, state: SaveState, alarm_events: Sequence[AlarmEvent] = ()) -> StateSaved:
         self._store.alarms.add(alarm_events)
@@ -108,13 +110,14 @@ class Retention:
             or bool(self._error)
             or self._store.alarms.has_unsaved
             or time.monotonic() - self._saved_at >= _IDLE_SAVE_SECONDS
-            or (state.has_news and self._layout.timeless(state.memory) != self._saved_values)
+            or self._saved is None
+            or (state.has_news and self._layout.differ(self._saved, state.memory))
             or not self._store.is_in_place()
         )
 
     def _write(self, state: SaveState) -> None:
         self._store.save(self._layout, state.memory, state.backlog, state.condition, state.durable)
-        self._saved_at, self._saved_values = time.monotonic(), self._layout.timeless(state.memory)
+        self._saved_at, self._saved = time.monotonic(), state.memory
 
     def close(self) -> None:
         self._store.close()

@@ -29,7 +29,7 @@ from plc.host.publisher import Publisher
 from plc.host.safe_outputs import StandIn, ensure_safe_outputs
 from plc.host.scan_reporter import ScanReporter
 from plc.host.scan_sentry import FieldWatch, Hang, SupervisorWatch
-from plc.host.timeless_tags import TimelessTags
+from plc.host.timeless_tags import timeless_tags
 from plc.host.wall_calendar import WallCalendar
 from plc.model.diagnostics import PlcError
 from plc.model.values import SECOND
@@ -56,7 +56,7 @@ def run_scan(connection: socket.socket, token: bytes, board: memoryview) -> None
 def _machine(program: messages.CompiledProgram) -> Machine:
     program.interface.index_names()
     code = joined_code(program.interface, list(map(NativeCode, program.object_files)))
-    return make_machine(program.interface, program.memory, code, program.loops)
+    return make_machine(program.interface, program.memory, code, program.loops, page_plan=program.page_plan)
 
 
 class ScanProcess:
@@ -88,7 +88,7 @@ class ScanProcess:
         )
         self._hang: Hang | None = None
         self._stand_in = StandIn(board, options, log_directly)
-        self._timeless = TimelessTags(start.program.interface) if options.state else None
+        self._timeless = timeless_tags(self._core.machine) if options.state else None
         # What waits for the forcing code:
         self._parked_forces: list[tuple[ServerChannel, messages.SetForce]] = []
         self._parked_faults: list[messages.InjectSignalFault] = []
@@ -228,7 +228,7 @@ class ScanProcess:
             return False
         took = self._board[Board.SCAN_TIME] = time.perf_counter_ns() - started
         if self._publisher.publish() and self._timeless and not self._acknowledgements.has_news:
-            self._acknowledgements.has_news = self._timeless.have_changed(self._core.machine.memory)
+            self._acknowledgements.has_news = self._timeless.have_changed()
         if self._timeless and self._reporter.events and type(self._reporter.events[-1]) is AlarmsChanged:
             self._acknowledgements.has_news = True  # an alarm can change with no change to a tag
         self._reporter.scanned(self._core, lateness, took)
@@ -371,7 +371,8 @@ class ScanProcess:
                 case messages.ForcingCode():
                     self._take_forcing_code(message)
                 case messages.GetState():
-                    self._supervisor.send(message.answer((core.generation, self._acknowledgements.state(durable=True))))
+                    state = self._acknowledgements.state(durable=True)
+                    self._supervisor.send_with(state.memory, message.answer((core.generation, state)))
                 case messages.MakeCheckpoint():
                     self._reporter.record_checksum(core)
                     self._supervisor.send(message.answer(core.machine.scans))
@@ -414,7 +415,7 @@ class ScanProcess:
         self._reporter.send_events()  # first, since a server that hears of the program asks the supervisor for it
         self._publisher.announce()
         self._field_watch.follow(question.program.interface)
-        self._timeless = TimelessTags(question.program.interface) if self._timeless else None
+        self._timeless = timeless_tags(self._core.machine) if self._timeless else None
         scans = self._core.machine.scans
         self._acknowledgements.await_save(self._supervisor.send, question, scans, "the new program is loaded")
 

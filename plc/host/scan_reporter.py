@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from plc.core.core import Core
-from plc.core.events import Acted, AlarmsChanged, CoreEvent, Taken
+from plc.core.events import Acted, AlarmsChanged, Checkpoint, CoreEvent, Taken
 from plc.core.past.notes import NoteTaker
 from plc.host.alarm_outbox import AlarmOutbox
 from plc.host.messages import Happened, Noted, Timings
@@ -38,6 +38,8 @@ class ScanReporter:
         for event in self.events:
             if type(event) is AlarmsChanged:
                 self.alarms.send(event)
+            elif type(event) is Checkpoint:
+                self._supervisor.send_with(event.memory, Happened(event))
             elif not isinstance(event, self._unwanted):
                 self._supervisor.send(Happened(event))
         if self._notes:

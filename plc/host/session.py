@@ -155,7 +155,7 @@ class Session:
 
     async def start(self) -> messages.SocketAddress:
         """Gives the address at which servers reach the scan."""
-        program, objects = self.program, await in_background(object_files, self.build)
+        program, (objects, page_plan) = self.program, await in_background(object_files, self.build)
         start = await self._disk.result_of(self._open_files)
         stored = self._retention.stored_alarms if self._retention else ()
         if stored or program.interface.alarms:
@@ -165,7 +165,7 @@ class Session:
         self.alarms.on_events = self.past.marks.add_alarms
         self._loop.call_later(CATCH_UP_SECONDS, self._catch_up_journal)
         await self._scan.join(messages.SCAN_TO_SUPERVISOR, self._on_message)
-        compiled = messages.CompiledProgram(program.interface, start.memory, objects, program.loops)
+        compiled = messages.CompiledProgram(program.interface, start.memory, objects, program.loops, page_plan)
         address = await self._scan.caller.ask(
             messages.StartScan(
                 compiled, start.backlog, self._options, self._condition, plant_files(program, self._named.sources)
@@ -249,9 +249,9 @@ class Session:
 
     async def prepare(self, plan: Plan) -> Callable[[str], Awaitable[int]]:
         """Compiles the plan's code. Gives what makes the change, which returns the old program's last scan."""
-        program, objects = plan.build.program, await in_background(object_files, plan.build)
+        program, (objects, page_plan) = plan.build.program, await in_background(object_files, plan.build)
         memory = bytes(initial_memory(program, self._options.seed))
-        compiled = messages.CompiledProgram(program.interface, memory, objects, program.loops)
+        compiled = messages.CompiledProgram(program.interface, memory, objects, program.loops, page_plan)
 
         async def change(client: str) -> int:
             self._next_build = plan.build
@@ -384,5 +384,5 @@ class Session:
 
     async def _send_forcing_code(self) -> None:
         generation = self.generation
-        objects = await in_background(object_files, self.build, True)
+        objects, _ = await in_background(object_files, self.build, True)
         self._scan.caller.tell(messages.ForcingCode(generation, objects))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from plc.core.requests import Mode
 from plc.host.board import Board
 from plc.host.heartbeats import longest_silence
 from plc.host.messages import Frame
-from plc.model.datatypes import Buffer, Quality
+from plc.model.datatypes import Buffer, Quality, Readable
+from plc.model.paged import Patch, patched
 from plc.model.program import Interface
 
 _AT_BEST = {quality: bytes(max(each, quality) for each in range(256)) for quality in Quality}
@@ -51,17 +53,17 @@ class StaleInputs:
     def marked(self, frame: Frame) -> Frame:
         if self.quality is Quality.GOOD:
             return frame
-        return replace(frame, image=bytes(self.marked_memory(frame.image, frame.mode)))
+        return replace(frame, image=patched(frame.image, self._marks(frame.image, frame.mode)))
 
     def marked_memory(self, memory: Buffer, mode: Mode) -> Buffer:
-        """Of an image, or of the whole memory."""
-        if self.quality is Quality.GOOD:
-            return memory
-        shown, at_best = bytearray(memory), _AT_BEST[self.quality]
+        return memory if self.quality is Quality.GOOD else patched(bytes(memory), self._marks(memory, mode))
+
+    def _marks(self, memory: Readable, mode: Mode) -> Iterator[Patch]:
+        """For an image, or for the whole memory."""
+        at_best = _AT_BEST[self.quality]
         for span in self._qualities:
-            if span.start >= len(shown):
+            if span.start >= len(memory):
                 break
-            shown[span] = shown[span].translate(at_best)
+            yield span.start, bytes(memory[span]).translate(at_best)
         for span in () if mode is Mode.RUN else self._safe_qualities:  # a safe value is computed from nothing
-            shown[span] = memory[span]
-        return shown
+            yield span.start, bytes(memory[span])

@@ -1,4 +1,8 @@
-"""The format of retained state: one SQLite file, whose one row of state is the end of one whole scan."""
+"""The format of retained state: one SQLite file, whose one row of state is the end of one whole scan.
+
+Where the values are many, that row has none of them. They are then in the table `pieces`, to be joined in the order of
+its ids, so that a save writes only the pieces that have changed. The checksum covers the same bytes either way.
+"""
 
 from __future__ import annotations
 
@@ -12,6 +16,7 @@ from plc.core.alarms.events import AlarmEvent
 from plc.core.declarations import details_from_text, details_to_text
 from plc.core.json_forms import request_from_json, request_to_json
 from plc.core.migrations import current_revision
+from plc.core.pieces import Pieces, RunningCrc, Stretch
 from plc.core.queue import Backlog
 from plc.core.recording.file import project_to_json
 from plc.core.requests import FaultCode, Mode, Press
@@ -19,10 +24,13 @@ from plc.core.state import StoredState, stateful
 from plc.host.messages import Condition
 from plc.host.stored_alarms import read_events
 from plc.model.datatypes import Kind
+from plc.model.page_selection import Selection
+from plc.model.paged import LARGE, Image
 from plc.model.program import Header, Program
 
 # Format 2 is format 1 with a revision above 0, which a release that knows nothing of revisions must not open.
-FORMAT = 2
+# Format 3 has the values in pieces.
+FORMAT = _IN_PIECES = 3
 SCHEMA = """
 CREATE TABLE layout (id INTEGER PRIMARY KEY, signals TEXT NOT NULL);
 CREATE TABLE state (id INTEGER PRIMARY KEY, data BLOB NOT NULL, waiting TEXT NOT NULL, checksum INTEGER NOT NULL);
@@ -30,6 +38,7 @@ CREATE TABLE state (id INTEGER PRIMARY KEY, data BLOB NOT NULL, waiting TEXT NOT
 # A file from release 0.1.0 lacks this table. That release also leaves it stale, so it counts only while the row of
 # state holds its checksum.
 _PROGRAM_TABLE = "CREATE TABLE IF NOT EXISTS program (id INTEGER PRIMARY KEY, project TEXT NOT NULL)"
+_PIECES_TABLE = "CREATE TABLE pieces (id INTEGER PRIMARY KEY, data BLOB NOT NULL)"
 
 
 class LaterRelease(Exception):
@@ -59,39 +68,58 @@ class StateLayout:
         self.program, self.was_loaded = program, was_loaded
         kept = [signal for signal in stateful(program) if signal.retain]
         spans = [(signal, slice(signal.offset, signal.offset + signal.type.size)) for signal in kept]
-        self._spans = _joined([span for _, span in spans])
-        self._timeless_spans = _joined(
-            [span for signal, span in spans if signal.type.kind is not Kind.TIME and span.start >= Header.SIZE]
+        self.spans = _joined([span for _, span in spans])
+        is_large = sum(span.stop - span.start for span in self.spans) > LARGE
+        self.pieces = Pieces(Stretch(span.start, span.stop - span.start) for span in self.spans) if is_large else None
+        self._timeless = Selection(
+            (span.start, span.stop)
+            for signal, span in spans
+            if signal.type.kind is not Kind.TIME and span.start >= Header.SIZE
         )
         self._signals = json.dumps([(signal.name, str(signal.type), signal.type.size) for signal in kept])
         self._details = details_to_text(kept, self._signals)
-        self._signals_checksum = zlib.crc32(self._signals.encode())
+        self.signals_checksum = zlib.crc32(self._signals.encode())
         folder = program.sources.folder
         project = project_to_json(program.sources, program.parameters, program.dialect)
         self._project = json.dumps(project | {"folder": folder and str(folder.absolute()), "loaded": was_loaded})
-        self._project_checksum = zlib.crc32(self._project.encode())
+        self.project_checksum = zlib.crc32(self._project.encode())
 
-    def timeless(self, memory: bytes) -> bytes:
-        """The retained values, less the clock and all of the type TIME."""
-        return b"".join(map(memory.__getitem__, self._timeless_spans))
+    def differ(self, old: Image, new: Image) -> bool:
+        """In a retained value, other than the clock and those of the type TIME."""
+        return self._timeless.differs(old, new)
 
-    def write_description(self, database: sqlite3.Connection) -> None:
-        """Must share a transaction with `write_state`."""
+    def write_description(self, database: sqlite3.Connection) -> StateWriter:
+        """Must share a transaction with the first write. A writer is of no use after a transaction that failed."""
         database.execute("REPLACE INTO layout VALUES (1, ?)", (self._signals,))  # first, since it begins one
         database.execute("REPLACE INTO layout VALUES (2, ?)", (self._details,))
         database.execute(_PROGRAM_TABLE)
         database.execute("REPLACE INTO program VALUES (1, ?)", (self._project,))
-        database.execute(f"PRAGMA user_version = {FORMAT if current_revision() else 1}")
+        database.execute("DROP TABLE IF EXISTS pieces")
+        if self.pieces:
+            database.execute(_PIECES_TABLE)
+        database.execute(f"PRAGMA user_version = {_IN_PIECES if self.pieces else 2 if current_revision() else 1}")
+        return StateWriter(self, database)
 
-    def write_state(
-        self, database: sqlite3.Connection, memory: bytes, backlog: Backlog, condition: Condition, number: int
-    ) -> None:
-        data = b"".join(map(memory.__getitem__, self._spans))
+
+class StateWriter:
+    """For one database, which holds the description of the layout."""
+
+    def __init__(self, layout: StateLayout, database: sqlite3.Connection) -> None:
+        self.layout, self._database = layout, database
+        self._running = RunningCrc(layout.pieces, layout.signals_checksum) if layout.pieces else None
+
+    def write(self, memory: Image, backlog: Backlog, condition: Condition, number: int) -> None:
+        layout, database = self.layout, self._database
+        if running := self._running:
+            database.executemany("REPLACE INTO pieces VALUES (?, ?)", running.follow(memory).items())
+            data, checksum = b"", running.value
+        else:
+            data = b"".join([memory[span] for span in layout.spans])
+            checksum = zlib.crc32(data, layout.signals_checksum)
         waiting = {"requests": list(map(request_to_json, backlog.requests)), "pulses": backlog.pulses}
-        about = {"save": number, "revision": current_revision(), "program": self._project_checksum}
+        about = {"save": number, "revision": current_revision(), "program": layout.project_checksum}
         text = json.dumps(waiting | about | {"condition": condition._asdict()})
-        checksum = zlib.crc32(data + text.encode(), self._signals_checksum)
-        database.execute("REPLACE INTO state VALUES (1, ?, ?, ?)", (data, text, checksum))
+        database.execute("REPLACE INTO state VALUES (1, ?, ?, ?)", (data, text, zlib.crc32(text.encode(), checksum)))
 
 
 def _joined(spans: list[slice]) -> list[slice]:
@@ -112,6 +140,8 @@ def read_saved(database: sqlite3.Connection) -> Saved:
     layout, data, text, checksum = database.execute(
         "SELECT signals, data, waiting, checksum FROM layout, state WHERE layout.id = 1"
     ).fetchone()
+    if version >= _IN_PIECES:
+        data = b"".join(piece for (piece,) in database.execute("SELECT data FROM pieces ORDER BY id"))
     if zlib.crc32(data + text.encode(), zlib.crc32(layout.encode())) != checksum:
         raise ValueError("its checksum is wrong")
     values, start = {}, 0

@@ -15,9 +15,10 @@ from typing import BinaryIO, NamedTuple
 
 from plc.core.queue import Backlog
 from plc.host.messages import Condition
-from plc.host.state_file import DAMAGE, SCHEMA, LaterRelease, Saved, StateLayout, read_saved
+from plc.host.state_file import DAMAGE, SCHEMA, LaterRelease, Saved, StateLayout, StateWriter, read_saved
 from plc.host.stored_alarms import StoredAlarms
 from plc.model.diagnostics import PlcError
+from plc.model.paged import Image
 from plc.support.file_lock import lock
 
 # SQLite takes a damaged log for the end of the log, and silently goes back to an older save. So while there is a log,
@@ -95,7 +96,7 @@ def read_copy(folder: Path, shown: Path) -> Saved:
 def write_whole(
     path: Path,
     layout: StateLayout,
-    memory: bytes,
+    memory: Image,
     backlog: Backlog,
     condition: Condition,
     number: int,
@@ -107,8 +108,7 @@ def write_whole(
     with closing(sqlite3.connect(path)) as database:
         database.executescript(_FULL_FLUSH + SCHEMA)
         with database:
-            layout.write_description(database)
-            layout.write_state(database, memory, backlog, condition, number)
+            layout.write_description(database).write(memory, backlog, condition, number)
             alarms.write_all(database)
 
 
@@ -128,7 +128,7 @@ class Store:
         self._witness: BinaryIO | None = None
         self._saves, self.alarms = 0, StoredAlarms()
         self._database: sqlite3.Connection | None = None
-        self._described: StateLayout | None = None  # in the database
+        self._writer: StateWriter | None = None  # of the layout that the database describes
         self._stamps: dict[str, _Stamp | None] = {}  # of the files, as this store last left them
         self._set_aside: _Stamp | None = None  # so that a save which keeps failing does not copy a file again
         with self._explained("use"):
@@ -192,7 +192,7 @@ class Store:
         held, named = os.fstat(self._lock.fileno()), _stamp(self.folder / _LOCK)
         return named is not None and named.identity == (held.st_dev, held.st_ino)
 
-    def save(self, layout: StateLayout, memory: bytes, backlog: Backlog, condition: Condition, durable: bool) -> None:
+    def save(self, layout: StateLayout, memory: Image, backlog: Backlog, condition: Condition, durable: bool) -> None:
         """Any save survives the process's death. A `durable` one also survives a power cut."""
         with self._explained("save"):
             for tries_left in reversed(range(_MOST_REBUILDS)):
@@ -210,19 +210,19 @@ class Store:
             with suppress(OSError):  # a witness that lags does no harm
                 self._bear_witness()
 
-    def _write(self, layout: StateLayout, memory: bytes, backlog: Backlog, condition: Condition, durable: bool) -> bool:
+    def _write(self, layout: StateLayout, memory: Image, backlog: Backlog, condition: Condition, durable: bool) -> bool:
         """Says whether the files that took the save still have their names."""
         database = self._database = self._database or self._open()
-        is_new, self._described = layout is not self._described, None
+        writer, self._writer = self._writer, None
         self._saves += 1
         try:
             database.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             with database:
-                if is_new:
-                    layout.write_description(database)
-                layout.write_state(database, memory, backlog, condition, self._saves)
+                if writer is None or writer.layout is not layout:
+                    writer = layout.write_description(database)
+                writer.write(memory, backlog, condition, self._saves)
                 self.alarms.write_unsaved(database)
-            self._described = layout
+            self._writer = writer
             self.alarms.committed()
         finally:
             is_named = self._note_own_writes()
@@ -252,7 +252,7 @@ class Store:
         self._stamps = {name: _stamp(self.folder / name) for name in (DATABASE, _LOG)}
         return database
 
-    def _rebuild(self, layout: StateLayout, memory: bytes, backlog: Backlog, condition: Condition) -> None:
+    def _rebuild(self, layout: StateLayout, memory: Image, backlog: Backlog, condition: Condition) -> None:
         """Writes the whole state anew: at the first start, and when somebody has tampered with the folder."""
         if not self._holds_lock():
             self._retake_folder()
@@ -301,7 +301,7 @@ class Store:
         for opened in (self._database, self._witness):
             if opened is not None:
                 opened.close()
-        self._database = self._witness = self._described = None
+        self._database = self._witness = self._writer = None
 
     def close(self) -> None:
         has_witness = self._witness is not None

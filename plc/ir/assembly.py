@@ -14,6 +14,7 @@ from plc.ir.meter import Meter
 from plc.ir.polled_qualities import PolledQualities
 from plc.model.datatypes import DINT, LINT, TIME, ULINT, DataType, Value
 from plc.model.diagnostics import PlcError, Problem, Span
+from plc.model.paged import LARGE, pages_of
 from plc.model.program import (
     Diagram,
     Header,
@@ -53,6 +54,7 @@ class Build:
     program: Program
     body: list[ir.Statement]
     watching: list[ir.Statement] = field(default_factory=list, kw_only=True)  # the part of it that watches the checks
+    marks: range = field(default=range(0), kw_only=True)  # spare bytes in a large memory, for `plc.ir.page_marks`
 
     @property
     def logic(self) -> list[ir.Statement]:
@@ -152,6 +154,7 @@ class Assembly:
         image_size = max(ends, default=Header.SIZE)
         self.reserve(0, 8)
         body = self._within_allowance() if limits_work else self.body
+        marks = self._reserve_marks()
         tags, selectors = tuple(self.tags), tuple(self.selectors)
         slow, polled = tuple(self.slow_tasks), self.polled_qualities.spans()
         interface = Interface(self.name, self.cycle, image_size, tags, selectors, slow_tasks=slow)
@@ -173,7 +176,14 @@ class Assembly:
             hazards=self.hazards.listed() if self.hazards else [],
             vocabularies={"": self.vocabulary},
         )
-        return Build(program, self._prologue() + body + self._epilogue())
+        return Build(program, self._prologue() + body + self._epilogue(), marks=marks)
+
+    def _reserve_marks(self) -> range:
+        """One for each page. They go past the limit if need be, so that a program which fitted still does."""
+        size = len(self.memory)
+        count = len(pages_of(0, size)) if size > LARGE else 0
+        self.memory += bytes(count + -count % 8)
+        return range(size, size + count)
 
     def _within_allowance(self) -> list[ir.Statement]:
         """Most programs cannot exceed it whatever their inputs, and get no code to count their work."""

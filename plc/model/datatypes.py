@@ -9,7 +9,10 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import Any
 
+from plc.model.paged import PagedBytes
+
 Buffer = bytes | bytearray | memoryview
+Readable = Buffer | PagedBytes  # for code that only takes indexes and slices
 
 # What memory holds, as Python: bool, int (TIME in nanoseconds), float, str, or a list of one of them.
 Value = Any
@@ -143,7 +146,9 @@ class DataType:
             return str(value)[: self.characters].encode()[: self.width - 1].ljust(self.width, b"\0")
         return struct.pack("<" + self.code, value)
 
-    def unpack(self, memory: Buffer, offset: int = 0) -> Value:
+    def unpack(self, memory: Readable, offset: int = 0) -> Value:
+        if type(memory) is PagedBytes:
+            memory, offset = memory[offset : offset + self.size], 0
         if self.kind is _STRING:
             texts = struct.unpack_from(self.code * self.length, memory, offset)
             values = [text.partition(b"\0")[0].decode(errors="replace") for text in texts]

@@ -143,7 +143,7 @@ def test_in_fault_nothing_is_said_of_interlocks(page, skid, web):
     def relay(socket):
         socket.connect_to_server().on_message(lambda text: socket.send(in_fault(text)))
 
-    page.route_web_socket("**/api/live", relay)
+    page.route_web_socket("**/api/live*", relay)
     faceplate = opened(page, skid, "pump")
     expect(faceplate.locator(".plc-fp-status")).to_have_text("Unknown")
     expect(faceplate.locator(".plc-fp-remarks")).to_be_empty()
@@ -190,7 +190,9 @@ def test_on_a_phone_it_fits_and_a_double_tap_presses_nothing(page, skid, web):
 
 def test_bad_and_old_values_are_marked(page, skid, web):
     sockets = []
-    page.route_web_socket("**/api/live", lambda socket: sockets or (sockets.append(socket), socket.connect_to_server()))
+    page.route_web_socket(
+        "**/api/live*", lambda socket: sockets or (sockets.append(socket), socket.connect_to_server())
+    )
     faceplate = opened(page, skid, "loop")
     level = faceplate.get_by_label("Process value", exact=True)
     page.request.post(f"{skid.web}/api/write", data={"quality": {"level": "bad"}})

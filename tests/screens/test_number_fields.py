@@ -143,7 +143,7 @@ def test_stop_or_a_lost_connection_drops_a_draft_and_says_so(page, controller):
             sockets.append(socket)
             socket.connect_to_server()
 
-    page.route_web_socket("**/api/live", relay)
+    page.route_web_socket("**/api/live*", relay)
     page.goto(controller.web)
     speed, note = page.get_by_label("speed", exact=True), page.locator(".plc-note")
     speed.fill("7")

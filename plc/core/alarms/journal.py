@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from plc.core.alarms.events import AlarmEvent, Change
-from plc.model.datatypes import Buffer, Quality
+from plc.model.datatypes import Quality, Readable
 from plc.model.program import Interface
 from plc.model.program.alarms import Alarm
 
@@ -43,7 +43,7 @@ def by_urgency(events: Iterable[AlarmEvent]) -> list[AlarmEvent]:
     return sorted(events, key=lambda event: (-event.priority, -(event.raised or event.at).scan))
 
 
-def as_shown(events: Iterable[AlarmEvent], interface: Interface, image: Buffer, is_fault: bool) -> list[AlarmEvent]:
+def as_shown(events: Iterable[AlarmEvent], interface: Interface, image: Readable, is_fault: bool) -> list[AlarmEvent]:
     """A scan that does not run tells of no change, so each status also takes the quality that its tag is shown with."""
     shown = []
     for event in events:

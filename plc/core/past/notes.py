@@ -11,6 +11,7 @@ from plc.core.core import Core
 from plc.core.events import CalendarSet, CoreEvent, Forced, Loaded, ModeChanged, Taken
 from plc.core.past.checkpoints import work_between_checkpoints
 from plc.core.requests import Force
+from plc.model.paged import PagedBytes
 
 _BATCH_WRITES = 100  # which are pickled in a fraction of a millisecond
 _PIECE_BYTES = 128_000  # a socket takes so much at once
@@ -53,7 +54,8 @@ class NoteTaker:
         self._core, self._send = core, send
         self._events: list[CoreEvent] = []
         self._writes = self._work = self._due = self._sent = 0
-        self._copy = bytearray()
+        self._room = bytearray()  # for the copy of a memory whose pages are not tracked
+        self._copy: bytearray | PagedBytes = self._room
         self._begin_checkpoint()
         while self._sent < len(self._copy):
             self._send_piece()
@@ -93,7 +95,9 @@ class NoteTaker:
     def _begin_checkpoint(self) -> None:
         machine = self._core.machine
         self._send_batch()
-        self._copy[:], self._sent = machine.memory, 0
+        if not machine.tracker:
+            self._room[:] = machine.memory
+        self._copy, self._sent = machine.tracker.copy() if machine.tracker else self._room, 0
         self._due = self._work + work_between_checkpoints(len(self._copy))
         forced = machine.unforced_bytes(), tuple(machine.forces.values())
         self._send(CheckpointBegun(machine.scans, self._work, self._core.generation, len(self._copy), *forced))

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 
 from plc.core.layout import Layout
+from plc.core.pieces import Pieces, RunningCrc, Stretch
 from plc.model.datatypes import Kind
+from plc.model.paged import Image, PagedBytes
 from plc.model.program import Program, Signal
 
 
@@ -57,7 +61,25 @@ class Checksums:
     """Those that this release records."""
 
     def __init__(self, program: Program) -> None:
-        self._published, self._memory = PublishedChecksum(program.interface.tags), MemoryChecksum(Layout(program))
+        self._program = program
 
-    def __call__(self, memory: bytes | bytearray) -> dict[str, int]:
-        return {"published": self._published(memory), "memory": self._memory(memory)}
+    def __call__(self, memory: Image | bytearray) -> dict[str, int]:
+        if not isinstance(memory, PagedBytes):
+            return {name: checksum(memory) for name, checksum in self._of_whole.items()}
+        for crc in self._running.values():
+            crc.follow(memory)
+        return {name: crc.value for name, crc in self._running.items()}
+
+    @cached_property
+    def _of_whole(self) -> dict[str, PublishedChecksum | MemoryChecksum]:
+        program = self._program
+        return {"published": PublishedChecksum(program.interface.tags), "memory": MemoryChecksum(Layout(program))}
+
+    @cached_property
+    def _running(self) -> dict[str, RunningCrc]:
+        """The same two, worked out from what has changed since the last call."""
+        tags, sources = self._program.interface.tags, [field.source for field in Layout(self._program).readable]
+        values = (Stretch(tag.offset, tag.type.size, tag.type.width * (tag.type.kind is Kind.STRING)) for tag in tags)
+        qualities = (Stretch(tag.quality_offset, tag.type.length) for tag in tags)
+        stored = (Stretch(each.start, each.stop - each.start) for each in sources if isinstance(each, slice))
+        return {"published": RunningCrc(Pieces(chain(values, qualities))), "memory": RunningCrc(Pieces(stored))}

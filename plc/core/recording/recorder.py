@@ -41,7 +41,7 @@ class Recorder:
 
     def opening(self, seed: int, checkpoint: Checkpoint, part: Part) -> str:
         """The first lines of a part that begins at the checkpoint. Its checksum shows that they bring all back."""
-        memory, scan = bytearray(checkpoint.memory), checkpoint.scan + 1
+        memory, scan = bytearray(bytes(checkpoint.memory)), checkpoint.scan + 1
         for offset, byte in checkpoint.unforced_bytes:
             memory[offset] = byte
         header = self._header(seed, bytes(memory), part) | {"qualities": file.doubtful_qualities(self._program, memory)}

@@ -7,6 +7,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from plc.core.registers import codec
+from plc.model.paged import Image
 
 ZERO = -1  # as a position: a byte that is always 0
 _LONGEST_GAP = 256  # bytes that are taken along, where skipping them would need another slice
@@ -51,7 +52,7 @@ class Picker:
         places = (0 if at == ZERO else at + shifts[bisect_right(starts, at) - 1] for at in positions)
         self._pick = itemgetter(*places, 0) if starts else None  # the extra one makes even one byte come as a tuple
 
-    def pick(self, image: bytes) -> bytearray:
+    def pick(self, image: Image) -> bytearray:
         if self._pick is None:
             return bytearray(self._size)
         joined = b"\0"

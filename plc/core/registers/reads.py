@@ -17,6 +17,7 @@ from plc.core.registers.pdus import Extent, Query, Rejected, bytes_per_address
 from plc.core.registers.system_block import System
 from plc.core.requests import Mode
 from plc.model.datatypes import SINT, UDINT, UINT, Kind, Quality
+from plc.model.paged import Image
 from plc.model.program import Table, Tag, Unmapped
 from plc.model.program.modbus import ADDRESSES
 from plc.model.values import BadValue
@@ -35,7 +36,7 @@ class Scanned(Protocol):
     """A controller after one scan."""
 
     @property
-    def image(self) -> bytes: ...
+    def image(self) -> Image: ...
 
     @property
     def mode(self) -> Mode: ...
@@ -55,10 +56,10 @@ class Computed(NamedTuple, Generic[Frame]):
 
 class Plan(NamedTuple, Generic[Frame]):
     picker: Picker
-    arrays: list[tuple[slice, Callable[[bytes], bytes | bytearray]]]  # where each goes, and what takes it from an image
+    arrays: list[tuple[slice, Callable[[Image], bytes | bytearray]]]  # where each goes, and what takes it from an image
     computed: list[Computed[Frame]]
 
-    def copy(self, image: bytes) -> bytearray:
+    def copy(self, image: Image) -> bytearray:
         """The data, with 0 for what is computed."""
         data = self.picker.pick(image)
         for span, take in self.arrays:
@@ -165,7 +166,7 @@ class TableReader(Generic[Frame]):
         (offsets, wanted), order = _elements(tag, first, last), byte_order(tag.type.width, self._layout.order_of(tag))
         return [position for offset in offsets for position in positions_of(offset, order)][wanted]
 
-    def _array_copier(self, tag: Tag, first: int, last: int) -> Callable[[bytes], bytes | bytearray]:
+    def _array_copier(self, tag: Tag, first: int, last: int) -> Callable[[Image], bytes | bytearray]:
         if self._table.is_bits:
             return lambda image: image[tag.offset + first : tag.offset + last]
         (offsets, wanted), order = _elements(tag, first, last), byte_order(tag.type.width, self._layout.order_of(tag))

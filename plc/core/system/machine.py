@@ -9,8 +9,9 @@ from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from plc.core.machine import Code, Machine
+from plc.core.page_tracker import PagePlan
 from plc.core.requests import FaultCode, Mode, Press, Request, Write
-from plc.core.system.members import MemberRunners, Runner, store_mode
+from plc.core.system.members import MemberRunners, Runner, copy_of, store_mode
 from plc.model.datatypes import TIME, UINT
 from plc.model.program import Header
 from plc.model.program.members import Member, SystemInterface
@@ -31,9 +32,14 @@ class SystemMachine(Machine):
     interface: SystemInterface
 
     def __init__(
-        self, interface: SystemInterface, memory: bytes | bytearray, code: Code, layout: object = None
+        self,
+        interface: SystemInterface,
+        memory: bytes | bytearray,
+        code: Code,
+        layout: object = None,
+        page_plan: PagePlan | None = None,
     ) -> None:
-        super().__init__(interface, memory, code, layout=layout)
+        super().__init__(interface, memory, code, layout=layout, page_plan=page_plan)
         self.queue.periods = interface.periods
         members = interface.members
         tags = (slice(each.base + Header.SIZE, each.base + each.interface.image_size) for each in members)
@@ -54,6 +60,7 @@ class SystemMachine(Machine):
     def _bind(self, code: Code, overlay: bytearray | None) -> Callable[[int], int]:
         members = code.bind(self.memory, overlay)
         assert isinstance(members, MemberRunners)
+        members.tracker = self.tracker
         if self.interface.alarms:
             members.tap_alarms(self.alarm_tap)
         run: Runner = members
@@ -89,11 +96,11 @@ class SystemMachine(Machine):
         if not at_risk:
             super().run(scans, parts)
             return
-        before = {each: memory[each.base : each.base + each.size] for each in at_risk if each.is_running(memory)}
+        before = {each: copy_of(each, self._view, self.tracker) for each in at_risk if each.is_running(memory)}
         super().run(1, parts)
         self.undone = {member for member in before if not member.is_running(memory)}
         for member in self.undone:
-            memory[member.base : member.base + member.size] = before[member]
+            self.put_back(member.base, before[member])
         super().run(scans - 1)
 
     # Modes and the calendar

@@ -9,8 +9,10 @@ from functools import partial
 
 from plc.core.alarms.tap import AlarmTap
 from plc.core.machine import Code, Memory
+from plc.core.page_tracker import PageTracker
 from plc.core.requests import FaultCode, Mode
 from plc.model.datatypes import UINT, ULINT
+from plc.model.paged import Image
 from plc.model.program import Header
 from plc.model.program.members import REASON, Member, SystemInterface
 
@@ -55,6 +57,11 @@ def store_mode(member: Member, memory: Memory, mode: Mode, fault: FaultCode = Fa
         memory[member.base + selector.mailbox : member.base + selector.mailbox + UINT.size] = bytes(UINT.size)
 
 
+def copy_of(member: Member, memory: memoryview, tracker: PageTracker | None) -> Image:
+    start, stop = member.base, member.base + member.size
+    return tracker.copy_of_member(start, stop) if tracker else bytes(memory[start:stop])
+
+
 class MemberRunners:
     """Calling it moves the system's clock on, and runs the members that no link joins. Since nothing reaches those
     meanwhile, each runs all its scans in one call of its code."""
@@ -63,6 +70,7 @@ class MemberRunners:
         self._interface, self._memory, members = interface, memory, interface.members
         self._header = memory[: Header.SIZE].cast("Q")
         self._bare_runners = runners
+        self.tracker: PageTracker | None = None
         self.own_checks: Runner | None = None  # the code that watches those of the system's file
         self.runners = list(map(self._safe_runner, members, runners))
         targets = {link.target for member in members for link in member.links}
@@ -99,11 +107,11 @@ class MemberRunners:
 
     def _guarded(self, member: Member, run: Runner, scans: int) -> int:
         """A scan that spends its loop budget is undone, and puts this member alone in FAULT."""
-        memory, own = self._memory, self._memory[member.base : member.base + member.size]
-        before = bytes(own)
+        memory = self._memory
+        before = copy_of(member, memory, self.tracker)
         if fault := run(scans):
             failed = member.scans(memory)
-            own[:] = before
+            memory[member.base : member.base + member.size] = bytes(before)  # which the tracker's copy still holds
             run(failed - 1 - member.scans(memory))
             reason = f"{_FOLDERS.sub('', member.loops[fault - 1])} spent the loop budget in scan {failed}"
             store_mode(member, memory, Mode.FAULT, FaultCode.LOOP_BUDGET, reason)

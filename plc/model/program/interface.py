@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Self, TypeVar
 from urllib.parse import quote
 
-from plc.model.datatypes import Buffer, DataType, Quality, Value
+from plc.model.datatypes import DataType, Quality, Readable, Value
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.paged import AnyImage, Patch, Span, patched
 from plc.model.program.alarms import Alarm, AlarmTable
 from plc.model.program.checks import CheckWatch
 from plc.model.program.devices import Device
@@ -48,14 +49,20 @@ class Signal:
     maximum: float | None = None
     labels: tuple[tuple[int, str], ...] = ()  # what its numbers mean
 
-    def read(self, memory: Buffer) -> Value:
+    def read(self, memory: Readable) -> Value:
         return self.type.unpack(memory, self.offset)
 
-    def quality(self, memory: Buffer) -> Quality:
+    def quality(self, memory: Readable) -> Quality:
         """For an array, that of its worst element."""
         if self.quality_offset is None:
             return Quality.GOOD
         return Quality(max(memory[self.quality_offset : self.quality_offset + self.type.length]))
+
+    @property
+    def spans(self) -> list[Span]:
+        """Where in memory its value is, and its quality if it has one."""
+        value, at = (self.offset, self.offset + self.type.size), self.quality_offset
+        return [value] if at is None else [value, (at, at + self.type.length)]
 
     @property
     def is_wire(self) -> bool:
@@ -253,7 +260,7 @@ class Interface:
         }
 
     @cached_property
-    def _safe_values(self) -> list[tuple[int, bytes]]:
+    def safe_values(self) -> list[Patch]:
         safe_tags = (tag for tag in self.tags if tag.safe is not None)
         return [(tag.offset, tag.type.element.pack(tag.safe) * tag.type.length) for tag in safe_tags]
 
@@ -288,12 +295,9 @@ class Interface:
         """In any letter case; `levels.3` and `levels[3]` give an element."""
         return self._tags_as_written.get(name) or find_signal(self._tags_by_name, name, "tag")
 
-    def safe_image(self, image: bytes) -> bytes:
+    def safe_image(self, image: AnyImage) -> AnyImage:
         """The image as clients and field devices see it in STOP and FAULT."""
-        shown = bytearray(image)
-        for offset, data in self._safe_values:
-            shown[offset : offset + len(data)] = data
-        return bytes(shown)
+        return patched(image, self.safe_values)
 
 
 AnySignal = TypeVar("AnySignal", bound=Signal)

@@ -7,13 +7,14 @@ A member's part is just what its memory would be if it ran alone, so members of 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from plc.model.datatypes import ULINT, Buffer, Quality, string
+from plc.model.datatypes import ULINT, Buffer, Quality, Readable, string
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.paged import Image, Patch, patched
 from plc.model.program.devices import Device
 from plc.model.program.interface import Interface, Tag
 from plc.model.program.program import Header
@@ -69,36 +70,38 @@ class Member:
     links: tuple[MemberLink, ...] = ()
     started: int | None = None  # of a ULINT with its scan count at its last start, if the field process serves it
 
-    def is_running(self, memory: Buffer) -> bool:
+    def is_running(self, memory: Readable) -> bool:
         return memory[self.mode] == RUNNING
 
-    def has_live_outputs(self, memory: Buffer) -> bool:
+    def has_live_outputs(self, memory: Readable) -> bool:
         """Until its first scan after a start, memory has the outputs of an old scan, which may hold a pulse."""
         is_waiting = self.started is not None and ULINT.unpack(memory, self.started) == self.scans(memory)
         return self.is_running(memory) and not is_waiting
 
-    def scans(self, memory: Buffer) -> int:
+    def scans(self, memory: Readable) -> int:
         return int.from_bytes(memory[self.base + Header.SCAN : self.base + Header.SCAN + 8], "little")
 
-    def fault_code(self, memory: Buffer) -> int:
+    def fault_code(self, memory: Readable) -> int:
         return 0 if self.fault is None else memory[self.fault]
 
-    def shown_mode(self, image: Buffer) -> int:
+    def shown_mode(self, image: Readable) -> int:
         """While the whole system stands still, an image has STOP in place of each member's own mode."""
         return _FAULT if self.fault_code(image) else image[self.mode]
 
-    def reason(self, memory: Buffer) -> str:
+    def reason(self, memory: Readable) -> str:
         return "" if self.fault is None else str(REASON.unpack(memory, self.fault + 1))
 
     def image(self, memory: Buffer) -> bytes:
-        """As its clients see it. Unless it runs, it has the safe values, and what follows a device is uncertain."""
+        """As its clients see it."""
         image = bytes(memory[self.base : self.base + self.interface.image_size])
-        if self.has_live_outputs(memory):
-            return image
-        shown = bytearray(self.interface.safe_image(image))
+        return image if self.has_live_outputs(memory) else patched(image, self.stand_ins(memory))
+
+    def stand_ins(self, memory: Readable) -> Iterator[Patch]:
+        """For its own image while it does not run: the safe values, and what follows a device is uncertain."""
+        yield from self.interface.safe_values
         for start, end in self.interface.polled_qualities:
-            shown[start:end] = bytes(quality | Quality.UNCERTAIN for quality in shown[start:end])
-        return bytes(shown)
+            if qualities := memory[self.base + start : self.base + min(end, self.interface.image_size)]:
+                yield start, bytes(quality | Quality.UNCERTAIN for quality in qualities)
 
 
 @dataclass(frozen=True)
@@ -143,25 +146,26 @@ class SystemInterface(Interface):
         """Of a tag or a selector."""
         return self.member(name.partition(".")[0])
 
-    def all_run(self, memory: Buffer) -> bool:
+    def all_run(self, memory: Readable) -> bool:
         return bytes(memory[self.modes]).count(RUNNING) == len(self.members)
 
-    def all_live(self, memory: Buffer) -> bool:
+    def all_live(self, memory: Readable) -> bool:
         return self.all_run(memory) and all(member.has_live_outputs(memory) for member in self._with_devices)
 
     def shown(self, memory: Buffer) -> bytes:
-        """The image. A member that does not run shows its safe values, and in FAULT all its tags are bad."""
-        if self.all_live(memory):
-            return bytes(memory[: self.image_size])
-        image = bytearray(memory[: self.image_size])
+        """The image."""
+        image = bytes(memory[: self.image_size])
+        return image if self.all_live(memory) else patched(image, self.stand_ins(memory))
+
+    def stand_ins(self, memory: Readable) -> Iterator[Patch]:
+        """A member that does not run shows its safe values, and in FAULT all its tags are bad."""
         for member in self.members:
             if not member.has_live_outputs(memory):
-                image[member.base : member.base + member.interface.image_size] = member.image(memory)
+                yield from ((member.base + offset, data) for offset, data in member.stand_ins(memory))
             for offset, length in self._qualities[member.name] if memory[member.mode] == _FAULT else ():
-                image[offset : offset + length] = bytes([Quality.BAD]) * length
-        return bytes(image)
+                yield offset, bytes([Quality.BAD]) * length
 
-    def with_shown_tags(self, memory: Buffer, image: bytes) -> Buffer:
+    def with_shown_tags(self, memory: Buffer, image: Image) -> Buffer:
         """`memory`, with the tags of the members that show their safe values as `image` has them."""
         if self.all_live(image):
             return memory

@@ -13,6 +13,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
+from plc.model.paged import Image
+
 _MOST_SWITCHES, _MOST_STEPS, MOST_CHANGES = 4, 8, 256
 
 
@@ -28,7 +30,7 @@ class Weight(IntEnum):
 
 @dataclass(eq=False, slots=True)
 class Change:
-    image: bytes
+    image: Image
     weight: Weight
     made_at: float
 
@@ -42,7 +44,7 @@ class Backlog:
         """It stays until it is `done`, so that a write which was cut short can go on."""
         return self._changes[0] if self._changes else None
 
-    def add(self, image: bytes, weight: Weight) -> bool:
+    def add(self, image: Image, weight: Weight) -> bool:
         """Says whether it overflowed, and so lost its oldest change."""
         changes = self._changes
         last = changes[-1].weight if changes else Weight.NONE
@@ -67,7 +69,7 @@ class Backlog:
         self._changes.clear()
         return edges
 
-    def translate(self, translated: Callable[[bytes], bytes]) -> None:
+    def translate(self, translated: Callable[[Image], Image]) -> None:
         """For a new program. Only the changes of on-change outputs are kept."""
         kept = (each for each in self._changes if each.weight >= Weight.STEP)
         self._changes = deque(Change(translated(each.image), each.weight, each.made_at) for each in kept)

@@ -12,6 +12,7 @@ from plc.core.field_places import Station, is_driven, station_of
 from plc.core.listing import listed
 from plc.core.registers import pdus
 from plc.core.registers.points import Point, is_nan
+from plc.model.paged import Image
 from plc.model.program import Address, Device
 from plc.model.values import SECOND
 from plc.protocols.field.client import Client
@@ -29,7 +30,7 @@ class _FixedOutputs(Outputs):
         super().__init__(list(data), Refusals(log))
         self._fixed = data
 
-    def _data(self, point: Point, image: bytes) -> bytes:
+    def _data(self, point: Point, image: Image) -> bytes:
         return self._fixed[point]
 
 

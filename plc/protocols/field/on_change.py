@@ -17,6 +17,7 @@ from pymodbus.constants import ExcCodes
 from plc.core.registers.blocks import Block, write_blocks
 from plc.core.registers.points import Point
 from plc.model.datatypes import Kind
+from plc.model.paged import Image, patched
 from plc.model.program import Signal
 from plc.protocols.field.backlog import Weight
 from plc.protocols.field.client import Client, DeviceRefusal
@@ -48,7 +49,7 @@ class OnChangeOutputs:
         self._busy_since: dict[Point, float] = {}
         self._unreadable: set[Point] = set()  # they do not read back what was written, as a command does not
 
-    def take_over(self, old: OnChangeOutputs) -> Callable[[bytes, bytes], bytes]:
+    def take_over(self, old: OnChangeOutputs) -> Callable[[Image, Image], Image]:
         """An online change writes no unchanged value again. The result takes an image of the old program and one of
         the new, and gives the new one with the old one's values of these outputs."""
         before = {(point.address, point.extent): point for point in old.points}
@@ -60,15 +61,12 @@ class OnChangeOutputs:
         self._unreadable = {point for was, point in pairs if was in old._unreadable}
         moves = [(_span(was.tag), _span(point.tag)) for was, point in pairs if was.tag.type == point.tag.type]
 
-        def translated(old_image: bytes, new_image: bytes) -> bytes:
-            image = bytearray(new_image)
-            for source, target in moves:
-                image[target] = old_image[source]
-            return bytes(image)
+        def translated(old_image: Image, new_image: Image) -> Image:
+            return patched(new_image, [(target.start, old_image[source]) for source, target in moves])
 
         return translated
 
-    def weigh(self, old: bytes, new: bytes) -> Weight:
+    def weigh(self, old: Image, new: Image) -> Weight:
         """The change between two images."""
         weight = Weight.NONE
         for point in (point for span, points in self._tags if old[span] != new[span] for point in points):
@@ -87,17 +85,17 @@ class OnChangeOutputs:
         self._doubts = set(self._sent)
         self._busy_since.clear()
 
-    async def write_changes(self, client: Client, image: bytes, waits_if_busy: bool) -> None:
+    async def write_changes(self, client: Client, image: Image, waits_if_busy: bool) -> None:
         """With `waits_if_busy` it may raise `Busy`, and the next call goes on where this one stopped."""
         data = {point: output_data(point, image, self._sent) for point in self.points}
         changed = {point: new for point, new in data.items() if new != self._sent.get(point)}
         await self._write_all(client, changed, waits_if_busy)
 
-    async def repeat(self, client: Client, present: bytes) -> None:
+    async def repeat(self, client: Client, present: Image) -> None:
         """It may raise `Busy`, and the values that are owed then count as changes."""
         await self._write_all(client, self._standing(self._doubts, present))
 
-    async def write_last(self, client: Client, image: bytes) -> None:
+    async def write_last(self, client: Client, image: Image) -> None:
         """No later poll can settle a doubt about a safe value."""
         data = {point: output_data(point, image, self._sent) for point in self.points}
         doubtful = {point for point in self._doubts if point.tag.safe is not None}
@@ -112,7 +110,7 @@ class OnChangeOutputs:
         if any(point.tag.safe is not None and not self._refusals.is_refused(point) for point in self._doubts):
             raise Unconfirmed("it closed the connection")
 
-    async def restore(self, client: Client, present: Callable[[], bytes]) -> None:
+    async def restore(self, client: Client, present: Callable[[], Image]) -> None:
         """After the device has closed its connection. It may have restarted, or only found the connection idle."""
         candidates = set(self._sent) - self._doubts - self._unreadable
         differing = await self._differing(client, self._standing(candidates, present()))
@@ -121,7 +119,7 @@ class OnChangeOutputs:
             await self._write_all(client, forgotten)
             self._unreadable.update(await self._differing(client, forgotten.keys() - self._doubts))
 
-    def _standing(self, points: Iterable[Point], present: bytes) -> dict[Point, bytes]:
+    def _standing(self, points: Iterable[Point], present: Image) -> dict[Point, bytes]:
         """Those that may be written again now, with their data."""
         now, sent = time.monotonic(), self._sent
         ready = (point for point in points if now >= self._repeatable_at[point])

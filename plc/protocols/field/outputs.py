@@ -9,13 +9,14 @@ from pymodbus.constants import ExcCodes
 from plc.core.registers.blocks import Block, write_blocks
 from plc.core.registers.points import Point, is_nan
 from plc.model.datatypes import Kind
+from plc.model.paged import Image
 from plc.protocols.field.client import Client, DeviceRefusal
 from plc.protocols.field.refusals import Refusals
 
 _LASTING_REFUSALS = (ExcCodes.ILLEGAL_FUNCTION, ExcCodes.ILLEGAL_ADDRESS)
 
 
-def output_data(point: Point, image: bytes, sent: Mapping[Point, bytes]) -> bytes:
+def output_data(point: Point, image: Image, sent: Mapping[Point, bytes]) -> bytes:
     """No actuator can follow a NaN, so it gets the safe value, or else keeps what it has."""
     value = point.tag.read(image)
     if is_nan(value):
@@ -38,11 +39,11 @@ class Outputs:
         self._switches = [point.tag.offset for point in points if point.tag.type.kind is Kind.BOOL]
         self._sent: dict[Point, bytes] = {}
 
-    def have_switched(self, old: bytes, new: bytes) -> bool:
+    def have_switched(self, old: Image, new: Image) -> bool:
         """Between two images. The changes of BOOL outputs do not wait for a poll."""
         return bytes(map(old.__getitem__, self._switches)) != bytes(map(new.__getitem__, self._switches))
 
-    async def write(self, client: Client, image: bytes, only_changes: bool) -> None:
+    async def write(self, client: Client, image: Image, only_changes: bool) -> None:
         blocks = []
         for block in self._blocks:
             data = {point: self._data(point, image) for point in block.points}
@@ -65,5 +66,5 @@ class Outputs:
         self._sent.update({point: data[point] for point in block.points})
         return [block]
 
-    def _data(self, point: Point, image: bytes) -> bytes:
+    def _data(self, point: Point, image: Image) -> bytes:
         return output_data(point, image, self._sent)

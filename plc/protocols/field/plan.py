@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from plc.core.registers.points import Point
+from plc.model.paged import Image
 from plc.model.program import Device, Interface
 from plc.model.values import SECOND
 from plc.protocols.field.backlog import Weight
@@ -41,11 +42,11 @@ class Plan:
         # With nothing else to ask for, a poll reads an output, to learn whether the device is there.
         self.probe = points[0].extent if len(on_change) == len(points) else None
 
-    def weigh(self, old: bytes, new: bytes) -> Weight:
+    def weigh(self, old: Image, new: Image) -> Weight:
         """The change between two images."""
         switch = Weight.SWITCH if self.outputs.have_switched(old, new) else Weight.NONE
         return max(switch, self.on_change.weigh(old, new)) if self.on_change.points else switch
 
-    async def write_last(self, image: bytes) -> None:
+    async def write_last(self, image: Image) -> None:
         await self.outputs.write(self.client, image, only_changes=False)
         await self.on_change.write_last(self.client, image)

@@ -17,6 +17,7 @@ from plc.host.device_report import Counts, DeviceReport
 from plc.host.heartbeats import longest_silence
 from plc.host.link import Link, leave
 from plc.host.messages import FieldInputs, Frame
+from plc.model.paged import Image
 from plc.model.program import Device
 from plc.model.values import SECOND
 from plc.protocols.field.backlog import MOST_CHANGES, Backlog, Change, Weight
@@ -34,7 +35,7 @@ _SOONEST_RETRY, _LATEST_RETRY = 0.1, 1.0
 
 class Poller:
     _frame: Frame
-    _image: bytes  # what the outputs are to be
+    _image: Image  # what the outputs are to be
     _due: float  # the next poll
     _task: asyncio.Task[None]
 
@@ -134,7 +135,7 @@ class Poller:
         self._task = asyncio.create_task(self._run(self._plan))
         self._task.add_done_callback(end_process_on_error)
 
-    def _image_of(self, frame: Frame) -> bytes:
+    def _image_of(self, frame: Frame) -> Image:
         """Before the first scan, no logic has set the outputs."""
         is_early = self._safe_through_scan is not None and frame.scan <= self._safe_through_scan
         return self._link.interface.safe_image(frame.image) if is_early else frame.image

@@ -11,6 +11,7 @@ from plc.host.board import Board
 from plc.host.link import Link
 from plc.host.messages import Frame
 from plc.model.datatypes import Quality
+from plc.model.paged import Image
 from plc.model.program.alarms import Alarm
 from plc.model.program.members import members_of, require_system
 from plc.protocols.opcua.alarm_names import AlarmNames
@@ -37,7 +38,7 @@ class Conditions:
         self.on_change: Callable[[Iterable[str] | None], None] = lambda names: None
         self._latest: dict[str, Condition] = {}  # by case-folded name
         self._situation: object = None  # from which the doubts were worked out
-        self._overdue_image: bytes | None = None  # while a stalled scan leaves the polled inputs unread
+        self._overdue_image: Image | None = None  # while a stalled scan leaves the polled inputs unread
         self._doubt: int = Code.Good
         self._member_doubts: dict[str, int] = {}
         self.is_behind = False  # the feed has not caught up with the scan in good time
@@ -120,7 +121,7 @@ class Conditions:
             return _BEHIND
         return self._member_doubts.get(name.partition(".")[0], self._doubt) if self._member_doubts else self._doubt
 
-    def _follows_a_bad_input(self, name: str, image: bytes) -> bool:
+    def _follows_a_bad_input(self, name: str, image: Image) -> bool:
         interface, signal = self.names.model.interface, f"{name}.active"
         return interface.has_tag(signal) and interface.tag(signal).quality(image) is Quality.BAD
 

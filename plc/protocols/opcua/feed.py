@@ -9,16 +9,20 @@ from __future__ import annotations
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Protocol
 
 from plc.core.requests import Mode
 from plc.host.link import Link
 from plc.host.messages import Frame
+from plc.model.page_selection import ChangeFinder
+from plc.model.paged import LARGE, PAGE, Image, PagedBytes, Span, changed_pages
 from plc.model.program import Tag
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits, system
 from plc.protocols.opcua.history import RECORD_HEAD, History, history_depth
+from plc.protocols.opcua.large_histories import LargeHistories
 from plc.protocols.opcua.space import Space
 from plc.protocols.opcua.values import (
     Computed,
@@ -82,7 +86,29 @@ class Watch:
         self.quality = frame.image[source.quality_span] if isinstance(source, InImage) else b""
 
 
-Group = tuple[slice, list[tuple[Watch, InImage]]]  # the part of the image that holds some watched tags, and those tags
+Placed = list[tuple[Watch, InImage]]
+Group = tuple[slice, Placed]  # the part of the image that holds some watched tags, and those tags
+
+
+def _in_groups(placed: Placed) -> Iterator[Placed]:
+    """A long array is a group by itself, so that a neighbour's change does not have it compared."""
+    for is_long, run in groupby(placed, lambda pair: pair[1].span.stop - pair[1].span.start > PAGE):
+        while members := list(islice(run, 1 if is_long else _TAGS_IN_A_GROUP)):
+            yield members
+
+
+def _spans(placed: Placed) -> list[Span]:
+    return [(span.start, span.stop) for _, source in placed for span in (source.span, source.quality_span) if span.stop]
+
+
+def _own_bytes(image: Image, before: Image) -> int:
+    """Those that it does not share with the image before it."""
+    is_shared = type(image) is PagedBytes and len(image) == len(before)
+    return PAGE * len(changed_pages(before, image)) if is_shared else len(image)
+
+
+def _history_in(tables: Iterable[HistoryTable | LargeHistories], name: str) -> History | None:
+    return next((history for table in tables if (history := table.history(name))), None)
 
 
 class Feed:
@@ -91,11 +117,13 @@ class Feed:
         self._loop = asyncio.get_running_loop()
         self.space, self._frame = space, frame  # the last that the feed has compared
         self._watches: dict[Subject, Watch] = {}
-        self._table: HistoryTable | None = None  # with many tags it holds the history, in place of a watch for each
+        self._tables: list[HistoryTable | LargeHistories] = []  # for many or large tags, in place of a watch for each
         self._groups: list[Group] | None = None
+        self._finder: ChangeFinder[Group] | None = None  # of the groups, for a large image
         self._computed: list[Watch] = []
         self._of_alarms: dict[str, list[Watch]] = {}
-        self._waiting: deque[tuple[Frame, Space, float]] = deque()
+        self._waiting: deque[tuple[Frame, Space, float, int]] = deque()  # each with the count of bytes before it
+        self._pushed_bytes, self._pushed_image = 0, frame.image
         self._is_scheduled = self._is_polling = False
         self._order = self._history_time = 0
         self._change_program(space, self._frame)
@@ -104,7 +132,7 @@ class Feed:
     def history(self, tag: Tag) -> History | None:
         """For an element, that of its array."""
         for name in (tag.name, tag.name.rpartition("[")[0]):
-            if self._table and (history := self._table.history(name)):
+            if history := _history_in(self._tables, name):
                 return history
             if (watch := self._watches.get((name, Attribute.Value, Role.VIEWER))) and watch.history:
                 return watch.history
@@ -142,8 +170,10 @@ class Feed:
 
     def push(self, frame: Frame, space: Space) -> None:
         waiting = self._waiting
-        waiting.append((frame, space, time.monotonic()))
-        if len(waiting) > 1 and len(waiting) * (len(frame.image) + _FRAME_OVERHEAD) > limits.WAITING_IMAGE_BYTES:
+        waiting.append((frame, space, time.monotonic(), self._pushed_bytes))
+        self._pushed_bytes += _FRAME_OVERHEAD + _own_bytes(frame.image, self._pushed_image)
+        self._pushed_image = frame.image
+        while len(waiting) > 1 and self._pushed_bytes - waiting[0][3] > limits.WAITING_IMAGE_BYTES:
             waiting.popleft()
         self._schedule()
 
@@ -153,7 +183,7 @@ class Feed:
         if waiting and started - waiting[0][2] > limits.LAG_SECONDS:
             waiting = self._waiting = deque([waiting[-1]])
         while waiting and time.monotonic() - started < _SLICE_SECONDS:
-            frame, space, _ = waiting.popleft()
+            frame, space, _, _ = waiting.popleft()
             self._take(frame, space)
             self._after_frame()
         self._schedule()
@@ -190,19 +220,23 @@ class Feed:
         tags, interface = space.model.interface.tags, space.model.interface
         depth = history_depth(tags, self._link.options.opcua_history)
         watched = {str(key).casefold(): watch.history for (key, _, _), watch in self._watches.items() if watch.history}
-        earlier = self._table.history if self._table else lambda name: watched.get(name.casefold())
-        self._table, self._watches = (
-            None,
-            {subject: watch for subject, watch in self._watches.items() if watch.listeners},
-        )
+        old_tables, self._tables = self._tables, []
+
+        def earlier(name: str) -> History | None:
+            return _history_in(old_tables, name) or watched.get(name.casefold())
+
+        self._watches = {subject: watch for subject, watch in self._watches.items() if watch.listeners}
         for watch in self._watches.values():
             watch.source, watch.history = self._source(watch.subject), None
             if isinstance(watch.source, Constant | OfAlarm):
                 self._report(watch, watch.source.read(frame), frame.time)
+        if depth and type(frame.image) is PagedBytes and (large := [tag for tag in tags if tag.type.size > LARGE]):
+            self._tables.append(LargeHistories(large, depth, earlier))
+            tags = tuple(tag for tag in tags if tag.type.size <= LARGE)
         if depth and len(tags) > limits.MANY_TAGS:
             from plc.protocols.opcua.many_tags import HistoryTable
 
-            self._table = HistoryTable(tags, depth, earlier)
+            self._tables.append(HistoryTable(tags, depth, earlier))
             return
         for tag in tags if depth else ():
             subject = (tag.name, Attribute.Value, Role.VIEWER)
@@ -218,12 +252,17 @@ class Feed:
                 self._of_alarms.setdefault(watch.source.alarm, []).append(watch)
         placed = [(watch, watch.source) for watch in watches if isinstance(watch.source, InImage)]
         placed.sort(key=lambda pair: pair[1].span.start)
-        self._groups = []
-        for start in range(0, len(placed), _TAGS_IN_A_GROUP):
-            members = placed[start : start + _TAGS_IN_A_GROUP]
-            spans = [span for _, source in members for span in (source.span, source.quality_span) if span.stop]
-            self._groups.append((slice(min(s.start for s in spans), max(s.stop for s in spans)), members))
+        self._groups, self._finder = [], None
+        for members in _in_groups(placed):
+            starts, stops = zip(*_spans(members), strict=True)
+            self._groups.append((slice(min(starts), max(stops)), members))
         return self._groups
+
+    def _changed(self, groups: list[Group], before: Image, image: Image) -> list[Group]:
+        if type(image) is not PagedBytes:
+            return [group for group in groups if image[group[0]] != before[group[0]]]
+        self._finder = self._finder or ChangeFinder((group, _spans(group[1])) for group in groups)
+        return self._finder.changed(before, image)
 
     def _compare(self, frame: Frame, everything: bool, is_gap: bool = False) -> None:
         """The hot loop: it runs for every tag that changes in every scan."""
@@ -232,11 +271,10 @@ class Feed:
         now = ticks(frame.time)
         self._history_time = max(now, self._history_time + 10)  # history stays sorted if the clock is set back
         stamps, head = int64(now) * 2, RECORD_HEAD.pack(self._history_time, in_fault)
-        if self._table:
-            self._table.take(image, self._history_time, in_fault)
-        for span, members in self._regroup() if self._groups is None else self._groups:
-            if not everything and image[span] == before[span]:
-                continue
+        for table in self._tables:
+            table.take(image, self._history_time, in_fault)
+        groups = self._regroup() if self._groups is None else self._groups
+        for _, members in groups if everything else self._changed(groups, before, image):
             for watch, source in members:
                 raw, quality = image[source.span], image[source.quality_span]
                 if raw == watch.raw and quality == watch.quality and not everything:

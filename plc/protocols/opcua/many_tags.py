@@ -7,26 +7,29 @@ module, and so do not pay for NumPy in memory and start-up time.
 from __future__ import annotations
 
 import math
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from plc.model.paged import PAGE, Image, PagedBytes, changed_pages, page_of
 from plc.model.program import Tag
 from plc.protocols.opcua.history import History
 
 _NO_RECORD = 2  # neither false nor true
+_ALL = slice(None)
+_TAGS_FOR_A_PAGE = 2000  # taking so many with all the others costs as much as taking one page's by themselves
 
 
-def mark_changes(marks: bytearray, old: bytes, new: bytes, number: int) -> None:
+def mark_changes(marks: memoryview, old: bytes, new: bytes, number: int) -> None:
     """Sets the mark of each byte that differs to `number`, which is above every mark so far."""
     view, differs = np.frombuffer(marks, np.uint8), np.frombuffer(old, np.uint8) != np.frombuffer(new, np.uint8)
     np.maximum(view, differs.view(np.uint8) * np.uint8(number), out=view)
 
 
-def settle_marks(settled: array[int], marks: bytearray, times: list[int]) -> None:
+def settle_marks(settled: memoryview, marks: bytearray, times: list[int]) -> None:
     """Gives each marked byte the time that its mark stands for."""
     view = np.frombuffer(marks, np.uint8)
     np.copyto(np.frombuffer(settled, np.int64), np.array(times, np.int64)[view], where=view != 0)
@@ -45,11 +48,23 @@ class _Part:
         self._places = np.array(offsets) // self._step
         self.latest, self.cells = np.zeros(len(offsets), self.type), np.zeros(cells, self.type)
 
-    def take(self, image: bytes) -> Any:
-        """Gives which of them differ from the image before."""
+    def columns_on(self, page: int) -> Any:
+        """Those that have a byte on it."""
+        order, offsets = self._by_offset
+        first, end = offsets.searchsorted((page * PAGE - self.type.itemsize + 1, (page + 1) * PAGE))
+        return order[first:end]
+
+    @cached_property
+    def _by_offset(self) -> tuple[Any, Any]:
+        order = np.argsort(self._places)
+        return order, self._places[order] * self._step
+
+    def take(self, image: bytes | bytearray, columns: Any) -> Any:
+        """Gives which of these differ from the image before."""
         count = (len(image) - self.type.itemsize) // self._step + 1
-        before, self.latest = self.latest, np.ndarray(count, self.type, image, strides=(self._step,))[self._places]
-        return self.latest != before
+        latest = np.ndarray(count, self.type, image, strides=(self._step,))[self._places[columns]]
+        differs, self.latest[columns] = latest != self.latest[columns], latest
+        return differs
 
 
 class _Rings:
@@ -66,13 +81,19 @@ class _Rings:
         self._fault = np.full(len(tags), _NO_RECORD, np.int8)  # in each tag's last record
         self._next = np.arange(len(tags))  # each tag's cell for its next record
 
-    def take(self, image: bytes, time: int, in_fault: bool) -> None:
-        is_new = self._fault != in_fault
+    def columns_on(self, pages: list[int]) -> Any:
+        """Some may come twice, which does no harm."""
+        return np.concatenate([part.columns_on(page) for part in self._parts.values() for page in pages])
+
+    def take(self, image: bytes | bytearray, time: int, in_fault: bool, columns: Any = _ALL) -> None:
+        is_new = self._fault[columns] != in_fault
         for part in self._parts.values():
-            is_new |= part.take(image)
-        changed = np.flatnonzero(is_new)
+            is_new |= part.take(image, columns)
+        changed = np.flatnonzero(is_new) if columns is _ALL else columns[is_new]
+        if not len(changed):
+            return
         cells = self._next[changed]
-        self._stamps[cells], self._fault[:] = 2 * time + in_fault, in_fault
+        self._stamps[cells], self._fault[columns] = 2 * time + in_fault, in_fault
         for part in self._parts.values():
             part.cells[cells] = part.latest[changed]
         cells += len(self._next)
@@ -108,15 +129,33 @@ class HistoryTable:
             alike[_shape(tag)].append(tag)
         self._depth, self._rings = depth, {shape: _Rings(each, depth) for shape, each in alike.items()}
         self._columns: dict[str, tuple[Tag, int]] = {}
+        self._last: tuple[Image, bool] | None = None
+        self._flat = bytearray()  # a large image, in the one piece that NumPy needs
         for shape, members in alike.items():
             for column, tag in enumerate(members):
                 self._columns[tag.name.casefold()] = tag, column
                 if (before := earlier(tag.name)) and (records := History(tag, depth, before).records):
                     self._rings[shape].start_with(column, records)
 
-    def take(self, image: bytes, time: int, in_fault: bool) -> None:
+    def take(self, image: Image, time: int, in_fault: bool) -> None:
+        pages = self._follow(image, in_fault) if isinstance(image, PagedBytes) else None
+        flat = self._flat if isinstance(image, PagedBytes) else image
         for rings in self._rings.values():
-            rings.take(image, time, in_fault)
+            if pages is None:
+                rings.take(flat, time, in_fault)
+            elif len(columns := rings.columns_on(pages)):
+                rings.take(flat, time, in_fault, columns)
+
+    def _follow(self, image: PagedBytes, in_fault: bool) -> list[int] | None:
+        """Gives the pages that have changed, or None if all the tags are to be looked at."""
+        last, self._last = self._last, (image, in_fault)
+        if last is None:
+            self._flat[:] = bytes(image)
+            return None
+        pages = changed_pages(last[0], image)
+        for page in pages:
+            self._flat[page * PAGE : (page + 1) * PAGE] = page_of(image, page)
+        return pages if last[1] == in_fault and 0 < len(pages) * _TAGS_FOR_A_PAGE < len(self._columns) else None
 
     def history(self, name: str) -> History | None:
         """A copy, as it is now."""

@@ -109,7 +109,7 @@ class _LatestChanges:
 
 
 def _latest_settled(times: bytes, marks: Marks) -> int:
-    return max(memoryview(times).cast("q")) if times else 0
+    return max(memoryview(times).cast("q")) or marks.start if times else 0
 
 
 def _shortened(spans: Sequence[bytes], lengths: Sequence[tuple[int, int]], width: int) -> Sequence[bytes]:

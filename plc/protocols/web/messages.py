@@ -146,6 +146,8 @@ def json_value(value: Value, datatype: DataType) -> Value:
     """The public value, as text where JSON or JavaScript would spoil the number."""
     if datatype.is_date:
         return format_value(value, datatype).split() if datatype.count else format_value(value, datatype)
+    if datatype.count and datatype.is_integer and datatype.width < 8:
+        return list(value)  # no element needs a look, and there may be millions
     return _portable(to_public(value, datatype))
 
 

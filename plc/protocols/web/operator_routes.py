@@ -14,6 +14,7 @@ from plc.host.messages import Frame
 from plc.model.datatypes import Quality, Value
 from plc.model.program import Interface
 from plc.protocols.access import Role
+from plc.protocols.web.long_arrays import ArrayUpdates
 from plc.protocols.web.messages import ApiError, Body, Json, json_value, read_body, read_quality, reply
 from plc.protocols.web.published import TagChanges, describe_project
 from plc.protocols.web.station import STATION, TOKEN, admit
@@ -77,7 +78,11 @@ def _quality_write(interface: Interface, name: str, quality: Quality) -> Write:
 class OperatorSocket(Socket):
     def __init__(self, request: web.Request) -> None:
         super().__init__(request)
-        self._changes = TagChanges(self.link)
+        try:
+            self._arrays = ArrayUpdates(request.query.get("arrays", "whole"))
+        except ValueError:
+            raise ApiError("invalid", "'arrays' is whole, changes or start") from None
+        self._changes = TagChanges(self.link, self._arrays)
         self._may_read = False
         self._signals_sent: dict[str, tuple[Value, str]] = {}
 
@@ -92,7 +97,7 @@ class OperatorSocket(Socket):
         self._may_read = self.station.sessions.by_token(self.request[TOKEN]).may(Role.VIEWER)
         if self._may_read:
             return self._with_screen_signals(self._changes.messages())
-        self._changes = TagChanges(self.link)
+        self._changes = TagChanges(self.link, self._arrays)
         return [{"type": "heartbeat"}]
 
     def _with_screen_signals(self, messages: list[Json]) -> list[Json]:

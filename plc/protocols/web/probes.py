@@ -61,7 +61,7 @@ class Probes:
 
     def listen(self, listener: Listener, signals: Iterable[Signal]) -> None:
         """Replaces what the listener had. Its first call comes at once, with the last scan."""
-        self._wanted[listener] = [span for signal in signals for span in spans_of(signal)]
+        self._wanted[listener] = [span for signal in signals for span in signal.spans]
         self._ask()
         self._newcomers[listener] = self._asked
 
@@ -136,11 +136,6 @@ def pinned_by(forces: dict[str, Signal], watched: dict[str, Signal]) -> dict[str
 
 def _meet(one: Signal, other: Signal) -> bool:
     return one.offset < other.offset + other.type.size and other.offset < one.offset + one.type.size
-
-
-def spans_of(signal: Signal) -> list[tuple[int, int]]:
-    value, at = (signal.offset, signal.offset + signal.type.size), signal.quality_offset
-    return [value] if at is None else [value, (at, at + signal.type.length)]
 
 
 def memory_slices(spans: list[tuple[int, int]]) -> list[slice]:

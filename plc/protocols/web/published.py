@@ -8,13 +8,16 @@ from typing import NamedTuple
 from plc.core.requests import Mode
 from plc.host.link import Link
 from plc.host.messages import Frame
-from plc.model.datatypes import Buffer, Quality
+from plc.model.datatypes import Quality, Readable
+from plc.model.page_selection import ChangeFinder, Selection
+from plc.model.paged import PagedBytes
 from plc.model.program import Encoding, Interface, Selector, Signal, Tag
 from plc.model.program.alarms import Alarm
 from plc.model.program.members import members_of
 from plc.model.values import MILLISECOND
+from plc.protocols.web.long_arrays import ArrayUpdates, changed_elements, is_long, start_of
 from plc.protocols.web.messages import Json, json_value
-from plc.protocols.web.probes import memory_slices, spans_of
+from plc.protocols.web.probes import memory_slices
 from plc.protocols.web.screen_pages import find_page, member_screens
 
 _TAGS_IN_A_BLOCK = 64
@@ -103,18 +106,18 @@ def condition(frame: Frame, scan: int) -> Json:
     }
 
 
-def quality_label(signal: Signal, memory: Buffer, frame: Frame) -> str:
+def quality_label(signal: Signal, memory: Readable, frame: Frame) -> str:
     return (Quality.BAD if frame.mode is Mode.FAULT else signal.quality(memory)).label
 
 
-def reading(signals: Mapping[str, Signal], memory: Buffer, frame: Frame) -> Json:
+def reading(signals: Mapping[str, Signal], memory: Readable, frame: Frame) -> Json:
     return {
         "values": {name: json_value(signal.read(memory), signal.type) for name, signal in signals.items()},
         "quality": {name: quality_label(signal, memory, frame) for name, signal in signals.items()},
     }
 
 
-def fingerprint(signal: Signal, memory: Buffer) -> bytes:
+def fingerprint(signal: Signal, memory: Readable) -> bytes:
     """Changes when the signal's value or quality does, and costs far less than reading them."""
     value, at = bytes(memory[signal.offset : signal.offset + signal.type.size]), signal.quality_offset
     return value if at is None else value + memory[at : at + signal.type.length]
@@ -130,37 +133,67 @@ class _Block(NamedTuple):
 def _blocks(tags: Sequence[Tag]) -> list[_Block]:
     tags = sorted(tags, key=lambda tag: tag.offset)
     groups = (tags[start : start + _TAGS_IN_A_BLOCK] for start in range(0, len(tags), _TAGS_IN_A_BLOCK))
-    return [_Block(group, memory_slices(sorted(span for tag in group for span in spans_of(tag)))) for group in groups]
+    return [_Block(group, memory_slices(sorted(span for tag in group for span in tag.spans))) for group in groups]
+
+
+def _finder(tags: Sequence[Tag]) -> ChangeFinder[Sequence[Tag]]:
+    """The same blocks for a large memory, in which a long array is a block by itself."""
+    short = sorted((tag for tag in tags if not is_long(tag)), key=lambda tag: tag.offset)
+    groups = [short[start : start + _TAGS_IN_A_BLOCK] for start in range(0, len(short), _TAGS_IN_A_BLOCK)]
+    groups += [[tag] for tag in tags if is_long(tag)]
+    return ChangeFinder((group, [span for tag in group for span in tag.spans]) for group in groups)
 
 
 class TagChanges:
     """One client's updates. Each holds the tags that differ from what the client was last sent."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, link: Link, arrays: ArrayUpdates = ArrayUpdates.WHOLE) -> None:
+        self._link, self._arrays = link, arrays
         self._generation = -1
         self._frame: Frame | None = None
+        self._tags: Sequence[Tag] = ()
         self._blocks: list[_Block] = []
+        self._finder: ChangeFinder[Sequence[Tag]] | None = None  # in their place
 
     def messages(self) -> list[Json]:
         link = self._link
         frame = link.frame()
         messages: list[Json] = []
         if self._generation != link.generation:
-            self._generation, self._frame = link.generation, None
-            self._blocks = _blocks(link.interface.tags)
+            self._take_program(frame)
             messages.append({"type": "project", **describe_project(link.interface, link.options.field)})
-        changed = {tag.name: tag for tag in self._changed(frame)}
+        changed, before = self._changed(frame), self._frame
         self._frame = frame
-        state = condition(frame, link.system(frame).scans) | reading(changed, frame.image, frame)
-        return [*messages, {"type": "state", **state}]
+        if before and self._finder and self._arrays is not ArrayUpdates.WHOLE:
+            readings = _reading_of_changes(changed, before, frame)
+        else:
+            readings = reading({tag.name: tag for tag in changed}, frame.image, frame)
+        return [*messages, {"type": "state", **condition(frame, link.system(frame).scans), **readings}]
 
-    def _changed(self, frame: Frame) -> tuple[Tag, ...]:
-        before, tags = self._frame, self._link.interface.tags
+    def _take_program(self, frame: Frame) -> None:
+        self._generation, self._frame, tags = self._link.generation, None, self._link.interface.tags
+        self._tags = tags = tuple(map(start_of, tags)) if self._arrays is ArrayUpdates.START else tags
+        self._blocks, self._finder = ([], _finder(tags)) if type(frame.image) is PagedBytes else (_blocks(tags), None)
+
+    def _changed(self, frame: Frame) -> Sequence[Tag]:
+        before = self._frame
         if before is None or before.mode is not frame.mode:
-            return tags
+            return self._tags
         if before is frame:
             return ()
         old, new = before.image, frame.image
+        if self._finder:
+            found = (tag for group in self._finder.changed(old, new) for tag in group)
+            return [tag for tag in found if is_long(tag) or fingerprint(tag, old) != fingerprint(tag, new)]
         moved = (block for block in self._blocks if any(old[part] != new[part] for part in block.parts))
-        return tuple(tag for block in moved for tag in block.tags if fingerprint(tag, old) != fingerprint(tag, new))
+        return [tag for block in moved for tag in block.tags if fingerprint(tag, old) != fingerprint(tag, new)]
+
+
+def _reading_of_changes(tags: Sequence[Tag], old: Frame, new: Frame) -> Json:
+    readings = reading({tag.name: tag for tag in tags if not is_long(tag)}, new.image, new)
+    for tag in filter(is_long, tags):
+        if runs := changed_elements(tag, old.image, new.image):
+            readings.setdefault("elements", {})[tag.name] = runs
+        if old.mode is not new.mode or Selection(tag.spans[1:]).differs(old.image, new.image):
+            readings["quality"][tag.name] = quality_label(tag, new.image, new)
+    return readings

@@ -12,7 +12,7 @@ from plc.model.datatypes import Quality, Value
 from plc.model.program import Signal
 from plc.model.program.members import members_of, require_system
 from plc.protocols.web.messages import json_value
-from plc.protocols.web.probes import Listener, Probes, known_signals, spans_of
+from plc.protocols.web.probes import Listener, Probes, known_signals
 
 
 class ScreenSignals:
@@ -52,7 +52,7 @@ class ScreenSignals:
     async def _listen(self) -> None:
         program = await self._probes.program()
         self._wanted = known_signals(program, list(self._link.interface.screen_plan.probed))
-        self._places = [slice(*span) for signal in self._wanted.values() for span in spans_of(signal)]
+        self._places = [slice(*span) for signal in self._wanted.values() for span in signal.spans]
         if self._wanted:
             self._probes.listen(self._take, self._wanted.values())
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from aiohttp import web
 
 from plc.host.messages import Frame
-from plc.model.datatypes import Buffer
+from plc.model.datatypes import Readable
 from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag, UnknownSignal
 from plc.protocols.access import Role
@@ -97,7 +97,7 @@ class Watch(Stream):
         self._probed = scan, memory
         self._note(scan, self.link.as_shown(memory, self._frame), self._frame)
 
-    def _note(self, scan: int, memory: Buffer, frame: Frame) -> None:
+    def _note(self, scan: int, memory: Readable, frame: Frame) -> None:
         seen = (frame.mode, [fingerprint(signal, memory) for signal in self._signals.values()])
         if seen == self._last or self._generation != self.link.generation:
             return

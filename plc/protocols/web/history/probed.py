@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from plc.host.link import Link
+from plc.model.paged import Image
 from plc.model.program import Signal
 from plc.model.program.members import SystemInterface
 from plc.protocols.web.history.marks import Mark
@@ -23,7 +24,7 @@ class ProbedHistory:
         plan = self._link.interface.screen_plan
         return name in plan.trended and name in plan.probed
 
-    def add_scan(self, scan: int, time: int, mark: Mark, image: bytes) -> None:
+    def add_scan(self, scan: int, time: int, mark: Mark, image: Image) -> None:
         source, interface = self._source, self._link.interface
         self.last_scan, self._memory = scan, source.memory
         if self._signals is not source.signals:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from plc.model.datatypes import Buffer
+from plc.model.datatypes import Readable
 from plc.model.program import Interface, Signal
 from plc.model.program.members import members_of
 from plc.protocols.web.history.marks import Mark
-from plc.protocols.web.probes import memory_slices, spans_of
+from plc.protocols.web.probes import memory_slices
 
 _MOST_SAMPLES, _MOST_BYTES = 2048, 4_000_000
 
@@ -27,7 +27,7 @@ class Samples:
     def __init__(self, interface: Interface, signals: Iterable[Signal]) -> None:
         modes = {member.name: member.mode for member in members_of(interface)}
         with_modes = [(signal, modes.get(signal.name.partition(".")[0])) for signal in signals]
-        spans = [span for signal, _ in with_modes for span in spans_of(signal)]
+        spans = [span for signal, _ in with_modes for span in signal.spans]
         self._slices = memory_slices(sorted(spans + [(at, at + 1) for _, at in with_modes if at is not None]))
         places = {
             at: place for place, at in enumerate(at for part in self._slices for at in range(part.start, part.stop))
@@ -50,7 +50,7 @@ class Samples:
         self.marks: list[Mark] = []
         self.data = bytearray()
 
-    def add(self, time: int, mark: Mark, memory: Buffer) -> bool:
+    def add(self, time: int, mark: Mark, memory: Readable) -> bool:
         """Says whether it is full."""
         self.times.append(time)
         self.marks.append(mark)

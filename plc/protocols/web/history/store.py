@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from plc.model.datatypes import Buffer, Kind
+from plc.model.datatypes import Kind, Readable
 from plc.model.moments import DAY
 from plc.model.program import Interface, Signal
 from plc.protocols.web.history.marks import Mark
@@ -40,7 +40,7 @@ class Store:
         if before.columns:
             self._traces.keep_only({column.signal.name for column in self._samples.columns})
 
-    def add(self, time: int, mark: Mark, memory: Buffer) -> None:
+    def add(self, time: int, mark: Mark, memory: Readable) -> None:
         self.last_time, self.mark = max(time, self.last_time), mark
         if self._samples.add(self.last_time, mark, memory):
             self._take_samples()
