@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import secrets
 import sys
@@ -17,6 +18,7 @@ import typer
 
 from plc.model.diagnostics import PlcError
 from plc.model.values import parse_endpoint
+from plc.support.quick_imports import collector_paused
 
 if TYPE_CHECKING:
     from plc.core.calendar import TimeSetting
@@ -110,7 +112,6 @@ def load_project(
 ) -> Build:
     """Compiles it, and prints its warnings."""
     parameters = assignments(settings)
-    from plc.frontend import loader
     from plc.model.allowance import Allowance
     from plc.model.sources import Sources
 
@@ -119,7 +120,11 @@ def load_project(
         sources.questions_dialect = True
         # A busy machine does not shorten this time, and any program of a usual size is searched whole.
         sources.allowance = Allowance(time.process_time, least=10)
-    build = loader.build(sources, parameters, dialect_name(dialect))
+    with collector_paused():
+        from plc.frontend import loader
+
+        build = loader.build(sources, parameters, dialect_name(dialect))
+        gc.freeze()  # the program lives as long as the command, so the collector need not look at it, even at the exit
     for warning in build.program.warnings:
         print(warning, file=sys.stderr)
     return build

@@ -33,6 +33,7 @@ class Board:
     SCANS_AT_START: Final = 17  # the count that the retained state brought
     ALARM_REPORTS: Final = 18  # how many the scan has made
     ALARM_CHANGES_DONE: Final = 19  # how many the supervisor has put in the journal
+    TARGET_KEY: Final = 20  # of the machine code that the scan can run, once it has loaded LLVM
 
 
 SIZE = 256

@@ -20,7 +20,7 @@ def main(role: ProcessRole) -> None:
 
 
 def _run(role: ProcessRole) -> None:
-    from plc.host.board import open_board
+    from plc.host.board import Board, open_board
     from plc.host.channel import connect
     from plc.host.log_lines import format_own_output
     from plc.host.messages import Orders
@@ -36,16 +36,20 @@ def _run(role: ProcessRole) -> None:
     except (EOFError, OSError):
         return
     format_own_output(orders.log_format)
+    board = open_board(orders.board)
     if role is ProcessRole.SCAN:
+        from plc.backend.llvm.machine_code import target_key
+
+        board[Board.TARGET_KEY] = target_key()
         from plc.host.scan_process import run_scan
 
         gc.freeze()
         gc.enable()
-        run_scan(supervisor, orders.token, open_board(orders.board))
+        run_scan(supervisor, orders.token, board)
     else:
         from plc.host.server_process import run_server
 
-        run_server(role, supervisor, orders.token, open_board(orders.board))
+        run_server(role, supervisor, orders.token, board)
 
 
 if __name__ == "__main__":

@@ -110,7 +110,6 @@ class Supervisor:
 
     async def _start(self, scan: ScanChild, project: ProjectChoice) -> None:
         # Imported here, so that the children load meanwhile.
-        from plc.host.draft_loader import DraftLoader
         from plc.host.file_watcher import Reloader
         from plc.host.project_files import ProjectFiles
         from plc.host.server_requests import ServerRequests
@@ -124,7 +123,11 @@ class Supervisor:
                 self._servers.add(role)
         files = ProjectFiles(project, self._options)
         self._reloader = Reloader(session, files, self._console, self._spawn)
-        drafts = DraftLoader(session, files, self._console) if self._options.edit else None
+        drafts = None
+        if self._options.edit:
+            from plc.host.draft_loader import DraftLoader
+
+            drafts = DraftLoader(session, files, self._console)
         self._requests = ServerRequests(
             session,
             self._status,
@@ -135,6 +138,7 @@ class Supervisor:
             self._reloader,
             drafts,
         )
+        await self._learn_target(scan)
         self._scan_address = await session.start()
         roles = self._servers.roles
         await asyncio.gather(
@@ -148,6 +152,14 @@ class Supervisor:
         self._announce()
         self._session_changed()  # a client may have loaded a program while the other servers were starting
         gc.collect()
+
+    async def _learn_target(self, scan: ScanChild) -> None:
+        """If the machine code is in the cache, only the scan then loads LLVM, which takes 40 MB."""
+        from plc.backend.llvm.machine_code import tell_target_key
+
+        while not self._board[Board.TARGET_KEY] and scan.process.poll() is None:
+            await asyncio.sleep(0.005)
+        tell_target_key(self._board[Board.TARGET_KEY])
 
     def _keep_running(self, role: ProcessRole) -> None:
         self._spawn(self._servers.keep_running(role, self._scan_address, self._requests.on_message))

@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from plc.model.quick_values import quick_value
+
 _QUOTED_WIDTH = 160
 _MOST_CANDIDATES = 2000
 _MOST_COMPARED = 50
@@ -20,7 +22,7 @@ class PlcError(Exception):
     """Something that the user can mend; the message names the cause."""
 
 
-@dataclass(frozen=True, slots=True, order=True)
+@quick_value(order=True)
 class Position:
     """Lines and columns count from 1."""
 
@@ -37,7 +39,7 @@ class Position:
         return self
 
 
-@dataclass(frozen=True, slots=True)
+@quick_value()
 class Span:
     """From `start` up to `end`, which it does not include. For an element of a drawing, both are where it starts."""
 

@@ -16,6 +16,7 @@ from functools import partial
 from typing import Any
 
 _PACKAGES = ("plc.", "asyncua.")  # any other class, such as one of a user's plant model, is left alone
+_MANY_OBJECTS = 20_000
 _private: Any = dataclasses
 _compile_method, _process_class = vars(dataclasses).get("_create_fn"), vars(dataclasses).get("_process_class")
 
@@ -29,7 +30,16 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if gc.get_count()[0] > _MANY_OBJECTS:
+                gc.collect(1)  # left to itself, the collector would look at all of them once for each generation
             gc.enable()
+
+
+def age_all_objects() -> None:
+    """What an import has made is here to stay, and the collector would take several looks to learn that."""
+    if not gc.get_freeze_count():
+        gc.freeze()
+        gc.unfreeze()  # which leaves them in the oldest generation
 
 
 @contextmanager

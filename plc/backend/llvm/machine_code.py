@@ -13,6 +13,8 @@ from plc.ir.assembly import Build
 from plc.support import cache as disk_cache
 from plc.support.stack import deep_stack
 
+_told_key = 0
+
 
 @cache
 def llvm() -> Any:
@@ -35,6 +37,19 @@ def _processor() -> tuple[str, str]:
     return llvm().get_host_cpu_name(), features
 
 
+@cache
+def target_key() -> int:
+    """Stands for all that an object file depends on besides its text. It is not 0, and fits 63 bits."""
+    target = repr((llvmlite.__version__, llvm().get_process_triple(), _processor()))
+    return int.from_bytes(hashlib.sha256(target.encode()).digest()[:8]) >> 1 | 1
+
+
+def tell_target_key(key: int) -> None:
+    """With the key of the process that will run the code, this one loads LLVM only if the cache lacks something."""
+    global _told_key
+    _told_key = key
+
+
 def target_machine() -> Any:
     """A new one each time, since an execution engine takes it over."""
     cpu, features = _processor()
@@ -50,7 +65,8 @@ def compile_object(build: Build, forcing: bool = False) -> bytes:
 
 
 def compile_text(text: str) -> bytes:
-    key = hashlib.sha256(repr((llvmlite.__version__, llvm().get_process_triple(), _processor(), text)).encode())
+    key = hashlib.sha256(f"{_told_key or target_key()}\n".encode())
+    key.update(text.encode())
     return disk_cache.cached(f"{key.hexdigest()}.o", lambda: _compile(text))
 
 

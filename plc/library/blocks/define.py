@@ -67,7 +67,7 @@ class Function(Block):
 
 
 def attributes_of(definition: type[Block]) -> dict[str, Any]:
-    return {key.rstrip("_"): value for base in definition.__mro__[::-1] for key, value in vars(base).items()}
+    return {key.rstrip("_"): value for base in definition.__mro__[-2::-1] for key, value in vars(base).items()}
 
 
 def declared_pins(definition: type[Block], role: str) -> list[Pin]:

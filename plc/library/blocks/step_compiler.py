@@ -7,9 +7,9 @@ import ast
 import inspect
 import linecache
 import operator
-import textwrap
 from collections.abc import Callable
 from functools import cache, reduce
+from itertools import takewhile
 from typing import Any
 
 from plc import ir
@@ -47,13 +47,19 @@ _OPERATORS: dict[type, tuple[str, Callable[..., Any]]] = {
 }
 
 
-@cache
-def _parse(function: Callable[..., Any]) -> ast.FunctionDef:
-    # inspect.getsource would first resolve the path of every imported module, to find this one.
+def source_of(function: Callable[..., Any]) -> str:
+    """It goes by the indentation. `inspect.getsource` takes longer than all the rest of lowering a step."""
     code = function.__code__
     lines = linecache.getlines(code.co_filename, function.__globals__)[code.co_firstlineno - 1 :]
-    source = textwrap.dedent("".join(inspect.getblock(lines)))
-    definition = ast.parse(source).body[0]
+    margin = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
+    head = next(number for number, line in enumerate(lines, 1) if line.startswith(f"{margin}def "))
+    body = takewhile(lambda line: line.isspace() or line.startswith((f"{margin} ", f"{margin})")), lines[head:])
+    return "".join(line.removeprefix(margin) for line in (*lines[:head], *body))
+
+
+@cache
+def _parse(function: Callable[..., Any]) -> ast.FunctionDef:
+    definition = ast.parse(source_of(function)).body[0]
     assert isinstance(definition, ast.FunctionDef)
     return definition
 

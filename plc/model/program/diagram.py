@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, get_args
 from plc.model.datatypes import DataType, Value
 from plc.model.diagnostics import Position
 from plc.model.program.formulas import Formula, Logic
+from plc.model.quick_values import quick_value
 
 MOST_TERMS = 64  # that a diagram keeps of one pin
 
@@ -50,7 +51,7 @@ class PinTerm(NamedTuple):
         return self.start is not None
 
 
-@dataclass(frozen=True, slots=True)
+@quick_value()
 class Pin:
     name: str
     signal: str | None = None  # the value at an output pin, or behind the edge detector of an input
@@ -66,7 +67,7 @@ class Pin:
     labels: Labels = field(default=(), compare=False)  # of a port that is declared as an enum
 
 
-@dataclass(frozen=True, slots=True)
+@quick_value()
 class Box:
     """Shown as `21.RS1`: its number, then its name."""
 
@@ -94,7 +95,7 @@ class Box:
         return self.kind in _CHART_KINDS
 
 
-@dataclass(frozen=True, slots=True)
+@quick_value()
 class Wire:
     """Its ends are each an index into `Diagram.boxes` and an index into that box's outputs or inputs."""
 

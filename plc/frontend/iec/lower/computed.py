@@ -78,7 +78,9 @@ class Computed:
                         self._note(node.target)
                     waiting.append(node.value)
                 case tree.Chain():
-                    waiting += [node.first, *(link.operand for link in node.links)]
+                    waiting += [node.first, *[link.operand for link in node.links]]
+                case list() | tuple():
+                    waiting += node
                 case tree.Conversion() | tree.Unary():
                     waiting.append(node.operand)
                 case tree.Delivery():
@@ -94,8 +96,6 @@ class Computed:
 
     def _inside(self, node: object) -> Iterator[object]:
         match node:
-            case list() | tuple():
-                yield from node
             case tree.If():
                 yield from (node.branches, node.otherwise)
             case tree.Case():

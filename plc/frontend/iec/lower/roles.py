@@ -26,6 +26,7 @@ class _Index(NamedTuple):
 
 _Part = tuple[Variable | _Index, ...]  # the way from a variable to a part of it
 _Write = tuple[_Part, Role]
+_INERT = frozenset({tree.Constant, tree.Member, type(None), bool, int, str})  # nothing inside these is written
 
 
 class _Spans:
@@ -108,13 +109,20 @@ class _Writes:
         self._entered: set[Record | tree.Action] = set()
         self.called: set[Variable] = set()  # the instances
         waiting: list[object] = [(run.call, run.trigger) for run in program.runs]
-        while waiting:
+        while waiting:  # every compile comes here, so the usual kinds of node are spared the `match`
             node = waiting.pop()
-            if type(node) is tree.Chain:  # most nodes are of these kinds, and every compile comes here
-                waiting += [node.first, *(link.operand for link in node.links)]
-            elif type(node) is tree.Path:
+            if type(node) in _INERT:
+                continue
+            if type(node) is tree.Path:
                 waiting += node.steps
-            elif node and type(node) not in (tree.Constant, tree.Member):
+            elif type(node) is list or type(node) is tuple:
+                waiting += node
+            elif type(node) is tree.Chain:
+                waiting += [node.first, *[link.operand for link in node.links]]
+            elif type(node) is tree.Assignment:
+                self._note(node.target, Role.ONLY_RESET if only_resets(node) else Role.COMPUTED)
+                waiting += (node.target, node.value)
+            else:
                 waiting += self._visit(node)
         for line in program.access_paths:
             if _lies_in_a_block(line.path):
@@ -136,8 +144,6 @@ class _Writes:
                 return node
             case dict():
                 return node.values()
-            case tree.Assignment():
-                self._note(node.target, Role.ONLY_RESET if only_resets(node) else Role.COMPUTED)
             case tree.Delivery():
                 self._note(node.target)
             case tree.For():

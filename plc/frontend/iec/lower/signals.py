@@ -18,6 +18,7 @@ from plc.model.program.charts import ChartInstance
 
 MAX_SIGNALS = 1_000_000
 _PUBLIC = ("STRUCT", "VAR_INPUT", "VAR_OUTPUT", "VAR_IN_OUT")
+_ELEMENTARY = (Scalar, Text)  # `Scalar | Text` would be built anew for each signal
 
 
 class Leaf(NamedTuple):
@@ -73,7 +74,7 @@ def is_shown(member: Variable, record: Record) -> bool:
 def leaves(
     name: str, datatype: Type, offset: int, quality_offset: int, retain: bool | None, public: bool = True
 ) -> Iterator[Leaf]:
-    if isinstance(datatype, Scalar | Text):
+    if isinstance(datatype, _ELEMENTARY):
         yield Leaf(name, datatype, datatype.data, offset, quality_offset, 0, bool(retain), public)
     elif isinstance(datatype, Record):
         for member in shown_members(datatype):

@@ -35,7 +35,7 @@ class Variable:
     @property
     def by_reference(self) -> bool:
         """Then its place holds an address. Scalars and strings are copied in and out, as matiec does."""
-        return self.is_open or (self.section == "VAR_IN_OUT" and isinstance(self.type, Array | Record))
+        return type(self.type) is OpenArray or (self.section == "VAR_IN_OUT" and isinstance(self.type, Array | Record))
 
     @property
     def is_open(self) -> bool:
