@@ -14,7 +14,7 @@ from benchmarks.rows import Options, Row
 SPEED = (
     "real_programs",
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
-    *("stepping", "plants", "running", "systems", "alarms", "seeking", "edits", "proofs"),
+    *("stepping", "plants", "running", "systems", "alarms", "imports", "seeking", "edits", "proofs"),
     *("release_starts", "release_compiles"),
 )
 ENDURANCE = ("kills", "mishaps", "online_changes", "soak", "limits", "reader_fuzz")

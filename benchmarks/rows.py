@@ -61,6 +61,11 @@ def bounded_ratio(what: str, unit: str, ours: float, peer: str, theirs: float, *
     )
 
 
+def growth(what: str, unit: str, large: float, usual: float) -> Row:
+    """Ten times the size may cost little more than ten times as much."""
+    return bounded_ratio(what, unit, large, "a tenth of the size", usual, at_most=12)
+
+
 def bounded(what: str, unit: str, ours: float, *, at_most: float) -> Row:
     return Row(what, figure(ours, unit), goal=f"≤ {at_most:g} {unit}".strip(), met=ours <= at_most)
 

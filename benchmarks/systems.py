@@ -1,4 +1,4 @@
-"""Systems of 100 and 1,000 small controllers with all servers: start, cycle and memory, against one alone."""
+"""Systems of 100 and 1,000 small controllers against one alone, and ten waterworks against one."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import asyncio
 import csv
 import logging
 import secrets
+import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -13,9 +14,11 @@ from typing import NamedTuple
 
 from asyncua import Client
 
-from benchmarks.rows import Options, Row, bounded, figure, percentile
+from benchmarks.caches import folder_with_own_cache
+from benchmarks.rows import Options, Row, bounded, figure, growth, percentile
+from plc import Controller
 from plc.testing.process import ServingProcess
-from tests.workloads.crowd import processes
+from tests.workloads.crowd import processes, proportional_megabytes
 
 # Six tags move in every scan, so each scan brings a new image.
 PUMP = """\
@@ -45,6 +48,27 @@ outputs:
   ticks: {from: ticks, modbus: input 12}
 """
 _CYCLE_US = 10_000
+_WATERWORKS = Path(__file__).parent.parent / "projects" / "waterworks"
+# Groups of one size are joined in pairs, so each master has three stations and three meters of its own.
+_DISTRICTS = """\
+controllers:
+  north: {project: station, count: COUNT, set: {pumps: 3}, plant: station/plant.py}
+  south: {project: station, count: COUNT, plant: station/plant.py}
+  east: {project: station, count: COUNT, plant: station/plant.py}
+  north_meter: {project: meter, count: COUNT}
+  south_meter: {project: meter, count: COUNT}
+  east_meter: {project: meter, count: COUNT}
+  master:
+    project: master
+    count: COUNT
+    devices:
+      north_link: north
+      south_link: south
+      east_link: east
+      meter1_link: north_meter
+      meter2_link: south_meter
+      meter3_link: east_meter
+"""
 
 
 class Figures(NamedTuple):
@@ -87,11 +111,10 @@ def _run(count: int, seconds: int) -> Figures:
             start, used = time.perf_counter() - began, _cpu_seconds(run)
             asyncio.run(_watch(run.opcua, nodes, seconds))
             cpu = (_cpu_seconds(run) - used) / (time.perf_counter() - began - start) * 100
-            memories = [process.memory_full_info() for process in processes(run)]
+            megabytes = proportional_megabytes(run)
         with (folder / "timing.csv").open() as file:
             rows = list(csv.DictReader(file))
     late, took = ([float(row[key]) for row in rows] for key in ("late_us", "exec_us"))
-    megabytes = sum(getattr(memory, "pss", memory.rss) for memory in memories) / 1e6
     return Figures(
         start,
         megabytes,
@@ -112,8 +135,31 @@ def _against(what: str, unit: str, ours: float, alone: float, at_most: float) ->
     return Row(what, row.ours, f"one alone: {figure(alone, unit)}", f"{figure(ours / alone)}×", row.goal, row.met)
 
 
+def _waterworks(count: int, hours: int) -> tuple[tuple[float, ...], set[object]]:
+    """Its figures, and the levels that its masters have polled in the end."""
+    with folder_with_own_cache() as folder:
+        shutil.copytree(_WATERWORKS, folder, dirs_exist_ok=True)
+        (folder / "system.yaml").write_text(_DISTRICTS.replace("COUNT", str(count)))
+        began = time.perf_counter()
+        with ServingProcess.run(folder) as run:
+            start, megabytes = time.perf_counter() - began, proportional_megabytes(run)
+        with Controller.load(folder) as system:
+            began = time.process_time()
+            system.run_for(f"{hours}h")
+            scan_us = (time.process_time() - began) / system.scans * 1e6
+            return (start, megabytes, scan_us), {system[f"master{n}.north_level"] for n in range(1, count + 1)}
+
+
+def _waterworks_rows(options: Options) -> list[Row]:
+    (usual, level), (large, levels) = (_waterworks(count, 1 if options.quick else 12) for count in (1, 10))
+    if levels != level or level == {0}:
+        raise RuntimeError(f"one waterworks ends with the level {level}, and ten end with {levels}")
+    whats = (("start, with the compile", "s"), ("memory, all processes (PSS)", "MB"), ("a scan in a test", "µs"))
+    return [growth(f"Ten waterworks: {what}", unit, large[at], usual[at]) for at, (what, unit) in enumerate(whats)]
+
+
 def measure(options: Options) -> list[Row]:
-    seconds = 2 if options.quick else 60
+    seconds = 2 if options.quick else 30
     alone, rows = _run(0, seconds), []
     for count in (100, 1000):
         ours, size = _run(count, seconds), f"{count:,} members"
@@ -125,4 +171,4 @@ def measure(options: Options) -> list[Row]:
             _against(f"{size}: lateness, p99", "µs", ours.late_us, alone.late_us, _CYCLE_US),
             bounded(f"{size}: scans a whole cycle late, of {ours.scans:,}", "", ours.late_scans, at_most=0),
         ]
-    return rows
+    return rows + _waterworks_rows(options)

@@ -25,6 +25,12 @@ def processes(run: ServingProcess) -> list[psutil.Process]:
     return [supervisor := psutil.Process(run.process.pid), *supervisor.children()]
 
 
+def proportional_megabytes(run: ServingProcess) -> float:
+    """Of all its processes. Only Linux knows the proportional set size, so elsewhere it is the resident one."""
+    memories = [process.memory_full_info() for process in processes(run)]
+    return sum(getattr(memory, "pss", memory.rss) for memory in memories) / 1e6
+
+
 @dataclass
 class Usage:
     megabytes: float  # resident, since the proportional size moves when other programs share the same libraries
