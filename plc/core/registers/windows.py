@@ -10,7 +10,6 @@ from plc.core.registers.layout import Layout
 from plc.core.registers.pdus import Extent, bytes_per_address
 from plc.core.registers.reads import Frame, TableReader
 from plc.core.registers.spare import SpareAddresses
-from plc.model.program import Table
 from plc.model.program.modbus import ADDRESSES
 
 _STRIDE = 1024  # addresses from one window to the next
@@ -21,8 +20,7 @@ class _Window(Generic[Frame]):
     """An extent's data. What is copied is filled in at once, and what is computed when a read first includes it."""
 
     def __init__(self, reader: TableReader[Frame], extent: Extent) -> None:
-        self.start, self.end, self.is_bits = extent.start, extent.end, extent.table.is_bits
-        self.edition = -1  # whose data it holds
+        self.start, self.length, self._is_bits = extent.start, extent.length, extent.table.is_bits
         self.extent, self._plan, self._width = extent, reader.plan(extent), bytes_per_address(extent.table)
         self.spare: list[tuple[slice, bytes]] | None = None
         self.data, self.bits = bytearray(), 0  # of bits, the first is the lowest
@@ -40,7 +38,7 @@ class _Window(Generic[Frame]):
             data[span] = kept
         if self._never_copied:
             self.pending = bytearray(self._never_copied)
-        if self.is_bits:
+        if self._is_bits:
             self.bits = pdus.bits_as_number(data)
 
     def complete(self, first: int, last: int, frame: Frame) -> bool:
@@ -55,7 +53,7 @@ class _Window(Generic[Frame]):
                 data[start * width : end * width] = compute(frame)
                 if not is_live:
                     pending[start:end] = _READY * (end - start)
-        if self.is_bits:
+        if self._is_bits:
             self.bits = pdus.bits_as_number(data)
         return True
 
@@ -68,48 +66,65 @@ class TableWindows(Generic[Frame]):
     reaches only about as far as reads have needed, so a client that polls one register pays for no more.
     """
 
+    _frame: Frame
+
     def __init__(self, function: int, layout: Layout, reader: TableReader[Frame], spare: SpareAddresses) -> None:
         self._layout, self._reader, self._spare = layout, reader, spare
-        self._table: Table = pdus.READS[function]
-        self._most = pdus.MOST_BITS_READ if self._table.is_bits else pdus.MOST_REGISTERS_READ
-        self._heads = pdus.reply_heads(function)
+        self._table, self._heads = pdus.READS[function], pdus.reply_heads(function)
+        self._is_bits = self._table.is_bits
+        self._most = pdus.MOST_BITS_READ if self._is_bits else pdus.MOST_REGISTERS_READ
         self._windows: dict[int, _Window[Frame]] = {}
+        self._filled: dict[int, _Window[Frame]] = {}  # those that hold the present frame
 
-    def reply(self, start: int, count: int, frame: Frame, edition: int) -> bytes | None:
-        """None for a read that is to be refused. `edition` must change whenever the data may have."""
+    def show(self, frame: Frame) -> None:
+        self._frame = frame
+        self._filled.clear()
+
+    def note_write(self) -> None:
+        """For a write that has changed a raw value or a spare address, which no frame shows."""
+        self._filled.clear()
+        for window in self._windows.values():
+            window.spare = None
+
+    def reply(self, start: int, count: int) -> bytes | None:
+        """None for a read that is to be refused."""
         if not 0 < count <= self._most:
             return None
-        window = self._windows.get(start // _STRIDE)
-        if window is None or start < window.start or start + count > window.end:
+        window = self._filled.get(start // _STRIDE)
+        if window is None or (first := start - window.start) < 0 or first + count > window.length:
             if start + count > ADDRESSES:
                 return None
-            window = self._windows[start // _STRIDE] = self._widened(window, start, start + count)
-        if window.edition != edition:
-            if window.spare is None:
-                window.spare = self._spare.runs(self._layout, window.extent)
-            window.fill(frame)
-            window.edition = edition
-        first = start - window.start
+            window = self._fill(start, start + count)
+            first = start - window.start
         last = first + count
-        if window.pending and window.pending.find(_NOT_READY, first, last) >= 0:  # noqa: SIM102
-            if not window.complete(first, last, frame):
-                return None
-        if window.is_bits:
+        if (
+            window.pending
+            and _NOT_READY in window.pending[first:last]
+            and not window.complete(first, last, self._frame)
+        ):
+            return None
+        if self._is_bits:
             size = (count + 7) // 8
             return self._heads[size] + (window.bits >> first & (1 << count) - 1).to_bytes(size, "little")
         return self._heads[2 * count] + window.data[2 * first : 2 * last]
 
-    def forget_spare_values(self) -> None:
-        for window in self._windows.values():
-            window.spare = None
+    def _fill(self, start: int, end: int) -> _Window[Frame]:
+        window = self._windows.get(number := start // _STRIDE)
+        if window is None or start < window.start or end > window.start + window.length:
+            window = self._windows[number] = self._widened(window, start, end)
+        if window.spare is None:
+            window.spare = self._spare.runs(self._layout, window.extent)
+        window.fill(self._frame)
+        self._filled[number] = window
+        return window
 
     def _widened(self, window: _Window[Frame] | None, start: int, end: int) -> _Window[Frame]:
         """It at least doubles, so that reads at ever new places make few plans."""
         if window:
-            length, lowest = window.extent.length, start - start % _STRIDE
+            old, lowest = window.extent, start - start % _STRIDE
             highest = min(lowest + _STRIDE + self._most, ADDRESSES)
-            start = window.start if start >= window.start else max(min(start, window.start - length), lowest)
-            end = window.end if end <= window.end else min(max(end, window.end + length), highest)
+            start = old.start if start >= old.start else max(min(start, old.start - old.length), lowest)
+            end = old.end if end <= old.end else min(max(end, old.end + old.length), highest)
         return _Window(self._reader, Extent(self._table, start, end - start))
 
 

@@ -33,22 +33,22 @@ _EXCEPTION_CODES = {
     Reason.BUSY: ExcCodes.DEVICE_BUSY,
     Reason.STATE: ExcCodes.DEVICE_FAILURE,
 }
-_READ = struct.Struct(">BHH")  # the function, the first address and the quantity
+_READ = struct.Struct(">xHH")  # the first address and the quantity
 
 
 class ControllerService:
     def __init__(self, link: Link) -> None:
         self._link = link
         self._spare = SpareAddresses()
-        self._edition = 0  # rises whenever a read may give other data than before
         self._take_program()
+        self._take_frame(link.frame())
         link.on_program, link.on_frame = self._take_program, self._take_frame
 
     def _take_program(self) -> None:
         interface = self._link.interface
         self._layout = Layout(interface, self._link.options.field)
         self._readers = {table: TableReader(self._layout, table, self._link.system) for table in Table}
-        self._windows = {
+        self.windows = {
             function: TableWindows(function, self._layout, self._readers[table], self._spare)
             for function, table in pdus.READS.items()
         }
@@ -57,27 +57,21 @@ class ControllerService:
         self._step_register = None if system is None else Extent(Table.HOLDING, system, 1)
 
     def _take_frame(self, frame: Frame) -> None:
-        self._edition += 1
+        for windows in self.windows.values():
+            windows.show(frame)
 
     def can_overlap(self, pdu: bytes) -> bool:
         table = pdus.WRITES.get(pdu[0])
         return table is not None and (table, int.from_bytes(pdu[1:3]), 1) != self._step_register
 
-    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
-        """The reply to a sound read. For any other request, and while faults are injected, it does nothing."""
-        link = self._link
-        frame = link.frame()
-        windows = self._windows.get(function)
-        if windows is None or unit not in self.units or link.faults.active:
-            return None
-        return windows.reply(start, count, frame, self._edition)
-
     def answer(self, unit: int, pdu: bytes, client: str, diagnostics: Diagnostics) -> Answer:
         link = self._link
         if link.faults.active and (fault := link.faults.draw()):
             return self._answer_badly(fault, unit, pdu, client, diagnostics)
-        if len(pdu) == _READ.size and (reply := self.read(unit, *_READ.unpack(pdu))):
-            return reply
+        if len(pdu) == _READ.size and pdu[0] in pdus.READS:
+            link.frame()  # which shows the windows any news
+            if unit in self.units and (reply := self.windows[pdu[0]].reply(*_READ.unpack(pdu))):
+                return reply
         return self._answer_afresh(unit, pdu, client, diagnostics)
 
     def _answer_badly(self, fault: ReplyFault, unit: int, pdu: bytes, client: str, diagnostics: Diagnostics) -> Answer:
@@ -145,13 +139,9 @@ class ControllerService:
         return asyncio.ensure_future(self._reply_after(done, query, client))
 
     def _note_write(self, query: Query) -> None:
-        """A raw value or a spare address may change while the frame does not."""
-        if self._readers[Table.HOLDING].note_write(query):
-            self._edition += 1
-        if self._spare.write(self._layout, query):
-            self._edition += 1
-            for windows in self._windows.values():
-                windows.forget_spare_values()
+        if self._readers[Table.HOLDING].note_write(query) | self._spare.write(self._layout, query):
+            for windows in self.windows.values():
+                windows.note_write()
 
     async def _reply_after(self, done: Awaitable[object], query: Query, client: str) -> Reply:
         try:

@@ -10,6 +10,7 @@ from pymodbus.constants import ExcCodes
 
 from plc.core.registers import pdus
 from plc.core.registers.pdus import Rejected
+from plc.protocols.modbus.quick_reads import Tally
 from plc.protocols.modbus.service import LineEvent, NoReply, Reply
 
 _NEGATIVE_ACKNOWLEDGE = 7
@@ -45,12 +46,14 @@ class Diagnostics:
     def __init__(self, serial_port: str | None, log: Callable[[str], None]) -> None:
         self._serial_port, self._log = serial_port, log
         self.listens_only = False
+        self.quick = Tally()  # each is an own message and a completed one
         self._clear()
 
     def _clear(self) -> None:
+        self.quick.reads = 0
         self.own_messages = 0  # for this unit, or for all units
         self.events: Counter[LineEvent] = Counter()
-        self.completed = 0
+        self._completed = 0
         self._exceptions: Counter[int] = Counter()  # by their code
 
     def count_outcome(self, request: bytes, reply: Reply) -> None:
@@ -59,12 +62,12 @@ class Diagnostics:
         elif reply[0] & pdus.EXCEPTION_FLAG:
             self._exceptions[reply[1]] += 1
         elif not request.startswith(_NOT_COUNTED):
-            self.completed += 1
+            self._completed += 1
 
     def event_counter(self, pdu: bytes) -> bytes:
         """The reply to function 11. Its status is never busy, since requests are answered in order."""
         pdus.check_bare(pdu)
-        return pdu + _NO_DATA + _word(self.completed)
+        return pdu + _NO_DATA + _word(self._completed + self.quick.reads)
 
     def overhear(self, pdu: bytes) -> None:
         """Takes a request in listen-only mode, which only a restart ends."""
@@ -114,11 +117,12 @@ class Diagnostics:
         return asked
 
     def _counters(self) -> dict[SubFunction, int]:
+        own_messages = self.own_messages + self.quick.reads
         return {
-            SubFunction.BUS_MESSAGES: self.own_messages + self.events[LineEvent.OTHER_MESSAGE],
+            SubFunction.BUS_MESSAGES: own_messages + self.events[LineEvent.OTHER_MESSAGE],
             SubFunction.BUS_ERRORS: self.events[LineEvent.DAMAGED_MESSAGE],
             SubFunction.EXCEPTIONS: self._exceptions.total(),
-            SubFunction.SERVER_MESSAGES: self.own_messages,
+            SubFunction.SERVER_MESSAGES: own_messages,
             SubFunction.NO_RESPONSES: self.events[LineEvent.NO_REPLY],
             SubFunction.NEGATIVE_ACKNOWLEDGEMENTS: self._exceptions[_NEGATIVE_ACKNOWLEDGE],
             SubFunction.BUSY: self._exceptions[ExcCodes.DEVICE_BUSY],

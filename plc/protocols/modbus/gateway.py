@@ -11,6 +11,7 @@ from plc.model.program import Table
 from plc.model.program.members import require_system
 from plc.protocols.modbus.controller import ControllerService
 from plc.protocols.modbus.port import LinkedService, Port
+from plc.protocols.modbus.quick_reads import Route
 from plc.protocols.modbus.service import Answer, LineEvent
 
 _OWN_UNITS = (0, 255)
@@ -35,7 +36,7 @@ class Gateway(LinkedService):
 
     def __init__(self, link: Link, members: Members, serial_port: str | None = None, only: str = "") -> None:
         self._link, self._members, self._serial_port, self._only = link, members, serial_port, only
-        self._ports: dict[str | None, tuple[Link, Port]] = {}
+        self._ports: dict[str, tuple[Link, Port]] = {}
         self._generation = -1
 
     def _follow_program(self) -> None:
@@ -62,11 +63,13 @@ class Gateway(LinkedService):
         self._follow_program()
         return unit != 0 and unit in self._names
 
-    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
-        link = self._link
-        link.frame()
-        port = self._ports.get(self._names.get(unit)) if self._generation == link.generation else None
-        return port[1].read(0, function, start, count) if port else None  # each member also answers for unit 0
+    def route(self, unit: int, function: int) -> Route | None:
+        self._follow_program()
+        if (name := self._names.get(unit)) is None:
+            return None
+        view, port = self._port(name)
+        view.frame()
+        return port.route(view.interface.modbus.unit, function)
 
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         self._link.frame()

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+from abc import abstractmethod
 from collections.abc import Awaitable
 
 from plc.host.link import Link
 from plc.protocols.modbus.controller import ControllerService
 from plc.protocols.modbus.diagnostics import Diagnostics
+from plc.protocols.modbus.quick_reads import QuickReads, QuickReplies, Route
 from plc.protocols.modbus.service import Answer, LineEvent, NoReply, Reply, Service
 
 
@@ -15,6 +17,13 @@ class LinkedService(Service):
     """It passes its notes on to the controller."""
 
     _link: Link
+
+    @abstractmethod
+    def route(self, unit: int, function: int) -> Route | None:
+        """For a read of a TCP client. It holds until the link's next frame."""
+
+    def short_cut(self) -> QuickReplies:
+        return QuickReads(self._link, self.route).replies
 
     def log(self, text: str) -> None:
         self._link.log(text)
@@ -34,13 +43,9 @@ class Port(LinkedService):
     def serves(self, unit: int) -> bool:
         return unit == self._link.interface.modbus.unit
 
-    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
-        diagnostics = self._diagnostics
-        if diagnostics.listens_only or not (reply := self._controller.read(unit, function, start, count)):
-            return None
-        diagnostics.own_messages += 1
-        diagnostics.completed += 1
-        return reply
+    def route(self, unit: int, function: int) -> Route | None:
+        windows = self._controller.windows.get(function)
+        return Route(windows.reply, self._diagnostics.quick) if windows and unit in self._controller.units else None
 
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         diagnostics = self._diagnostics

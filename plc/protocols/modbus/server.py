@@ -19,6 +19,7 @@ from plc.protocols.modbus.gateway import Gateway, Members
 from plc.protocols.modbus.port import Port
 from plc.protocols.modbus.rtu import RtuServer
 from plc.protocols.modbus.rtu_over_tcp import RtuConnection
+from plc.protocols.modbus.rush import Rush
 from plc.protocols.modbus.service import Service
 from plc.protocols.modbus.tcp import Admission, Connection, TcpServer
 
@@ -30,10 +31,12 @@ async def start(link: Link) -> int:
     options, service = link.options, _services(link)
     if options.rtu:
         RtuServer(service(options.rtu.port, ""), options.rtu).start()
+    # The turns of a rush would blur the silences that end the frames on a serial line.
+    rush = None if options.rtu or sys.platform == "win32" else Rush()
     own = own_ports(link.interface, ProcessRole.MODBUS, options)
     _allow_open_files((options.modbus_connections + 1) * (len(own) + 1) + _SPARE_FILES)
-    await open_own_ports(link, ProcessRole.MODBUS, lambda member, at: _listen(link, service(None, member), at))
-    return await _listen(link, service(None, ""), options.modbus) if options.modbus else 0
+    await open_own_ports(link, ProcessRole.MODBUS, lambda member, at: _listen(link, service(None, member), at, rush))
+    return await _listen(link, service(None, ""), options.modbus, rush) if options.modbus else 0
 
 
 def _services(link: Link) -> Callable[[str | None, str], Service]:
@@ -44,12 +47,12 @@ def _services(link: Link) -> Callable[[str | None, str], Service]:
     return lambda serial_port, _: Port(link, controller, serial_port)
 
 
-async def _listen(link: Link, service: Service, endpoint: Endpoint) -> int:
+async def _listen(link: Link, service: Service, endpoint: Endpoint, rush: Rush | None) -> int:
     options = link.options
     networks = tuple(ipaddress.ip_network(text, strict=False) for text in options.modbus_allow)
     admission = Admission(networks, options.modbus_connections, options.modbus_idle)
     kind = RtuConnection if options.modbus_rtu_frames else Connection
-    port = await TcpServer(service, admission, kind).listen(*endpoint)
+    port = await TcpServer(service, admission, kind, rush).listen(*endpoint)
     if not networks and not is_loopback(endpoint[0]):
         can = "read every tag" if options.modbus_read_only else "write inputs and press commands"
         link.log(

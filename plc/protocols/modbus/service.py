@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from enum import Enum, auto
 
 from plc.core.registers import pdus
+from plc.protocols.modbus.quick_reads import QuickReplies
 
 BROADCAST = 0  # the unit, in an RTU frame
 
@@ -38,9 +39,9 @@ class Service(ABC):
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         """A request that must wait is under way by the time its future is returned."""
 
-    def read(self, unit: int, function: int, start: int, count: int) -> bytes | None:
-        """A short cut to what `answer` gives for a sound read. With None it has done nothing, and `answer` is next."""
-        return None
+    def short_cut(self) -> QuickReplies:
+        """From TCP frames to those of their replies. An empty reply leaves its request to `answer`."""
+        return lambda requests: [b""] * len(requests)
 
     @abstractmethod
     def log(self, text: str) -> None: ...

@@ -14,6 +14,7 @@ from typing import NamedTuple, cast
 from plc.host.listener import open_listener
 from plc.model.values import SECOND, format_duration, format_endpoint
 from plc.protocols.modbus import rtu_frames
+from plc.protocols.modbus.rush import Rush
 from plc.protocols.modbus.service import Answer, LineEvent, NoReply, Service
 
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network
@@ -21,8 +22,6 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 MBAP = struct.Struct(">HHHB")  # transaction, protocol, length from the unit on, unit
 LENGTHS = range(2, 255)
 _LENGTH_END = 6
-_READ_REQUEST = struct.Struct(">HIBBHH")  # transaction, protocol and length, unit, function, address, quantity
-_READ_SIZE, _READ_MARK = _READ_REQUEST.size, 6  # the mark is protocol 0 with a length of 6
 _MOST_BUFFERED = 16_384  # bytes each way, past which a client is not read from
 _MOST_WAITING = 64  # requests of one connection
 _REQUESTS_A_TURN = 64  # then other connections have theirs
@@ -46,10 +45,13 @@ class Admission:
 
 
 class TcpServer:
-    def __init__(self, service: Service, admission: Admission, kind: type[Connection] | None = None) -> None:
+    def __init__(
+        self, service: Service, admission: Admission, kind: type[Connection] | None = None, rush: Rush | None = None
+    ) -> None:
         self.service, self.admission = service, admission
         self._kind = kind or Connection
         self.connections: set[Connection] = set()
+        self.quick_replies, self.rush = service.short_cut(), rush
 
     async def listen(self, host: str, port: int) -> int:
         """Gives the real port."""
@@ -84,6 +86,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, server: TcpServer) -> None:
         self._server, self._service = server, server.service
+        self.quick_replies, self._rush = server.quick_replies, server.rush
         self._received = bytearray()
         self._begun: deque[_Begun] = deque()
         self._is_clear = True  # nothing is received, waiting or held up
@@ -115,19 +118,33 @@ class Connection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self in self._server.connections:
             self._server.connections.remove(self)
+            if self._rush:
+                self._rush.forget(self)
             self._service.note_client(self, None)
 
     def data_received(self, data: bytes) -> None:
-        if self._is_clear and len(data) == _READ_SIZE:
-            # Nearly all traffic is one read at a time, which needs no buffer and no queue.
-            transaction, mark, unit, function, start, count = _READ_REQUEST.unpack(data)
-            if mark == _READ_MARK and (reply := self._service.read(unit, function, start, count)):
-                self._was_active = self._has_spoken = True
-                self._transport.write(MBAP.pack(transaction, 0, len(reply) + 1, unit) + reply)
-                return
+        # Nearly all traffic is one read at a time, which needs no buffer and no queue.
+        if self._is_clear and (reply := self.quick_replies([data])[0]):
+            self._was_active = self._has_spoken = True
+            self._transport.write(reply)
+            if self._rush:
+                self._rush.note_read(self)
+            return
         if not self._is_ending:
             self._received += data
         self._advance()
+
+    def lend_socket(self) -> int | None:
+        transport = self._transport
+        if not self._is_clear or transport.is_closing() or transport.get_write_buffer_size():
+            return None
+        return int(transport.get_extra_info("socket").fileno())
+
+    def note_activity(self) -> None:
+        self._was_active = True
+
+    def send_frame(self, frame: bytes) -> None:
+        self._transport.write(frame)
 
     def eof_received(self) -> bool:
         """Stays open for the answers that are still to come."""

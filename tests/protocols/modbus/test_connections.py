@@ -229,3 +229,12 @@ def test_the_cap_on_connections_and_the_idle_limit(guarded):
         assert silent.is_closed() and dribbling.is_closed()
         assert busy.is_served() and is_served(guarded.modbus)
     assert "all 3 connections are in use" in guarded.log()
+
+
+def test_many_reads_of_a_controller_are_counted_and_follow_its_writes(client):
+    client.write(pdu(8, 10, 0))
+    for level in range(5):
+        client.write(pdu(6, 4, level))
+        assert all(client.words(4, 2) == [level] for _ in range(400))
+    assert client.ask(pdu(11)) == pdu(11, 0, 2005)
+    assert client.ask(pdu(8, 14, 0)) == pdu(8, 14, 2007)
