@@ -61,12 +61,13 @@ class Simulation:
 
     def _run_watching(self, scans: int, signals: Sequence[Signal]) -> None:
         """It comes back to Python only for rows that must be queued, for warnings, and to write the rows so far."""
+        from plc.core.change_log import spans_of
         from plc.core.recording.csv_lines import CsvLines
         from plc.core.watch import Watch
 
         machine = self._core.machine
         stops = [range(at, at + ULINT.size) for at in machine.interface.watch.totals]
-        noted = [range(signal.offset, signal.offset + signal.type.size) for signal in signals]
+        noted = [spans_of(signal)[0] for signal in signals]
         watch = Watch(self._core, self._engine, time.monotonic, stops, noted)
         log = watch.changes
         table = CsvLines(log, signals)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ from plc.client.attached_plants import AttachedPlants
 from plc.client.local_target import LocalTarget, local_target
 from plc.client.target import Target
 from plc.client.urls import connect
+from plc.client.waiting.waiter import Waiter
 from plc.core.alarms.actions import AlarmAction, Order, checked_action
 from plc.core.calendar import Moment, TimeSetting, Zone
 from plc.core.engine import Engine
@@ -25,14 +27,12 @@ from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag
 from plc.model.program.members import members_of, require_system
 from plc.model.values import (
-    CONVERTED_KINDS,
     MILLISECOND,
     BadValue,
     format_duration,
     from_public,
     parse_duration,
     setting_text,
-    to_public,
 )
 from plc.support import watched_runs
 
@@ -55,10 +55,13 @@ class AlarmRow(dict[str, Any]):
             raise AttributeError(f"an alarm has no '{key}'; it has {', '.join(self)}") from None
 
 
+_parsed_duration = lru_cache(100)(parse_duration)  # it takes as long as a short wait
+
+
 def _nanoseconds(duration: Duration) -> int:
     if not isinstance(duration, str | timedelta):
         raise BadValue(f"{duration!r} needs a unit: write '{duration}s' or '{duration}ms'")
-    return parse_duration(duration) if isinstance(duration, str) else int(from_public(duration, TIME))
+    return _parsed_duration(duration) if isinstance(duration, str) else int(from_public(duration, TIME))
 
 
 def parameter_texts(parameters: Mapping[str, object] | None) -> dict[str, str]:
@@ -78,7 +81,10 @@ class Controller:
         self._target, self._step_target = target, target.step  # looked up once, since tests step a million times
         self._program = target.program
         self._touched: dict[str, Signal] = {}
+        self._readers: dict[str, Callable[[], Any]] = {}
         self._plants: AttachedPlants | None = None
+        self._waiter = Waiter(target)
+        self._spy: Callable[[str, Any], Any] | None = None  # by which the waiter learns what a condition reads
 
     @classmethod
     def load(
@@ -150,9 +156,9 @@ class Controller:
         return signal
 
     def __getitem__(self, name: str) -> Any:
-        signal = self._signal(name)
-        value = self._target.read(signal)
-        return to_public(value, signal.type) if signal.type.kind in CONVERTED_KINDS else value
+        if (read := self._readers.get(name)) is None:
+            read = self._readers[name] = self._target.reader(self._signal(name))
+        return read() if self._spy is None else self._spy(name, read())
 
     def __setitem__(self, name: str, value: object) -> None:
         self.write({name: value})
@@ -197,7 +203,8 @@ class Controller:
 
     def quality(self, name: str) -> str:
         """`good`, `uncertain` or `bad`."""
-        return self._target.quality(self._signal(name)).label
+        label = self._target.quality(self._signal(name)).label
+        return label if self._spy is None else str(self._spy(name, label))
 
     def set_quality(self, name: str, quality: str) -> None:
         """Gives an input a quality until it is next written, and returns after the scan that took it."""
@@ -226,15 +233,15 @@ class Controller:
         """Runs for a logic time such as `"2s"`, rounded up to whole scans."""
         self.step(self._scans_in(duration))
 
-    def run_until(self, condition: Callable[[], object], timeout: Duration | float = "10s") -> int:
-        """Scans until `condition()` is true, and gives the number of scans that took. The timeout is logic time; a
-        bare number is seconds, as in Python's own timeouts."""
+    def run_until(self, condition: Callable[[], object] | str, timeout: Duration | float = "10s") -> int:
+        """Scans until the condition is true, and gives the number of scans that took. It is a function, or Structured
+        Text such as "level > 80". The timeout is logic time; a bare number is seconds, as in Python's own timeouts."""
         timeout = f"{timeout:f}".rstrip("0").rstrip(".") + "s" if isinstance(timeout, int | float) else timeout
         limit, first = self._scans_in(timeout), self.scans
-        while not condition():
-            if self.scans - first >= limit:
-                raise ConditionTimeout(f"the condition was still false after {timeout}, at scan {self.scans}")
-            self.step()
+        is_ordinary = type(self) is Controller and all(name[0] == "_" for name in vars(self))
+        if not self._waiter.wait(self, condition, first + limit, is_ordinary):
+            named = f" '{condition}'" if isinstance(condition, str) else ""
+            raise ConditionTimeout(f"the condition{named} was still false after {timeout}, at scan {self.scans}")
         return self.scans - first
 
     def _scans_in(self, duration: Duration) -> int:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,7 +26,7 @@ from plc.core.recording.recorder import Recorder
 from plc.core.requests import Force, ModeCommand, Request
 from plc.core.system.core import make_core, require_members
 from plc.core.system.plants import FilePlant, plant_files
-from plc.model.datatypes import Buffer, Quality, Value
+from plc.model.datatypes import Buffer, Kind, Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag
 from plc.model.program.members import SystemInterface, require_system
@@ -81,6 +82,23 @@ class LocalTarget(Target):
 
     def read(self, signal: Signal) -> Value:
         return signal.type.unpack(self._machine.memory, signal.offset)
+
+    def reader(self, signal: Signal) -> Callable[[], Any]:
+        """A BOOL or an integer is read with no Python code at all."""
+        datatype = signal.type
+        if datatype.count or not (datatype.is_integer or datatype.kind is Kind.BOOL):
+            return super().reader(signal)
+        code: Any = datatype.code
+        view = memoryview(self._machine.memory)[signal.offset : signal.offset + datatype.width].cast(code)
+        return partial(getitem, view, 0)
+
+    def shown_memory(self) -> Buffer:
+        return self._machine.memory
+
+    @property
+    def runs_by_itself(self) -> bool:
+        """Whether its scans run no code of a user's, and its signals show as memory has them."""
+        return True
 
     def quality(self, signal: Signal) -> Quality:
         return signal.quality(self._machine.memory)
@@ -204,6 +222,13 @@ class LocalSystem(LocalTarget):
 
     def read(self, signal: Signal) -> Value:
         return signal.read(self._shown(signal))
+
+    def reader(self, signal: Signal) -> Callable[[], Any]:
+        return Target.reader(self, signal)
+
+    @property
+    def runs_by_itself(self) -> bool:
+        return False
 
     def quality(self, signal: Signal) -> Quality:
         return signal.quality(self._shown(signal))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from plc.core.requests import Force, ModeCommand, Request
 from plc.model.datatypes import Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program, Signal
+from plc.model.values import CONVERTED_KINDS, to_public
 
 
 class Unsupported(PlcError):
@@ -38,6 +39,11 @@ class Target(ABC):
 
     @abstractmethod
     def read(self, signal: Signal) -> Value: ...
+
+    def reader(self, signal: Signal) -> Callable[[], Any]:
+        """It gives the value as users see it."""
+        read, datatype = self.read, signal.type
+        return (lambda: to_public(read(signal), datatype)) if datatype.kind in CONVERTED_KINDS else lambda: read(signal)
 
     @abstractmethod
     def quality(self, signal: Signal) -> Quality: ...

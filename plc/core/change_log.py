@@ -11,7 +11,13 @@ from operator import itemgetter
 
 from plc.backend.llvm.native import pinned
 from plc.backend.llvm.watch_loop import PIECE, LogState
-from plc.model.program import Header
+from plc.model.program import Header, Signal
+
+
+def spans_of(signal: Signal) -> list[range]:
+    """That of its value, and then that of its quality if it has one."""
+    value, quality = range(signal.offset, signal.offset + signal.type.size), signal.quality_offset
+    return [value] if quality is None else [value, range(quality, quality + signal.type.length)]
 
 
 def _stretches(spans: Iterable[range], size: int) -> list[range]:
@@ -47,7 +53,7 @@ class ChangeLog:
         offsets = array("Q")
         for each in stretches:
             offsets.extend(each[::PIECE])
-        self._rows = bytearray((1 + max(1, most_bytes // self.row_size)) * self.row_size)
+        self._rows = bytearray((1 + max(1, most_bytes // self.row_size * bool(self.spans))) * self.row_size)
         self._pinned = pinned(bytearray(offsets)), pinned(masks), pinned(self._rows)
         offsets_at, masks_at, self._first = map(ctypes.addressof, self._pinned)
         self._last = self._first + len(self._rows) - self.row_size

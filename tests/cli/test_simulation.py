@@ -73,7 +73,7 @@ def printed(monkeypatch, code, path, scans, watch, is_quick):
     monkeypatch.setattr(csv_lines, "_CELLS_BEFORE_COMPILING", 100)
     with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
         prepare_streams()
-        rows, start = inputs.read_inputs(path, code.program.interface), eventful.BEFORE_SUMMER_TIME.values()
+        rows, start = inputs.read_inputs(path, code.program.interface), (eventful.START_TIME, eventful.ZONE)
         try:
             simulation.Simulation(code, 0, TimeSetting.read(*start), rows, path).run(
                 scans, watched(code.program, watch)

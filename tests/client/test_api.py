@@ -65,6 +65,15 @@ def test_time_passes_in_scans(plc):
     assert plc.scans >= first + 5
 
 
+def test_a_condition_may_be_structured_text(plc):
+    plc["switch"], plc["delays.0"], plc["level"] = False, "40ms", 1.5
+    plc["switch"] = True
+    plc.run_until("late AND doubled = 3.0 AND GOOD(doubled) AND delays[0] = T#40ms")
+    assert plc["late"] is True
+    with pytest.raises(TimeoutError, match="'NOT late' was still false after 10ms"):
+        plc.run_until("NOT late", timeout="10ms")
+
+
 @pytest.mark.parametrize(
     ("values", "cause"),
     [

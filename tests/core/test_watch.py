@@ -55,7 +55,7 @@ def test_it_stops_and_logs_where_single_scans_show_a_change(compiled):
         watched, plain = rigs
         stops, noted = (spans(plain, chance.sample(names, chance.randrange(4))) for names in (NAMES[:5], NAMES))
         for rig in rigs:
-            rig.core.set_time(TimeSetting.read(*eventful.BEFORE_SUMMER_TIME.values()))
+            rig.core.set_time(TimeSetting.read(eventful.START_TIME, eventful.ZONE))
         watch = Watch(watched.core, code, lambda: 0.0, stops, noted)
         for _ in range(20):
             values = {"switch": chance.random() < 0.7, "level": chance.randrange(50), "panel.up": chance.random() < 0.5}

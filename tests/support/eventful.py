@@ -46,11 +46,4 @@ checks:
   small: {always: gain < 50}
   chatter: {always: NOT switch OR busy.quick MOD 20 > 0}
 """
-BEFORE_SUMMER_TIME = {"start_time": "2026-03-29T01:59", "timezone": "Europe/Berlin"}
-
-
-def write_eventful(folder):
-    folder.mkdir(exist_ok=True)
-    (folder / "project.yaml").write_text(PROJECT)
-    (folder / "busy.st").write_text(SOURCE)
-    return folder
+START_TIME, ZONE = "2026-03-29T01:59", "Europe/Berlin"  # the clocks go forward in scan 600

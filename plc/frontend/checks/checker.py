@@ -50,6 +50,8 @@ class CheckChecker(ExpressionChecker):
         self._bare_nots: dict[ast.Expression, int] = {}  # the place of the NOT in `NOT a > b`, by its `a`
         self.signals: dict[str, Signal] = {}  # those that it reads, by the text that names each
         self.members: set[str] = set()
+        self.reads: list[Signal] = []  # also those among which a computed index chooses
+        self.quality_reads: list[Signal] = []  # those of them whose quality counts
 
     def expression(self, node: ast.Expression, wanted: Type | None = None) -> tree.Expression:
         typed = self._expression(node, wanted)
@@ -82,7 +84,9 @@ class CheckChecker(ExpressionChecker):
             return None
         if len(node.arguments) != 1 or node.arguments[0].name:
             raise self.scope.mistake(codes.BAD_CALL, f"{name} takes one value", node.at, f"Write {name}(level).")
-        return HasQuality(node, types.BOOL, None, self.expression(node.arguments[0].value), Quality[name])
+        earlier, operand = len(self.reads), self.expression(node.arguments[0].value)
+        self.quality_reads += self.reads[earlier:]
+        return HasQuality(node, types.BOOL, None, operand, Quality[name])
 
     def _pure(self, node: ast.Call) -> ast.Call:
         name, dialect, mistake = node.callee.name, self.scope.catalog.dialect, self.scope.mistake
@@ -181,6 +185,7 @@ class CheckChecker(ExpressionChecker):
         else:
             shown, is_whole = signal, not rest
         self.signals[self._text(node) if is_whole else shown.name] = shown
+        self.reads.append(shown)
         self.members.add(self._names.member_of(signal))
         # A system's spare qualities lie before their values. They are for clients, and in memory they are all good.
         quality = signal.quality_offset if (signal.quality_offset or 0) > signal.offset else None

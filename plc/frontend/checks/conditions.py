@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -39,9 +40,13 @@ class BadCondition(PlcError):
         self.problem, self.text = problem, text
 
     def __str__(self) -> str:
+        return self.worded_for("check")
+
+    def worded_for(self, noun: str) -> str:
         problem, line = self.problem, "".join(" " if each.isspace() else each for each in self.text)
         _, _, rest = str(Problem("E", "", problem.position, problem.suggestion, line)).partition("\n")
-        return f"{problem.message}, at character {problem.position.column} of the check\n{rest}".rstrip()
+        message = re.sub(r"^(a|the) check\b", rf"\1 {noun}", problem.message)
+        return f"{message}, at character {problem.position.column} of the {noun}\n{rest}".rstrip()
 
 
 class Condition(NamedTuple):
@@ -49,6 +54,8 @@ class Condition(NamedTuple):
     value: ir.Expr
     signals: dict[str, Signal]  # that it reads, as it names them
     members: set[str]  # of a system, whose signals those are
+    reads: list[Signal]  # every signal that it may read
+    quality_reads: list[Signal]
 
 
 def compile_condition(
@@ -90,7 +97,9 @@ def _compiled(names: Names, site: Site, memory: bytearray) -> Condition:
     emitter = Emitter(routines, site)
     value = converted(CheckLowering(emitter, None).value(typed), types.BOOL)
     _bound_loops(emitter.code, set())
-    return Condition(emitter.code, value.expr, checker.signals, checker.members - {""})
+    return Condition(
+        emitter.code, value.expr, checker.signals, checker.members - {""}, checker.reads, checker.quality_reads
+    )
 
 
 class _Appendix(Assembly):

@@ -1,0 +1,113 @@
+"""`plc sim` and `run_until` on blackjack, against the same scans run by `Controller.step`."""
+
+from __future__ import annotations
+
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from benchmarks.rows import Options, Row, bounded_ratio
+from benchmarks.simulated import Simulator
+from plc import Controller
+
+_ROUNDS = 9
+_COMMANDS = ("deal", "stand", "clear")
+_PAUSE = 200  # scans between two commands
+
+Play = Callable[[], object]
+
+
+def measure(options: Options) -> list[Row]:
+    scans = 6_000 if options.quick else 120_000
+    c = Controller.load("blackjack")
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [_sim_row(c, Path(folder), scans, is_played) for is_played in (False, True)]
+    c.write({"bet": 1, "command.start": True})
+    calls: list[None] = []
+    conditions = {
+        "a function": lambda: c["phase"] == 99,
+        "a text": "phase = 99",
+        "a function of a signal that changes in every scan": lambda: c["generator.counter.uptime.out"] < 0,
+        "a text with such a signal": "generator.counter.uptime.out < T#0s",
+        "a function with state of its own": lambda: calls.append(c["phase"]),
+    }
+    rows += [_waiting_row(c, what, condition, scans) for what, condition in conditions.items()]
+    return [*rows, _playing_row(c, scans // 200)]
+
+
+def _seconds(c: Controller, play: Play) -> tuple[float, object]:
+    """Also the memory at the end. It leaves the controller as it was."""
+    start, began = c.snapshot(), time.process_time()
+    play()
+    seconds, end = time.process_time() - began, c.snapshot()
+    c.restore(start)
+    return seconds, end.memory
+
+
+def _row(what: str, times: list[tuple[float, float]], scans: int, at_most: float) -> Row:
+    ours, theirs = (min(each) / scans * 1e9 for each in zip(*times, strict=True))
+    return bounded_ratio(what, "ns", ours, "`c.step(n)`", theirs, at_most=at_most)
+
+
+def _sim_row(c: Controller, folder: Path, scans: int, is_played: bool) -> Row:
+    commands = [_COMMANDS[count % 3] for count in range(scans // _PAUSE - 1)] * is_played
+    lines = (f"{count * _PAUSE + 1},,{command}\n" for count, command in enumerate(commands, 1))
+    (folder / "in.csv").write_text("scan,bet,command\n1,1,start\n" + "".join(lines))
+
+    def step() -> None:
+        c.write({"bet": 1, "command.start": True})
+        for command in commands:
+            c.step(_PAUSE - 1)
+            c.press(f"command.{command}")
+        c.step(scans - c.scans)
+        names, *_, last = (line.split(",")[1:] for line in table.read_text().splitlines())
+        ends = dict(zip(names, last, strict=True))
+        if any(int(ends[name]) != c[name] for name in ("phase", "rounds", "player_chips")):
+            raise RuntimeError("plc sim has played another game")
+
+    simulator, table = Simulator(Path("blackjack")), folder / "out.csv"
+    times = [(simulator.seconds(table, scans, None, folder / "in.csv"), _seconds(c, step)[0]) for _ in range(_ROUNDS)]
+    return _row(
+        "`plc sim` on blackjack, " + ("with a command every 2 s" if is_played else "left alone"), times, scans, 1.3
+    )
+
+
+def _compared(c: Controller, what: str, wait: Play, step: Play, scans: int) -> Row:
+    times = []
+    for _ in range(_ROUNDS):
+        (ours, our_end), (theirs, their_end) = _seconds(c, wait), _seconds(c, step)
+        if our_end != their_end:
+            raise RuntimeError(f"{what} leaves another memory than step")
+        times.append((ours, theirs))
+    return _row(what, times, scans, 1.5)
+
+
+def _waiting_row(c: Controller, what: str, condition: Play | str, scans: int) -> Row:
+    def wait() -> None:
+        with suppress(TimeoutError):
+            c.run_until(condition, timeout=scans * c.cycle / 1000)
+
+    return _compared(c, f"`run_until` with {what}", wait, lambda: c.step(scans), scans)
+
+
+def _playing_row(c: Controller, rounds: int) -> Row:
+    """Most of these waits take fewer than ten scans. Both sides press the same buttons."""
+    conditions = (lambda: c["can_stand"] or c["can_clear"], lambda: c["can_clear"], lambda: c["can_deal"])
+    turns = [(f"command.{command}", each) for command, each in zip(_COMMANDS, conditions, strict=True)] * rounds
+    waits: list[int] = []
+
+    def wait() -> None:
+        waits.clear()
+        for command, condition in turns:
+            c.press(command)
+            waits.append(c.run_until(condition))
+
+    def step() -> None:
+        for (command, _), scans in zip(turns, waits, strict=True):
+            c.press(command)
+            c.step(scans)
+
+    _seconds(c, wait)
+    return _compared(c, "`run_until` after each press of a game", wait, step, sum(waits) + len(turns))
