@@ -30,7 +30,9 @@ class Reader(Protocol):
     quick_replies: QuickReplies
 
     def lend_socket(self) -> int | None:
-        """Its file descriptor for one turn, or None if anything is under way on it."""
+        """Its file descriptor for one turn, or None if anything is under way on it. The event loop stops reading it."""
+
+    def take_back_socket(self) -> None: ...
 
     def note_activity(self) -> None: ...
 
@@ -40,7 +42,7 @@ class Reader(Protocol):
 
 
 class Rush:
-    """It takes turns with the event loop, which goes on serving everything, these clients too.
+    """It takes turns with the event loop, which goes on with all the other work.
 
     A turn answers nothing but sound reads, each in a segment of its own. Whatever else a client sends, or cannot take,
     goes to its connection and ends the turn, so the connection's order and limits hold.
@@ -75,6 +77,8 @@ class Rush:
                     await asyncio.sleep(0)
         finally:
             self._task = None
+            for reader in self._readers:
+                reader.take_back_socket()
             self._count_afresh()
 
     def _take_turn(self) -> int:
@@ -116,6 +120,7 @@ def _serve(ready: Ready, readers: dict[int, Reader], quick_replies: QuickReplies
             readers[socket].send_frame(reply[sent:])
         elif requests[at]:
             readers[socket].data_received(requests[at])
+        readers[socket].take_back_socket()
     return is_plain
 
 

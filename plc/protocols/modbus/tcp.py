@@ -137,8 +137,16 @@ class Connection(asyncio.Protocol):
     def lend_socket(self) -> int | None:
         transport = self._transport
         if not self._is_clear or transport.is_closing() or transport.get_write_buffer_size():
+            self.take_back_socket()
             return None
+        if self._is_reading:
+            self._is_reading = False
+            transport.pause_reading()
         return int(transport.get_extra_info("socket").fileno())
+
+    def take_back_socket(self) -> None:
+        if self._is_clear:  # otherwise whatever is under way has resumed reading, or will
+            self._advance()
 
     def note_activity(self) -> None:
         self._was_active = True

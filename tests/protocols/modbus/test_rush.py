@@ -138,7 +138,8 @@ def test_a_reply_that_the_socket_takes_only_in_part_is_sent_whole(served, monkey
 
 
 @pytest.mark.parametrize("is_reset", [False, True])
-def test_a_client_may_leave_in_the_middle_of_it(served, is_reset):
+def test_a_client_may_leave_in_the_middle_of_it(served, is_reset, monkeypatch):
+    monkeypatch.setattr(rush, "_TURN_MILLISECONDS", 200)
     with rushing(served) as client:
         client.send(pdu(3, 1, 1))
         if is_reset:
@@ -148,6 +149,14 @@ def test_a_client_may_leave_in_the_middle_of_it(served, is_reset):
             assert client.replies(1) == [b"\3\2\0\0"] and client.is_closed()
     wait_until(lambda: not served.server.connections and not served.server.rush._task)
     assert not served.server.rush._readers
+
+
+def test_a_client_is_served_after_it_and_beside_it(served):
+    with rushing(served) as first:
+        with rushing(served):
+            assert first.words(3, 1) == [0]
+        wait_until(lambda: not served.server.rush._task)
+        assert first.words(3, 1) == [0]
 
 
 def test_spinning_in_vain_becomes_rare_and_success_brings_it_back():
