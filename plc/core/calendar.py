@@ -12,6 +12,7 @@ from plc.model.values import SECOND, BadValue
 
 Moment = str | datetime | date
 Zone = str | tzinfo
+_MOST_DAYS_AHEAD = 400
 _FIRST_YEAR, _LAST_YEAR = 1969, 2200  # west of Greenwich, a simulation starts on the last day of 1969
 
 
@@ -39,12 +40,16 @@ class CalendarClock:
     def offset_at(self, logic_time: int) -> int:
         return self.origin + self._zone_offset((self.origin + logic_time) // SECOND)
 
-    def next_look(self, logic_time: int) -> int | None:
-        """The logic time up to which the offset holds: when the zone's offset steps, or else a day later."""
+    def next_look(self, logic_time: int, ahead: int = 0) -> int | None:
+        """The logic time up to which the offset holds: when the zone's offset steps, or else a day past `ahead`."""
         if isinstance(self.zone, timezone):
             return None
         early = (self.origin + logic_time) // SECOND
         late, offset = early + DAY // SECOND, self._zone_offset(early)
+        for _ in range(min(ahead // DAY, _MOST_DAYS_AHEAD)):
+            if self._zone_offset(late) != offset:
+                break
+            early, late = late, late + DAY // SECOND
         while late - early > 1 and self._zone_offset(late) != offset:
             middle = (early + late) // 2
             early, late = (middle, late) if self._zone_offset(middle) == offset else (early, middle)

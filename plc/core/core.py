@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import copy
 import sys
-from collections.abc import Callable, Container, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import assert_never
 
@@ -187,19 +187,39 @@ class Core:
     def _run_idle(self, scans: int) -> None:
         while self._calendar_scan and scans > (before := self._calendar_scan - self.machine.scans - 1):
             self.repeat(before, ())
-            self._follow_calendar()
             scans -= before
+            self._follow_calendar(scans_ahead=scans)
         if scans:
             self.repeat(scans, ())
 
     def repeat(self, scans: int, parts: Sequence[Request]) -> None:
         """Runs scans of a recording. The first takes `parts` as they are: the queue had its say in the recorded run."""
-        while scans > _SCANS_BETWEEN_REPORTS and self.machine.interface.alarms:
-            self.repeat(_SCANS_BETWEEN_REPORTS, parts)
-            scans, parts = scans - _SCANS_BETWEEN_REPORTS, ()
+        machine = self.machine
+        if scans <= _SCANS_BETWEEN_REPORTS:
+            self._repeat(machine.run, scans, parts)
+        elif machine.interface.alarms:
+            self._repeat(machine.run, _SCANS_BETWEEN_REPORTS, parts)
+            self._repeat_with_alarms(scans - _SCANS_BETWEEN_REPORTS)
+        else:
+            self._repeat(machine.run_long, scans, parts)
+
+    def _repeat_with_alarms(self, scans: int) -> None:
+        with self.reporting_piles():
+            self._repeat(self.machine.run_long, scans, ())
+
+    @contextmanager
+    def reporting_piles(self) -> Iterator[None]:
+        """In here, the changes of a chattering alarm are reported while the code runs, so that they do not pile up."""
+        self.machine.alarm_tap.on_pile = self._report_alarms
+        try:
+            yield
+        finally:
+            self.machine.alarm_tap.on_pile = None
+
+    def _repeat(self, run: Callable[[int, Sequence[Request]], None], scans: int, parts: Sequence[Request]) -> None:
         first = self.machine.scans + 1
         try:
-            self.machine.run(scans, parts)
+            run(scans, parts)
         except ControllerFault as fault:
             self._report_alarms(first, parts)
             self._scan_failed(fault)
@@ -277,11 +297,11 @@ class Core:
         self.calendar = calendar
         self._follow_calendar(client)
 
-    def _follow_calendar(self, client: str = "") -> None:
+    def _follow_calendar(self, client: str = "", scans_ahead: int = 0) -> None:
         machine, cycle, self._calendar_scan = self.machine, self.machine.interface.cycle, 0
         if self.calendar and machine.calendar_offset is not None:
             self.shift_calendar(self.calendar.offset_at(machine.time + cycle), client)
-            if (until := self.calendar.next_look(machine.time + cycle)) is not None:
+            if (until := self.calendar.next_look(machine.time + cycle, scans_ahead * cycle)) is not None:
                 self._calendar_scan = machine.scans - (machine.time - until) // cycle
 
     def shift_calendar(self, offset: int, client: str) -> None:

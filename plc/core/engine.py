@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from plc.backend.llvm.machine_code import compile_object
 from plc.backend.llvm.native import NativeCode
@@ -18,6 +19,9 @@ from plc.ir.system_build import SystemBuild
 from plc.model.program import Interface
 from plc.model.program.members import SystemInterface
 from plc.support.stack import deep_stack
+
+if TYPE_CHECKING:
+    from plc.backend.idle.skipper import Skipper
 
 
 class Engine:
@@ -39,6 +43,18 @@ class Engine:
             return joined_code(self.program.interface, list(map(_ForcingCodeOnDemand, self._parts)), self.code)
         return self._compiled(forcing=True)
 
+    @cached_property
+    def skipper(self) -> Skipper:
+        from plc.backend.idle.skipper import Skipper
+
+        return Skipper(self.build.body)
+
+    def _skipping_code(self) -> Code | None:
+        """A system's own checks must see every scan."""
+        if not self._parts:
+            return _SkippingCode(self)
+        return None if self.build.body else joined_code(self.program.interface, list(map(_SkippingCode, self._parts)))
+
     def _compiled(self, forcing: bool) -> Code:
         if self._interpreted:
             return self.code if forcing else Interpreter(self.build.body)
@@ -50,7 +66,7 @@ class Engine:
     def machine_with(self, memory: bytes | bytearray) -> Machine:
         program = self.program
         machine = make_machine(program.interface, memory, self.code, program.loops, program.signals)
-        machine.forcing_code = _ForcingCodeOnDemand(self)
+        machine.forcing_code, machine.skipping_code = _ForcingCodeOnDemand(self), self._skipping_code()
         return machine
 
 
@@ -65,6 +81,9 @@ class WrappedEngine(Engine):
         code = self._engine.forcing_code if forcing else self._engine.code
         assert isinstance(code, NativeCode)
         return self._wrap(code)
+
+    def _skipping_code(self) -> None:
+        """The wrappers look at every scan."""
 
 
 def object_files(build: Build, forcing: bool = False) -> tuple[list[bytes], PagePlan | None]:
@@ -113,3 +132,12 @@ class _ForcingCodeOnDemand:
 
     def bind(self, memory: Memory, overlay: bytearray | None = None) -> Callable[[int], int]:
         return self._engine.forcing_code.bind(memory, overlay)
+
+
+class _SkippingCode:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def bind(self, memory: Memory, overlay: bytearray | None = None) -> Callable[[int], int]:
+        code = self._engine.forcing_code if overlay else self._engine.code
+        return self._engine.skipper.around(code.bind(memory, overlay), memory, overlay)

@@ -47,6 +47,8 @@ class Machine:
         self._has_masks = False  # whether a waiting write may keep some bits
         self.forces: dict[str, Force] = {}  # by signal name
         self.forcing_code: Code | None = None  # must be set before the first force
+        self.skipping_code: Code | None = None  # for long runs, with or without forces. With None, every scan is run
+        self._skipping_runner: Callable[[int], int] | None = None
         self._header = memoryview(self.memory)[: Header.SIZE].cast("Q")
         self._mailboxes = {selector.name: selector for selector in interface.selectors}
         self.code, self.alarm_tap = code, AlarmTap()
@@ -162,6 +164,16 @@ class Machine:
                 self.run(failed - 1 - self.scans, parts)
             raise ControllerFault(f"{self.loops[fault - 1]} spent the loop budget in scan {failed}")
 
+    def run_long(self, scans: int, parts: Sequence[Request] = ()) -> None:
+        """As `run`, but it jumps over the scans in which the program only waits."""
+        runner = self.runner
+        if self.skipping_code:
+            self.runner = self._skipping_runner = self._skipping_runner or self._bind(self.skipping_code, self.overlay)
+        try:
+            self.run(scans, parts)
+        finally:
+            self.runner = runner
+
     def apply(self, part: Request) -> None:
         memory = self.memory
         for name, values, start, quality, _ in part.writes:
@@ -212,7 +224,7 @@ class Machine:
         self.put_back(0, unforced_memory)
         self._unforced_bytes = {}
         self.forces = {force.signal.name: force for force in forces}
-        self.runner, self.overlay = self._plain_runner, None
+        self.runner, self._skipping_runner, self.overlay = self._plain_runner, None, None
         self.alarm_tap.forget_scans()
         if not forces:
             return

@@ -19,7 +19,7 @@ _OLDEST_ROW_SECONDS = 0.05
 # long as the calls stay short. The limit is for programs whose scans suddenly get much slower.
 _STRIDE_SECONDS = 0.02
 _FIRST_STRIDE, _LONGEST_STRIDE = 16, 8192
-_SCANS_BETWEEN_REPORTS = 10_000  # so that the changes of a chattering alarm do not pile up
+_SCANS_BEFORE_SKIPPING = 10_000  # most steps end sooner, and should pay nothing for it
 _SCANS_FED_AT_ONCE = 1000
 
 
@@ -61,6 +61,7 @@ class Watch:
         self._stride, self._began = _FIRST_STRIDE, 0.0
         self._plain_runner: Runner | None = None  # the machine's when `_runner` was made; each force replaces it
         self._runner: Runner | None = None
+        self._skipping_runner: Runner | None = None
 
     def step(self, scans: int, judge: Judge | None = None) -> None:
         """As `Core.step`, but it ends after the scan that stops the watch.
@@ -70,6 +71,7 @@ class Watch:
         core, machine, state = self._core, self._machine, self._state
         if self._plain_runner is not machine.runner:
             self._runner, self._plain_runner = self._bind(machine), machine.runner
+            self._skipping_runner = None
         state.judge, state.judged_memory = (
             (judge.code.address, ctypes.addressof(pinned(judge.memory))) if judge else (0, 0)
         )
@@ -78,7 +80,7 @@ class Watch:
         last = machine.scans + scans
         while not self.has_stopped and (left := last - machine.scans):
             free = core.scans_with_no_input() if self._runner else 0
-            if not (free and self._run_natively(min(left, free))):
+            if not (free and self._run_natively(min(left, free), scans - left >= _SCANS_BEFORE_SKIPPING)):
                 self._scan_plainly()
 
     def _scan_plainly(self) -> None:
@@ -120,7 +122,7 @@ class Watch:
         self.is_fed = 0 <= before_input < _SCANS_FED_AT_ONCE
         if before_input >= 0:
             scans = min(scans, max(before_input, _SCANS_FED_AT_ONCE))
-        return min(scans, _SCANS_BETWEEN_REPORTS) if self._machine.interface.alarms else scans
+        return scans
 
     # The native loop
 
@@ -134,10 +136,22 @@ class Watch:
         self._state.memory, self._state.overlay = map(ctypes.addressof, self._views)
         return machine.alarm_tap.around(self._run_in_strides, machine.interface, memoryview(machine.memory))
 
-    def _run_natively(self, scans: int) -> bool:
+    def _run_skipping(self, scans: int) -> int:
+        machine = self._machine
+        if self._skipping_runner is None:
+            run = self._engine.skipper.around(self._run_in_strides, machine.memory, machine.overlay, self)
+            self._skipping_runner = machine.alarm_tap.around(run, machine.interface, memoryview(machine.memory))
+        with self._core.reporting_piles():
+            return self._skipping_runner(scans)
+
+    def _run_natively(self, scans: int, has_waited: bool) -> bool:
         """Says False if it has come to a scan that fails. That scan is undone, and left to the core."""
         machine, state, runner, scans = self._machine, self._state, self._runner, self._part_to_run(scans)
         assert runner
+        if has_waited and machine.skipping_code and not self.is_fed:
+            runner = self._run_skipping
+        elif scans > _SCANS_BEFORE_SKIPPING:
+            scans = _SCANS_BEFORE_SKIPPING
         before = (bytes(machine.memory), state.feed, self.changes.state.newest_row) if machine.loops else None
         if fault := runner(scans):
             assert before

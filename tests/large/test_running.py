@@ -89,7 +89,9 @@ async def compare_all_servers(run_plc, tmp_path):
                 assert (refused.status, "whole, changes or start" in await refused.text()) == (400, True)
     run.stop()
     done = plc_command("replay", recording)
-    assert done.returncode == 0 and "to scan 311: 10 inputs, 4 checksums match" in done.stdout, done.stdout + done.stderr
+    assert done.returncode == 0 and "to scan 311: 10 inputs, 4 checksums match" in done.stdout, (
+        done.stdout + done.stderr
+    )
 
 
 def test_a_new_server_gets_the_whole_image_and_a_kill_leaves_a_whole_scan(run_plc, tmp_path):

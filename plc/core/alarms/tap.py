@@ -10,6 +10,7 @@ from plc.model.program import Header, Interface
 from plc.model.program.alarms import CHANGE, HAS_CHANGES
 
 Runner = Callable[[int], int]
+PILE = 1000
 
 
 class Tapped(NamedTuple):
@@ -23,6 +24,7 @@ class AlarmTap:
 
     def __init__(self) -> None:
         self.taken: list[Tapped] = []  # the core empties it
+        self.on_pile: Callable[[], None] | None = None  # may empty it within a run, whenever it has grown long
         self._last_scans: dict[int, int] = {}  # by `first`
 
     def around(self, run: Runner, interface: Interface, memory: memoryview, first: int = 0) -> Runner:
@@ -35,6 +37,8 @@ class AlarmTap:
             last = header[0] + scans
             while (fault := run(scans)) == HAS_CHANGES:
                 take()
+                if self.on_pile and len(self.taken) >= PILE:
+                    self.on_pile()
                 scans = last - header[0]
             return fault
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from plc.core.alarms.tap import PILE
 from plc.core.conversion import Carry
 from plc.core.core import Core, mode_after
 from plc.core.events import CoreEvent, ModeChanged
@@ -20,6 +21,7 @@ from plc.model.diagnostics import PlcError
 from plc.model.program.members import Member, require_system
 
 PLANTS = "field plants"  # the client's name in recordings
+_SHORTEST_STRETCH, _LONGEST_STRETCH = 10_000, 10_000_000  # scans
 
 
 def make_core(machine: Machine, on_event: Callable[[CoreEvent], None] = lambda event: None, **settings: Any) -> Core:
@@ -120,6 +122,17 @@ class SystemCore(Core):
         modes = self._modes()
         self._run_idle(scans)
         self._note_faults(modes)
+
+    def _repeat_with_alarms(self, scans: int) -> None:
+        """The members run one after another, so their changes can be put in order only when all have run a stretch.
+        The stretches grow while the alarms are quiet, since a short one cannot be skipped."""
+        stretch, machine = _SHORTEST_STRETCH, self.machine
+        while scans:
+            count = min(scans, stretch)
+            machine.run_long(count)
+            is_quiet, scans = len(machine.alarm_tap.taken) < PILE, scans - count
+            self._report_alarms()
+            stretch = min(4 * stretch, _LONGEST_STRETCH) if is_quiet else _SHORTEST_STRETCH
 
     # Members' modes
 

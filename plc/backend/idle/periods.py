@@ -1,0 +1,147 @@
+"""Runs one group through many scans, and jumps wherever it can prove that the group repeats itself.
+
+Take a lamp that a timer of one second switches over, with a cycle of 10 ms:
+
+1. Two scans in a row look alike, so the period of one scan is tried. It holds for 97 rounds, and becomes a jump.
+2. The timer runs out and starts again, which takes a few single scans. Then the same period serves again.
+3. The scan that switches the lamp on has come three times, 204 scans apart. So all that happened between the last two
+   is tried as a period, with its jumps inside it. That holds for ever.
+
+Looking alike only suggests what to try. Each jump rests on its `Proof` alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import lt, sub
+
+from plc.backend.idle.groups import Group
+from plc.backend.idle.proof import Jump, Period, Proof
+from plc.model.datatypes import Buffer, Value
+
+_LONGEST_SCRIPT = 20_000
+_MOST_KEPT_PERIODS = 5000
+State = Sequence[Value]
+
+
+class GroupRun:
+    def __init__(self, group: Group, memory: Buffer) -> None:
+        self.group = group
+        self._fixed, self._proof_fixed = group.scan.fixed_values(memory), group.proof.fixed_values(memory)
+        self.state: State = [cell.type.unpack(memory, cell.offset) for cell in group.cells]
+        self._before: State = self.state  # the state a scan earlier
+        self.scans = 0  # that lead to `state`
+        self.work = 100 + 5 * (len(self.state) + len(self._fixed))
+        self.last_jump = 0  # the scan at which it ended
+        self.whole_from = 0  # until this scan, a jump may have left a passive or a loose cell behind
+        self.has_ended = False
+        self.guarded_scan = 0  # in which a guard is true
+        self._script: list[Jump | None] = []
+        self._remainders: Sequence[Value] = ()
+        # For each look, the last scan that had it: its number, the gap to the one before, its place and its state.
+        self._sightings: dict[object, tuple[int, int, int, State]] = {}
+        # By the length of a period: the scan before which it cannot start again, and how it has fared.
+        self._next_starts: dict[int, int] = {}
+        self._failures: dict[int, int] = {}
+        self._chances_to_pass: dict[int, int] = {}
+
+    def advance(self, target: int, turns: int) -> None:
+        """It ends at the target, or short of a guard. Either way, no guard is true in the scan after its last."""
+        group = self.group
+        for _ in range(turns):
+            values = [*self.state, *self._fixed]
+            for function, pick, _formula in group.scan.steps:
+                values.append(function(*pick(values)))
+            self.work += 40 + len(values)
+            if any(group.guards(values)):
+                self.state, self.scans, self.guarded_scan = self._before, max(self.scans - 1, 0), self.scans + 1
+            if self.guarded_scan or self.scans == target:
+                self.has_ended = True
+                return
+            self._before, self.state, self.scans = self.state, group.results(values), self.scans + 1
+            self._script.append(None)
+            self._try_periods(self._look(values), target)
+
+    def can_end_at(self, target: int) -> bool:
+        return self.scans == target if self.has_ended else max(self.scans, self.whole_from) <= target
+
+    def store(self, memory: bytearray | memoryview) -> None:
+        for cell, value in zip(self.group.cells, self.state, strict=True):
+            memory[cell.offset : cell.offset + cell.type.width] = cell.type.pack(value)
+
+    def _look(self, values: list[Value]) -> object:
+        """What the scan decided, how far it moved each integer, and which remainders began again, as at midnight."""
+        group, earlier = self.group, self._remainders
+        self._remainders = group.remainders(values)
+        moves = map(sub, group.counts(self.state), group.counts(self._before))
+        return (*group.decisions(values), *moves, *map(lt, self._remainders, earlier or self._remainders))
+
+    def _try_periods(self, look: object, target: int) -> None:
+        """First the one that once followed a scan with this look, and then the one that has just passed."""
+        if len(self._script) > _LONGEST_SCRIPT:
+            self._script, self._sightings = [], {}
+        periods, sighting = self.group.periods, self._sightings.get(look)
+        scan, earlier_gap, place, state = sighting or (self.scans, 0, 0, ())
+        gap = self.scans - scan
+        self._sightings[look] = self.scans, gap, len(self._script), self.state
+        if (kept := periods.get(look)) and self._has_room(kept.scans, target):
+            if self._jump(kept, target):
+                return
+            del periods[look]
+        if not (sighting and gap in (1, earlier_gap) and self._has_room(gap, target)):
+            return
+        if passes := self._chances_to_pass.get(gap):
+            self._chances_to_pass[gap] = passes - 1
+            return
+        script = self._script[place:]
+        steps = tuple([(new - old) % size for new, old, size in zip(self.state, state, self.group.sizes, strict=False)])
+        depth = 1 + max([item.period.depth for item in script if item], default=0)
+        if found := self._jump(Period(script, steps, gap, depth), target):
+            self._failures[gap] = 0
+            if len(periods) < _MOST_KEPT_PERIODS:
+                periods[look] = found
+        else:
+            self._failures[gap] = self._failures.get(gap, 0) + 1
+            self._chances_to_pass[gap] = (len(script) << self._failures[gap]) // 4
+
+    def _has_room(self, length: int, target: int) -> bool:
+        return self.scans >= self._next_starts.get(length, 0) and target - self.scans >= 4 * length
+
+    def _jump(self, period: Period, target: int) -> Period | None:
+        """Gives the period that served."""
+        rounds, uneven = self._prove(period, target)
+        if uneven and rounds < (target - self.scans) // period.scans:
+            loosened = period._replace(
+                steps=tuple(None if at in uneven else each for at, each in enumerate(period.steps))
+            )
+            if loosened.steps != period.steps and (more := self._prove(loosened, target)[0]) > rounds:
+                period, rounds = loosened, more
+        if not rounds:
+            return None
+        self._next_starts[period.scans] = self.scans + (rounds + 1) * period.scans
+        self.whole_from = max(self.whole_from, self.scans + rounds * period.scans)
+        rounds -= self._spare_rounds(period)
+        state = list(self.state)
+        for at, step in enumerate(period.steps):
+            if step:
+                state[at] = self.group.cells[at].type.wrap(state[at] + step * rounds)
+        self.state, self.scans = state, self.scans + rounds * period.scans
+        self.last_jump, self._remainders = self.scans, ()
+        self._script.append(Jump(period, rounds))
+        return period
+
+    def _prove(self, period: Period, target: int) -> tuple[int, list[int]]:
+        most, fewest = (target - self.scans) // period.scans, self._spare_rounds(period) + 2
+        if most < fewest:
+            return 0, []
+        proof = Proof(self.group, self._proof_fixed, period, most, fewest)
+        rounds = proof.rounds_from(self.state)
+        self.work += 50 + proof.work
+        return rounds, proof.uneven
+
+    def _spare_rounds(self, period: Period) -> int:
+        """The last rounds are run and not jumped. One sets the loose cells, and the next the passive ones.
+
+        At a guard the run goes back by a scan, and must find all of them set even there.
+        """
+        return (None in period.steps) + 1 + self.group.has_guards

@@ -1,0 +1,124 @@
+"""Whatever a rule says of many rounds must be what the interpreter's operations give in each of them."""
+
+import math
+import os
+import random
+from contextlib import suppress
+
+from plc.backend.idle.formulas import FORMS, Formulas, NotANumber, bits_type
+from plc.backend.idle.motion import MOVING, Bits, Brief, Curve, Line, Motion, Stairs, line_of
+from plc.ir.operations import COMPARISONS, evaluate
+from plc.model.datatypes import BOOL, LREAL, REAL, USINT, Kind
+from tests.support.quick import trials
+
+CASES = int(os.environ.get("PLC_IDLE_PROGRAMS", 24)) * 60
+ROUNDS, WAIT = 24, 3
+WHOLE = [each for each in FORMS.values() if each.kind not in (Kind.BOOL, Kind.REAL)]
+ARITHMETIC = ["add", "add", "sub", "sub", "mul", "div", "div", "min", "max"]
+POINTS = [(round_, wait) for round_ in range(ROUNDS) for wait in range(WAIT)]
+
+
+class Case:
+    """Formulas, each with what the rules make of it, and with its true value at each point."""
+
+    def __init__(self, seed):
+        self.chance, self.make, self.motion = random.Random(seed), Formulas(), Motion(ROUNDS, 2)
+        self.motion.waits.append((1, WAIT - 1))
+        self.claims, self.truths = {}, {}
+
+    def add_line(self, form):
+        pick, bits = self.chance.choice, bits_type(form)
+        if form is bits:
+            start = pick([0, 0, 50, 1000, form.minimum, form.maximum])
+        else:
+            start = bits.unpack(form.pack(pick([0.0, 1.0, -1.0, 1.5, 100.0, 2.0**24, 2.0**53, -0.1])))
+        start, slopes = start + self.chance.randint(-40, 40), (pick([1, 1, -1, 2, -3, 10, 64]), pick([0, 0, 1, -2]))
+        line = self.make.input(bits, len(self.claims), 0)
+        self.claims[line] = line_of(start, slopes, bits)
+        self.truths[line] = [bits.wrap(start + slopes[0] * round_ + slopes[1] * wait) for round_, wait in POINTS]
+        if form is not bits:
+            self.add("bitcast", form, line)
+
+    def constant_near(self, formula):
+        pick, form = self.chance.choice, formula.type
+        if form.kind is Kind.REAL:
+            seen = pick(self.truths[formula])
+            spacing = math.ulp(seen) * (2**29 if form is REAL else 1)
+            value = pick(
+                [seen, seen, 0.0, -0.0, 3.0, -0.5, math.inf, *(spacing * each for each in (0.5, 1.5, -2.5, 0.7))]
+            )
+        else:
+            value = pick([pick(self.truths[formula])] * 5 + [0, 1, -1, 2, 3, 7, 10, 12, 16, 60, -5])
+        return self.constant(form, form.wrap(value))
+
+    def constant(self, form, value):
+        made = self.make.const(form, value)
+        self.claims[made], self.truths[made] = value, [value] * len(POINTS)
+        return made
+
+    def add_operation(self):
+        pick = self.chance.choice
+        first = pick([each for each in self.claims if each.name != "const"][-5:])
+        form = first.type
+        alike = pick([each for each in self.claims if each.type is form])
+        pair = self.chance.sample([first, pick([alike, self.constant_near(first), self.constant_near(first)])], 2)
+        pair = pair if self.chance.random() < 0.5 else sorted(pair, key=lambda each: each is not first)
+        choices = [(pick(sorted(COMPARISONS)), BOOL, *pair), ("convert", pick([*FORMS.values(), REAL]), first)]
+        if form is BOOL:
+            other = pick(list(self.claims))
+            choices += [(pick(["and", "or", "xor"]), BOOL, *pair), ("not", BOOL, first)]
+            choices += [("select", other.type, first, other, self.constant_near(other))]
+        else:
+            choices += [(pick(ARITHMETIC), form, *pair)] * 4 + [(pick(["neg", "abs"]), form, first)]
+        if form.kind is Kind.REAL:
+            choices += [(pick(["floor", "trunc", "sqrt"]), form, first), ("bitcast", bits_type(form), first)]
+        elif form is not BOOL:
+            choices += [(pick(["mod", "mod", "and", "and", "or"]), form, *pair)] * 2
+            choices += [(pick(["shr", "shr", "shl"]), form, first, self.constant(USINT, pick([0, 1, 3, 9])))]
+            choices += [("bitcast", real, first) for real in (REAL, LREAL) if bits_type(real) is form]
+        self.add(*pick(choices))
+
+    def add(self, name, form, *args):
+        made = self.make.op(name, form, *args)
+        if made.args != args or made in self.claims:
+            return
+        claims = [self.claims[arg] for arg in args]
+        with suppress(NotANumber):
+            is_plain = MOVING.isdisjoint(map(type, claims))
+            self.claims[made] = made.function(*claims) if is_plain else self.motion.apply(made, claims)
+            values = zip(*(self.truths[arg] for arg in args), strict=True)
+            self.truths[made] = [evaluate(name, form, args[0].type, each) for each in values]
+
+
+def value_at(claim, form, point):
+    if type(claim) is Line:
+        return claim.start + sum(slope * count for slope, count in zip(claim.slopes, point, strict=True))
+    if type(claim) is Stairs:
+        return value_at(claim.line, form, point) // claim.divisor
+    if type(claim) is Curve:
+        return claim.function(value_at(claim.line, form, point))
+    if type(claim) is Bits:
+        real = REAL if form.width == REAL.width else LREAL
+        return form.unpack(real.pack(value_at(claim.curve, real, point)))
+    return claim
+
+
+def test_a_result_holds_for_as_long_as_its_rule_says():
+    kinds = set()
+    for seed in range(trials(CASES)):
+        case = Case(seed)
+        form = case.chance.choice([*WHOLE, REAL, REAL, LREAL])
+        case.add_line(form)
+        case.add_line(form)
+        for _ in range(10):
+            case.add_operation()
+        for formula, claim in case.claims.items():
+            if formula.name == "const":
+                continue
+            inner, until = (claim.value, claim.until) if type(claim) is Brief else (claim, ROUNDS)
+            kinds.add((type(inner), until == ROUNDS))
+            for point, truth in zip(POINTS[: until * WAIT], case.truths[formula], strict=False):
+                found = value_at(inner, formula.type, point)
+                found = formula.type.wrap(found) if type(inner) is Line else found
+                assert repr(found) == repr(truth), f"seed {seed}: {formula.name} of {formula.type} at {point}"
+    assert {(kind, lasts) for kind in (Line, Stairs, Curve, Bits, bool) for lasts in (True, False)} <= kinds
