@@ -237,8 +237,8 @@ class Controller:
         """Scans until the condition is true, and gives the number of scans that took. It is a function, or Structured
         Text such as "level > 80". The timeout is logic time; a bare number is seconds, as in Python's own timeouts."""
         timeout = f"{timeout:f}".rstrip("0").rstrip(".") + "s" if isinstance(timeout, int | float) else timeout
-        limit, first = self._scans_in(timeout), self.scans
-        is_ordinary = type(self) is Controller and all(name[0] == "_" for name in vars(self))
+        limit, first = self._scans_in(timeout), self._target.scans
+        is_ordinary = type(self) is Controller and "step" not in self.__dict__
         if not self._waiter.wait(self, condition, first + limit, is_ordinary):
             named = f" '{condition}'" if isinstance(condition, str) else ""
             raise ConditionTimeout(f"the condition{named} was still false after {timeout}, at scan {self.scans}")

@@ -11,7 +11,7 @@ import pytest
 
 from plc import Controller, PlcError
 from plc.client.local_target import local_target
-from plc.client.waiting import expression, leaps
+from plc.client.waiting import expression, leaps, waiter
 from plc.client.waiting.purity import purity
 from plc.client.waiting.waiter import Waiter
 from plc.core.core import Core
@@ -22,6 +22,7 @@ from tests.support import eventful
 @pytest.fixture(autouse=True)
 def eager(monkeypatch):
     monkeypatch.setattr(Waiter, "scans_before_leaps", 5)
+    monkeypatch.setattr(waiter, "_SHORT_WAIT", 2)
     monkeypatch.setattr(leaps, "_CALLS_BEFORE_FIRST_BANDS", 3)
     monkeypatch.setattr(leaps, "_CALLS_BETWEEN_BANDS", 3)
     monkeypatch.setattr(expression, "_CALLS_BEFORE_COMPILING", 4)
@@ -207,6 +208,8 @@ def test_what_else_can_change_between_two_scans_is_seen(c):
     c.attach(SimpleNamespace(step=lambda io, dt: log.append(dt)))
     assert c.run_until(lambda: len(log) == 30) == 30
     c.attach(None)
+    c.count = itertools.count().__next__
+    assert c.run_until(lambda: c.count() == 30) == 30
     c.step = lambda: log.append(Controller.step(c))
     assert c.run_until(lambda: len(log) == 60) == 30
 

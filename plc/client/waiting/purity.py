@@ -31,7 +31,7 @@ _INSTRUCTIONS = frozenset(
     MAKE_FUNCTION SET_FUNCTION_ATTRIBUTE RETURN_GENERATOR YIELD_VALUE RERAISE KW_NAMES PRECALL CALL CALL_KW
     """.split()  # noqa: SIM905
 )
-ATTRIBUTES = frozenset(
+_ATTRIBUTES = frozenset(
     """
     quality count index get items keys values startswith endswith lower upper strip
     year month day hour minute second weekday isclose isnan isfinite fabs floor ceil sqrt
@@ -74,7 +74,7 @@ def _checked(code: CodeType) -> _Code | None:
 def _is_harmless(instruction: dis.Instruction, code: CodeType) -> bool:
     match instruction.opname:
         case "LOAD_ATTR" | "LOAD_METHOD":
-            return instruction.argval in ATTRIBUTES
+            return instruction.argval in _ATTRIBUTES
         case "STORE_DEREF":
             return instruction.argval not in code.co_freevars
         case "BINARY_OP":
@@ -90,8 +90,8 @@ class Pure(NamedTuple):
 
 
 def purity(function: object, controller: object) -> Pure | None:
-    """Holds for as long as no other code runs. The controller must have no attribute in `ATTRIBUTES` but `quality`."""
-    if type(function) is not FunctionType:
+    """Holds while no other code runs. The controller's class must have no name in `_ATTRIBUTES` but `quality`."""
+    if type(function) is not FunctionType or not _ATTRIBUTES.isdisjoint(vars(controller)):
         return None
     reached: list[object] = [function]
     seen, tests_identity = {id(controller)}, False

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from plc.client.local_target import LocalTarget
 from plc.client.target import Target
-from plc.model.program import Signal
+from plc.model.program import Header, Signal
 
 if TYPE_CHECKING:
     from plc.client.waiting.expression import Expression
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 Condition = Callable[[], object]
 _MOST_EXPRESSIONS = 200
+_SHORT_WAIT = 16  # scans, which take less time one by one than it takes to look into a function
 
 
 class Driven(Protocol):
@@ -50,9 +51,15 @@ class Waiter:
         assert isinstance(self._target, LocalTarget)
         return Leaps(self._target)
 
+    @cached_property
+    def _scans(self) -> memoryview:
+        """Its only element is the scan count, which is read much sooner so than through the target."""
+        assert isinstance(self._target, LocalTarget)
+        return memoryview(self._target.core.machine.memory)[: Header.TIME].cast("Q")
+
     def wait(self, controller: Driven, condition: Condition | str, last: int, is_ordinary: bool) -> bool:
-        """Says whether the condition came true by the scan `last`. `is_ordinary` says that the controller's methods
-        are its class's own, and that it has no attributes of a user's."""
+        """Says whether the condition came true by the scan `last`. `is_ordinary` says that no user has replaced
+        the controller's methods."""
         target, expression = self._target, None
         if isinstance(condition, str):
             condition = expression = self._expression(condition)
@@ -65,28 +72,28 @@ class Waiter:
                 if condition():
                     return True
             return False
+        scans = self._scans
+        first, plain_scans = scans[0], max(Waiter.scans_before_leaps, 0 if expression else _SHORT_WAIT)
+        is_true = self._scan_by_scan(controller, condition, min(last, first + plain_scans))
         if Waiter.scans_before_leaps > 0:
-            first = target.scans
-            is_true = _scan_by_scan(controller, target, condition, min(last, first + Waiter.scans_before_leaps))
-            Waiter.scans_before_leaps -= max(0, target.scans - first)
-            if is_true:
-                return True
-        if target.scans < last and not controller._plants and target.runs_by_itself:
+            Waiter.scans_before_leaps -= max(0, scans[0] - first)
+        if is_true:
+            return True
+        if scans[0] < last and not controller._plants and target.runs_by_itself:
             if expression:
                 return self._leaps.until_expression(expression, last)
             if (outcome := self._leaps.until_function(condition, controller, last)) is not None:
                 return outcome
-        return _scan_by_scan(controller, target, condition, last)
+        return self._scan_by_scan(controller, condition, last)
 
-
-def _scan_by_scan(controller: Driven, target: LocalTarget, condition: Condition, last: int) -> bool:
-    """The condition may do anything, such as step, restore a snapshot or attach a plant."""
-    step, scans = target.step, memoryview(target.core.machine.memory)[:8].cast("Q")
-    while scans[0] < last:
-        if controller._plants:
-            controller.step()
-        else:
-            step(1)
-        if condition():
-            return True
-    return False
+    def _scan_by_scan(self, controller: Driven, condition: Condition, last: int) -> bool:
+        """The condition may do anything, such as step, restore a snapshot or attach a plant."""
+        step, scans = self._target.step, self._scans
+        while scans[0] < last:
+            if controller._plants:
+                controller.step()
+            else:
+                step(1)
+            if condition():
+                return True
+        return False
