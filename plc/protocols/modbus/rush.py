@@ -14,14 +14,15 @@ from plc.protocols.modbus.quick_reads import QuickReplies
 
 _READS, _SECONDS = 256, 0.064  # so many reads in so short a time begin a rush
 _FEWEST_A_TURN = 3  # reads, or else the rush is over
-_TURN_MILLISECONDS = 1
+_TURN_SECONDS = 0.002
+_WAIT_SECONDS = 0.005  # for a read; a timer that is due before the kernel's next tick takes microseconds to set
 _ROUNDS_BETWEEN_TURNS = 8  # of the event loop; the answer to a write needs several
 _SPIN_SECONDS = 0.0002
 _MOST_TURNS_WITHOUT_SPINNING = 64
 _FRAME_SIZE = 260
 
 Ready = list[tuple[int, int]]  # sockets, and their events
-Poll = Callable[[int], Ready]  # it waits for up to so many milliseconds
+Poll = Callable[[float], Ready]  # it waits for up to so many seconds
 
 
 class Reader(Protocol):
@@ -42,7 +43,7 @@ class Reader(Protocol):
 
 
 class Rush:
-    """It takes turns with the event loop, which goes on with all the other work.
+    """For Linux. It takes turns with the event loop, which goes on with all the other work.
 
     A turn answers nothing but sound reads, each in a segment of its own. Whatever else a client sends, or cannot take,
     goes to its connection and ends the turn, so the connection's order and limits hold.
@@ -72,32 +73,45 @@ class Rush:
 
     async def _take_turns(self) -> None:
         try:
-            while self._take_turn() >= _FEWEST_A_TURN:
-                for _ in range(_ROUNDS_BETWEEN_TURNS):
-                    await asyncio.sleep(0)
+            while await self._serve_until_change(self._lent_sockets()):
+                pass
         finally:
             self._task = None
             for reader in self._readers:
                 reader.take_back_socket()
             self._count_afresh()
 
-    def _take_turn(self) -> int:
-        """Gives the number of requests that it took."""
-        assert sys.platform != "win32"
-        readers = {socket: reader for reader in self._readers if (socket := reader.lend_socket()) is not None}
+    def _lent_sockets(self) -> dict[int, Reader]:
+        return {socket: reader for reader in self._readers if (socket := reader.lend_socket()) is not None}
+
+    async def _serve_until_change(self, readers: dict[int, Reader]) -> bool:
+        """Says whether the rush goes on, with other sockets."""
+        assert sys.platform == "linux"
         if len(ports := {reader.quick_replies for reader in readers.values()}) != 1:
-            return 0  # the clients of one port would keep those of another waiting
-        quick_replies, sockets = ports.pop(), select.poll()
-        for socket in readers:
-            sockets.register(socket, select.POLLIN)
-        poll = self._spinner.poll_for_turn(sockets.poll) if len(readers) == 1 else sockets.poll
-        end, is_plain, heard = perf_counter() + _TURN_MILLISECONDS / 1000, True, Ready()
-        while is_plain and perf_counter() < end and (ready := poll(_TURN_MILLISECONDS)):
-            is_plain = _serve(ready, readers, quick_replies)
-            heard += ready
-        for socket in dict(heard):
-            readers[socket].note_activity()
-        return len(heard)
+            return False  # the clients of one port would keep those of another waiting
+        quick_replies = ports.pop()
+        with select.epoll() as sockets:
+            for socket in readers:
+                sockets.register(socket, select.EPOLLIN)
+            while True:
+                poll = self._spinner.poll_for_turn(sockets.poll) if len(readers) == 1 else sockets.poll
+                if _take_turn(poll, readers, quick_replies) < _FEWEST_A_TURN:
+                    return False
+                for _ in range(_ROUNDS_BETWEEN_TURNS):
+                    await asyncio.sleep(0)
+                if self._lent_sockets() != readers:
+                    return True
+
+
+def _take_turn(poll: Poll, readers: dict[int, Reader], quick_replies: QuickReplies) -> int:
+    """Gives the number of requests that it took."""
+    end, is_plain, heard = perf_counter() + _TURN_SECONDS, True, Ready()
+    while is_plain and perf_counter() < end and (ready := poll(_WAIT_SECONDS)):
+        is_plain = _serve(ready, readers, quick_replies)
+        heard += ready
+    for socket in dict(heard):
+        readers[socket].note_activity()
+    return len(heard)
 
 
 def _serve(ready: Ready, readers: dict[int, Reader], quick_replies: QuickReplies) -> bool:
@@ -144,7 +158,7 @@ class _Spinner:
         self._poll, self._has_failed = poll, False
         return self._spin
 
-    def _spin(self, milliseconds: int) -> Ready:
+    def _spin(self, seconds: float) -> Ready:
         poll = self._poll
         if not self._has_failed:
             end = perf_counter() + _SPIN_SECONDS
@@ -154,4 +168,4 @@ class _Spinner:
                 return ready
             self._has_failed, self._turns_to_wait = True, self._pause
             self._pause = min(2 * self._pause + 1, _MOST_TURNS_WITHOUT_SPINNING)
-        return poll(milliseconds)
+        return poll(seconds)

@@ -32,7 +32,7 @@ async def start(link: Link) -> int:
     if options.rtu:
         RtuServer(service(options.rtu.port, ""), options.rtu).start()
     # The turns of a rush would blur the silences that end the frames on a serial line.
-    rush = None if options.rtu or sys.platform == "win32" else Rush()
+    rush = Rush() if sys.platform == "linux" and not options.rtu else None
     own = own_ports(link.interface, ProcessRole.MODBUS, options)
     _allow_open_files((options.modbus_connections + 1) * (len(own) + 1) + _SPARE_FILES)
     await open_own_ports(link, ProcessRole.MODBUS, lambda member, at: _listen(link, service(None, member), at, rush))

@@ -110,6 +110,7 @@ class Connection(asyncio.Protocol):
             self._transport.abort()
             return
         self._server.connections.add(self)
+        self._descriptor: int = transport.get_extra_info("socket").fileno() if self._rush else -1
         self._service.note_client(self, self._client)
         self._transport.set_write_buffer_limits(_MOST_BUFFERED)
         with suppress(OSError):
@@ -142,7 +143,7 @@ class Connection(asyncio.Protocol):
         if self._is_reading:
             self._is_reading = False
             transport.pause_reading()
-        return int(transport.get_extra_info("socket").fileno())
+        return self._descriptor
 
     def take_back_socket(self) -> None:
         if self._is_clear:  # otherwise whatever is under way has resumed reading, or will

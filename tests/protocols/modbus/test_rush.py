@@ -18,7 +18,7 @@ from plc.protocols.modbus.tcp import Admission, TcpServer
 from tests.protocols.modbus.wire import Client, pdu, refusal, registers, tcp_frame
 from tests.support import wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no rush")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a rush")
 
 
 class Cells(Service):
@@ -57,7 +57,7 @@ def served(monkeypatch):
     """The first read begins a rush, however slow this machine is. `rushed` has the requests that it took."""
     import uvloop
 
-    for name, value in (("_READS", 1), ("_SECONDS", float("inf")), ("_FEWEST_A_TURN", 1), ("_TURN_MILLISECONDS", 5)):
+    for name, value in (("_READS", 1), ("_SECONDS", float("inf")), ("_FEWEST_A_TURN", 1)):
         monkeypatch.setattr(rush, name, value)
     rushed, serve, loop = [], rush._serve, uvloop.new_event_loop()
     monkeypatch.setattr(rush, "_serve", lambda ready, *rest: rushed.extend(ready) or serve(ready, *rest))
@@ -139,7 +139,7 @@ def test_a_reply_that_the_socket_takes_only_in_part_is_sent_whole(served, monkey
 
 @pytest.mark.parametrize("is_reset", [False, True])
 def test_a_client_may_leave_in_the_middle_of_it(served, is_reset, monkeypatch):
-    monkeypatch.setattr(rush, "_TURN_MILLISECONDS", 200)
+    monkeypatch.setattr(rush, "_WAIT_SECONDS", 0.2)
     with rushing(served) as client:
         client.send(pdu(3, 1, 1))
         if is_reset:
