@@ -118,11 +118,6 @@ class Link:
         return self._frame
 
     @property
-    def can_turn_stale(self) -> bool:
-        """Whether `frame` may change its qualities though the scan has published nothing."""
-        return self._stale_inputs is not None
-
-    @property
     def has_overdue_inputs(self) -> bool:
         """Whether `frame` shows the polled inputs as bad because no scan has read them."""
         return self._stale_inputs is not None and self._stale_inputs.quality is Quality.BAD

@@ -56,10 +56,6 @@ class LinkView(Link):
             self.on_program()
         self.on_frame(self._frame)
 
-    @property
-    def can_turn_stale(self) -> bool:
-        return True  # nothing tells a view of a new frame
-
     def system(self, frame: Frame) -> System:
         return self._whole.system(frame)
 
