@@ -21,6 +21,7 @@ from plc.model.paged import LARGE, PAGE, Image, PagedBytes, Span, changed_pages
 from plc.model.program import Tag
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits, system
+from plc.protocols.opcua.batched_histories import SMALL_TAG_BYTES, BatchedHistories
 from plc.protocols.opcua.history import RECORD_HEAD, History, history_depth
 from plc.protocols.opcua.large_histories import LargeHistories
 from plc.protocols.opcua.space import Space
@@ -107,7 +108,7 @@ def _own_bytes(image: Image, before: Image) -> int:
     return PAGE * len(changed_pages(before, image)) if is_shared else len(image)
 
 
-def _history_in(tables: Iterable[HistoryTable | LargeHistories], name: str) -> History | None:
+def _history_in(tables: Iterable[HistoryTable | LargeHistories | BatchedHistories], name: str) -> History | None:
     return next((history for table in tables if (history := table.history(name))), None)
 
 
@@ -118,6 +119,7 @@ class Feed:
         self.space, self._frame = space, frame  # the last that the feed has compared
         self._watches: dict[Subject, Watch] = {}
         self._tables: list[HistoryTable | LargeHistories] = []  # for many or large tags, in place of a watch for each
+        self._small = BatchedHistories((), 0, lambda name: None)  # and this for the small ones among few tags
         self._groups: list[Group] | None = None
         self._finder: ChangeFinder[Group] | None = None  # of the groups, for a large image
         self._computed: list[Watch] = []
@@ -132,7 +134,7 @@ class Feed:
     def history(self, tag: Tag) -> History | None:
         """For an element, that of its array."""
         for name in (tag.name, tag.name.rpartition("[")[0]):
-            if history := _history_in(self._tables, name):
+            if history := _history_in([*self._tables, self._small], name):
                 return history
             if (watch := self._watches.get((name, Attribute.Value, Role.VIEWER))) and watch.history:
                 return watch.history
@@ -220,7 +222,8 @@ class Feed:
         tags, interface = space.model.interface.tags, space.model.interface
         depth = history_depth(tags, self._link.options.opcua_history)
         watched = {str(key).casefold(): watch.history for (key, _, _), watch in self._watches.items() if watch.history}
-        old_tables, self._tables = self._tables, []
+        old_tables: list[HistoryTable | LargeHistories | BatchedHistories] = [*self._tables, self._small]
+        self._tables = []
 
         def earlier(name: str) -> History | None:
             return _history_in(old_tables, name) or watched.get(name.casefold())
@@ -237,8 +240,10 @@ class Feed:
             from plc.protocols.opcua.many_tags import HistoryTable
 
             self._tables.append(HistoryTable(tags, depth, earlier))
-            return
-        for tag in tags if depth else ():
+            tags = ()
+        tags = tags if depth else ()
+        self._small = BatchedHistories([tag for tag in tags if tag.type.size <= SMALL_TAG_BYTES], depth, earlier)
+        for tag in (tag for tag in tags if tag.type.size > SMALL_TAG_BYTES):
             subject = (tag.name, Attribute.Value, Role.VIEWER)
             watch = self._watches.setdefault(subject, Watch(subject, InImage(tag, form=form_of(tag, interface)), frame))
             watch.history = History(tag, depth, earlier(tag.name))
@@ -265,7 +270,7 @@ class Feed:
         return self._finder.changed(before, image)
 
     def _compare(self, frame: Frame, everything: bool, is_gap: bool = False) -> None:
-        """The hot loop: it runs for every tag that changes in every scan."""
+        """The hot loop: it runs for every watched tag that changes in every scan."""
         image, before, in_fault = frame.image, self._frame.image, frame.mode is Mode.FAULT
         order = self._order = self._order + 1
         now = ticks(frame.time)
@@ -273,6 +278,12 @@ class Feed:
         stamps, head = int64(now) * 2, RECORD_HEAD.pack(self._history_time, in_fault)
         for table in self._tables:
             table.take(image, self._history_time, in_fault)
+        if everything:
+            self._small.take_whole(
+                image, in_fault, lambda tag: self._changed_at(InImage(tag), frame) if is_gap else now
+            )
+        else:
+            self._small.take(image, head)
         groups = self._regroup() if self._groups is None else self._groups
         for _, members in groups if everything else self._changed(groups, before, image):
             for watch, source in members:

@@ -13,6 +13,7 @@ from asyncua.ua.ua_binary import struct_from_binary
 
 from plc.core.requests import Mode
 from plc.model.datatypes import Kind, string
+from plc.model.paged import PagedBytes
 from plc.protocols.access import Role
 from plc.protocols.opcua import limits, quick_reads, read_services, services
 from plc.protocols.opcua.cutter import Cutter
@@ -123,7 +124,7 @@ def change(chance, interface, image):
 
 @pytest.mark.parametrize(
     ("program", "form", "many_tags"),
-    [("yaml", bytes, 1000), ("st", bytes, 1), ("model", bytes, 1000)],
+    [("yaml", bytes, 1000), ("st", bytes, 1), ("st", PagedBytes.of, 1000), ("model", bytes, 1000)],
 )
 async def test_a_kept_read_equals_a_plain_one(program, form, many_tags, monkeypatch, plain_requests):
     monkeypatch.setattr(limits, "MANY_TAGS", many_tags)
