@@ -15,7 +15,7 @@ from plc.core.events import CoreEvent, ModeChanged
 from plc.core.recording.input_rows import InputRows
 from plc.core.recording.trace import CsvTrace
 from plc.core.requests import Refused
-from plc.core.system.core import SystemCore, make_core, require_members
+from plc.core.system.core import SystemCore, make_core, require_members, runs_by_itself
 from plc.core.system.plants import plant_files
 from plc.model.datatypes import ULINT
 from plc.model.diagnostics import PlcError, printable
@@ -47,7 +47,7 @@ class Simulation:
         signals, trace = [signal for _, signal in columns], CsvTrace(sys.stdout, columns)
         cells = scans * sum(signal.type.length for signal in signals) + len(self._rows.scans) * 10
         is_long = scans >= FEWEST_SCANS_FOR_A_WATCH or cells >= FEWEST_CELLS_FOR_A_WATCH
-        plain_scans = min(scans, 1) if is_long and not isinstance(self._core, SystemCore) else scans
+        plain_scans = min(scans, 1) if is_long and runs_by_itself(self._core) else scans
         core, checks, warnings, notes = self._core, self._checks, self._warnings, self._notes
         for scan in range(1, plain_scans + 1):
             if self._next_row:
@@ -63,12 +63,12 @@ class Simulation:
         """It comes back to Python only for rows that must be queued, for warnings, and to write the rows so far."""
         from plc.core.change_log import spans_of
         from plc.core.recording.csv_lines import CsvLines
-        from plc.core.watch import Watch
+        from plc.core.system_watch import make_watch
 
         machine = self._core.machine
         stops = [range(at, at + ULINT.size) for at in machine.interface.watch.totals]
         noted = [spans_of(signal)[0] for signal in signals]
-        watch = Watch(self._core, self._engine, time.monotonic, stops, noted)
+        watch = make_watch(self._core, self._engine, time.monotonic, stops, noted)
         log = watch.changes
         table = CsvLines(log, signals)
         if self._next_row and (feed := self._rows.feed(machine.scans + 1, scans)) is not None:

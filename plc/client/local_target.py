@@ -24,7 +24,7 @@ from plc.core.plant_form import PlantForm, PlantRows
 from plc.core.recording.recorded_program import RecordedProgram
 from plc.core.recording.recorder import Recorder
 from plc.core.requests import Force, ModeCommand, Request
-from plc.core.system.core import make_core, require_members
+from plc.core.system.core import make_core, require_members, runs_by_itself
 from plc.core.system.plants import FilePlant, plant_files
 from plc.model.datatypes import Buffer, Kind, Quality, Value
 from plc.model.diagnostics import PlcError
@@ -228,7 +228,11 @@ class LocalSystem(LocalTarget):
 
     @property
     def runs_by_itself(self) -> bool:
-        return False
+        return runs_by_itself(self._core) and require_system(self.program.interface).all_run(self._machine.memory)
+
+    def shown_memory(self) -> Buffer:
+        system, memory = require_system(self.program.interface), self._machine.memory
+        return memory if system.all_run(memory) else system.shown(memory) + memory[system.image_size :]
 
     def quality(self, signal: Signal) -> Quality:
         return signal.quality(self._shown(signal))

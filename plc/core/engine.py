@@ -29,18 +29,18 @@ class Engine:
 
     def __init__(self, build: Build, interpreted: bool = False) -> None:
         self.build, self.program, self._interpreted = build, build.program, interpreted
-        self._parts = [Engine(part, interpreted) for part in _pieces(build)] if isinstance(build, SystemBuild) else []
+        self.parts = [Engine(part, interpreted) for part in _pieces(build)] if isinstance(build, SystemBuild) else []
 
     @cached_property
     def code(self) -> Code:
-        if self._parts:
-            return joined_code(self.program.interface, [part.code for part in self._parts])
+        if self.parts:
+            return joined_code(self.program.interface, [part.code for part in self.parts])
         return self._compiled(forcing=False)
 
     @cached_property
     def forcing_code(self) -> Code:
-        if self._parts:
-            return joined_code(self.program.interface, list(map(_ForcingCodeOnDemand, self._parts)), self.code)
+        if self.parts:
+            return joined_code(self.program.interface, list(map(_ForcingCodeOnDemand, self.parts)), self.code)
         return self._compiled(forcing=True)
 
     @cached_property
@@ -51,9 +51,9 @@ class Engine:
 
     def _skipping_code(self) -> Code | None:
         """A system's own checks must see every scan."""
-        if not self._parts:
+        if not self.parts:
             return _SkippingCode(self)
-        return None if self.build.body else joined_code(self.program.interface, list(map(_SkippingCode, self._parts)))
+        return None if self.build.body else joined_code(self.program.interface, list(map(_SkippingCode, self.parts)))
 
     def _compiled(self, forcing: bool) -> Code:
         if self._interpreted:
@@ -75,7 +75,7 @@ class WrappedEngine(Engine):
 
     def __init__(self, engine: Engine, wrap: Callable[[NativeCode], Code]) -> None:
         self.build, self.program, self._engine, self._wrap = engine.build, engine.program, engine, wrap
-        self._parts = [WrappedEngine(part, wrap) for part in engine._parts if part.program is not engine.program]
+        self.parts = [WrappedEngine(part, wrap) for part in engine.parts if part.program is not engine.program]
 
     def _compiled(self, forcing: bool) -> Code:
         code = self._engine.forcing_code if forcing else self._engine.code

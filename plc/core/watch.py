@@ -131,10 +131,14 @@ class Watch:
         code = self._engine.forcing_code if machine.overlay else self._engine.code
         if not isinstance(code, NativeCode):
             return None
-        self._views = pinned(machine.memory), pinned(machine.overlay or machine.memory)
+        self._views = [pinned(machine.memory), pinned(machine.overlay or machine.memory)]
         self._state.code = code.address
         self._state.memory, self._state.overlay = map(ctypes.addressof, self._views)
         return machine.alarm_tap.around(self._run_in_strides, machine.interface, memoryview(machine.memory))
+
+    @property
+    def _may_fail(self) -> bool:
+        return bool(self._machine.loops)
 
     def _run_skipping(self, scans: int) -> int:
         machine = self._machine
@@ -152,7 +156,7 @@ class Watch:
             runner = self._run_skipping
         elif scans > _SCANS_BEFORE_SKIPPING:
             scans = _SCANS_BEFORE_SKIPPING
-        before = (bytes(machine.memory), state.feed, self.changes.state.newest_row) if machine.loops else None
+        before = (bytes(machine.memory), state.feed, self.changes.state.newest_row) if self._may_fail else None
         if fault := runner(scans):
             assert before
             failed = machine.scans

@@ -15,6 +15,8 @@ import pytest
 from plc import PlcError
 from plc.cli import simulation
 from plc.cli.streams import prepare_streams
+from plc.core import system_watch
+from plc.core import watch as plain_watch
 from plc.core.calendar import TimeSetting
 from plc.core.change_log import ChangeLog
 from plc.core.recording import csv_lines, inputs
@@ -109,6 +111,22 @@ def test_warnings_and_errors_come_at_the_same_scans(monkeypatch, tmp_path, table
     quick, plain = (printed(monkeypatch, compiled(), path, 2000, "busy.quick,gain", each) for each in (True, False))
     assert quick == plain
     assert last_line in [line for line in plain if line.startswith(("error", "warning"))][-1]
+
+
+@pytest.mark.parametrize("own_check", ["", eventful.SYSTEM_CHECK], ids=["", "with a check of its own"])
+def test_a_system_prints_the_same_too(monkeypatch, tmp_path, own_check):
+    code, path = eventful.system_engine(eventful.SYSTEM + own_check), tmp_path / "in.csv"
+    monkeypatch.setattr(system_watch, "_SCANS_BEFORE_A_STRETCH", 5)
+    monkeypatch.setattr(plain_watch, "_SCANS_BEFORE_SKIPPING", 5)
+    for table, watch in [
+        ("scan,b.go,c.go,c.delay\n3,1,,\n40,,1,70s\n", "b.done,c.done,a.hour"),
+        ("scan,a.switch,a.panel,b.go\n3,1,up,1\n4,0,,\n1200,1,up,0\n", "a.count,failing.tens,b.wait.et,a.busy.text"),
+        ("scan,failing.n\n7,100\n1400,1\n", "failing.tens"),
+    ]:
+        path.write_text(table)
+        quick, plain = (printed(monkeypatch, code, path, 1500, watch, each) for each in (True, False))
+        assert quick == plain
+        assert any("failing is in FAULT" in line for line in plain)
 
 
 def random_bytes(chance, datatype):

@@ -14,6 +14,7 @@ from plc.client.local_target import local_target
 from plc.client.waiting import expression, leaps, waiter
 from plc.client.waiting.purity import purity
 from plc.client.waiting.waiter import Waiter
+from plc.core import system_watch, watch
 from plc.core.core import Core
 from tests.core.rig import engine
 from tests.support import eventful
@@ -118,6 +119,33 @@ def test_a_pure_condition_is_not_called_in_every_scan(compiled, monkeypatch, con
     c["switch"] = True
     assert c.run_until(condition(c)) == 70
     assert len(steps) < 15
+
+
+@pytest.mark.parametrize("is_forced", [False, True])
+def test_a_system_ends_in_the_same_scan_and_state_too(monkeypatch, is_forced):
+    monkeypatch.setattr(system_watch, "_SCANS_BEFORE_A_STRETCH", 5)
+    monkeypatch.setattr(watch, "_SCANS_BEFORE_SKIPPING", 5)
+    c = Controller(local_target(eventful.system_engine(eventful.SYSTEM), 0))
+    c.write({"b.go": True, "c.go": True, "c.delay": "61s", "a.level": 25})
+    if is_forced:
+        c.force("b.delay", "12s")
+    start = c.snapshot()
+    for function, text in [
+        (lambda: c["b.done"] and c["c.done"], "b.done AND c.done"),
+        (lambda: c["c.done"] or c["b.done"], "c.done OR b.done"),
+        (lambda: c["failing.tens"] > 20, "failing.tens > 20"),
+        (lambda: c["failing.n"] > 400 or c["a.busy.quick"] == 1100, "failing.n > 400 OR a.busy.quick = 1100"),
+        (lambda: c["a.count"] > 0, "a.count > 0"),
+        (lambda: c.quality("failing.n") == "bad", None),
+    ]:
+        outcomes = []
+        for wait in (
+            partial(plainly, c, function, 1200),
+            *(partial(c.run_until, each, "2m") for each in (function, text)),
+        ):
+            c.restore(start)
+            outcomes += [outcome(c, wait)] if wait.args[0] else []
+        assert outcomes[1:] == outcomes[:1] * len(outcomes[1:]), text
 
 
 def test_a_real_counts_as_its_shortest_decimal_just_as_it_reads(c):

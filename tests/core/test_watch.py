@@ -69,15 +69,9 @@ def test_it_stops_and_logs_where_single_scans_show_a_change(compiled):
         assert repr(watched.events) == repr(plain.events)
 
 
-FAILS_LATE = """\
-PROGRAM main VAR n, tens : DINT; END_VAR
-n := n + 1; tens := n / 10; WHILE n = 345 DO tens := tens + 1; END_WHILE;
-END_PROGRAM"""
-
-
 @pytest.mark.parametrize("clock", [lambda: 0.0, itertools.count().__next__], ids=["quick", "slow"])
 def test_a_scan_that_fails_is_undone_and_the_rows_before_it_stay(clock):
-    code = engine("program: main.st", main=FAILS_LATE)
+    code = engine("program: main.st", main=eventful.FAILING)
     rig, rows = Rig(code), []
     watch = Watch(rig.core, code, clock, (), spans(rig, ["tens"]))
     with pytest.raises(ControllerFault, match="in scan 345"):

@@ -13,6 +13,7 @@ from plc.client.local_target import LocalTarget
 from plc.client.waiting.bands import Band, BandJudge, Comparison, Probe, band_of, pinned_bands
 from plc.client.waiting.purity import purity
 from plc.core.change_log import spans_of
+from plc.core.system_watch import make_watch
 from plc.core.watch import Judge, Watch
 
 if TYPE_CHECKING:
@@ -30,9 +31,13 @@ class Spied(Protocol):
 
 
 class Leaps:
-    """Each method says whether the condition came true by the scan `last`. It has been false until now."""
+    """Each method says whether the condition, which has been false so far, came true by the scan `last`.
+
+    It gives None where the rest of the wait must go scan by scan, as it must once a system's member has failed.
+    """
 
     def __init__(self, target: LocalTarget) -> None:
+        self._target = target
         self._core, self._engine, self._machine = target.core, target.engine, target.core.machine
         self._signal = lru_cache(None)(target.program.signal)
         self._watches: dict[object, Watch] = {}
@@ -43,19 +48,20 @@ class Leaps:
         if (watch := self._watches.get(key)) is None:
             if len(self._watches) >= _MOST_WATCHES:
                 self._watches.clear()
-            watch = self._watches[key] = Watch(self._core, self._engine, time.monotonic, spans())
+            watch = self._watches[key] = make_watch(self._core, self._engine, time.monotonic, spans())
         return watch
 
-    def until_expression(self, expression: Expression, last: int) -> bool:
+    def until_expression(self, expression: Expression, last: int) -> bool | None:
         machine, watch = self._machine, self._watch(expression, lambda: expression.spans)
         while left := last - machine.scans:
+            if not self._target.runs_by_itself:
+                return None
             watch.step(left, expression.judge)
             if expression():
                 return True
         return False
 
     def until_function(self, function: Callable[[], object], controller: Spied, last: int) -> bool | None:
-        """None, with no scan run, unless the function is pure."""
         if not (pure := purity(function, controller)):
             return None
         first_values: dict[str, Any] = {}  # of all that it has read, since what it reads may depend on the values
@@ -73,6 +79,8 @@ class Leaps:
             while not function():
                 if not (left := last - machine.scans):
                     return False
+                if not self._target.runs_by_itself:
+                    return None
                 self._calls_until_bands -= 1
                 judge = None
                 if self._calls_until_bands <= 0 and not pure.tests_identity:

@@ -81,8 +81,10 @@ class Waiter:
             return True
         if scans[0] < last and not controller._plants and target.runs_by_itself:
             if expression:
-                return self._leaps.until_expression(expression, last)
-            if (outcome := self._leaps.until_function(condition, controller, last)) is not None:
+                outcome = self._leaps.until_expression(expression, last)
+            else:
+                outcome = self._leaps.until_function(condition, controller, last)
+            if outcome is not None:
                 return outcome
         return self._scan_by_scan(controller, condition, last)
 

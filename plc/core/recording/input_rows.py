@@ -14,6 +14,7 @@ from plc.core.queue import MAX_WAITING_REQUESTS
 from plc.core.requests import Press, Request, Write
 from plc.model.datatypes import UINT
 from plc.model.program import Interface
+from plc.model.program.members import Member, SystemInterface
 
 CLIENT = "inputs"
 
@@ -84,9 +85,18 @@ class InputRows:
         headings = map(INPUT.pack, self.scans[wanted], map(len, rows))
         return b"".join(chain.from_iterable(zip(headings, rows, strict=True)))
 
+    def _members_written(self) -> set[Member]:
+        system = self._interface
+        if not isinstance(system, SystemInterface):
+            return set()
+        names = {name for column in self._columns for each in column.requests.values() for name in each.names()}
+        return set(map(system.owner, names | {column.model.tag for column in self._columns if column.model}))
+
     def _would_wait(self) -> bool:
-        """By the rules in `plc/core/queue.py`."""
+        """By the rules in `plc/core/queue.py`. A member takes a row when it is due, and none once it has failed."""
         scans = self.scans
+        if any(member.period > 1 or member.loops for member in self._members_written()):
+            return True
         if any(map(eq, scans, scans[MAX_WAITING_REQUESTS:])):
             return True
         last_presses: dict[str, tuple[int, int]] = {}

@@ -36,6 +36,11 @@ def require_members(core: Core) -> SystemCore:
     return core
 
 
+def runs_by_itself(core: Core) -> bool:
+    """Whether its scans need nothing but the programs' code. Links and plants run in Python."""
+    return not (isinstance(core, SystemCore) and (core.plants or core.machine.has_links))
+
+
 class SystemCore(Core):
     """A member's fault raises nothing, and the others go on. Without `stops_on_fault`, a plant's error is raised."""
 

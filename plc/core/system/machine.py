@@ -57,6 +57,10 @@ class SystemMachine(Machine):
 
         return links_of(self, self.interface)
 
+    @property
+    def has_links(self) -> bool:
+        return bool(self._links)
+
     def _bind(self, code: Code, overlay: bytearray | None) -> Callable[[int], int]:
         members = code.bind(self.memory, overlay)
         assert isinstance(members, MemberRunners)

@@ -38,12 +38,19 @@ class MemberCodes:
         return runners
 
     def _bind(self, member: Member, memory: memoryview, overlay: bytearray | None) -> Runner:
-        start, end, size = member.base, member.base + member.size, len(memory)
-        if overlay and overlay.find(0xFF, start, end) >= 0:
-            return self.parts[member.code].bind(
-                memory[start:end], overlay[start:end] + overlay[size + start : size + end]
-            )
-        return (self.plain or self).parts[member.code].bind(memory[start:end])
+        own = memory[member.base : member.base + member.size]
+        if own_overlay := overlay_of(member, overlay):
+            return self.parts[member.code].bind(own, own_overlay)
+        return (self.plain or self).parts[member.code].bind(own)
+
+
+def overlay_of(member: Member, overlay: bytearray | None) -> bytearray | None:
+    """Its share of the system's, if any of its signals is forced."""
+    start, end = member.base, member.base + member.size
+    if not overlay or overlay.find(0xFF, start, end) < 0:
+        return None
+    size = len(overlay) // 2
+    return overlay[start:end] + overlay[size + start : size + end]
 
 
 def store_mode(member: Member, memory: Memory, mode: Mode, fault: FaultCode = FaultCode.NONE, reason: str = "") -> None:
