@@ -6,7 +6,6 @@ import mmap
 import os
 import secrets
 import sys
-import tempfile
 from typing import Final
 
 
@@ -46,6 +45,8 @@ def new_board() -> int | str:
     if hasattr(os, "memfd_create"):  # not every Python for Linux has it
         descriptor: int = os.memfd_create("kvint-plc")
     else:
+        import tempfile
+
         descriptor, path = tempfile.mkstemp()
         os.unlink(path)
     os.ftruncate(descriptor, SIZE)

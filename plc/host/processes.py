@@ -9,13 +9,14 @@ import secrets
 import socket
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any, Generic
 
 from plc.host.board import new_board, open_board
 from plc.host.caller import Caller
 from plc.host.channel import TOKEN_SIZE, Incoming, Outgoing, listen
+from plc.host.forks import ForkedProcess, fork_children
 from plc.host.log_lines import LogFormat
 from plc.host.messages import (
     Direction,
@@ -41,12 +42,24 @@ class Gone(PlcError):
 class Launcher:
     """Holds what all children of one controller share."""
 
-    def __init__(self, log_format: LogFormat) -> None:
+    def __init__(self, log_format: LogFormat, expected: Collection[ProcessRole] = ()) -> None:
+        """The children that are `expected` are forked at once where that is possible, and wait for `launch`."""
         self._token, self._handle, self._log_format = secrets.token_bytes(TOKEN_SIZE), new_board(), log_format
+        self._forks = fork_children(set(expected), self._handle) if expected else {}
         self.board = open_board(self._handle)
 
     def launch(self, role: ProcessRole) -> Child[Any, Any]:
-        return Child(role, self._token, self._handle, self._log_format)
+        process = self._forks.pop(role, None) or start_process(role, self._handle)
+        return Child(role, process, self._token, self._handle, self._log_format)
+
+    def dismiss_forks(self) -> None:
+        """Ends those that have not been launched."""
+        while self._forks:
+            _, fork = self._forks.popitem()
+            fork.kill()
+            fork.stdin.close()
+            with suppress(subprocess.TimeoutExpired):
+                fork.wait(_DYING_SECONDS)
 
 
 def start_process(role: ProcessRole, board: int | str) -> subprocess.Popen[bytes]:
@@ -67,13 +80,19 @@ class Child(Generic[Incoming, Outgoing]):
 
     caller: Caller[Incoming, Outgoing]
 
-    def __init__(self, role: ProcessRole, token: bytes, board: int | str, log_format: LogFormat) -> None:
-        self.role, self._token = role, token
+    def __init__(
+        self,
+        role: ProcessRole,
+        process: subprocess.Popen[bytes] | ForkedProcess,
+        token: bytes,
+        board: int | str,
+        log_format: LogFormat,
+    ) -> None:
+        self.role, self.process, self._token = role, process, token
         self._listener = listen()
         self.ended = asyncio.Event()
         self.has_hung = False
         self._channel_error = ""
-        self.process = start_process(role, board)
         assert self.process.stdin
         with suppress(OSError), self.process.stdin as orders:
             pickle.dump(Orders(self._listener.getsockname(), token, board, log_format), orders)

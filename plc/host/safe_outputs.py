@@ -6,11 +6,11 @@ just then, the supervisor writes them, and if the supervisor is dead too, the sc
 
 from __future__ import annotations
 
-import asyncio
 import importlib
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from typing import Any
 
 from plc.host.board import Board
 from plc.host.heartbeats import Silence
@@ -33,6 +33,8 @@ async def ensure_safe_outputs(
     """Call it once the field process has reason to finish. `end_field` keeps a hung one from writing later."""
     if not (options.field and interface.devices):
         return
+    import asyncio
+
     give_up_at = time.monotonic() + patience(interface) + _FIELD_SILENCE / SECOND
     while time.monotonic() < give_up_at and time.perf_counter_ns() - board[Board.FIELD_BEAT] < _FIELD_SILENCE:
         if board[Board.OUTPUTS_SAFE]:
@@ -41,6 +43,12 @@ async def ensure_safe_outputs(
     if not board[Board.OUTPUTS_SAFE]:
         end_field()
         await _write(interface, options, say)
+
+
+def run_without_a_loop(work: Coroutine[Any, Any, None]) -> None:
+    import asyncio  # here, since the scan process has no other use for it
+
+    asyncio.run(work)
 
 
 async def _write(interface: Interface, options: RunOptions, say: Callable[[str], None]) -> None:
@@ -63,5 +71,5 @@ class StandIn:
         if is_needed and not self._has_written:
             self._say("warning: there is no field process, so the outputs' safe values are written without it")
             work = _write(interface, self._options, self._say)
-            threading.Thread(target=asyncio.run, args=(work,), daemon=True).start()
+            threading.Thread(target=run_without_a_loop, args=(work,), daemon=True).start()
         self._has_written = is_needed

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import gc
 import socket
 import time
@@ -26,7 +25,7 @@ from plc.host.member_start import start_members
 from plc.host.pacer import Pacer
 from plc.host.peers import Peers, ServerChannel, SupervisorChannel
 from plc.host.publisher import Publisher
-from plc.host.safe_outputs import StandIn, ensure_safe_outputs
+from plc.host.safe_outputs import StandIn, ensure_safe_outputs, run_without_a_loop
 from plc.host.scan_reporter import ScanReporter
 from plc.host.scan_sentry import FieldWatch, Hang, SupervisorWatch
 from plc.host.timeless_tags import timeless_tags
@@ -154,7 +153,9 @@ class ScanProcess:
         self._peers.close_servers()  # which has the field process write the safe values
         if self._supervisor.closed:
             deadlines.set_priority(0)
-            asyncio.run(ensure_safe_outputs(self._board, self._core.machine.interface, self._options, log_directly))
+            run_without_a_loop(
+                ensure_safe_outputs(self._board, self._core.machine.interface, self._options, log_directly)
+            )
             return
         if self._checks:
             self._log_checks(self._checks, is_last=True)

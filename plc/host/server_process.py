@@ -35,6 +35,8 @@ def run_server(role: ProcessRole, connection: socket.socket, token: bytes, board
     if role is ProcessRole.OPCUA:
         _prepare_opcua()
     start: Start = importlib.import_module(_PACKAGES[role]).start
+    gc.collect()  # while the supervisor compiles, so that little is left to look at once the server has started
+    gc.freeze()
     with asyncio.Runner(loop_factory=_new_loop) as runner:
         runner.run(_serve(role, start, connection, token, board))
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from functools import partial
-from typing import Any, assert_never
+from typing import TYPE_CHECKING, Any, assert_never
 
 from plc.core.faults import Fault, ReplyFault, SignalFault, Stall, describe_fault
 from plc.host import messages
 from plc.host.console import Console
-from plc.host.draft_loader import DraftLoader
 from plc.host.file_watcher import Reloader
 from plc.host.messages import Result
 from plc.host.processes import ServerChild
@@ -19,6 +18,9 @@ from plc.host.session import Session
 from plc.host.status import Status
 from plc.model.diagnostics import PlcError
 from plc.model.program import Program
+
+if TYPE_CHECKING:
+    from plc.host.draft_loader import DraftLoader
 
 
 class ServerRequests:

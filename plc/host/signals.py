@@ -15,6 +15,12 @@ _SET_PARENT_DEATH_SIGNAL = 1
 _LAST_DUTY_SECONDS = 25
 
 
+def hold_stops() -> None:
+    """A signal that comes from now on waits for `stopping_with`."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+
+
 @contextmanager
 def stopping_with(stop: Callable[[], object], on_hangup: Callable[[], object] | None = None) -> Iterator[None]:
     """Afterwards the signals are ignored, so that a second Ctrl-C does not cut the stop short."""
@@ -24,6 +30,8 @@ def stopping_with(stop: Callable[[], object], on_hangup: Callable[[], object] | 
             signal.signal(number, lambda *_: on_hangup())
         elif not is_under_nohup:
             signal.signal(number, lambda *_: stop())
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
     try:
         yield
     finally:

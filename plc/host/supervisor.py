@@ -24,12 +24,13 @@ from plc.host.processes import Launcher, ScanChild
 from plc.host.roles import ProcessRole
 from plc.host.safe_outputs import StandIn, ensure_safe_outputs
 from plc.host.servers import Servers
-from plc.host.signals import stopping_with
+from plc.host.signals import hold_stops, stopping_with
 from plc.host.status import Status
 from plc.host.systemd import ServiceManager
 from plc.model.diagnostics import PlcError
 from plc.model.values import format_duration
 from plc.support.cache import private_folder
+from plc.support.quick_imports import collector_paused
 
 if TYPE_CHECKING:
     from plc.host.session import Session
@@ -41,21 +42,30 @@ def run(project: ProjectChoice, options: RunOptions, reread: Reread | None = Non
     """With `reread`, SIGHUP loads the project that it gives."""
     format_own_output(options.log_format)
     ports.check_ports(options)
+    # Only the compile tells whether there are devices to poll.
+    expected = {ProcessRole.SCAN, *_server_roles(options), *([ProcessRole.FIELD] if options.field else [])}
+    hold_stops()
+    launcher = Launcher(options.log_format, expected)
     # A compile runs in a thread, and must not keep the retained state waiting for the interpreter.
     sys.setswitchinterval(0.001)
 
     async def supervise() -> None:
-        await Supervisor(options, reread).run(project)
+        await Supervisor(options, launcher, reread).run(project)
 
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    # The collector is on again once the start is over.
+    with collector_paused(), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(supervise())
 
 
+def _server_roles(options: RunOptions) -> set[ProcessRole]:
+    return {*ports.endpoints(options), *([ProcessRole.MODBUS] if options.rtu else [])}
+
+
 class Supervisor:
-    def __init__(self, options: RunOptions, reread: Reread | None) -> None:
+    def __init__(self, options: RunOptions, launcher: Launcher, reread: Reread | None) -> None:
         self._options, self._reread = options, reread
         self._console, self._manager = Console(options.log_format), ServiceManager()
-        self._status, self._launcher = Status(self._console), Launcher(options.log_format)
+        self._status, self._launcher = Status(self._console), launcher
         self._board, self._disk = self._launcher.board, DiskWorker(self._finish)
         self._servers = Servers(options, self._launcher, self._status, self._console)
         self._stand_in = StandIn(self._board, options, self._console.say)
@@ -79,8 +89,7 @@ class Supervisor:
         on_hangup = (lambda: soon(lambda: self._spawn(self._reload()))) if self._reread else None
         try:
             with stopping_with(lambda: soon(self._finish), on_hangup):
-                roles = {*ports.endpoints(self._options), *([ProcessRole.MODBUS] if self._options.rtu else [])}
-                for role in sorted(roles):
+                for role in sorted(_server_roles(self._options)):
                     self._servers.add(role)
                 self._scan = scan = self._launcher.launch(ProcessRole.SCAN)
                 self._spawn(self._watch_scan(scan))
@@ -121,6 +130,7 @@ class Supervisor:
         for role in {ProcessRole.MODBUS, ProcessRole.OPCUA}.difference(self._servers.roles):
             if own_ports(session.program.interface, role, self._options):
                 self._servers.add(role)
+        self._launcher.dismiss_forks()
         files = ProjectFiles(project, self._options)
         self._reloader = Reloader(session, files, self._console, self._spawn)
         drafts = None
@@ -152,6 +162,7 @@ class Supervisor:
         self._announce()
         self._session_changed()  # a client may have loaded a program while the other servers were starting
         gc.collect()
+        gc.enable()
 
     async def _learn_target(self, scan: ScanChild) -> None:
         """If the machine code is in the cache, only the scan then loads LLVM, which takes 40 MB."""
@@ -249,6 +260,7 @@ class Supervisor:
                 if problem:
                     raise PlcError(problem)
         finally:
+            self._launcher.dismiss_forks()
             self._servers.kill()
             if self._scan:
                 self._scan.kill()

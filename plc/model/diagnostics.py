@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import heapq
 import itertools
 import re
@@ -111,5 +110,7 @@ def did_you_mean(word: str, candidates: Iterable[str], otherwise: str = "") -> s
     likely = heapq.nlargest(
         _MOST_COMPARED, spellings, key=lambda name: len(pairs.intersection(itertools.pairwise(name)))
     )
+    import difflib
+
     close = difflib.get_close_matches(word, likely, n=1)
     return f"Did you mean '{spellings[close[0]]}'?" if close else otherwise

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -37,6 +36,8 @@ def cached(name: str, make: Callable[[], bytes]) -> bytes:
         if hashlib.sha256(stored[_DIGEST_SIZE:]).digest() == stored[:_DIGEST_SIZE]:
             path.touch()
             return stored[_DIGEST_SIZE:]
+    import tempfile
+
     data = make()
     with suppress(OSError):
         folder = private_folder("cache")

@@ -15,8 +15,9 @@ from multiprocessing.reduction import DupFd
 import pytest
 
 from plc.cli import main
+from plc.host import forks
+from plc.host.roles import ProcessRole
 from plc.testing.process import ServingProcess
-from tests.support.forked_children import fork_children
 
 CAN_FORK = sys.platform == "linux"
 
@@ -86,7 +87,7 @@ def _run(command, cwd, environment, outputs):
         sys.path.insert(0, os.getcwd())  # as `python -m` has it
         sys.exit(int(pytest.main([*command[1:], "-Wignore::pytest.PytestAssertRewriteWarning"])))
     if command[1:2] == ["run"]:
-        fork_children(command)
+        forks.FORKED_ROLES.add(ProcessRole.SCAN)
     main()
 
 

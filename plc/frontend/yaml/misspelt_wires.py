@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import chain
@@ -53,6 +52,8 @@ class MisspeltWires:
         self._comparisons += len(names)
         if self._comparisons > _MOST_COMPARISONS:
             return ""
+        import difflib
+
         close = difflib.get_close_matches(term.path[0], names, 2, _LEAST_LIKENESS)
         return next((name for name in close if name != reader or term.taken != "now"), "")
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import pickle
 import re
-import uuid
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -38,8 +37,12 @@ class NodeId(NamedTuple):
         try:
             if kind == "i" and not (identifier.isdecimal() and int(identifier) < 2**32):
                 return None
-            if kind in "ig":
-                identifier = str(int(identifier) if kind == "i" else uuid.UUID(identifier))
+            if kind == "i":
+                identifier = str(int(identifier))
+            elif kind == "g":
+                from uuid import UUID
+
+                identifier = str(UUID(identifier))
             elif kind == "b":
                 identifier = base64.b64encode(base64.b64decode(identifier, validate=True)).decode()
         except ValueError:

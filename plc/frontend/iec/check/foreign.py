@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterable
 
@@ -53,6 +52,8 @@ def missing(site: Site, kind: str, name: str, at: int, known: Iterable[str]) -> 
             hint = "Make the method a function or a function block." if what.endswith("SUPER") else hint
             hint = "Name one type, such as LINT or LREAL." if "generic" in what else hint
             return site.mistake(codes.UNSUPPORTED, f"{name}, {what}, is not supported", at, hint)
+    import difflib
+
     matcher = difflib.SequenceMatcher(b=name[:100].upper())
 
     def is_alike(other: str) -> bool:
