@@ -40,7 +40,9 @@ class Kind(Enum):
     STRING = "string"
 
 
-_STRING = Kind.STRING  # for the path of every read and write, since looking up an enum's member is slow
+# For the paths of every read, write and compile, since looking up an enum's member is slow.
+_STRING, _BOOL = Kind.STRING, Kind.BOOL
+_INTEGERS, _WITH_A_SIGN = (Kind.SIGNED, Kind.UNSIGNED, Kind.BITS), (Kind.SIGNED, Kind.TIME)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,15 +105,15 @@ class DataType:
 
     @property
     def bits(self) -> int:
-        return 1 if self.kind is Kind.BOOL else 8 * self.width
+        return 1 if self.kind is _BOOL else 8 * self.width
 
     @property
     def is_integer(self) -> bool:
-        return self.kind in (Kind.SIGNED, Kind.UNSIGNED, Kind.BITS)
+        return self.kind in _INTEGERS
 
     @property
     def is_signed(self) -> bool:
-        return self.kind in (Kind.SIGNED, Kind.TIME)
+        return self.kind in _WITH_A_SIGN
 
     @property
     def is_date(self) -> bool:

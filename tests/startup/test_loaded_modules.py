@@ -30,8 +30,7 @@ HEAVY = {
 COMPILER = {"plc.library", "plc.model.program"}
 BLACKJACK = COMPILER | YAML | CHECKS
 TEXT = COMPILER | ST | {"plc.frontend.iec.check"}
-SERVER = {"asyncio", "uvloop", "plc.model.program"}
-OF_THE_SUPERVISOR = {"typer", "psutil"}  # which a fork has inherited
+SERVER = {"asyncio", "uvloop", "plc.model.program", "typer"}  # a fork has inherited typer
 
 # Every process writes down its modules when it ends, and when it is asked to.
 REPORTER = """
@@ -97,9 +96,9 @@ def test_each_process_of_a_controller(folder):
         reports = {role: folder / f"{process.pid}.json" for role, process in family.items()}
         wait_until(lambda: all(report.exists() for report in reports.values()))
         assert {role: heavy_modules(report) for role, report in reports.items()} == {
-            "supervisor": {"asyncio", "sqlite3", *OF_THE_SUPERVISOR, *BLACKJACK},
+            "supervisor": {"asyncio", "psutil", "sqlite3", "typer", *BLACKJACK},
             "scan": {"llvmlite.binding", "plc.model.program"},
-            "modbus": {"pymodbus", *SERVER, *OF_THE_SUPERVISOR},
-            "opcua": {"asyncua.ua", "cryptography", *SERVER, *OF_THE_SUPERVISOR},
-            "web": {"aiohttp", *SERVER, *OF_THE_SUPERVISOR},
+            "modbus": {"pymodbus", *SERVER},
+            "opcua": {"asyncua.ua", "cryptography", *SERVER},
+            "web": {"aiohttp", *SERVER},
         }

@@ -23,6 +23,7 @@ from plc.model.program.field_points import FieldPoint
 from plc.model.program.modbus import Address, ModbusSettings, register_count
 from plc.model.program.nodeset import PROJECT_URI_START, Binding
 from plc.model.program.screen import ScreenPlan
+from plc.model.quick_values import quick_value
 from plc.model.xml_values import BuiltIn
 
 _ELEMENT = re.compile(r"(.+)(?:\.([0-9]{1,9})|\[(-?[0-9]{1,9})\])")
@@ -35,7 +36,7 @@ class UnknownSignal(PlcError, KeyError):
         return str(self.args[0])
 
 
-@dataclass(frozen=True, slots=True)
+@quick_value()
 class Signal:
     """A named place in memory. Limits are for one element, with TIME in nanoseconds."""
 
@@ -100,7 +101,7 @@ class Role(Enum):
     COMPUTED = "computed"  # also a constant, a step, and a member of a function block instance
 
 
-@dataclass(frozen=True, slots=True)
+@quick_value()
 class Tag(Signal):
     """A published signal. `safe` is for one element, with TIME in nanoseconds."""
 

@@ -17,6 +17,7 @@ from plc.model.program.origins import Origins
 from plc.model.program.references import References
 from plc.model.program.vocabulary import Vocabulary
 from plc.model.program.wire_labels import wire_labels
+from plc.model.quick_values import quick_value
 from plc.model.sources import Sources
 
 
@@ -30,7 +31,7 @@ class Header:
     SIZE: Final = 32
 
 
-@dataclass(frozen=True, slots=True)
+@quick_value()
 class LabelledWire(Signal):
     """A signal of a diagram that has the labels of an included enumeration. Before revision 1 it had none."""
 
