@@ -20,7 +20,7 @@ CHECKS = {"plc.frontend.checks", "plc.frontend.iec.check"}
 YAML = {"yaml", "plc.frontend.yaml"}
 HEAVY = {
     *("aiohttp", "asyncio", "asyncua.client", "asyncua.server", "asyncua.ua", "cryptography", "llvmlite.binding"),
-    *("importlib.metadata", "numpy", "openpyxl", "prometheus_client", "psutil", "pydantic", "pymodbus", "rich"),
+    *("importlib.metadata", "numpy", "openpyxl", "prometheus_client", "pydantic", "pymodbus", "rich"),
     *("sqlite3", "typer", "uvloop", "z3"),
     *("plc.backend.smt", "plc.core.causes", "plc.editing.edits", "plc.editing.sketch", "plc.importers", "plc.proofs"),
     *("plc.frontend.iec.check.il", "plc.frontend.iec.dependence", "plc.frontend.iec.lower.charts.common"),
@@ -96,7 +96,7 @@ def test_each_process_of_a_controller(folder):
         reports = {role: folder / f"{process.pid}.json" for role, process in family.items()}
         wait_until(lambda: all(report.exists() for report in reports.values()))
         assert {role: heavy_modules(report) for role, report in reports.items()} == {
-            "supervisor": {"asyncio", "psutil", "sqlite3", "typer", *BLACKJACK},
+            "supervisor": {"asyncio", "sqlite3", "typer", *BLACKJACK},
             "scan": {"llvmlite.binding", "plc.model.program"},
             "modbus": {"pymodbus", *SERVER},
             "opcua": {"asyncua.ua", "cryptography", *SERVER},
