@@ -57,8 +57,8 @@ class CheckFailures:
         self.machine, watch = machine, machine.interface.watch
         self._checks = watch.checks
         self._assumptions = [each for each in watch.checks if each.check.kind is CheckKind.ASSUME]
-        self._pick_totals = itemgetter(*(slice(at, at + ULINT.size) for at in watch.totals or (0,)))
-        self._totals = self._pick_totals(machine.memory)
+        self.pick_totals = itemgetter(*(slice(at, at + ULINT.size) for at in watch.totals or (0,)))
+        self.totals = self.pick_totals(machine.memory)
         self._starts = list(map(self._starts_of, watch.checks))
 
     def look(self) -> list[CheckFailure]:
@@ -67,9 +67,9 @@ class CheckFailures:
             return []
         if self.machine.forces:
             self._has_forced = True
-        if (totals := self._pick_totals(self.machine.memory)) == self._totals:
+        if (totals := self.pick_totals(self.machine.memory)) == self.totals:
             return []
-        before, self._starts, self._totals = self._starts, list(map(self._starts_of, self._checks)), totals
+        before, self._starts, self.totals = self._starts, list(map(self._starts_of, self._checks)), totals
         changed = (each for each in zip(self._checks, before, self._starts, strict=True) if each[1] != each[2])
         return sorted((self._failure(*each) for each in changed), key=lambda failure: failure.scan)
 
@@ -127,6 +127,12 @@ class CheckLog:
         self._failures = CheckFailures(machine)
         self._busy_until: dict[str, int] = {}
         self._held_back: dict[str, CheckFailure] = {}
+
+    def may_have_lines(self) -> bool:
+        """A quicker question, for after every scan."""
+        failures = self._failures
+        machine = failures.machine
+        return bool(self._held_back or machine.forces) or failures.pick_totals(machine.memory) != failures.totals
 
     def lines(self, is_last: bool = False) -> list[str]:
         """With `is_last`, nothing is held back."""

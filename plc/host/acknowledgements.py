@@ -111,7 +111,8 @@ class Acknowledgements:
         self._condition_changed = True
 
     def save_if_due(self, now: int) -> None:
-        if self._keeps_state and self._saving is None:
+        """Only for a run that keeps state."""
+        if self._saving is None:
             durable = self._condition_changed or bool(self._unsaved)
             if durable or now - self._saved_at >= (_SAVE_NEWS_EVERY if self.has_news else _SAVE_IDLE_EVERY):
                 self._saving, self._unsaved, self._saved_at = self._unsaved, [], now

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Any
 
 # A sleep ends up to this late, so the scan process wakes this early and watches the clock for the rest.
-WAKE_EARLY = 150_000
+WAKE_EARLY = 140_000
 _WINDOWS_TICK = 0.02  # seconds, rounded up
 _LOCK_CURRENT, _LOCK_ON_FAULT = 1, 4
 
@@ -35,7 +35,7 @@ def lock_memory() -> None:
 
 def wait(readers: Sequence[Any], writers: Sequence[Any], nanoseconds: int) -> tuple[list[Any], list[Any]]:
     """Until a socket is ready, and at most until the time is up."""
-    timeout = max(0, nanoseconds) / 1e9
+    timeout = nanoseconds / 1e9 if nanoseconds > 0 else 0
     if sys.platform == "win32":
         # Its select counts in ticks of 16 ms, and its sleep does not.
         if timeout < _WINDOWS_TICK:
@@ -43,10 +43,3 @@ def wait(readers: Sequence[Any], writers: Sequence[Any], nanoseconds: int) -> tu
         timeout = max(0, timeout - _WINDOWS_TICK)
     readable, writable, _ = select.select(readers, writers, (), timeout)
     return readable, writable
-
-
-def spin_until(deadline: int) -> int:
-    clock = time.perf_counter_ns
-    while (now := clock()) < deadline:
-        pass
-    return now

@@ -14,6 +14,7 @@ from plc.model.program import Device
 from plc.model.values import SECOND
 
 BEAT_SECONDS = 0.1
+CALM_BEAT_SECONDS = 0.2  # of the supervisor, while every part is on time
 NEVER = 1  # the beat of a part that the run has, but which is not at work
 SUPERVISOR, DISK = "supervisor", "disk"
 STALL_REASON = "the scan stalled"  # of the FAULT that others declare for a scan which cannot speak
@@ -27,6 +28,7 @@ SLOTS: dict[str, int] = {
     ProcessRole.FIELD.value: Board.FIELD_BEAT,
 }
 _LONGEST_BLINK = SECOND // 2
+_ON_TIME = SECOND // 5
 _DOWN_AFTER = 3 * SECOND // 4
 _DOWN_AFTER_FOR_SLOW_PARTS = 2 * SECOND  # one flush of a disk, or one step of a compile, may take a second
 
@@ -35,6 +37,11 @@ def longest_silence(device: Device) -> int:
     """Of the field process or the scan, before the device's inputs are bad. The rest of the timeout is for the age that
     a reading has already, and for the scan that takes the news."""
     return device.timeout * 3 // 4
+
+
+def have_all_beaten(board: memoryview, now: int) -> bool:
+    """Whether every part that the run has is on time, so that no watcher need look any closer."""
+    return now - min(filter(None, board[Board.SUPERVISOR_BEAT : Board.FIELD_BEAT + 1])) < _ON_TIME
 
 
 def parts_up(board: memoryview) -> dict[str, bool]:

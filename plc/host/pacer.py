@@ -30,6 +30,11 @@ class Pacer:
         """Nanoseconds until the process must be awake for the next scan."""
         return self.deadline - deadlines.WAKE_EARLY - time.perf_counter_ns()
 
+    def is_simply_due(self) -> bool:
+        """Whether it is time to be awake for the next scan, and there is no stall to look into."""
+        behind = time.perf_counter_ns() - self.deadline
+        return -deadlines.WAKE_EARLY <= behind <= self._watchdog and not self._board[Board.STALL_SEEN]
+
     def stalled_for(self) -> int | None:
         """How far the scan is behind, if that is past the watchdog or a server has already told clients of a stall."""
         board = self._board
@@ -38,10 +43,13 @@ class Pacer:
 
     def await_deadline(self, cycle: int) -> tuple[int, int]:
         """Watches the clock until the deadline, and sets the next. Gives the time and the lateness."""
-        board = self._board
-        now = deadlines.spin_until(self.deadline)
-        lateness = board[Board.LATENESS] = now - self.deadline
-        board[Board.WORST_LATENESS] = max(board[Board.WORST_LATENESS], lateness)
-        board[Board.LATE_SCANS] += lateness >= cycle
-        self.deadline = board[Board.DEADLINE] = self.deadline + cycle
+        board, deadline, clock = self._board, self.deadline, time.perf_counter_ns
+        while (now := clock()) < deadline:
+            pass
+        lateness = board[Board.LATENESS] = now - deadline
+        if lateness > board[Board.WORST_LATENESS]:
+            board[Board.WORST_LATENESS] = lateness
+        if lateness >= cycle:
+            board[Board.LATE_SCANS] += 1
+        self.deadline = board[Board.DEADLINE] = deadline + cycle
         return now, lateness

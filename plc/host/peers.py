@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import socket
+from operator import attrgetter
 
 from plc.host import deadlines
 from plc.host.channel import Channel, listen
@@ -18,6 +19,7 @@ from plc.host.messages import (
 )
 
 MAX_SERVERS = 32
+_UNSENT = attrgetter("unsent")
 
 SupervisorChannel = Channel[SupervisorToScan, ScanToSupervisor]
 
@@ -47,20 +49,25 @@ class Peers:
         self.supervisor, self._token = supervisor, token
         self.servers: list[ServerChannel] = []
         self.listener = listen()
+        # By number, since `select` would call each channel to ask for that, in every cycle.
+        self._channels: dict[int, SupervisorChannel | ServerChannel] = {supervisor.fileno(): supervisor}
+        self._numbers = [self.listener.fileno(), *self._channels]
 
     def wait(self, nanoseconds: int) -> list[SupervisorChannel | ServerChannel]:
         """Sends what can be sent and accepts new servers. Gives the channels that have something to read."""
-        channels: list[SupervisorChannel | ServerChannel] = [self.supervisor, *self.servers]
-        writers = [channel for channel in channels if channel.unsent]
-        readable, writable = deadlines.wait([self.listener, *channels], writers, nanoseconds)
+        channels = self._channels
+        writers = list(filter(_UNSENT, channels.values()))
+        readable, writable = deadlines.wait(self._numbers, writers, nanoseconds)
+        if not (readable or writable):
+            return []
         for channel in writable:
             channel.flush()
             if channel is not self.supervisor and channel.missed_frame and not channel.unsent:
                 channel.catch_up()
-        if self.listener in readable:
-            readable.remove(self.listener)
+        found = [channels[number] for number in readable if number in channels]
+        if len(found) < len(readable):
             self._accept()
-        return readable
+        return found
 
     def _accept(self) -> None:
         try:
@@ -70,13 +77,17 @@ class Peers:
         if len(self.servers) >= MAX_SERVERS:
             connection.close()
         else:
-            self.servers.append(ServerChannel(connection, self._token))
+            self.servers.append(server := ServerChannel(connection, self._token))
+            self._channels[server.fileno()] = server
+            self._numbers.append(server.fileno())
 
     def drop(self, server: ServerChannel) -> None:
         """A server that still lives ends when it sees this, and the supervisor starts it again."""
         if server.error:
             self.supervisor.send(Log(f"error: a server sent the scan process {server.error}"))
         self.servers.remove(server)
+        del self._channels[server.fileno()]
+        self._numbers.remove(server.fileno())
         server.socket.close()
 
     def close_servers(self) -> None:

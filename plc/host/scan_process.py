@@ -35,6 +35,7 @@ from plc.model.values import SECOND
 
 _STEPPING_BETWEEN_POLLS = SECOND // 500
 _LONGEST_WAIT = SECOND // 20
+_WATCH_SUPERVISOR_EVERY = SECOND // 5
 # Manual steps can outrun the supervisor and the disk, so they wait when either is this far behind.
 _MOST_UNSENT_BYTES, _MOST_DISK_LAG = 4_000_000, SECOND // 2
 
@@ -96,7 +97,7 @@ class ScanProcess:
     # The loop
 
     def run(self, start: messages.StartScan) -> None:
-        pacer, board, looked_at = self._pacer, self._board, 0
+        pacer, board, wait, looked_at = self._pacer, self._board, self._peers.wait, 0
         board[Board.SCANS_AT_START] = self._core.machine.scans
         if self._system:
             try:
@@ -121,24 +122,31 @@ class ScanProcess:
         self._supervisor.send(start.answer(self._peers.listener.getsockname()))
         while self._is_running:
             if pacer.deadline:
-                self._serve(pacer.time_to_spare())
-                self._check_watchdog()  # again, since a server may meanwhile have refused what it had sent
-                if pacer.deadline and pacer.time_to_spare() <= 0:
+                # The caches are cold after each sleep, so on the usual path every call counts.
+                spare = pacer.time_to_spare()
+                readable = wait(spare if spare < _LONGEST_WAIT else _LONGEST_WAIT)
+                if readable or not pacer.is_simply_due():
+                    self._serve(readable)
+                    self._check_watchdog()  # again, since a server may meanwhile have refused what it had sent
+                    if pacer.deadline and pacer.is_simply_due():
+                        self._paced_scan()
+                else:
                     self._paced_scan()
             elif self._acknowledgements.steps and not (
                 self._is_ahead_of_supervisor() or self._publisher.is_ahead_of_history()
             ):
-                self._serve(0)
+                self._serve(wait(0))
                 self._take_steps()
             else:
-                self._serve(_STEPPING_BETWEEN_POLLS if self._acknowledgements.steps else _LONGEST_WAIT)
+                self._serve(wait(_STEPPING_BETWEEN_POLLS if self._acknowledgements.steps else _LONGEST_WAIT))
             now = board[Board.SCAN_BEAT] = time.perf_counter_ns()
-            if now - looked_at >= _LONGEST_WAIT:
+            if now - looked_at >= _WATCH_SUPERVISOR_EVERY:
                 looked_at = now
                 self._watch_supervisor(now)
             if self._reporter.alarms.lost and not self._reporter.alarms.is_full:
                 self._reporter.alarms.make_up(self._core)
-            self._acknowledgements.save_if_due(now)
+            if self._options.state:
+                self._acknowledgements.save_if_due(now)
         self._finish()
 
     def _fail_start(self, start: messages.StartScan, error: PlcError) -> None:
@@ -179,8 +187,7 @@ class ScanProcess:
         is_alone = hang is not None and hang.fault is FaultCode.SUPERVISOR_STALLED
         self._stand_in.look(now, self._core.machine.interface, is_alone)
 
-    def _serve(self, longest: int) -> None:
-        readable = self._peers.wait(min(longest, _LONGEST_WAIT))
+    def _serve(self, readable: list[SupervisorChannel | ServerChannel]) -> None:
         self._check_watchdog()
         for channel in readable:
             if isinstance(channel, ServerChannel):
@@ -204,8 +211,9 @@ class ScanProcess:
     def _paced_scan(self) -> None:
         if self._field_watch.shortest_timeout:
             self._field_watch.look(time.perf_counter_ns())
-        self._calendar.follow(self._pacer.deadline)
-        self._publisher.publish_calendar()
+        if self._pacer.deadline >= self._calendar.due:
+            self._calendar.follow(self._pacer.deadline)
+            self._publisher.publish_calendar()
         self._scan(*self._pacer.await_deadline(self._core.machine.interface.cycle))
 
     def _take_steps(self) -> None:
@@ -237,7 +245,7 @@ class ScanProcess:
             self._acknowledgements.completed(completed, self._core.machine.scans)
             if self._held.owed:
                 self._held.completed(completed)
-        if self._checks:
+        if self._checks and self._checks.may_have_lines():
             self._log_checks(self._checks)
         if system := self._system:
             if system.has_changed_modes:

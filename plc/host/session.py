@@ -163,7 +163,8 @@ class Session:
             self.alarms.start(program.interface.alarms, stored, start.memory, stamp)
         self.past = Archive(program, self._options.seed, lambda: self.alarms.journal.latest.values())
         self.alarms.on_events = self.past.marks.add_alarms
-        self._loop.call_later(CATCH_UP_SECONDS, self._catch_up_journal)
+        if self._options.record or self._options.audit or self._options.timing:
+            self._loop.call_later(CATCH_UP_SECONDS, self._catch_up_journal)
         await self._scan.join(messages.SCAN_TO_SUPERVISOR, self._on_message)
         compiled = messages.CompiledProgram(program.interface, start.memory, objects, program.loops, page_plan)
         address = await self._scan.caller.ask(

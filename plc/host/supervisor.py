@@ -16,7 +16,7 @@ from plc.host.board import Board
 from plc.host.console import Console
 from plc.host.disk_worker import DiskWorker
 from plc.host.hang_watch import allowance
-from plc.host.heartbeats import BEAT_SECONDS, DISK, parts_up
+from plc.host.heartbeats import BEAT_SECONDS, CALM_BEAT_SECONDS, DISK, have_all_beaten, parts_up
 from plc.host.log_lines import format_own_output
 from plc.host.member_ports import own_ports
 from plc.host.options import ProjectChoice, Reloaded, RunOptions
@@ -77,6 +77,7 @@ class Supervisor:
         self._tasks: set[asyncio.Task[None]] = set()
         self._scan_address: messages.SocketAddress = b""
         self._token_file: Path | None = None
+        self._is_calm = False  # at the last tick, all parts were on time
         self._down: set[str] = set()  # of the parts that nothing replaces
 
     @property
@@ -212,10 +213,13 @@ class Supervisor:
 
     def _tick(self) -> None:
         """It also wakes the event loop, without which Windows would not notice Ctrl-C."""
-        self._loop.call_later(BEAT_SECONDS, self._tick)
         now = self._board[Board.SUPERVISOR_BEAT] = time.perf_counter_ns()
         self._board[Board.DISK_BEAT] = self._disk.done_up_to(now)
-        if self._scan_address and not self._end.done():
+        was_calm, self._is_calm = self._is_calm, self._is_ready.is_set() and have_all_beaten(self._board, now)
+        self._loop.call_later(CALM_BEAT_SECONDS if self._is_calm else BEAT_SECONDS, self._tick)
+        if was_calm and self._is_calm:
+            self._manager.alive(now)
+        elif self._scan_address and not self._end.done():
             self._servers.look(now, allowance(self._session.program))
             self._report_parts(now)
             has_stalled = now - self._board[Board.SCAN_BEAT] > self._options.watchdog

@@ -10,6 +10,7 @@ from plc.core.core import Core
 from plc.model.values import MILLISECOND
 
 _TOLERANCE = 250 * MILLISECOND  # each correction is recorded, so jitter must not cause one
+_FOLLOW_EVERY = 100 * MILLISECOND
 
 
 class WallCalendar:
@@ -18,6 +19,7 @@ class WallCalendar:
     def __init__(self, core: Core, start: TimeSetting) -> None:
         self._core, self._is_chosen = core, start.moment is not None
         self._lead: int | None = None  # of the chosen time over the monotonic clock
+        self.due = 0  # the first deadline for which `follow` is to be called again
         now = core.machine.time
         core.set_calendar(start.applied_to(CalendarClock(_rounded(time.time_ns() - now), None), now))
 
@@ -25,13 +27,14 @@ class WallCalendar:
         self._core.set_time(setting, client)
         if setting.moment:
             self._is_chosen, self._lead = True, None
+        self.due = 0
 
     def paused(self) -> None:
-        self._lead = None
+        self._lead, self.due = None, 0
 
     def follow(self, deadline: int) -> None:
-        """Call it before each paced scan, with the monotonic time at which that was due."""
-        core, machine = self._core, self._core.machine
+        """Call it before a paced scan, with the monotonic time at which that was due."""
+        core, machine, self.due = self._core, self._core.machine, deadline + _FOLLOW_EVERY
         assert core.calendar
         zero = deadline - machine.time - machine.interface.cycle  # logic time 0, on the monotonic clock
         if not self._is_chosen:

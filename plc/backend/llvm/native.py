@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from plc.backend.llvm.machine_code import llvm, target_machine
 from plc.ir.operations import LIBM, c_function
@@ -12,6 +12,7 @@ from plc.ir.operations import LIBM, c_function
 # Runs that many scans, and returns 0 or the fault number of the loop that spent the budget.
 Runner = Callable[[int], int]
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)
+_Unchecked = ctypes.CFUNCTYPE(ctypes.c_int32)  # the same, for arguments that are converted already
 
 
 @cache
@@ -39,8 +40,11 @@ class NativeCode:
         views = pinned(memory), pinned(overlay or memory)
         memory_at, overlay_at = (ctypes.c_void_p(ctypes.addressof(view)) for view in views)
         entry = self._entry
+        # Converting the arguments is most of what a call costs, so those for one scan are converted once.
+        pointer, count = ctypes.c_void_p.from_param, ctypes.c_int64.from_param
+        once = partial(_Unchecked(self.address), pointer(memory_at.value), count(1), pointer(overlay_at.value))
 
         def run(scans: int, _keep_alive: object = (self, views)) -> int:
-            return entry(memory_at, scans, overlay_at)  # type: ignore[no-any-return]
+            return once() if scans == 1 else entry(memory_at, scans, overlay_at)  # type: ignore[no-any-return]
 
         return run
