@@ -47,13 +47,18 @@ def joined(spans: Iterable[Span], gap: int = 0) -> list[Span]:
 class PagedBytes:
     """An index gives a number and a slice gives `bytes`. Turning the whole into `bytes` is dear."""
 
-    __slots__ = ("_groups", "_size", "_start")
+    __slots__ = ("_groups", "_made_from", "_size", "_start")
     __iter__: Any = None  # or `bytearray` would take it for a list of numbers, and read it byte by byte
 
     def __init__(self, size: int, groups: tuple[tuple[bytes, ...], ...] = (), start: int = 0) -> None:
         """With only a size, it holds zeros. Its first byte lies at `start` in the first group."""
         self._size, self._start = size, start
         self._groups = groups or (_BLANK_GROUP,) * -(-size // (PAGE * _GROUP))
+        # The groups of the copy before, and which of their pages were replaced. Several readers will ask for those.
+        self._made_from: tuple[object, list[int]] = None, []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PagedBytes, (self._size, self._groups, self._start)
 
     @staticmethod
     def of(data: bytes | bytearray) -> PagedBytes:
@@ -109,7 +114,9 @@ class PagedBytes:
             group[number & _IN_GROUP] = ZEROS if page == ZEROS else page
         for place, group in opened.items():
             groups[place] = tuple(group)
-        return PagedBytes(self._size, tuple(groups), self._start)
+        new = PagedBytes(self._size, tuple(groups), self._start)
+        new._made_from = self._groups, sorted(pages)
+        return new
 
     def following(self, memory: bytes | bytearray, numbers: Iterable[int]) -> PagedBytes:
         """A copy of `memory`, which may differ from this one only in the pages with these numbers."""
@@ -142,7 +149,10 @@ class PagedBytes:
     def _is_laid_out_as(self, other: PagedBytes) -> bool:
         return self._size == other._size and self._start == other._start
 
-    def _unshared(self, old: PagedBytes) -> Iterator[int]:
+    def _unshared(self, old: PagedBytes) -> list[int]:
+        return self._made_from[1] if self._made_from[0] is old._groups else list(self._compared_with(old))
+
+    def _compared_with(self, old: PagedBytes) -> Iterator[int]:
         mine, theirs, own = self._groups, old._groups, pages_of(self._start, self._start + self._size)
         for place in compress(count(), map(is_not, mine, theirs)):
             for number in compress(count(place << _GROUP_BITS), map(is_not, mine[place], theirs[place])):
@@ -159,7 +169,7 @@ def changed_pages(old: Image, new: Image) -> list[int]:
     if not (isinstance(old, PagedBytes) and isinstance(new, PagedBytes) and new._is_laid_out_as(old)):
         return [number for number in pages_of(0, len(new)) if page_of(old, number) != page_of(new, number)]
     if not (shift := new._start):
-        return list(new._unshared(old))
+        return new._unshared(old)
     starts = ((number << PAGE_BITS) - shift for number in new._unshared(old))
     return sorted(set(chain.from_iterable(pages_of(max(0, at), min(at + PAGE, len(new))) for at in starts)))
 

@@ -1,6 +1,6 @@
 (* It writes to a large memory in every way that the compiler has. `at` chooses the place. *)
 TYPE
-  Sample : STRUCT value : DINT; note : STRING[2500]; END_STRUCT;
+  Sample : STRUCT value : DINT; note : STRING[2500]; again : DINT; END_STRUCT;
   Row : ARRAY[1..2500] OF DINT;
 END_TYPE
 
@@ -16,6 +16,7 @@ FUNCTION Label : BOOL
   VAR_IN_OUT sample : Sample; END_VAR
   VAR_INPUT n : DINT; END_VAR
   sample.value := n;
+  sample.again := n;
   sample.note := CONCAT(sample.note, DINT_TO_STRING(n));
 END_FUNCTION
 

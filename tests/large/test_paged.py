@@ -13,13 +13,14 @@ from plc.host import messages
 from plc.host.channel import Channel
 from plc.model.datatypes import DINT, LREAL, string
 from plc.model.page_selection import ChangeFinder, Selection
-from plc.model.paged import PAGE, changed_pages, part_of, patched
+from plc.model.paged import PAGE, PagedBytes, changed_pages, part_of, patched
 from plc.model.program import Header, Interface, Tag
 from plc.protocols.opcua import limits, many_tags
 from plc.protocols.opcua.change_times import ChangeTimes
 from plc.protocols.opcua.history import History
 from plc.protocols.opcua.large_histories import LargeHistories
 from plc.protocols.opcua.values import InImage
+from plc.protocols.opcua.wire import ticks
 from plc.protocols.web.long_arrays import changed_elements
 from plc.protocols.web.messages import json_value
 from tests.large.images import changing, some_spans
@@ -127,6 +128,15 @@ def test_source_times_are_those_of_plain_images(monkeypatch, many):
             assert found == list(map(times[0].of, sources))
             frozen = frozen or (times[1].snapshot(), found)
     assert list(map(frozen[0].of, sources)) == frozen[1]
+
+
+def test_the_time_of_a_very_long_array_is_that_of_its_last_change():
+    tag, image = Tag("a", DINT.array(50_000), Header.SIZE), PagedBytes(SIZE)
+    times, found = ChangeTimes(Interface("t", 1, SIZE, (tag,)), frame(1, image)), []
+    for second in range(2, 600):
+        times.take(frame(second, image := patched(image, [(9000 * second, b"1")] if second in (5, 9) else ())))
+        found += [times.of(InImage(tag))] if second in (2, 6, 10, 599) else []
+    assert found == list(map(ticks, (1, 5, 9, 9)))
 
 
 @pytest.mark.parametrize("kind", [LargeHistories, many_tags.HistoryTable])

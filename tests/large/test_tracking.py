@@ -26,7 +26,21 @@ controllers:
   small: counter
   one: wrapped
   two: wrapped
+  master: {project: master, devices: {logger: one}}
 """
+MASTER = """
+devices:
+  logger: {tcp: "192.0.2.1:502", poll: 20ms}
+inputs:
+  level: {type: INT, field: {device: logger, modbus: holding 0}}
+"""
+
+
+class Echo:
+    """A plant that reads its member's memory."""
+
+    def step(self, io, dt):
+        io["flags[5]"] = io["n"] % 1000
 
 
 @pytest.fixture(scope="module")
@@ -34,6 +48,7 @@ def projects(tmp_path_factory):
     folder = tmp_path_factory.mktemp("large")
     write_project(folder / "counter", COUNTER.replace("2ms", "10ms"))
     write_logger(folder / "wrapped")
+    write_project(folder / "master", MASTER)
     (folder / "system.yaml").write_text(SYSTEM)
     return folder
 
@@ -78,7 +93,9 @@ def test_each_copy_equals_the_memory_of_a_machine_with_no_marks(projects, projec
     cores, checksums, seen = [make_core(plain), make_core(tracked)], Checksums(program), set()
     tags, last_tags, last_copy = PagedTags(program.interface, tracked.tracker), None, None
     timeless = TimelessTags(program.interface, plain.memory), PagedTimelessTags(program.interface, tracked.tracker)
-    for scan in range(250):
+    for core in cores if len(prefixes) > 1 else ():
+        core.attach("two", [Echo()])
+    for scan in range(160):
         prefix = prefixes[scan % len(prefixes)]
         for core in cores:
             chance = random.Random(scan)
@@ -98,8 +115,10 @@ def test_each_copy_equals_the_memory_of_a_machine_with_no_marks(projects, projec
         mode = cores[0].member_mode(program.interface.member(prefix[:-1])) if prefix else cores[0].mode
         seen |= {mode, "forced"} if plain.forces else {mode}
         assert last_copy is None or len(changed_pages(last_copy, copy)) < 110 * len(prefixes)
+        if prefix and program.signal("master.level").read(copy) and program.signal("two.flags[5]").read(copy):
+            seen.add("linked")
         last_tags, last_copy = plain.tag_bytes(), copy
-    assert seen >= {Mode.RUN, Mode.FAULT, "forced"}
+    assert seen >= {Mode.RUN, Mode.FAULT, "forced"} and ("linked" in seen) == bool(prefix)
 
 
 def test_a_scan_compares_few_pages():

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plc.core.admission import check_request
+from plc.core.page_tracker import PageTracker
 from plc.core.registers.layout import Layout
 from plc.core.registers.pdus import Extent, Query, Rejected
 from plc.core.registers.reads import TableReader
@@ -14,6 +15,7 @@ from plc.core.registers.system_block import System
 from plc.core.registers.writes import request_for
 from plc.core.requests import Mode, Refused, Request
 from plc.model.datatypes import Buffer
+from plc.model.paged import Image
 from plc.model.program import Interface, Table
 from plc.model.program.members import Member
 
@@ -21,16 +23,19 @@ _WRITE_REGISTERS = b"\x10"
 
 
 class MemberScan(NamedTuple):
-    image: bytes
+    image: Image
     mode: Mode
     fault: int
     scans: int
 
     @staticmethod
-    def of(member: Member, memory: Buffer) -> MemberScan:
-        return MemberScan(
-            member.image(memory), Mode(memory[member.mode]), member.fault_code(memory), member.scans(memory)
-        )
+    def of(member: Member, memory: Buffer, tracker: PageTracker | None) -> MemberScan:
+        image: Image
+        if tracker and member.has_live_outputs(memory):
+            image = tracker.copy_of_member(member.base, member.base + member.interface.image_size)
+        else:
+            image = member.image(memory)
+        return MemberScan(image, Mode(memory[member.mode]), member.fault_code(memory), member.scans(memory))
 
 
 def _system(scan: MemberScan) -> System:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Protocol
 
+from plc.core.page_tracker import PageTracker
 from plc.core.registers.points import points_of
 from plc.core.requests import Press, Write
 from plc.core.system.address_map import AddressMap, MemberScan
@@ -26,6 +27,7 @@ class Host(Protocol):
     """The machine, whose stores leave forced signals alone."""
 
     memory: bytearray
+    tracker: PageTracker | None
     notes: deque[str]  # for the log
 
     def store(self, offset: int, data: bytes) -> None: ...
@@ -62,7 +64,7 @@ class Link:
         if memory[self._link.cut]:
             self._lose_to_cut(now + min(period, _LATEST_RETRY))
             return Occasion.POLL
-        scan = MemberScan.of(self.target, memory)
+        scan = MemberScan.of(self.target, memory, self._host.tracker)
         if not scan.scans:
             self._lose(now)
             return Occasion.POLL

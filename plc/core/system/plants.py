@@ -13,6 +13,7 @@ from plc.core.plant import Plant, PlantIO
 from plc.core.requests import Write
 from plc.model.datatypes import Buffer, Quality
 from plc.model.diagnostics import PlcError
+from plc.model.paged import LARGE
 from plc.model.program import Program, Tag
 from plc.model.program.members import Member, SystemInterface, members_of
 from plc.model.sources import Sources, split_plant
@@ -69,12 +70,15 @@ class MemberPlants:
     def __init__(self, system: SystemInterface, member: Member, plants: Sequence[Plant]) -> None:
         self.member, self.plants, self._system = member, plants, system
         self._dt, self._prefix = member.interface.cycle / SECOND, member.name + "."
-        self._image, self._last = b"", dict[str, _Written]()
+        self._image: Buffer = b""
+        self._last: dict[str, _Written] = {}
         self._io = PlantIO(self._read)
 
     def step(self, memory: Buffer) -> list[Write]:
         """Gives the inputs that have changed. The plant of a stopped member goes on, with the safe values."""
-        self._image = self.member.image(memory)
+        member = self.member
+        is_spared = member.interface.image_size > LARGE and member.has_live_outputs(memory)
+        self._image = memoryview(memory)[member.base :] if is_spared else member.image(memory)
         io = self._io
         io.written.clear()
         for plant in self.plants:

@@ -25,7 +25,7 @@ from weakref import WeakSet
 
 from plc.core.requests import Mode
 from plc.host.messages import Frame
-from plc.model.paged import PAGE, PagedBytes, changed_pages, joined
+from plc.model.paged import LARGE, PAGE, PagedBytes, changed_pages, joined
 from plc.model.program import Header, Interface
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.values import InImage
@@ -117,8 +117,9 @@ class ChangeTimes:
         latest = self._fault_time
         for span in spans:
             if numbers := self._recent[span]:
-                number = max(numbers)
-                latest = max(latest, self._times[number] if number else max(self._settled[span]) or self._start)
+                greatest = _greatest_of_many if len(numbers) > LARGE else max
+                number = greatest(numbers)
+                latest = max(latest, self._times[number] if number else greatest(self._settled[span]) or self._start)
         return latest
 
     def _mark(self, block: slice, old: bytes, new: bytes, number: bytes) -> None:
@@ -172,6 +173,12 @@ class ChangeTimes:
                 span = slice(tag.quality_offset, tag.quality_offset + tag.type.length)
                 image[span], self._settled[span] = bytes(tag.type.length), array("q", [0]) * tag.type.length
         self._image = bytes(image)
+
+
+def _greatest_of_many(numbers: bytearray | memoryview) -> int:
+    import numpy as np
+
+    return int(np.asarray(memoryview(numbers)).max())
 
 
 def _spans(pages: Iterable[int]) -> list[slice]:

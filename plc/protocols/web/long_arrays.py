@@ -8,6 +8,7 @@ from enum import Enum
 from plc.model.datatypes import Value
 from plc.model.paged import PAGE, Image, Span, changed_pages, joined
 from plc.model.program import Tag
+from plc.model.program.interface import AnySignal
 from plc.protocols.web.messages import json_value
 
 _COMPARED_AT_ONCE = 16  # elements
@@ -20,8 +21,9 @@ class ArrayUpdates(Enum):
     START = "start"  # the same, but of the very longest arrays only the first elements
 
 
-def start_of(tag: Tag) -> Tag:
-    return replace(tag, type=tag.type.element.array(_START)) if tag.type.length > _LONGEST_SENT_WHOLE else tag
+def start_of(signal: AnySignal) -> AnySignal:
+    is_cut = signal.type.length > _LONGEST_SENT_WHOLE
+    return replace(signal, type=signal.type.element.array(_START)) if is_cut else signal
 
 
 def is_long(tag: Tag) -> bool:
@@ -34,10 +36,9 @@ def changed_elements(tag: Tag, old: Image, new: Image) -> list[tuple[int, Value]
     for first, end in joined(_elements_on(tag, page) for page in changed_pages(old, new)):
         span = slice(tag.offset + first * width, tag.offset + end * width)
         before, after, step = old[span], new[span], _COMPARED_AT_ONCE * width
-        starts = (
-            first + at // width for at in range(0, len(after), step) if before[at : at + step] != after[at : at + step]
-        )
-        found += [(start, min(start + _COMPARED_AT_ONCE, end)) for start in starts]
+        for at in range(0, len(after), step):
+            if before[at : at + step] != after[at : at + step]:
+                found.append((first + at // width, min(first + at // width + _COMPARED_AT_ONCE, end)))
     runs = ((first, tag.type.element.array(end - first)) for first, end in joined(found))
     return [(first, json_value(run.unpack(new, tag.offset + first * width), run)) for first, run in runs]
 

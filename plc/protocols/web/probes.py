@@ -14,6 +14,7 @@ from plc.host.link import Link
 from plc.host.messages import GetProgram, ProbeSample, ProbesSet, SetProbes
 from plc.model.datatypes import TIME
 from plc.model.program import Header, Program, Signal, UnknownSignal
+from plc.protocols.web.long_arrays import start_of
 from plc.protocols.web.messages import ApiError
 
 Listener = Callable[[int, bytearray], None]  # gets a scan's number, and memory as that scan left it
@@ -126,7 +127,9 @@ def known_signals(program: Program, names: list[str]) -> dict[str, Signal]:
 
 
 def watched_signals(program: Program, names: list[str]) -> dict[str, Signal]:
-    return known_signals(program, names) | ({NOW.name: NOW} if NOW.name in names else {})
+    """Of the very longest arrays the view shows only the start, and the whole would be copied after every scan."""
+    shown = {name: start_of(signal) for name, signal in known_signals(program, names).items()}
+    return shown | ({NOW.name: NOW} if NOW.name in names else {})
 
 
 def pinned_by(forces: dict[str, Signal], watched: dict[str, Signal]) -> dict[str, str]:
