@@ -1,4 +1,4 @@
-"""`plc sim` and `run_until` on blackjack, against the same scans run by `Controller.step`."""
+"""`plc sim` and `run_until` on blackjack and on small pumps, against the same scans run by `Controller.step`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from benchmarks.rows import Options, Row, bounded_ratio
@@ -15,6 +16,11 @@ from plc import Controller
 _ROUNDS = 9
 _COMMANDS = ("deal", "stand", "clear")
 _PAUSE = 200  # scans between two commands
+_PUMP = """
+inputs: {start: {type: BOOL, default: true}, runtime: {type: TIME, default: 30d}}
+blocks: {service: {type: TON, in: start, pt: runtime}}
+outputs: {is_due: service.q}
+"""
 
 Play = Callable[[], object]
 
@@ -33,8 +39,10 @@ def measure(options: Options) -> list[Row]:
         "a text with such a signal": "generator.counter.uptime.out < T#0s",
         "a function with state of its own": lambda: calls.append(c["phase"]),
     }
-    rows += [_waiting_row(c, what, condition, scans) for what, condition in conditions.items()]
-    return [*rows, _playing_row(c, scans // 200)]
+    rows += [_waiting_row(c, f"on blackjack with {what}", condition, scans) for what, condition in conditions.items()]
+    rows.append(_playing_row(c, scans // 200))
+    with tempfile.TemporaryDirectory() as folder:
+        return rows + _pump_rows(Path(folder), options.quick)
 
 
 def _seconds(c: Controller, play: Play) -> tuple[float, object]:
@@ -46,9 +54,9 @@ def _seconds(c: Controller, play: Play) -> tuple[float, object]:
     return seconds, end.memory
 
 
-def _row(what: str, times: list[tuple[float, float]], scans: int, at_most: float) -> Row:
-    ours, theirs = (min(each) / scans * 1e9 for each in zip(*times, strict=True))
-    return bounded_ratio(what, "ns", ours, "`c.step(n)`", theirs, at_most=at_most)
+def _row(what: str, times: list[tuple[float, float]], at_most: float) -> Row:
+    ours, theirs = (min(each) * 1000 for each in zip(*times, strict=True))
+    return bounded_ratio(what, "ms", ours, "`c.step(n)`", theirs, at_most=at_most)
 
 
 def _sim_row(c: Controller, folder: Path, scans: int, is_played: bool) -> Row:
@@ -69,27 +77,44 @@ def _sim_row(c: Controller, folder: Path, scans: int, is_played: bool) -> Row:
 
     simulator, table = Simulator(Path("blackjack")), folder / "out.csv"
     times = [(simulator.seconds(table, scans, None, folder / "in.csv"), _seconds(c, step)[0]) for _ in range(_ROUNDS)]
-    return _row(
-        "`plc sim` on blackjack, " + ("with a command every 2 s" if is_played else "left alone"), times, scans, 1.3
-    )
+    return _row("`plc sim` on blackjack, " + ("with a command every 2 s" if is_played else "left alone"), times, 1.3)
 
 
-def _compared(c: Controller, what: str, wait: Play, step: Play, scans: int) -> Row:
+def _compared(c: Controller, what: str, wait: Play, step: Play, rounds: int = _ROUNDS) -> Row:
     times = []
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         (ours, our_end), (theirs, their_end) = _seconds(c, wait), _seconds(c, step)
         if our_end != their_end:
             raise RuntimeError(f"{what} leaves another memory than step")
         times.append((ours, theirs))
-    return _row(what, times, scans, 1.5)
+    return _row(what, times, 1.5)
 
 
-def _waiting_row(c: Controller, what: str, condition: Play | str, scans: int) -> Row:
+def _waiting_row(c: Controller, what: str, condition: Play | str, scans: int, rounds: int = _ROUNDS) -> Row:
     def wait() -> None:
         with suppress(TimeoutError):
             c.run_until(condition, timeout=scans * c.cycle / 1000)
 
-    return _compared(c, f"`run_until` with {what}", wait, lambda: c.step(scans), scans)
+    return _compared(c, f"`run_until` {what}", wait, lambda: c.step(scans), rounds)
+
+
+def _pump_rows(folder: Path, is_quick: bool) -> list[Row]:
+    """A pump only waits for a timer, so a long run skips most of its scans."""
+    (folder / "pump.yaml").write_text(_PUMP)
+    (folder / "system.yaml").write_text("controllers: {pump: {project: pump.yaml, count: 20}}")
+    month = 300_000 if is_quick else 30 * 8_640_000
+    cases = [
+        ("a pump that waits for 30 days", "pump.yaml", "is_due", month),
+        ("a system of 20 such pumps", "system.yaml", "pump7.is_due", month),
+        ("that system for 5 minutes, which skip nothing", "system.yaml", "pump7.is_due", 30_000),
+    ]
+    rows = []
+    for what, file, name, scans in cases:
+        c, simulator = Controller.load(folder / file), Simulator(folder / file)
+        step = partial(c.step, scans)
+        times = [(simulator.seconds(folder / "out.csv", scans), _seconds(c, step)[0]) for _ in range(3)]
+        rows += [_row(f"`plc sim` on {what}", times, 1.3), _waiting_row(c, f"on {what}", name, scans, 3)]
+    return rows
 
 
 def _playing_row(c: Controller, rounds: int) -> Row:
@@ -110,4 +135,4 @@ def _playing_row(c: Controller, rounds: int) -> Row:
             c.step(scans)
 
     _seconds(c, wait)
-    return _compared(c, "`run_until` after each press of a game", wait, step, sum(waits) + len(turns))
+    return _compared(c, "`run_until` after each press of a game", wait, step)

@@ -99,12 +99,22 @@ def test_a_watched_run_prints_what_single_scans_print(monkeypatch, tmp_path, see
     ("table", "last_line"),
     [
         ("scan,switch\n3,1\n", "began to fail"),
+        ("scan,switch\n3,1\n400,0\n", "began to fail"),
+        ("scan,panel,gain\n5,up,\n5,,70\n", "'small' failed in scan 6"),
         ("scan,passes,gain\n5,,1\n900,2000000000,2\n", "spent the loop budget in scan 900"),
         ("scan,panel\n" + "50,up\n" * 40, "the row for scan 50 is refused"),
         ("scan,gain\n" + "50,1\n" * 4097, "the row for scan 50 is refused"),
         ("scan,gain\n599,1\n600,2\n601,3\n602,70\n", "'small' failed in scan 602"),
     ],
-    ids=["held-back warnings", "fault", "many presses", "many rows", "rows at a change of the clocks"],
+    ids=[
+        "chatter",
+        "a held-back warning",
+        "a write behind a press",
+        "fault",
+        "many presses",
+        "many rows",
+        "rows at a change of the clocks",
+    ],
 )
 def test_warnings_and_errors_come_at_the_same_scans(monkeypatch, tmp_path, table, last_line):
     (path := tmp_path / "in.csv").write_text(table)
@@ -173,17 +183,24 @@ def test_a_table_read_by_column_is_the_one_read_by_row(monkeypatch, tmp_path):
         except PlcError as error:
             return str(error), warnings
 
-    chance, path = random.Random(1), tmp_path / "in.csv"
-    odd = ["", "0", "101", "-101", "1e39", "1.000", "1,5", "x", '"a\n3,1"', "+2", "1 000", " ", "\n", ",", "1e2", "٣"]
-    for _ in range(300):
-        cells = random_table(chance, 8).replace("# remark", chance.choice(["# remark", "remarks", ""])).split(",")
-        cells[chance.randrange(len(cells))] += chance.choice(odd) * (chance.random() < 0.5)
-        cells[chance.randrange(len(cells) // 2, len(cells))] = chance.choice(odd)
-        path.write_text(chance.choice(",,;").join(cells), encoding="utf-8")
+    def compare():
         by_column = outcome()
         with monkeypatch.context() as patch:
             patch.setattr(inputs._Table, "_plain_rows", lambda _: None)
             assert by_column == outcome()
+
+    chance, path = random.Random(1), tmp_path / "in.csv"
+    odd = ["", "0", "101", "-101", "1e39", "1.000", "1,5", "x", '"a\n3,1"', "+2", "1 000", " ", "\n", ",", "1e2", "٣"]
+    for cell in odd:
+        for name in ("gain", "level"):
+            path.write_text(f"scan,{name}\n1,3\n2,{cell}\n3,-4\n", encoding="utf-8")
+            compare()
+    for _ in range(200):
+        cells = random_table(chance, 8).replace("# remark", chance.choice(["# remark", "remarks", ""])).split(",")
+        cells[chance.randrange(len(cells))] += chance.choice(odd) * (chance.random() < 0.5)
+        cells[chance.randrange(len(cells) // 2, len(cells))] = chance.choice(odd)
+        path.write_text(chance.choice(",,;").join(cells), encoding="utf-8")
+        compare()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")

@@ -78,6 +78,7 @@ def pure_conditions(c, n):
         (lambda: c.quality("ratio") == "bad" and c["late"], "BAD(ratio) AND late"),
         (lambda: all(c[name] for name in names), "late AND switch"),
         (lambda: c["delays"][1] > 0 and c["late"], "delays[1] > T#0s AND late"),
+        (lambda: c["busy.quick"] > 650 or c["late"], "busy.quick > 650 OR late"),
         (lambda: c["late"] is True and c["busy.quick"] > 90, None),
         (lambda: abs(c["busy.drift"] + 20 - n) < 0.3, None),
         (lambda: 3 - c["busy.drift"] * 2 > n or -c["busy.quick"] / 7 < -90, None),
@@ -135,6 +136,7 @@ def test_a_system_ends_in_the_same_scan_and_state_too(monkeypatch, is_forced):
         (lambda: c["c.done"] or c["b.done"], "c.done OR b.done"),
         (lambda: c["failing.tens"] > 20, "failing.tens > 20"),
         (lambda: c["failing.n"] > 400 or c["a.busy.quick"] == 1100, "failing.n > 400 OR a.busy.quick = 1100"),
+        (lambda: c["failing.$mode"] == 2, None),
         (lambda: c["a.count"] > 0, "a.count > 0"),
         (lambda: c.quality("failing.n") == "bad", None),
     ]:

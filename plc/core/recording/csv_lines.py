@@ -20,7 +20,7 @@ _FORMS = {
     Kind.SIGNED: Form.SIGNED,
     Kind.TIME: Form.TIME,
 }
-_CELLS_BEFORE_COMPILING = 10_000  # Python writes so many in the time that the native code may take to compile
+_CELLS_BEFORE_COMPILING = 2000  # Python writes so many in the time that the native code may take to compile
 _REMEMBERED_VALUES = 4  # of each column, since most keep their value while another changes
 
 
