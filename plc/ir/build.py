@@ -95,3 +95,16 @@ def count_to(limit: int, body: Callable[[Expr], Sequence[Statement]]) -> Scope:
         Assign(counter, op("add", index, Const(DINT, 1))),
     ]
     return Scope(done, [Assign(counter, Const(DINT, 0)), Loop(one_pass, most=limit + 1)])
+
+
+def counted(statement: Statement) -> tuple[Var, int, Sequence[Statement]] | None:
+    """The index, the limit and the body of a loop that has the shape which `count_to` gives."""
+    match statement:
+        case Scope(done, [Assign(counter, Const(_, 0)), Loop([Assign(index, current), test, *body, last], fault=0)]):
+            match test, last:
+                case (
+                    If(Op(_, "ge", (tested, Const(_, limit))), [Exit(label)], []),
+                    Assign(target, Op(_, "add", (previous, Const(_, 1)))),
+                ) if counter is current is target and index is tested is previous and label is done and limit > 0:
+                    return index, limit, body
+    return None

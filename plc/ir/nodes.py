@@ -122,6 +122,9 @@ class Loop(_Sourced):
     fault: int = 0
     cost: int = 1
     most: int = 0
+    counts: tuple[Load, range] | None = (
+        None  # a FOR's counter, which starts at the first of these, if nothing upsets it
+    )
 
 
 @dataclass(slots=True, eq=False)
@@ -139,6 +142,7 @@ class Routine:
     parameters: Sequence[Var]
     body: Sequence[Statement]
     inline: bool = True  # False compiles it once, for a large body with many callers
+    is_part: bool = False  # it is cut from a long body, and has that one caller
     busy_flags: Sequence[Var] = ()  # BOOLs that it is given or first loads. It has little to do while all are false
 
 

@@ -14,13 +14,14 @@ from plc.frontend import loader
 from plc.ir import repeats
 from plc.ir.assembly import Assembly
 from plc.ir.interpreter import Interpreter
-from plc.ir.lanes import in_lanes
+from plc.ir.lanes import Lanes, in_lanes
 from plc.model.datatypes import BOOL, DINT, INT, LINT, LREAL, REAL, SINT, TIME, UDINT, ULINT
 from plc.model.sources import Sources
 from tests.ir.test_operations import BINARY, UNARY, edges, family
 from tests.support.strategies import one_in
 
 TYPES = [BOOL, SINT, INT, UDINT, LINT, ULINT, TIME, REAL, LREAL]
+LANES = 8
 LOOP = """
   pid{n}(AUTO := count > {n}, PV := plant{n}, SP := {setpoint}, X0 := 2.0, KP := -1.{n}, TR := {n}.0,
          TD := 0.25, CYCLE := T#10ms);
@@ -31,11 +32,11 @@ LOOP = """
 
 @pytest.fixture
 def always_pays(monkeypatch):
-    monkeypatch.setattr(repeats, "_pays", lambda stores: True)
+    monkeypatch.setattr(repeats, "_pays", lambda runs: (lanes := in_lanes(runs)) and not lanes.has_left)
 
 
 def has_vectors(built):
-    return "<8 x " in llvm_text(built.body)
+    return "@lanes1" in llvm_text(built.body)
 
 
 def engines(built, overlay=None):
@@ -106,7 +107,7 @@ def expressions(first, second, flag):
 @pytest.mark.parametrize("datatype", TYPES, ids=str)
 def test_each_operation_on_edge_values(datatype, always_pays):
     assembly, lanes, results = Assembly("test", 1), [], []
-    for _ in range(repeats.LANES):
+    for _ in range(LANES):
         operands = [ir.Load(each, assembly.allocate(each)) for each in (datatype, datatype, BOOL)]
         stores = [ir.Store(ir.Load(each.type, assembly.allocate(each.type)), each) for each in expressions(*operands)]
         stores = [store for store in stores if in_lanes([[store]])]
@@ -114,11 +115,11 @@ def test_each_operation_on_edge_values(datatype, always_pays):
         lanes.append(operands)
         results += [store.target for store in stores]
     cases = list(itertools.product(edges(datatype), edges(datatype), [False, True])) * 2
-    starts = range(0, len(cases) // 2, repeats.LANES)
+    starts = range(0, len(cases) // 2, LANES)
     inputs = [list(zip(itertools.chain(*lanes), itertools.chain(*cases[at:]), strict=False)) for at in starts]
     built = assembly.finish()
     assert len(stores) > 10
-    assert type(list(repeats.side_by_side(built.body))[-1]) is dict
+    assert type(list(repeats.side_by_side(built.body))[-1]) is Lanes
     assert_same(built, results, inputs)
 
 
@@ -171,7 +172,7 @@ def test_random_runs_that_share_places_or_overlap(always_pays):
             own = [places[199 if at == shared else lane * stride + at] for at in range(12)]
             assembly.body += in_one_lane(run, own, ir.Const(REAL, constant))
         built = assembly.finish()
-        vectorised.append(any(type(step) is dict for step in repeats.side_by_side(built.body)))
+        vectorised.append(any(type(step) is Lanes for step in repeats.side_by_side(built.body)))
         inputs = ([(place, byte % 7 - 3) for place, byte in zip(places, scan, strict=True)] for scan in scans)
         assert_same(built, places, inputs)
 

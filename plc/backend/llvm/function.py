@@ -6,12 +6,11 @@ import platform
 from collections.abc import Iterable, Sequence
 
 from plc import ir
-from plc.backend.llvm.lanes import Vectors
 from plc.backend.llvm.operations import Constants, Instructions, literal, llvm_type
 from plc.backend.llvm.windows import Windows
 from plc.ir.call_sites import call_sites
-from plc.ir.lanes import Stores
-from plc.ir.repeats import side_by_side
+from plc.ir.lanes import Lanes
+from plc.ir.repeats import Part, Step, Steps, program_steps, side_by_side
 from plc.ir.resting import with_short_way
 from plc.model.datatypes import DINT, LINT, DataType
 from plc.model.program import Header
@@ -33,18 +32,24 @@ class Module:
         self.declarations: set[str] = set()
         self.constants = Constants()
         self.functions: list[str] = []
+        self.lanes: list[Lanes] = []  # their functions are written last, once all of them are known
         self.routines: dict[ir.Routine, tuple[str, bool]] = {}  # each function's name, and whether it can fault
 
-    def steps(self, body: Sequence[ir.Statement]) -> Iterable[ir.Statement | Stores]:
+    def steps(self, body: Sequence[ir.Statement]) -> Sequence[Step]:
         """Forcing changes what a store leaves behind, so its code keeps every statement."""
         return body if self.forced_size else side_by_side(body)
+
+    def routine_steps(self, routine: ir.Routine) -> Sequence[Step]:
+        return routine.body if self.forced_size else program_steps(routine.body)
 
     def is_inline(self, routine: ir.Routine) -> bool:
         """Written out at its only call, a routine's addresses become constants."""
         return routine.inline or self._call_sites.get(routine) == 1
 
-    def inline_body(self, routine: ir.Routine) -> Sequence[ir.Statement]:
+    def inline_steps(self, routine: ir.Routine) -> Sequence[Step]:
         """A large program gets no short ways, whose branches would lengthen its compile by a tenth."""
+        if not routine.parameters:
+            return self.routine_steps(routine)
         if not routine.busy_flags or self.forced_size or not self._call_sites:
             return routine.body
         if routine not in self._short_ways:
@@ -68,15 +73,15 @@ class Function(Instructions):
             self.windows.rewrite(self.lines)
         return "\n".join(self.lines)
 
-    def finish(self, parameters: list[str]) -> str:
-        name = f"@f{len(self.module.functions)}"
+    def finish(self, parameters: list[str], name: str = "") -> str:
+        name = name or f"@f{len(self.module.functions)}"
         result, end = ("i32", "ret i32 0") if self.can_fault else ("void", "ret void")
         signature = ", ".join(["ptr noalias %m", "ptr noalias %o", "ptr noalias %k", *parameters])
         head = f"define internal {result} {name}({signature}) nounwind {{"
         self.module.functions.append("\n".join([head, *self.cells, self.code(), end, "}"]))
         return name
 
-    def run(self, body: Iterable[ir.Statement | Stores], variables: _Variables) -> None:
+    def run(self, body: Iterable[Step], variables: _Variables) -> None:
         for statement in body:
             if type(statement) is ir.Assign:
                 self._assign(statement.target, self.value(statement.value, variables), variables)
@@ -88,10 +93,7 @@ class Function(Instructions):
             elif type(statement) is ir.If:
                 self._if(statement, variables)
             elif type(statement) is ir.Scope:
-                self.exits[statement.label] = None
-                self.run(self.module.steps(statement.body), variables)
-                if after := self.exits.pop(statement.label):
-                    self._join(after)
+                self._scope(statement.label, self.module.steps(statement.body), variables)
             elif type(statement) is ir.Exit:
                 after = self.exits[statement.label] = self.exits[statement.label] or self._label()
                 self.lines.append(f"br label %{after}\n{self._label()}:")
@@ -100,9 +102,14 @@ class Function(Instructions):
             elif type(statement) is ir.Fail:
                 self.can_fault = True
                 self.lines.append(f"ret i32 {statement.fault}\n{self._label()}:")
-            elif type(statement) is dict:
-                Vectors(self, lambda offset: self._pointer((None, offset))).write(statement)
-                self.known = {}
+            elif type(statement) is Steps:
+                self._scope(*statement, variables)
+            elif type(statement) is Part:
+                (function := Function(self.module)).run(statement.steps, {})
+                self.call_function(function.finish([]), [], function.can_fault)
+            elif type(statement) is Lanes:
+                self.module.lanes.append(statement)
+                self.call_function(f"@lanes{len(self.module.lanes)}", [], can_fault=False)
             else:
                 assert isinstance(statement, ir.Copy)
                 self._copy(statement, variables)
@@ -120,6 +127,12 @@ class Function(Instructions):
             return self._load(expr.type, self._place(expr, variables))
         assert isinstance(expr, ir.Const)
         return literal(expr.type, expr.value)
+
+    def _scope(self, label: ir.Label, steps: Iterable[Step], variables: _Variables) -> None:
+        self.exits[label] = None
+        self.run(steps, variables)
+        if after := self.exits.pop(label):
+            self._join(after)
 
     def _assign(self, target: ir.Var, value: str, variables: _Variables) -> None:
         if not target.mutable:
@@ -208,13 +221,13 @@ class Function(Instructions):
                 parameter: self._address(arg, variables) if arg.type is DINT else self.value(arg, variables)
                 for parameter, arg in zip(routine.parameters, call.args, strict=True)
             }
-            self.run(self.module.inline_body(routine), bound)
+            self.run(self.module.inline_steps(routine), bound)
             return
         if routine not in self.module.routines:
             function = Function(self.module)
             names: _Variables = {parameter: f"%p{index}" for index, parameter in enumerate(routine.parameters)}
             parameters = [f"{llvm_type(parameter.type)} {name}" for parameter, name in names.items()]
-            function.run(self.module.steps(routine.body), names)
+            function.run(self.module.routine_steps(routine), names)
             self.module.routines[routine] = (function.finish(parameters), function.can_fault)
         name, can_fault = self.module.routines[routine]
         args = [f"{llvm_type(arg.type)} {self.plain(self.value(arg, variables))}" for arg in call.args]

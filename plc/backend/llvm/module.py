@@ -6,6 +6,7 @@ functions, which keeps the compile linear in the program's size.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from string import Template
 
@@ -13,10 +14,13 @@ from plc import ir
 from plc.backend.llvm.function import Function, Module
 
 _LINES_A_FUNCTION = 1000
+_FEWEST_SHELVED_LANES = 24  # for fewer, the second loop would lengthen the compile
+# Windows would need a helper of its C library for so large a frame.
+_LARGEST_SHELF = 0 if sys.platform == "win32" else 100_000
 # The notes that mark a select as unpredictable, and a branch as rare.
 _METADATA = '!0 = !{}\n!1 = !{!"branch_weights", i32 1, i32 20}'
 _ENTRY = Template("""
-define i32 @run(ptr noalias %m, i64 %scans, ptr noalias %o) nounwind {
+define i32 @run(ptr noalias %m, i64 %scans, ptr noalias $overlay) nounwind {
 entry:
 $cells
 %k = getelementptr i8, ptr @constants, i64 0
@@ -26,6 +30,7 @@ next:
 %finished = icmp sge i64 %done, %scans
 br i1 %finished, label %end, label %scan
 scan:
+$flags
 $calls
 br label %again
 again:
@@ -35,6 +40,16 @@ end:
 ret i32 0
 }
 """)
+_SHELF_FLAGS = """
+%is_first = icmp eq i64 %done, 0
+%first = zext i1 %is_first to i8
+store i8 %first, ptr %o
+%left = sub i64 %scans, %done
+%is_last = icmp eq i64 %left, 1
+%last = zext i1 %is_last to i8
+%last_at = getelementptr i8, ptr %o, i64 1
+store i8 %last, ptr %last_at
+"""
 # Copies in pieces of one width for as long as a whole piece is left, and gives the number of bytes done.
 _MASKED_PIECES = Template("""
 define internal i32 @masked_$width(ptr %m, ptr %o, i32 %to, i32 %from, i32 %size, i32 %done) nounwind {
@@ -88,8 +103,27 @@ def llvm_text(body: Sequence[ir.Statement], forced_size: int = 0) -> str:
         entry = part  # a call would be much of so short a scan
     pieces = (_MASKED_PIECES.substitute(size=forced_size, width=width) for width in (32, 1))
     helpers = "".join([*pieces, _MASKED_COPY]) if forced_size else ""
-    run = _ENTRY.substitute(cells="\n".join(entry.cells), calls=entry.code())
+    shelf = _write_lanes(module, body) if module.lanes else 0
+    cells = "\n".join([*entry.cells, f"%o = alloca i8, i32 {shelf}, align 64" if shelf else ""])
+    overlay, flags = ("%unused", _SHELF_FLAGS) if shelf else ("%o", "")
+    run = _ENTRY.substitute(overlay=overlay, cells=cells, flags=flags, calls=entry.code())
     data = module.constants.data
     escaped = "".join(f"\\{byte:02x}" for byte in data)
     table = f'@constants = internal constant [{len(data)} x i8] c"{escaped}", align 64'
     return "\n".join([*sorted(module.declarations), table, helpers, *module.functions, run, _METADATA])
+
+
+def _write_lanes(module: Module, body: Sequence[ir.Statement]) -> int:
+    """Returns the size of the shelf that they need."""
+    from plc.backend.llvm.lanes import SHELF_START, LanesFunction
+    from plc.ir.privacy import Private, private_places
+
+    is_worthwhile = any(lanes.count >= _FEWEST_SHELVED_LANES for lanes in module.lanes)
+    privates = private_places(body, module.lanes) if is_worthwhile else [Private()] * len(module.lanes)
+    end = SHELF_START
+    for number, (lanes, private) in enumerate(zip(module.lanes, privates, strict=True), 1):
+        if lanes.count < _FEWEST_SHELVED_LANES or end + 8 * len(private.kept) * lanes.count > _LARGEST_SHELF:
+            private = Private()
+        end += LanesFunction(function := Function(module), lanes, private, end).write()
+        function.finish([], f"@lanes{number}")
+    return end if is_worthwhile else 0

@@ -64,7 +64,7 @@ class Constants:
 
     def offset(self, constant: bytes) -> int:
         if constant not in self._offsets:
-            self.data += bytes(-len(self.data) % len(constant))
+            self.data += bytes(-len(self.data) % min(len(constant), 32))
             self._offsets[constant] = len(self.data)
             self.data += constant
         return self._offsets[constant]
@@ -96,14 +96,14 @@ class Instructions:
         """In the form that memory holds."""
         return self.emit(f"zext i1 {value} to i8") if value[:2] == "%b" else value
 
-    def constant(self, kind: str, data: bytes) -> str:
-        pointer = self.emit(f"getelementptr i8, ptr %k, i64 {self._constants.offset(data)}")
-        return self.emit(f"load {kind}, ptr {pointer}, align 1")
+    def constant_address(self, data: bytes) -> str:
+        return self.emit(f"getelementptr i8, ptr %k, i64 {self._constants.offset(data)}")
 
     def _real_operand(self, datatype: DataType, value: str) -> str:
         if value[0] == "%" or value == _REAL_ZERO:
             return value
-        return self.constant(llvm_type(datatype), datatype.pack(_number(datatype, value)))
+        pointer = self.constant_address(datatype.pack(_number(datatype, value)))
+        return self.emit(f"load {llvm_type(datatype)}, ptr {pointer}, align 1")
 
     def call(self, result: str, name: str, *args: tuple[str, str]) -> str:
         self.declarations.add(f"declare {result} @{name}({', '.join(kind for kind, _ in args)})")

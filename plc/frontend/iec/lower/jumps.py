@@ -52,13 +52,13 @@ class Jumps:
         self._emitter.code.append(ir.Exit(label))
         self.taken.append(label)
 
-    def apart(self, code: list[ir.Statement], size_before: int) -> ir.Statement:
+    def apart(self, code: list[ir.Statement], size_before: int, is_part: bool = False) -> ir.Statement:
         """The call of a routine that holds the code. No jump may leave it."""
         emitter = self._emitter
         emitter.routines.count(emitter.size - size_before, emitter.site)
         emitter.size = size_before + 2
         parameters = [] if emitter.base is None else [emitter.base]
-        return ir.Call(ir.Routine(emitter.site.owner, parameters, code, inline=False), parameters)
+        return ir.Call(ir.Routine(emitter.site.owner, parameters, code, inline=False, is_part=is_part), parameters)
 
     def budgeted(self, keyword: str, at: int, one_pass: list[ir.Statement], steps: int) -> ir.Loop:
         emitter = self._emitter

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from plc import ir
 from plc.frontend.iec.lower.arguments import Expressions
@@ -39,14 +39,18 @@ class Loops:
                 break
 
     @contextmanager
-    def _passes(self, keyword: str, at: int) -> Iterator[Callable[[Value], None]]:
+    def _passes(
+        self, keyword: str, at: int, counts: tuple[ir.Load, range] | None = None
+    ) -> Iterator[Callable[[Value], None]]:
         """What is lowered in here repeats. The function given ends the loop where its condition is false."""
         emitter = self.expressions.emitter
         steps = emitter.steps
         with emitter.guarding() as depend_on, self.jumps.scope("EXIT") as done:
             with emitter.nested() as one_pass:
                 yield lambda condition: emitter.code.append(ir.If(ir.op("not", depend_on(condition)), [ir.Exit(done)]))
-            emitter.code.append(self.jumps.budgeted(keyword, at, one_pass, emitter.steps - steps))
+            emitter.code.append(
+                replace(self.jumps.budgeted(keyword, at, one_pass, emitter.steps - steps), counts=counts)
+            )
 
     def _body(self, node: tree.For | tree.While | tree.Repeat) -> None:
         with self.jumps.scope("CONTINUE"):
@@ -64,8 +68,8 @@ class Loops:
     def _for(self, node: tree.For) -> None:
         """The end and the step are worked out in each pass, as the vendors do."""
         counter = self.expressions.variables.place(node.counter)
-        self.expressions.emitter.write(counter, self.expressions.stored(node.start, counter.type))
-        with self._passes("FOR", node.source.at) as go_on_if:
+        self.expressions.emitter.write(counter, start := self.expressions.stored(node.start, counter.type))
+        with self._passes("FOR", node.source.at, _counts(counter, start.expr, node)) as go_on_if:
             go_on_if(self._in_range(counter, node))
             self._body(node)
             go_on_if(self._advance(counter, node))
@@ -89,3 +93,13 @@ class Loops:
         after = emitter.let(ir.op("add", before.expr, ir.convert(step.expr, before.expr.type)))
         emitter.write(counter, Value(counter.type, after, worst(before.quality, step.quality)))
         return Value(types.BOOL, ir.select(downward, ir.op("le", after, before.expr), ir.op("ge", after, before.expr)))
+
+
+def _counts(counter: Place, start: ir.Expr, node: tree.For) -> tuple[ir.Load, range] | None:
+    """The values that the counter will take, if it has a fixed address and they are known."""
+    first, last, step = (
+        each.value if type(each) is ir.Const else None for each in (start, node.stop.known, node.step.known)
+    )
+    if type(first) is not int or type(last) is not int or not step or counter.base or counter.bit is not None:
+        return None
+    return ir.Load(start.type, counter.offset), range(first, last + (1 if step > 0 else -1), step)

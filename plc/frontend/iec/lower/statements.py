@@ -59,7 +59,7 @@ class StatementLowering:
             if len(self.jumps.taken) > jumps:  # it jumps out of this run, so it must stay in this routine
                 start, size = len(emitter.code), emitter.size
             elif emitter.size - size > LONGEST_RUN:
-                emitter.code[start:] = [self.jumps.apart(emitter.code[start:], size)]
+                emitter.code[start:] = [self.jumps.apart(emitter.code[start:], size, is_part=True)]
                 start, size = len(emitter.code), emitter.size
 
     def _statement(self, node: tree.Statement) -> None:
