@@ -89,6 +89,11 @@ class MemberView(LinkView):
                 return member.interface
         return None
 
+    @property
+    def base(self) -> int:
+        """Where its image starts in the system's."""
+        return self._member.base
+
     def _own_frame(self, frame: Frame) -> Frame:
         member, image = self._member, frame.image
         own = replace(

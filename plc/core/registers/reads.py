@@ -160,6 +160,15 @@ class TableReader(Generic[Frame]):
                     computed.append(Computed(place + done, place + until, compute, is_live))
         return Plan(Picker(positions), arrays, computed)
 
+    def positions(self, extent: Extent) -> list[int]:
+        """Where in the image each byte of its data lies, for an extent in which nothing is computed."""
+        positions = [ZERO] * (self._width * extent.length)
+        for entry, (_, start, length) in self._layout.parts(extent):
+            if entry.tag:
+                first, place = start - entry.extent.start, (start - extent.start) * self._width
+                positions[place : place + length * self._width] = self._positions_of(entry.tag, first, first + length)
+        return positions
+
     def _positions_of(self, tag: Tag, first: int, last: int) -> list[int]:
         if self._table.is_bits:
             return list(range(tag.offset + first, tag.offset + last))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_right
-from typing import Generic
+from functools import cache, cached_property
+from typing import Generic, NamedTuple
 
 from plc.core.registers import pdus
 from plc.core.registers.layout import Layout
@@ -12,8 +14,20 @@ from plc.core.registers.reads import Frame, TableReader
 from plc.core.registers.spare import SpareAddresses
 from plc.model.program.modbus import ADDRESSES
 
-_STRIDE = 1024  # addresses from one window to the next
+_STRIDE = 1024  # addresses from one window to the next, which the native code of a rush also knows
 _READY, _NOT_READY = b"\0", 1
+
+
+class Snapshot(NamedTuple):
+    """A window in a form for native code. One that only copies has no `data`, and holds for later frames too."""
+
+    start: int
+    length: int
+    most: int  # addresses in one read
+    width: int  # bytes for each address
+    positions: bytes  # of each such byte in `data`, or else in the image, as 32-bit integers; a negative one gives 0
+    pending: bytes  # not 0 for each address that it cannot give, or empty if there is none
+    data: bytes
 
 
 class _Window(Generic[Frame]):
@@ -30,6 +44,7 @@ class _Window(Generic[Frame]):
         refused = [at for at, is_refused in enumerate(self._refused) if is_refused]
         self._never_copied = _marks(extent.length, computed + refused)
         self.pending = bytearray()
+        self._reader = reader
         self._ends = [part.last for part in self._plan.computed]
 
     def fill(self, frame: Frame) -> None:
@@ -40,6 +55,17 @@ class _Window(Generic[Frame]):
             self.pending = bytearray(self._never_copied)
         if self._is_bits:
             self.bits = pdus.bits_as_number(data)
+
+    def snapshot(self, most: int, only_holds_now: bool) -> Snapshot:
+        if only_holds_now or self._plan.computed or self.spare:
+            positions, data = _rising_positions(), bytes(self.data)
+        else:
+            positions, data = self._image_positions, b""
+        return Snapshot(self.start, self.length, most, self._width, positions, bytes(self.pending), data)
+
+    @cached_property
+    def _image_positions(self) -> bytes:
+        return array("i", self._reader.positions(self.extent)).tobytes()
 
     def complete(self, first: int, last: int, frame: Frame) -> bool:
         """Computes what is pending from `first` up to `last`, unless a read of that is to be refused."""
@@ -75,6 +101,7 @@ class TableWindows(Generic[Frame]):
         self._most = pdus.MOST_BITS_READ if self._is_bits else pdus.MOST_REGISTERS_READ
         self._windows: dict[int, _Window[Frame]] = {}
         self._filled: dict[int, _Window[Frame]] = {}  # those that hold the present frame
+        self.writes = 0  # each of which outdates all snapshots
 
     def show(self, frame: Frame) -> None:
         self._frame = frame
@@ -83,6 +110,7 @@ class TableWindows(Generic[Frame]):
     def note_write(self) -> None:
         """For a write that has changed a raw value or a spare address, which no frame shows."""
         self._filled.clear()
+        self.writes += 1
         for window in self._windows.values():
             window.spare = None
 
@@ -108,6 +136,13 @@ class TableWindows(Generic[Frame]):
             return self._heads[size] + (window.bits >> first & (1 << count) - 1).to_bytes(size, "little")
         return self._heads[2 * count] + window.data[2 * first : 2 * last]
 
+    def snapshot(self, start: int, count: int, only_holds_now: bool) -> Snapshot | None:
+        """Of the window that has just answered this read. The system block is in none, since it keeps moving."""
+        window = self._filled.get(start // _STRIDE)
+        if window is None or _NOT_READY in window.pending[start - window.start :][:count]:
+            return None
+        return window.snapshot(self._most, only_holds_now)
+
     def _fill(self, start: int, end: int) -> _Window[Frame]:
         window = self._windows.get(number := start // _STRIDE)
         if window is None or start < window.start or end > window.start + window.length:
@@ -126,6 +161,12 @@ class TableWindows(Generic[Frame]):
             start = old.start if start >= old.start else max(min(start, old.start - old.length), lowest)
             end = old.end if end <= old.end else min(max(end, old.end + old.length), highest)
         return _Window(self._reader, Extent(self._table, start, end - start))
+
+
+@cache
+def _rising_positions() -> bytes:
+    """Enough for the longest window."""
+    return array("i", range(_STRIDE + pdus.MOST_BITS_READ)).tobytes()
 
 
 def _marks(length: int, places: list[int]) -> bytes:

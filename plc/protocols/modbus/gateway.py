@@ -69,7 +69,8 @@ class Gateway(LinkedService):
             return None
         view, port = self._port(name)
         view.frame()
-        return port.route(view.interface.modbus.unit, function)
+        route = port.route(view.interface.modbus.unit, function)
+        return route._replace(base=view.base) if route and isinstance(view, MemberView) else route
 
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         self._link.frame()

@@ -9,7 +9,7 @@ from collections.abc import Awaitable
 from plc.host.link import Link
 from plc.protocols.modbus.controller import ControllerService
 from plc.protocols.modbus.diagnostics import Diagnostics
-from plc.protocols.modbus.quick_reads import QuickReads, QuickReplies, Route
+from plc.protocols.modbus.quick_reads import QuickReads, Route
 from plc.protocols.modbus.service import Answer, LineEvent, NoReply, Reply, Service
 
 
@@ -22,8 +22,8 @@ class LinkedService(Service):
     def route(self, unit: int, function: int) -> Route | None:
         """For a read of a TCP client. It holds until the link's next frame."""
 
-    def short_cut(self) -> QuickReplies:
-        return QuickReads(self._link, self.route).replies
+    def short_cut(self) -> QuickReads:
+        return QuickReads(self._link, self.route)
 
     def log(self, text: str) -> None:
         self._link.log(text)
@@ -45,7 +45,7 @@ class Port(LinkedService):
 
     def route(self, unit: int, function: int) -> Route | None:
         windows = self._controller.windows.get(function)
-        return Route(windows.reply, self._diagnostics.quick) if windows and unit in self._controller.units else None
+        return Route(windows, self._diagnostics.quick) if windows and unit in self._controller.units else None
 
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         diagnostics = self._diagnostics

@@ -19,7 +19,7 @@ from plc.protocols.modbus.gateway import Gateway, Members
 from plc.protocols.modbus.port import Port
 from plc.protocols.modbus.rtu import RtuServer
 from plc.protocols.modbus.rtu_over_tcp import RtuConnection
-from plc.protocols.modbus.rush import Rush
+from plc.protocols.modbus.rush import Rush, is_possible
 from plc.protocols.modbus.service import Service
 from plc.protocols.modbus.tcp import Admission, Connection, TcpServer
 
@@ -32,7 +32,7 @@ async def start(link: Link) -> int:
     if options.rtu:
         RtuServer(service(options.rtu.port, ""), options.rtu).start()
     # The turns of a rush would blur the silences that end the frames on a serial line.
-    rush = Rush() if sys.platform == "linux" and not options.rtu else None
+    rush = Rush(link.log) if is_possible() and not options.rtu else None
     own = own_ports(link.interface, ProcessRole.MODBUS, options)
     _allow_open_files((options.modbus_connections + 1) * (len(own) + 1) + _SPARE_FILES)
     await open_own_ports(link, ProcessRole.MODBUS, lambda member, at: _listen(link, service(None, member), at, rush))

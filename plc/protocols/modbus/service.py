@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from enum import Enum, auto
 
 from plc.core.registers import pdus
-from plc.protocols.modbus.quick_reads import QuickReplies
+from plc.protocols.modbus.quick_reads import QuickReads
 
 BROADCAST = 0  # the unit, in an RTU frame
 
@@ -39,9 +39,9 @@ class Service(ABC):
     def answer(self, unit: int, pdu: bytes, client: str) -> Answer:
         """A request that must wait is under way by the time its future is returned."""
 
-    def short_cut(self) -> QuickReplies:
-        """From TCP frames to those of their replies. An empty reply leaves its request to `answer`."""
-        return lambda requests: [b""] * len(requests)
+    def short_cut(self) -> QuickReads | None:
+        """For the sound reads of TCP clients, if it has one."""
+        return None
 
     @abstractmethod
     def log(self, text: str) -> None: ...

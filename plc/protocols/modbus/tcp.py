@@ -51,7 +51,7 @@ class TcpServer:
         self.service, self.admission = service, admission
         self._kind = kind or Connection
         self.connections: set[Connection] = set()
-        self.quick_replies, self.rush = service.short_cut(), rush
+        self.quick_reads, self.rush = service.short_cut(), rush
 
     async def listen(self, host: str, port: int) -> int:
         """Gives the real port."""
@@ -86,7 +86,7 @@ class Connection(asyncio.Protocol):
 
     def __init__(self, server: TcpServer) -> None:
         self._server, self._service = server, server.service
-        self.quick_replies, self._rush = server.quick_replies, server.rush
+        self.quick_reads, self._rush = server.quick_reads, server.rush
         self._received = bytearray()
         self._begun: deque[_Begun] = deque()
         self._is_clear = True  # nothing is received, waiting or held up
@@ -125,7 +125,7 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         # Nearly all traffic is one read at a time, which needs no buffer and no queue.
-        if self._is_clear and (reply := self.quick_replies([data])[0]):
+        if self._is_clear and self.quick_reads and (reply := self.quick_reads.reply(data)):
             self._was_active = self._has_spoken = True
             self._transport.write(reply)
             if self._rush:
@@ -145,15 +145,16 @@ class Connection(asyncio.Protocol):
             transport.pause_reading()
         return self._descriptor
 
-    def take_back_socket(self) -> None:
+    def take_back_socket(self, received: bytes = b"", unsent: bytes = b"") -> None:
+        if unsent:
+            self._transport.write(unsent)
+        if received:
+            self.data_received(received)
         if self._is_clear:  # otherwise whatever is under way has resumed reading, or will
             self._advance()
 
     def note_activity(self) -> None:
         self._was_active = True
-
-    def send_frame(self, frame: bytes) -> None:
-        self._transport.write(frame)
 
     def eof_received(self) -> bool:
         """Stays open for the answers that are still to come."""

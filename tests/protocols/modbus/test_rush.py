@@ -3,7 +3,6 @@
 import asyncio
 import random
 import socket
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,14 +10,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from plc.protocols.modbus import rush
+from plc.protocols.modbus import native_turn, rush
 from plc.protocols.modbus.quick_reads import QuickReads, Route, Tally
 from plc.protocols.modbus.service import Service
 from plc.protocols.modbus.tcp import Admission, TcpServer
 from tests.protocols.modbus.wire import Client, pdu, refusal, registers, tcp_frame
 from tests.support import wait_until
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a rush")
+pytestmark = pytest.mark.skipif(not rush.is_possible(), reason="only Linux on x86-64 has a rush")
 
 
 class Cells(Service):
@@ -37,8 +36,10 @@ class Cells(Service):
         return bytes([3, 2 * count]) + self.cells.get(start, b"\0\0") * count if count else None
 
     def short_cut(self):
-        link = SimpleNamespace(frame=lambda: self, faults=SimpleNamespace(active=[]))
-        return QuickReads(link, lambda unit, function: Route(self.read, Tally()) if function == 3 else None).replies
+        frame, faults = SimpleNamespace(serial=0, image=b""), SimpleNamespace(active=[])
+        link = SimpleNamespace(frame=lambda: frame, faults=faults, board=memoryview(bytearray(8)), generation=0)
+        windows = SimpleNamespace(reply=self.read, snapshot=lambda *_, **__: None)
+        return QuickReads(link, lambda unit, function: Route(windows, Tally()) if function == 3 else None)
 
     def answer(self, unit, request, client):
         async def write():
@@ -59,8 +60,8 @@ def served(monkeypatch):
 
     for name, value in (("_READS", 1), ("_SECONDS", float("inf")), ("_FEWEST_A_TURN", 1)):
         monkeypatch.setattr(rush, name, value)
-    rushed, serve, loop = [], rush._serve, uvloop.new_event_loop()
-    monkeypatch.setattr(rush, "_serve", lambda ready, *rest: rushed.extend(ready) or serve(ready, *rest))
+    rushed, answer, loop = [], native_turn.NativeTurn._answer, uvloop.new_event_loop()
+    monkeypatch.setattr(native_turn.NativeTurn, "_answer", lambda *given: rushed.append(given) or answer(*given))
     failures = []
     loop.set_exception_handler(lambda _, context: failures.append(context))
     thread = threading.Thread(target=loop.run_forever)
@@ -75,7 +76,7 @@ def served(monkeypatch):
             connection._transport.abort()
         await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
 
-    server = TcpServer(Cells(), Admission(), rush=rush.Rush())
+    server = TcpServer(Cells(), Admission(), rush=rush.Rush(failures.append))
     yield SimpleNamespace(at=("127.0.0.1", call(server.listen("127.0.0.1", 0))), server=server, rushed=rushed)
     call(close())
     loop.call_soon_threadsafe(loop.stop)
@@ -120,14 +121,14 @@ def test_writes_refusals_and_pipelined_or_split_frames_keep_their_order(served, 
 
 
 def test_a_reply_that_the_socket_takes_only_in_part_is_sent_whole(served, monkeypatch):
-    chance, os = random.Random(0), rush.os
+    chance, os = random.Random(0), native_turn.os
 
     def write(descriptor, data):
         if not (taken := chance.choice([0, 5, len(data)])):
             raise BlockingIOError
         return os.write(descriptor, data[:taken])
 
-    monkeypatch.setattr(rush, "os", SimpleNamespace(read=os.read, write=write))
+    monkeypatch.setattr(native_turn, "os", SimpleNamespace(write=write))
     with rushing(served) as client:
         client.write(pdu(6, 1, 7))
         replies, before = [], len(served.rushed)
@@ -139,7 +140,7 @@ def test_a_reply_that_the_socket_takes_only_in_part_is_sent_whole(served, monkey
 
 @pytest.mark.parametrize("is_reset", [False, True])
 def test_a_client_may_leave_in_the_middle_of_it(served, is_reset, monkeypatch):
-    monkeypatch.setattr(rush, "_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(native_turn, "_WAIT_MS", 200)
     with rushing(served) as client:
         client.send(pdu(3, 1, 1))
         if is_reset:
@@ -160,14 +161,19 @@ def test_a_client_is_served_after_it_and_beside_it(served):
 
 
 def test_spinning_in_vain_becomes_rare_and_success_brings_it_back():
-    spinner = rush._Spinner()
+    spinning = rush._Spinning()
 
-    def spun_turns(turns, ready):
-        timeouts = []
-        for _ in range(turns):
-            timeouts.append(seen := [])
-            spinner.poll_for_turn(lambda timeout, seen=seen: seen.append(timeout) or ready)(1)
-        return sum(0 in seen for seen in timeouts)
+    def spun_turns(is_in_vain):
+        return len([spinning.note(is_in_vain) for _ in range(300) if spinning.is_due()])
 
-    assert spun_turns(300, []) < 15
-    assert spun_turns(300, [(3, 1)]) > 230
+    assert spun_turns(is_in_vain=True) < 15
+    assert spun_turns(is_in_vain=False) > 230
+
+
+def test_without_native_code_it_warns_once_and_goes_on(served, monkeypatch):
+    monkeypatch.setattr(native_turn.turn_code, "__file__", "no such file")
+    served.server.rush._log = (warnings := []).append
+    with Client(served.at) as client:
+        wait_until(lambda: client.words(3, 1) and warnings)
+        assert all(client.words(3, 1) == [0] for _ in range(20))
+    assert len(warnings) == 1 and "no such file" in warnings[0] and not served.rushed
