@@ -14,7 +14,7 @@ from benchmarks.rows import Options, Row
 SPEED = (
     "real_programs",
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
-    *("sim_speed", "waiting"),
+    *("sim_speed", "waiting", "idle_time"),
     *("stepping", "plants", "running", "systems", "alarms", "imports", "seeking", "edits", "proofs"),
     *("release_starts", "release_compiles"),
 )

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from benchmarks import plain_c, st_programs
+from benchmarks.every_scan import every_scan
 from benchmarks.rows import Options, Row, bounded_ratio, skipped
 from benchmarks.simulated import Simulator
 from plc import Controller
@@ -51,7 +52,7 @@ def _row(what: str, ours: Sequence[float], theirs: Sequence[float], scans: int) 
 
 
 def _scan_row(what: str, sample: st_programs.Sample, folder: Path, scans: int) -> Row:
-    controller, ours, theirs = Controller.load(folder / "mixed.st"), [], []
+    controller, ours, theirs = every_scan(Controller.load(folder / "mixed.st")), [], []
     command = [plain_c.batch_runner(sample, folder / "batches"), str(scans)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as peer:
         assert peer.stdin and peer.stdout

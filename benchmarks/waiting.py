@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from benchmarks.every_scan import every_scan
 from benchmarks.rows import Options, Row, bounded_ratio
 from benchmarks.simulated import Simulator
 from plc import Controller
@@ -27,7 +28,7 @@ Play = Callable[[], object]
 
 def measure(options: Options) -> list[Row]:
     scans = 6_000 if options.quick else 120_000
-    c = Controller.load("blackjack")
+    c = every_scan(Controller.load("blackjack"))
     with tempfile.TemporaryDirectory() as folder:
         rows = [_sim_row(c, Path(folder), scans, is_played) for is_played in (False, True)]
     c.write({"bet": 1, "command.start": True})

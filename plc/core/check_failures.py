@@ -61,6 +61,10 @@ class CheckFailures:
         self.totals = self.pick_totals(machine.memory)
         self._starts = list(map(self._starts_of, watch.checks))
 
+    @property
+    def has_assumptions(self) -> bool:
+        return bool(self._assumptions)
+
     def look(self) -> list[CheckFailure]:
         """At most one for each check that has begun to fail since the last look, in the order of their scans."""
         if not self._checks:

@@ -140,6 +140,11 @@ class Watch:
     def _may_fail(self) -> bool:
         return bool(self._machine.loops)
 
+    @property
+    def may_end_early(self) -> bool:
+        """Whether the run may end here. Rows only interrupt it."""
+        return bool(self._stops.spans)
+
     def _run_skipping(self, scans: int) -> int:
         machine = self._machine
         if self._skipping_runner is None:

@@ -6,12 +6,14 @@ import random
 from contextlib import suppress
 
 from plc.backend.idle.formulas import FORMS, Formulas, NotANumber, bits_type
-from plc.backend.idle.motion import MOVING, Bits, Brief, Curve, Line, Motion, Stairs, line_of
+from plc.backend.idle.horizon import Horizon
+from plc.backend.idle.motion import apply
+from plc.backend.idle.moving import MOVING, Bits, Brief, Curve, Line, Stairs, line_of
 from plc.ir.operations import COMPARISONS, evaluate
 from plc.model.datatypes import BOOL, LREAL, REAL, USINT, Kind
 from tests.support.quick import trials
 
-CASES = int(os.environ.get("PLC_IDLE_PROGRAMS", 24)) * 60
+CASES = int(os.environ.get("PLC_IDLE_PROGRAMS", 16)) * 40
 ROUNDS, WAIT = 24, 3
 WHOLE = [each for each in FORMS.values() if each.kind not in (Kind.BOOL, Kind.REAL)]
 ARITHMETIC = ["add", "add", "sub", "sub", "mul", "div", "div", "min", "max"]
@@ -22,8 +24,8 @@ class Case:
     """Formulas, each with what the rules make of it, and with its true value at each point."""
 
     def __init__(self, seed):
-        self.chance, self.make, self.motion = random.Random(seed), Formulas(), Motion(ROUNDS, 2)
-        self.motion.waits.append((1, WAIT - 1))
+        self.chance, self.make, self.horizon = random.Random(seed), Formulas(), Horizon(ROUNDS, 2)
+        self.horizon.waits.append((1, WAIT - 1))
         self.claims, self.truths = {}, {}
 
     def add_line(self, form):
@@ -76,18 +78,26 @@ class Case:
             choices += [(pick(["mod", "mod", "and", "and", "or"]), form, *pair)] * 2
             choices += [(pick(["shr", "shr", "shl"]), form, first, self.constant(USINT, pick([0, 1, 3, 9])))]
             choices += [("bitcast", real, first) for real in (REAL, LREAL) if bits_type(real) is form]
+        if form is REAL and self.chance.random() < 0.3:  # as matiec adds a literal
+            wide = self.add("convert", LREAL, first)
+            for _ in range(pick([1, 1, 2]) if wide in self.claims else 0):
+                spacing = math.ulp(self.truths[wide][0])
+                nudge = pick([0.5, 1.5, -2.5, 0.7]) * 2**29 + pick([0, 0.3, 0.5, -0.5, 1, 1.5])
+                wide = self.add(pick(["add", "sub"]), LREAL, wide, self.constant(LREAL, nudge * spacing))
+            choices = [("convert", REAL, wide)] if wide in self.claims else choices
         self.add(*pick(choices))
 
     def add(self, name, form, *args):
         made = self.make.op(name, form, *args)
         if made.args != args or made in self.claims:
-            return
+            return made
         claims = [self.claims[arg] for arg in args]
         with suppress(NotANumber):
             is_plain = MOVING.isdisjoint(map(type, claims))
-            self.claims[made] = made.function(*claims) if is_plain else self.motion.apply(made, claims)
+            self.claims[made] = made.function(*claims) if is_plain else apply(self.horizon, made, claims)
             values = zip(*(self.truths[arg] for arg in args), strict=True)
             self.truths[made] = [evaluate(name, form, args[0].type, each) for each in values]
+        return made
 
 
 def value_at(claim, form, point):

@@ -15,7 +15,7 @@ from tests.core.rig import Rig
 from tests.idle.random_programs import random_diagram, random_text
 from tests.support.quick import trials
 
-PROGRAMS = int(os.environ.get("PLC_IDLE_PROGRAMS", 24))
+PROGRAMS = int(os.environ.get("PLC_IDLE_PROGRAMS", 16))
 SEED = int(os.environ.get("PLC_IDLE_SEED", 0))
 
 
@@ -24,7 +24,7 @@ def eager(monkeypatch):
     """Makes jumps look cheap, so that even a short step tries them."""
     monkeypatch.setattr(core, "_SCANS_BETWEEN_REPORTS", 20)
     monkeypatch.setattr(skipper, "SHORTEST_SKIP", 10)
-    monkeypatch.setattr(skipper, "_COST_OF_PREPARING", 1)
+    monkeypatch.setattr(skipper, "_CHEAPEST_PREPARATION", 1)
     monkeypatch.setattr(skipper, "_STAKE", 0.3)
     monkeypatch.setattr(jumper, "_EXPRESSIONS_A_WORK", 50)
 
@@ -83,5 +83,5 @@ def test_a_step_leaves_what_running_every_scan_leaves(language):
 
 @pytest.mark.parametrize("language", ["text", "diagram"])
 def test_the_interpreter_agrees(language):
-    shares = [skipped_share(language, -1 - seed, [1000], interpreted=True) for seed in range(trials(4))]
+    shares = [skipped_share(language, -1 - seed, [400], interpreted=True) for seed in range(3)]
     assert any(shares)

@@ -23,7 +23,6 @@ class Cells:
         self._make, self._memory, self._forced, self.shapes = make, memory, forced, shapes
         self.values: dict[Any, Formula] = {}  # by the offset of a cell, or by a mutable variable
         self.trail: list[tuple[Any, Formula | None]] = []  # what each change of those has replaced
-        self.reals: set[int] = set()  # the cells that hold the bits of a real
         self._outside: set[tuple[int, int]] = set()  # the offset and width of each read that met no cell
         self._has_reshaped = False
 
@@ -73,8 +72,6 @@ class Cells:
 
     def store(self, offset: int, value: Formula) -> None:
         make, form = self._make, bits_type(value.type)
-        if form is not value.type:
-            self.reals.add(offset)
         value = make.viewed_as(form, value)
         if forced := int.from_bytes(self._forced[offset : offset + form.width], "little"):
             if forced.bit_count() == 8 * form.width:

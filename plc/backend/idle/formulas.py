@@ -7,7 +7,7 @@ import struct
 from collections.abc import Callable, Sequence
 
 from plc.ir.operations import COMPARISONS, evaluate
-from plc.model.datatypes import BOOL, SCALARS, UDINT, ULINT, DataType, Kind, Value
+from plc.model.datatypes import BOOL, LREAL, SCALARS, UDINT, ULINT, DataType, Kind, Value
 
 Function = Callable[..., Value]
 # One type for each form in memory, so that `is` compares them: a TIME is a LINT here, and a WORD is a UINT.
@@ -155,9 +155,11 @@ def _quick(name: str, result: DataType, operand: DataType) -> Function | None:
         return _reinterpretation(result, operand)
     if result is BOOL:
         return {"not": operator.not_, "convert": bool}.get(name)
+    if result is LREAL and name in ("add", "sub", "mul", "convert"):
+        return float if name == "convert" else getattr(operator, name)
     if Kind.REAL in (result.kind, operand.kind):
         return None
-    low, size = result.minimum, 1 << result.bits
+    low, width, size = result.minimum, result.bits, 1 << result.bits
     on_integers: dict[str, Function] = {
         "add": lambda first, second: (first + second - low) % size + low,
         "sub": lambda first, second: (first - second - low) % size + low,
@@ -165,6 +167,8 @@ def _quick(name: str, result: DataType, operand: DataType) -> Function | None:
         "div": lambda top, under: top // under if top >= 0 < under else evaluate(name, result, result, (top, under)),
         "mod": lambda top, under: top % under if top >= 0 < under else evaluate(name, result, result, (top, under)),
         "convert": lambda number: (number - low) % size + low,
+        "shl": lambda bits, count: ((bits << count) - low) % size + low if 0 <= count < width else 0,
+        "shr": lambda bits, count: ((bits % size >> count) - low) % size + low if 0 <= count < width else 0,
         "min": min,
         "max": max,
     }

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from plc.backend.idle.formulas import Formula, Formulas, reachable
+from plc.backend.idle.formulas import Formula, Formulas, function_for, reachable
 from plc.backend.idle.unrolling import MEMORY, Unrolling
-from plc.model.datatypes import BOOL, USINT, Buffer, Value
+from plc.model.datatypes import BOOL, LINT, USINT, Buffer, Value
 from plc.model.program import Header
 
 _MOST_COPIES = 8  # groups repeat what they share, but no more often than this on average
@@ -30,25 +30,31 @@ class Plan:
     """Formulas in an order in which they can be worked out. Their values go in a list that starts with the `cells`."""
 
     def __init__(self, cells: Sequence[Formula], results: Sequence[Formula]) -> None:
-        others = sorted(reachable(results).difference(cells), key=attrgetter("number"))
-        self._fixed = [each for each in others if not each.args]
-        worked_out = [each for each in others if each.args]
-        self.places = {formula: place for place, formula in enumerate((*cells, *self._fixed, *worked_out))}
+        changing, fixed, worked_out = set(cells), [], []
+        for formula in sorted(reachable(results).difference(cells), key=attrgetter("number")):
+            if changing.isdisjoint(formula.args):
+                fixed.append(formula)
+            else:
+                changing.add(formula)
+                worked_out.append(formula)
+        self._fixed = fixed
+        self.places = {formula: place for place, formula in enumerate((*cells, *fixed, *worked_out))}
         self.steps = [(each.function, self.pick(each.args), each) for each in worked_out]
 
     def pick(self, formulas: Iterable[Formula]) -> Any:
         return picker([self.places[each] for each in formulas])
 
     def fixed_values(self, memory: Buffer) -> list[Value]:
-        """Those that follow the cells in the list: the constants, and the inputs that no scan writes."""
-        return [
-            each.now
-            if each.name == "const"
-            else memory
-            if each.offset == MEMORY
-            else each.type.unpack(memory, each.offset)
-            for each in self._fixed
-        ]
+        """Those that follow the cells in the list, and depend on none of them."""
+        values: dict[Formula, Value] = {}
+        for each in self._fixed:
+            if each.name == "const":
+                values[each] = each.now
+            elif each.name == "input":
+                values[each] = memory if each.offset == MEMORY else each.type.unpack(memory, each.offset)
+            else:
+                values[each] = each.function(*[values[arg] for arg in each.args])
+        return list(values.values())
 
 
 class Group:
@@ -63,7 +69,6 @@ class Group:
         following: dict[Formula, Formula],
         overwrites: dict[Formula, Formula],
         guards: list[Formula],
-        reals: set[int],
     ) -> None:
         self.cells = sorted(following, key=lambda cell: (cell in overwrites, cell.offset))
         self.active, self.has_guards = sum(cell not in overwrites for cell in self.cells), bool(guards)
@@ -76,8 +81,8 @@ class Group:
         self.decisions = self.scan.pick(
             each for each in self.proof.places if each.type is BOOL and each in self.scan.places
         )
+        self.wraps = [function_for("convert", cell.type, LINT) for cell in self.cells[: self.active]]
         self.sizes = [1 << cell.type.bits for cell in self.cells[: self.active]]
-        self.counts = picker([at for at, cell in enumerate(self.cells[: self.active]) if cell.offset not in reals])
         self.remainders = self.scan.pick(each for each in self.proof.places if each.name == "mod")
         self.periods: dict[object, Any] = {}  # what earlier runs have found, to try first
 
@@ -96,9 +101,7 @@ def groups_of(scan: Unrolling, watched: Iterable[int]) -> list[Group]:
     overwrites = {cell: flag for cell, flag in overwrites.items() if cell not in decisive}
     guard_set = set(guards)
     groups = [
-        Group(
-            {cell: following[cell] for cell in cone if cell in following}, overwrites, [*cone & guard_set], cells.reals
-        )
+        Group({cell: following[cell] for cell in cone if cell in following}, overwrites, [*cone & guard_set])
         for cone in _merged(_cones(following, guards, _MOST_COPIES * len(read)), following)
     ]
     return sorted(groups, key=lambda group: not group.has_guards)

@@ -21,7 +21,6 @@ _WORK_AN_EXPRESSION = 25  # to unroll it
 _WORK_A_PLACE = 15  # in a plan, to make that
 _EXPRESSIONS_A_WORK = 2000  # that the native code gets through
 _TURNS = 12  # the single scans that a group runs before another may go on
-REINVESTED = 0.3  # the share of the scans that were skipped which may go on further attempts
 
 
 class Leap(NamedTuple):
@@ -31,6 +30,8 @@ class Leap(NamedTuple):
 
 class Jumper:
     """For one program, with one set of forced and of watched bytes. It serves any memory of that program."""
+
+    REINVESTED = 0.3  # the share of the scans that were skipped which may be spent on skipping more
 
     def __init__(self, body: Sequence[ir.Statement], forced: Buffer, watched: Sequence[range]) -> None:
         self._body, self._forced, self._watched = body, forced, watched
@@ -66,33 +67,37 @@ class Jumper:
         Only the cells that a later scan reads are set. So memory is whole only after one more real scan, which the
         formulas are sure to cover.
         """
-        leap, spent = Leap(most), 0.0
-        runs = [GroupRun(group, memory) for group in self._groups]
+        try:
+            runs, leap = self._run_groups(memory, Leap(most), allowance, patience)
+        except NotANumber:
+            self.cost += allowance / 2
+            return Leap(0)
+        for run in runs:
+            run.store(memory)
+        return leap
+
+    def _run_groups(self, memory: Buffer, leap: Leap, allowance: float, patience: int) -> tuple[list[GroupRun], Leap]:
+        """Brings them all to one scan, which is as late as the slowest allows."""
+        runs, spent = [GroupRun(group, memory) for group in self._groups], 0.0
         waiting = [(0, place) for place in range(len(runs))]
         while waiting:
             place = heappop(waiting)[1]  # the one that is furthest behind, so that none runs far in vain
             run = runs[place]
-            try:
-                run.advance(leap.scans, _TURNS)
-            except NotANumber:
-                return Leap(0)
-            finally:
-                cost, run.work = run.work * self._scans_a_work, 0
-                spent, self.cost = spent + cost, self.cost + cost
+            run.advance(leap.scans, _TURNS)
+            cost, run.work = run.work * self._scans_a_work, 0
+            spent, self.cost = spent + cost, self.cost + cost
             if run.guarded_scan:
                 leap = Leap(run.scans, run.guarded_scan)
             elif run.has_ended:
                 continue
-            elif run.scans - run.last_jump > patience or spent > allowance + REINVESTED * run.scans:
-                leap = min(leap, Leap(max(run.scans, run.whole_from)))
+            elif run.scans - run.last_jump > patience or spent > allowance + self.REINVESTED * run.scans:
+                leap = min(leap, Leap(run.scans))
                 allowance += 3 * spent  # for the others to stop there too
             else:
                 heappush(waiting, (run.scans, place))
                 continue
             if leap.scans < spent:
-                return leap._replace(scans=0)
+                return [], leap._replace(scans=0)
             runs = [each if each.can_end_at(leap.scans) else GroupRun(each.group, memory) for each in runs]
             waiting = sorted((each.scans, at) for at, each in enumerate(runs) if not each.has_ended)
-        for run in runs:
-            run.store(memory)
-        return leap
+        return runs, leap

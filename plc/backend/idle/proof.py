@@ -3,28 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from plc.backend.idle.groups import Group
-from plc.backend.idle.motion import MOVING, UNKNOWN, Bits, Brief, Curve, Line, Motion, Stairs, line_of
-from plc.model.datatypes import BOOL, Value
+from plc.backend.idle.horizon import Horizon
+from plc.backend.idle.motion import apply, as_line
+from plc.backend.idle.moving import MOVING, UNKNOWN, Bits, Brief, Curve, Line, Stairs, line_of
+from plc.model.datatypes import BOOL, DataType, Value
 
 
-class Period(NamedTuple):
-    """So many scans, after which each active cell has grown by its step.
+class Period:
+    """So many scans, after which each active cell has grown by its step. In the script, None stands for one scan.
 
     A cell whose step is None is *loose*: it moves unevenly, but each round sets it without reading it.
     """
 
-    script: Sequence[Jump | None]  # None stands for one scan
-    steps: tuple[int | None, ...]
-    scans: int
-    depth: int  # 1 if the script has no jump
+    def __init__(self, script: Sequence[Jump | None], steps: tuple[int | None, ...], scans: int, depth: int) -> None:
+        self.script, self.steps, self.scans = script, steps, scans
+        self.depth = depth  # 1 if the script has no jump
 
 
-class Jump(NamedTuple):
-    period: Period
-    rounds: int
+class Jump:
+    def __init__(self, period: Period, rounds: int) -> None:
+        self.period, self.rounds = period, rounds
 
 
 class _Refuted(Exception):
@@ -39,13 +39,13 @@ class Proof:
 
     def __init__(self, group: Group, fixed: list[Value], period: Period, most: int, fewest: int) -> None:
         self._group, self._fixed, self._period, self._fewest = group, fixed, period, fewest
-        self._motion = Motion(most, period.depth)
+        self._horizon = Horizon(most, period.depth)
         self._forms = [cell.type for cell in group.cells[: group.active]]
         self.uneven: list[int] = []  # the cells that might allow more rounds if they were loose
 
     @property
     def work(self) -> int:
-        return self._motion.work
+        return self._horizon.work
 
     def rounds_from(self, state: Sequence[Value]) -> int:
         """For how many rounds the period is sure to repeat. Gives 0 if they are fewer than `fewest`."""
@@ -53,7 +53,7 @@ class Proof:
             self._repeat(self._period, state[: self._group.active], 0)
         except _Refuted:
             return 0
-        return self._motion.rounds
+        return self._horizon.rounds
 
     def _throughout(self, value: Value) -> Value:
         """Gives up the rounds in which the value does not hold."""
@@ -61,13 +61,13 @@ class Proof:
             return value
         if value.until < self._fewest:
             raise _Refuted
-        self._motion.rounds = min(self._motion.rounds, value.until)
+        self._horizon.rounds = min(self._horizon.rounds, value.until)
         return value.value
 
     def _repeat(self, period: Period, state: Sequence[Value], depth: int) -> list[Value]:
         """Gives the cells as they are at the start of any round."""
-        motion, forms = self._motion, self._forms
-        motion.work += 10 * len(forms)
+        horizon, forms = self._horizon, self._forms
+        horizon.work += 10 * len(forms)
         starts = [self._set_moving(*each, depth) for each in zip(state, period.steps, forms, strict=True)]
         state = starts
         for item in period.script:
@@ -78,29 +78,28 @@ class Proof:
         for start, step, end, form in zip(starts, period.steps, state, forms, strict=True):
             if end is start and step == 0:
                 continue
-            if start is UNKNOWN:
+            if step is None:
                 if not depth:  # a loose cell that read itself would be unknown here
                     self._throughout(end)
                 continue
-            end = self._throughout(motion.as_line(end, form))
+            end = self._throughout(as_line(horizon, end, form))
             if step or type(start) is Line:
                 (first, slopes), (last, end_slopes) = self._parts(start), self._parts(end)
-                if (last - first - (step or 0)) % (1 << 8 * form.width) or slopes != end_slopes:
+                if (last - first - step) % (1 << 8 * form.width) or slopes != end_slopes:
                     raise _Refuted
             elif end != start:
                 raise _Refuted
         return starts
 
     def _parts(self, value: Value) -> tuple[int, tuple[int, ...]]:
-        return (value.start, value.slopes) if type(value) is Line else (value, self._motion.still)
+        return (value.start, value.slopes) if type(value) is Line else (value, self._horizon.still)
 
-    def _set_moving(self, value: Value, step: int | None, form: Value, depth: int) -> Value:
+    def _set_moving(self, value: Value, step: int | None, form: DataType, depth: int) -> Value:
         if type(value) not in MOVING and step == 0:
             return value
-        value = self._motion.as_line(value, form)
-        if step is None or value is UNKNOWN:
+        if step is None:
             return UNKNOWN
-        value = self._throughout(value)
+        value = self._throughout(as_line(self._horizon, value, form))
         if not step:
             return value
         if form is BOOL:
@@ -109,9 +108,9 @@ class Proof:
         return line_of(start, (*slopes[:depth], step, *slopes[depth + 1 :]), form)
 
     def _jump(self, jump: Jump, state: Sequence[Value], depth: int) -> list[Value]:
-        self._motion.waits.append((depth, jump.rounds - 1))
+        self._horizon.waits.append((depth, jump.rounds - 1))
         state = self._repeat(jump.period, state, depth)
-        self._motion.waits.pop()
+        self._horizon.waits.pop()
         for at, value in enumerate(state):
             if type(value) is Line and (slope := value.slopes[depth]):
                 slopes = (*value.slopes[:depth], 0, *value.slopes[depth + 1 :])
@@ -119,12 +118,12 @@ class Proof:
         return state
 
     def _scan(self, state: Sequence[Value]) -> Sequence[Value]:
-        group, apply, are_plain = self._group, self._motion.apply, MOVING.isdisjoint
+        group, horizon, are_plain = self._group, self._horizon, MOVING.isdisjoint
         values = [*state, *self._fixed]
         for function, pick, formula in group.proof.steps:
             args = pick(values)
-            values.append(function(*args) if are_plain(map(type, args)) else apply(formula, args))
-        self._motion.work += 2 * len(values)
+            values.append(function(*args) if are_plain(map(type, args)) else apply(horizon, formula, args))
+        self._horizon.work += 2 * len(values)
         for flag in group.proof_flags(values):
             self._throughout(flag)
         if any(map(self._throughout, group.proof_guards(values))):

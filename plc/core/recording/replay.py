@@ -101,7 +101,7 @@ class Replay:
             for event in self._events:
                 done = scans_before(event)
                 while (left := done - self.machine.scans) > 0:
-                    self._repeat(max(1, min(left, each_scan_from - self.machine.scans, 100_000)), parts)
+                    self._repeat(max(1, min(left, each_scan_from - self.machine.scans, self._most_scans)), parts)
                     yield parts
                     parts = []
                 if event["event"] == "input":
@@ -112,6 +112,11 @@ class Replay:
         if parts:
             self._repeat(1, parts)
             yield parts
+
+    @property
+    def _most_scans(self) -> int:
+        """Failures are sorted by what came before them, which takes frequent looks. A longer run can skip more."""
+        return 100_000 if self.check_failures or self._checks.has_assumptions else sys.maxsize
 
     def _repeat(self, scans: int, parts: list[Request]) -> None:
         self._core.repeat(scans, parts)

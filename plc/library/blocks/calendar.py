@@ -74,7 +74,7 @@ class DAILY(Block):
         day = day_number(due)
         # A clock that is set from 1970 to 01:00 today owes nothing for yesterday's 02:00.
         is_owed = seen < due and (day == day_number(moment) or moment - DAY <= seen)
-        is_chosen = (self.weekdays >> days_since_monday(day)) & 1 != 0
+        is_chosen = self.weekdays == EVERY_DAY or (self.weekdays >> days_since_monday(day)) & 1 != 0
         self.q = is_owed and is_chosen and not (self._has_pulsed and self._day == day)
         if self.q:
             self._has_pulsed = True
