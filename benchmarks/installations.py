@@ -90,8 +90,11 @@ class Pair(NamedTuple):
         ours, theirs = ([*map(statistics.median, zip(*side, strict=True))] for side in zip(*turns, strict=True))
         return list(zip(ours, theirs, strict=True))
 
-    def row(self, what: str, unit: str, figures: tuple[float, float]) -> Row:
-        return bounded_ratio(what, unit, figures[0], self.release, figures[1], at_most=1)
+    def with_empty_caches(self) -> Pair:
+        return self._replace(ours=self.ours.with_empty_cache(), theirs=self.theirs.with_empty_cache())
+
+    def row(self, what: str, unit: str, figures: tuple[float, float], at_most: float = 1) -> Row:
+        return bounded_ratio(what, unit, figures[0], self.release, figures[1], at_most=at_most)
 
     def file(self, name: str, text: str) -> Path:
         (path := self.folder / name).write_text(text, encoding="utf-8")

@@ -15,6 +15,7 @@ from tests.workloads.huge_projects import chain
 
 # Those that release 0.1.0 can compile.
 _PUBLIC_PROGRAMS = ("bending-machine", "cylinder", "dancing-lights", "roaster", "seven-segment", "toggle-switch")
+_ALIKE = 1.1  # where neither release loads anything, the times differ only by chance
 # On Linux, `ru_maxrss` would also count the process that started this one.
 _COMPILE = """
 import json, pathlib, sys
@@ -58,16 +59,19 @@ def command_rows(pair: Pair, tries: int) -> Iterator[Row]:
         "`plc check` of 30 blocks of ST": ["-m", "plc", "check", small],
         "`plc sim blackjack --scans 1`": ["-m", "plc", "sim", "blackjack", "--scans", 1],
         "`plc sim --scans 1` of 30 blocks of ST": ["-m", "plc", "sim", small, "--scans", 1],
-        "`import plc`": ["-c", "import plc"],
         "`Controller.load` of blackjack, and a step": ["-c", "import plc; plc.Controller.load('blackjack').step()"],
+    }
+    idle = {
+        "`import plc`": ["-c", "import plc"],
         "pytest on a test that does not use the plugin": ["-m", "pytest", pair.file("test_.py", "def test(): pass")],
     }
-    for what, arguments in commands.items():
+    for what, arguments in (commands | idle).items():
         run = partial(_times, arguments)
         pair.medians(1, run)  # fills the caches
         wall, cpu = pair.medians(tries, run)
-        yield pair.row(what, "ms", wall)
-        yield pair.row("The same, CPU time", "ms", cpu)
+        at_most = _ALIKE if what in idle else 1
+        yield pair.row(what, "ms", wall, at_most)
+        yield pair.row("The same, CPU time", "ms", cpu, at_most)
 
 
 def _times(arguments: Sequence[object], installation: Installation) -> tuple[float, float]:

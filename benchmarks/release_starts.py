@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import itertools
 import json
 import socket
 import time
@@ -23,6 +24,7 @@ from tests.workloads.crowd import processes
 
 _READ_A_REGISTER = bytes.fromhex("0001 0000 0006 01 03 0000 0001")
 _LADDER = ROOT / "tests" / "stored" / "samples" / "projects" / "ladder" / "plc.xml"
+_PRESSES = 2200  # enough changes for the web server to load NumPy for its history
 _MOVES = ("start", "deal", "hit", "stand", "deal", "stand", "reset")
 
 
@@ -39,13 +41,13 @@ def measure(options: Options) -> Iterator[Row]:
             "a PLCopen file": [_LADDER],
         }
         for name, arguments in list(projects.items())[: 1 if options.quick else None]:
-            yield from start_rows(pair, name, arguments, tries=1 if options.quick else 5)
-        yield from memory_rows(pair, seconds=0.2 if options.quick else 8)
+            yield from start_rows(pair, name, arguments, tries=1 if options.quick else 3)
+        yield from memory_rows(pair, presses=10 if options.quick else _PRESSES)
 
 
 def start_rows(pair: Pair, name: str, arguments: Sequence[object], tries: int) -> Iterator[Row]:
     """The first start fills the caches."""
-    start = partial(_start, arguments)
+    pair, start = pair.with_empty_caches(), partial(_start, arguments)
     for caches, count in (("an empty cache", 1), ("warm caches", tries)):
         ready, answered, cpu = pair.medians(count, start)
         yield pair.row(f"`plc run`, {name}, {caches}: to the ready line", "s", ready)
@@ -78,22 +80,21 @@ async def _browse(url: str) -> None:
         assert len(await client.nodes.objects.get_children()) > 1
 
 
-def memory_rows(pair: Pair, seconds: float) -> Iterator[Row]:
+def memory_rows(pair: Pair, presses: int) -> Iterator[Row]:
+    pair.medians(1, partial(_start, ["blackjack"]))  # fills the caches
     moments = [f"{size}, {moment}" for moment in ("after the start", "after play") for size in ("PSS", "RSS")]
-    for moment, figures in zip(moments, pair.medians(1, partial(_memories, seconds)), strict=True):
+    for moment, figures in zip(moments, pair.medians(1, partial(_memories, presses)), strict=True):
         yield pair.row(f"Memory of all processes of blackjack, {moment}", "MB", figures)
 
 
-def _memories(seconds: float, installation: Installation) -> list[float]:
+def _memories(presses: int, installation: Installation) -> list[float]:
     with installation.serve("blackjack") as run:
         time.sleep(0.5)
         at_first = _megabytes(processes(run))
         _ask_each_server(run)
         with Controller.connect(run.modbus_url, "blackjack") as table:
-            end = time.monotonic() + seconds
-            while time.monotonic() < end:
-                for move in _MOVES:
-                    table.write({"bet": 10, f"command.{move}": True})
+            for move in itertools.islice(itertools.cycle(_MOVES), presses):
+                table.write({"bet": 10, f"command.{move}": True})
         return at_first + _megabytes(processes(run))
 
 
