@@ -36,7 +36,8 @@ class Installation:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {**os.environ, "PLC_CACHE_DIR": str(self.folder / "cache")}
+        """Without PYTHONPATH, which could have both sides import the same copy."""
+        return {**os.environ, "PYTHONPATH": "", "PLC_CACHE_DIR": str(self.folder / "cache")}
 
     def with_empty_cache(self) -> Installation:
         return Installation(self.python, Path(tempfile.mkdtemp(dir=self.folder)))
@@ -108,5 +109,6 @@ def side_by_side(baseline: str) -> Iterator[Pair]:
         folder = Path(name)
         pythons = sys.executable, os.path.abspath(shutil.which(baseline) or baseline)
         ours, theirs = (Installation(python, folder).with_empty_cache() for python in pythons)
-        theirs.finish("-c", "import compileall, plc; compileall.compile_dir(plc.__path__[0], quiet=2)")
+        script = "import compileall, plc; compileall.compile_dir(plc.__path__[0], quiet=2); print(plc.__file__)"
+        assert theirs.finish("-c", script).output.strip() != plc.__file__, "--baseline runs this very copy"
         yield Pair(ours, theirs, theirs.finish("-m", "plc", "--version").output.strip(), folder)
