@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -16,10 +16,10 @@ class Cutter:
     A span that overlaps the one before it, or lies far behind it, begins another layout."""
 
     def __init__(self, spans: Sequence[slice]) -> None:
-        """Of two spans or more."""
         wanted = [(span.start, span.stop) for span in spans]
         places = {span: place for place, span in enumerate(sorted(set(wanted)))}
-        self._in_order = itemgetter(*map(places.__getitem__, wanted))
+        self._in_order: Callable[[list[bytes]], Any]
+        self._in_order = itemgetter(*map(places.__getitem__, wanted)) if len(wanted) > 1 else tuple
         self._runs: list[tuple[int, list[int]]] = []  # where each begins, and its gaps and sizes in turn
         self._layouts: dict[int, list[tuple[slice, struct.Struct]]] = {}
         end = -1 - _WIDEST_GAP

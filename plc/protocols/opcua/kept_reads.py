@@ -18,7 +18,7 @@ from plc.protocols.opcua.tag_rows import TagRows
 from plc.protocols.opcua.values import Computed, InImage, OfAlarm
 from plc.protocols.opcua.wire import NO_ITEMS, check_response_size, int64, uint32
 
-_FEWEST_ROWS = 8  # for fewer tags, the plain way is as fast
+_FEWEST_ROWS, _FEWEST_VALUE_BYTES = 8, 256  # with less of both, the plain way is as fast
 # A Read within these takes a few milliseconds, so it need not let other clients in between its items.
 _QUICK_VALUE_BYTES = 1 << 20
 _QUICK_COMPUTED_ITEMS = 100
@@ -46,7 +46,7 @@ class ReadList:
         computed = sum(isinstance(item.source, Computed | OfAlarm) for item in items) if rows < len(items) else 0
         self.is_quick = value_bytes <= _QUICK_VALUE_BYTES and computed <= _QUICK_COMPUTED_ITEMS
         self.is_quick &= len(items) - rows <= _QUICK_PLAIN_ITEMS
-        self._has_rows = self.is_quick and rows >= _FEWEST_ROWS
+        self._has_rows = self.is_quick and rows >= (_FEWEST_ROWS if value_bytes < _FEWEST_VALUE_BYTES else 1)
         self.size = _LIST_BYTES + len(request.encoded) + sum(item.size for item in items)
         if self._has_rows:
             self.size += _TABLE_BYTES + rows * _ROW_BYTES + value_bytes * _COPIES_IN_A_ROW

@@ -21,10 +21,11 @@ from plc.protocols.opcua.values import InImage, status
 _PIECES = 5
 _HEADS, _VALUES, _STATUSES, _SOURCE_TIMES, _SERVER_TIMES = (slice(first, None, _PIECES) for first in range(_PIECES))
 _TIME_BYTES = 8
+_SHORT_MARKS = 256
 
 
 class TagRows:
-    """Of two tags or more in one program, none of them an array of strings, and always with the same timestamps."""
+    """Of tags in one program, none of them an array of strings, and always with the same timestamps."""
 
     def __init__(self, tags: Sequence[InImage], mask: bytes) -> None:
         self._count = count = len(tags)
@@ -103,9 +104,18 @@ class _LatestChanges:
         elif numbers == self._numbers:
             return False
         counted = _shortened(numbers, lengths, 1)
-        latest = {each: max(marks.times[last], floor) for each in set(counted) if each and (last := max(each))}
+        latest = {each: max(marks.times[last], floor) for each in set(counted) if (last := _last_number(each, marks))}
         self._numbers, self.times = numbers, list(map(latest.get, counted, self._settled))
         return True
+
+
+def _last_number(numbers: bytes, marks: Marks) -> int:
+    """The greatest of them, or 0. In an array's marks, a search for each number is faster than a look at each byte."""
+    if len(numbers) <= _SHORT_MARKS:
+        return max(numbers) if numbers else 0
+    if numbers == bytes(len(numbers)):
+        return 0
+    return next(number for number in reversed(range(len(marks.times))) if number in numbers)
 
 
 def _latest_settled(times: bytes, marks: Marks) -> int:

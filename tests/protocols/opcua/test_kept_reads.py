@@ -135,7 +135,8 @@ async def test_a_kept_read_equals_a_plain_one(program, form, many_tags, monkeypa
         lists = []
         for interface in (other, link.interface):
             link.show(form(image := bytearray(interface.image_size)), time, mode, interface)
-            lists = lists[-3:] + [random_list(chance, rig.shared.space) for _ in range(9)]
+            lists = [*lists[-3:], *(random_list(chance, rig.shared.space) for _ in range(9))]
+            lists.append(parameters([target(max(interface.tags, key=lambda tag: tag.type.size).name)]))
             for _ in range(100):
                 for _ in range(chance.choice([0, 0, 1, 1, 1, 1, 2, 5, 30])):
                     change(chance, interface, image)
@@ -316,7 +317,7 @@ def test_a_cutter_gives_what_slices_give():
     chance = random.Random(1)
     image = chance.randbytes(8000)
     for _ in range(200):
-        starts = [chance.randrange(chance.choice([20, 7000])) for _ in range(chance.randint(2, 20))]
+        starts = [chance.randrange(chance.choice([20, 7000])) for _ in range(chance.randint(1, 20))]
         spans = [slice(start, start + chance.choice([0, 1, 4, 900])) for start in starts]
         assert Cutter(spans).cut(image) == tuple(image[span] for span in spans)
 
