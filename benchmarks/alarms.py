@@ -11,7 +11,7 @@ from benchmarks.caches import folder_with_own_cache
 from benchmarks.rows import Options, Row, bounded, figure, growth, percentile
 from plc.client.http_client import WebClient
 from plc.testing.process import ServingProcess
-from tests.workloads.crowd import proportional_megabytes
+from tests.workloads.crowd import cpu_seconds, proportional_megabytes
 from tests.workloads.flood import flood_project
 
 _USUAL, _CYCLE_US = 1000, 10_000
@@ -30,7 +30,7 @@ def measure(options: Options) -> list[Row]:
     return [
         *usual_rows,
         *large_rows,
-        growth(f"{size}: start, with the compile", "s", large.start, usual.start),
+        growth(f"{size}: CPU to start and compile", "s", large.start, usual.start),
         growth(f"{size}: memory, all processes (PSS)", "MB", large.megabytes, usual.megabytes),
         growth(f"{size}: until a client has the last event", "ms", large.wait_ms, usual.wait_ms),
     ]
@@ -41,9 +41,8 @@ def _floods(count: int, options: Options) -> tuple[list[Row], _Costs]:
     with folder_with_own_cache() as folder:
         (folder / "project.yaml").write_text(flood_project(count))
         flags = ("--state", folder / "state", "--timing", folder / "timing.csv")
-        began = time.perf_counter()
         with ServingProcess.run(folder, *flags) as run, WebClient(run.web, run.token) as web:
-            start = time.perf_counter() - began
+            start = cpu_seconds(run)
             for turn in range(2 if options.quick else 20):
                 time.sleep(1.5)
                 began = time.perf_counter()

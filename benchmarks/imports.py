@@ -6,9 +6,9 @@ The cache holds none of these programs. A client then reads the last value of th
 from __future__ import annotations
 
 import csv
+import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from pymodbus.client import ModbusTcpClient
 from benchmarks.caches import folder_with_own_cache
 from benchmarks.rows import Options, Row, growth
 from plc.testing.process import ServingProcess
-from tests.workloads.crowd import proportional_megabytes
+from tests.workloads.crowd import cpu_seconds, proportional_megabytes
 
 _USUAL = 1000  # rows, or variables
 _LAST_VALUE = 4711
@@ -108,25 +108,29 @@ _KINDS = (
 )
 
 
+def _cpu_of_children() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def _import_and_start(kind: _Kind, count: int) -> tuple[float, float, float]:
-    """The seconds of each, and the megabytes of the running device."""
+    """The CPU seconds of each, and the megabytes of the running device."""
     with folder_with_own_cache() as folder:
         file, project = folder / kind.file, folder / "device"
         kind.write(file, count)
-        began = time.perf_counter()
+        before = _cpu_of_children()
         subprocess.run([sys.executable, "-m", "plc", "import", file, "-o", project], check=True, capture_output=True)
-        imported = time.perf_counter()
+        imported = _cpu_of_children() - before
         with ServingProcess.run(project) as run:
-            started = time.perf_counter()
+            started = cpu_seconds(run)
             if (value := kind.read_last(run, count)) != _LAST_VALUE:
                 raise RuntimeError(f"the device from {kind.file} gives {value}, and not {_LAST_VALUE}")
-            return imported - began, started - imported, proportional_megabytes(run)
+            return imported, started, proportional_megabytes(run)
 
 
 def measure(options: Options) -> Iterator[Row]:
     count = _USUAL // 10 if options.quick else _USUAL
     for kind in _KINDS:
         usual, large = (_import_and_start(kind, size) for size in (count, 10 * count))
-        whats = (("the import", "s"), ("the first start", "s"), ("memory, all processes (PSS)", "MB"))
+        whats = (("CPU for the import", "s"), ("CPU for the first start", "s"), ("memory, all processes (PSS)", "MB"))
         for (what, unit), small, big in zip(whats, usual, large, strict=True):
             yield growth(f"{kind.name} of {10 * count:,} {kind.items}: {what}", unit, big, small)

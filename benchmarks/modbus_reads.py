@@ -129,7 +129,7 @@ def turn(server: Server, connections: int, reads: Reads, seconds: float) -> tupl
 
 
 def _rows(what: str, servers: tuple[Server, Server], connections: int, reads: Reads, options: Options) -> Iterator[Row]:
-    rounds, seconds = (1, 0.2) if options.quick else (9, 0.4)
+    rounds, seconds = (1, 0.2) if options.quick else (9, 0.35)
     turns = [[turn(server, connections, reads, seconds) for server in servers] for _ in range(rounds)]
     (our_rate, our_cpu), (peer_rate, peer_cpu) = (
         map(statistics.median, zip(*own, strict=True)) for own in zip(*turns, strict=True)
@@ -148,6 +148,7 @@ def measure(options: Options) -> Iterator[Row]:
         return
     for number, case in enumerate(cases()):
         with serving(case) as ours, libmodbus.server(case.reads.span) as peer:
+            turn(ours, 1, case.reads, 0.2 if options.quick else 2)  # it compiles, and plans its windows
             yield from _rows(f"{case.name}, 1 connection", (ours, peer), 1, case.reads, options)
             yield from _rows(f"{case.name}, 32 connections", (ours, peer), 32, case.reads, options)
             if not number:

@@ -18,7 +18,7 @@ from benchmarks.caches import folder_with_own_cache
 from benchmarks.rows import Options, Row, bounded, figure, growth, percentile
 from plc import Controller
 from plc.testing.process import ServingProcess
-from tests.workloads.crowd import processes, proportional_megabytes
+from tests.workloads.crowd import cpu_seconds, proportional_megabytes
 
 # Six tags move in every scan, so each scan brings a new image.
 PUMP = """\
@@ -108,9 +108,9 @@ def _run(count: int, seconds: int) -> Figures:
         nodes = [f"pump{number}.ticks" for number in range(1, count + 1, count // 20)] if count else ["ticks"]
         began = time.perf_counter()
         with ServingProcess.run(folder if count else folder / "pump.yaml", "--timing", folder / "timing.csv") as run:
-            start, used = time.perf_counter() - began, _cpu_seconds(run)
+            start, used = time.perf_counter() - began, cpu_seconds(run)
             asyncio.run(_watch(run.opcua, nodes, seconds))
-            cpu = (_cpu_seconds(run) - used) / (time.perf_counter() - began - start) * 100
+            cpu = (cpu_seconds(run) - used) / (time.perf_counter() - began - start) * 100
             megabytes = proportional_megabytes(run)
         with (folder / "timing.csv").open() as file:
             rows = list(csv.DictReader(file))
@@ -126,10 +126,6 @@ def _run(count: int, seconds: int) -> Figures:
     )
 
 
-def _cpu_seconds(run: ServingProcess) -> float:
-    return sum(sum(process.cpu_times()[:2]) for process in processes(run))
-
-
 def _against(what: str, unit: str, ours: float, alone: float, at_most: float) -> Row:
     row = bounded(what, unit, ours, at_most=at_most)
     return Row(what, row.ours, f"one alone: {figure(alone, unit)}", f"{figure(ours / alone)}×", row.goal, row.met)
@@ -140,9 +136,8 @@ def _waterworks(count: int, hours: int) -> tuple[tuple[float, ...], set[object]]
     with folder_with_own_cache() as folder:
         shutil.copytree(_WATERWORKS, folder, dirs_exist_ok=True)
         (folder / "system.yaml").write_text(_DISTRICTS.replace("COUNT", str(count)))
-        began = time.perf_counter()
         with ServingProcess.run(folder) as run:
-            start, megabytes = time.perf_counter() - began, proportional_megabytes(run)
+            start, megabytes = cpu_seconds(run), proportional_megabytes(run)
         with Controller.load(folder) as system:
             began = time.process_time()
             system.run_for(f"{hours}h")
@@ -154,7 +149,11 @@ def _waterworks_rows(options: Options) -> list[Row]:
     (usual, level), (large, levels) = (_waterworks(count, 1 if options.quick else 12) for count in (1, 10))
     if levels != level or level == {0}:
         raise RuntimeError(f"one waterworks ends with the level {level}, and ten end with {levels}")
-    whats = (("start, with the compile", "s"), ("memory, all processes (PSS)", "MB"), ("a scan in a test", "µs"))
+    whats = (
+        ("CPU to start and compile", "s"),
+        ("memory, all processes (PSS)", "MB"),
+        ("CPU for a scan in a test", "µs"),
+    )
     return [growth(f"Ten waterworks: {what}", unit, large[at], usual[at]) for at, (what, unit) in enumerate(whats)]
 
 

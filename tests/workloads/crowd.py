@@ -25,6 +25,10 @@ def processes(run: ServingProcess) -> list[psutil.Process]:
     return [supervisor := psutil.Process(run.process.pid), *supervisor.children()]
 
 
+def cpu_seconds(run: ServingProcess) -> float:
+    return float(sum(sum(process.cpu_times()[:2]) for process in processes(run)))
+
+
 def proportional_megabytes(run: ServingProcess) -> float:
     """Of all its processes. Only Linux knows the proportional set size, so elsewhere it is the resident one."""
     memories = [process.memory_full_info() for process in processes(run)]
