@@ -103,6 +103,7 @@ class Bench:
 @pytest.fixture
 def bench_of(monkeypatch):
     monkeypatch.setattr(native_turn, "_WAIT_MS", 0)
+    monkeypatch.setattr(native_turn, "_TURN_NS", 10**12)
     with ExitStack() as stack:
         yield lambda interface: Bench(stack, interface)
 
