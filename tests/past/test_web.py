@@ -9,7 +9,10 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from plc.client.http_client import WebClient
+from plc.core.recording.file import project_to_json
 from plc.model.diagnostics import PlcError
+from plc.model.sources import Sources
 from tests.past.runs import Run
 from tests.protocols.web.support import bearer, cut, fetch, open_cuttable
 from tests.support import wait_until
@@ -229,3 +232,13 @@ def test_a_recording_opens_at_its_scan_and_a_drag_queues_no_seeks(page, replayed
     assert {each["place"] for each in asked} <= {14, 20, 120}
     page.get_by_role("button", name="To the end").click()
     at_scan(page, 260)
+
+
+def test_the_past_of_a_project_with_no_name_has_that_of_its_folder(run_plc, tmp_path):
+    """The view keeps its watch table and its trend under the project's name."""
+    (tmp_path / "project.yaml").write_text("format: 1")
+    run = run_plc(tmp_path, "--clock=manual", servers="web")
+    with WebClient(run.web, run.token, timeout=60) as client:
+        client.step(2)
+        client.load(project_to_json(Sources("project.yaml", None, {"project.yaml": b"name: later"}), {}, None))
+    assert ask(run, "moment", scan=1, names=[]).json["project"]["name"] == tmp_path.name

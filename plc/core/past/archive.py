@@ -69,7 +69,7 @@ class Archive:
     def follow(self, program: Program) -> None:
         """Call it before a `Loaded` event, with the program that was loaded."""
         self._name = program.interface.name
-        logged = project_of(program) | {"converts": True, "crc": zlib.crc32(program.memory)}
+        logged = project_of(program) | {"name": self._name, "converts": True, "crc": zlib.crc32(program.memory)}
         self._programs[self._generations] = logged
         self._generations += 1
         self._grow(_size_of(logged))

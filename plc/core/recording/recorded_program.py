@@ -15,7 +15,8 @@ from plc.core.state import StoredState, restore
 from plc.frontend import loader
 from plc.ir.assembly import Build
 from plc.model.datatypes import Buffer, Quality
-from plc.model.diagnostics import PlcError
+from plc.model.diagnostics import PlcError, printable
+from plc.model.folders import ENTRY_NAMES
 from plc.model.program import UnknownSignal
 from plc.model.program.program import LabelledWire
 
@@ -25,14 +26,18 @@ class RecordedProgram:
 
     def __init__(self, header: Event, event: Event, edited: Engine | None = None) -> None:
         self.format, self.revision, self.event = header["format"], revision_of(header), event
-        self.engine = edited or Engine(self._build())
+        self.engine = edited or Engine(self._build(event.get("name") or header.get("name")))
         self.program = self.engine.program
 
-    def _build(self) -> Build:
+    def _build(self, recorded_name: object) -> Build:
         """The one place where a recording's project is compiled."""
         sources, parameters, dialect = project_from_json(self.event["project"])
         sources.counts_characters = self.event.get("counts_characters") is True
         built = loader.build(sources, parameters, dialect, corrected=self.format > 1)
+        interface = built.program.interface
+        # A project with no `name` was called after its folder, which is not among the recorded files.
+        if recorded_name and sources.entry in ENTRY_NAMES and interface.name == sources.entry.partition(".")[0]:
+            built.program.interface = replace(interface, name=printable(str(recorded_name)))
         signals = built.program.signals
         if self.revision == 0:  # an online change kept the numbers of these, where it now keeps their labels
             signals |= {name: replace(each, labels=()) for name, each in signals.items() if type(each) is LabelledWire}
