@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -52,9 +52,20 @@ class _Piece:
             offset, size = None if offset is None else offset + taken, size - taken
 
 
-def _cut(stretches: Iterable[Stretch]) -> Iterable[_Piece]:
-    piece = _Piece()
+def _joined(stretches: Iterable[Stretch]) -> Iterator[tuple[int | None, int, int]]:
+    """Neighbours as one, since there may be a million."""
+    start, length, width = None, 0, 0
     for offset, size, text_width in stretches:
+        if text_width != width or offset != (None if start is None else start + length):
+            yield start, length, width
+            start, length, width = offset, 0, text_width
+        length += size
+    yield start, length, width
+
+
+def _cut(stretches: Iterable[Stretch]) -> Iterator[_Piece]:
+    piece = _Piece()
+    for offset, size, text_width in _joined(stretches):
         unit = text_width or 1
         while size:
             if piece.size and piece.size + unit > _PIECE_BYTES:

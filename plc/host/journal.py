@@ -11,6 +11,7 @@ from plc.host.console import Console
 from plc.host.line_log import LineLog
 from plc.host.options import RunOptions
 from plc.host.rolling_recording import RollingRecording
+from plc.model.paged import PagedBytes
 from plc.model.program import Program
 
 CATCH_UP_SECONDS = 1.0
@@ -29,6 +30,11 @@ class Journal:
             else None
         )
         self._files = [file for file in (self._recording, self._timing, self._audit and self._audit.file) if file]
+
+    def get_ready(self, memory: bytes, is_paged: bool) -> None:
+        """Call it before the first scan, after which slow work would count as a disk that hangs."""
+        if self._recording:
+            self._recording.get_ready(PagedBytes.of(memory) if is_paged else memory)
 
     def follow(self, program: Program) -> None:
         """Call it before a `Loaded` event, with the program that was loaded."""

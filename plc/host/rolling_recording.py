@@ -22,6 +22,7 @@ from plc.host.console import Console
 from plc.host.older_parts import OlderParts
 from plc.host.output_file import OutputFile
 from plc.model.diagnostics import PlcError
+from plc.model.paged import Image
 from plc.model.program import Program
 
 MOST_KEPT_BYTES = 8_000_000
@@ -52,6 +53,9 @@ class RollingRecording:
         if limit and (others := self._older.others()):
             console.say(f"--record-limit neither counts nor deletes these earlier recordings: {listed(others)}")
         self._begin_part()
+
+    def get_ready(self, memory: Image) -> None:
+        self._recorder.get_ready(memory)
 
     def follow(self, program: Program) -> None:
         """Call it before a `Loaded` event, with the program that was loaded."""

@@ -140,7 +140,7 @@ class Session:
         for line in resume.left_behind(last.condition, self._condition, options):
             say(f"warning: {line}")
 
-    def _open_files(self) -> Start:
+    def _open_files(self, is_paged: bool) -> Start:
         options, program = self._options, self.program
         if options.state and not self._retention:
             self._open_state(self._named)
@@ -151,12 +151,13 @@ class Session:
             if retains(program):
                 self._console.say("warning: the project retains values, but nothing is kept without --state DIR")
         self._journal = Journal(options, program, start.memory, self._console)
+        self._journal.get_ready(start.memory, is_paged)
         return start
 
     async def start(self) -> messages.SocketAddress:
         """Gives the address at which servers reach the scan."""
         program, (objects, page_plan) = self.program, await in_background(object_files, self.build)
-        start = await self._disk.result_of(self._open_files)
+        start = await self._disk.result_of(self._open_files, page_plan is not None)
         stored = self._retention.stored_alarms if self._retention else ()
         if stored or program.interface.alarms:
             stamp = stamp_of_start(start.scans, start.time, self._options.start_time, time.time_ns())

@@ -40,7 +40,7 @@ PROGRAM main
   CASE way OF
     0: log[(at + n * 7919) MOD 100000] := n;
     1: Label(samples[at MOD 20], n);
-    2: samples[at MOD 20] := samples[n MOD 20];
+    2: samples[n MOD 20].again := n; samples[at MOD 20] := samples[n MOD 20];
     3: rows[at MOD 6][at MOD 2500 + 1] := n; rows[n MOD 6] := rows[at MOD 6];
     4: rows[1][1] := n; rows[1][1300] := n; rows[1][2500] := n; rows[4] := rows[1];
     5: flags[at MOD 20000].3 := TRUE;

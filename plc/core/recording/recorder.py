@@ -22,6 +22,7 @@ from plc.core.recording.input_events import input_event
 from plc.core.recording.parts import Part
 from plc.core.requests import Mode
 from plc.core.state import initial_memory
+from plc.model.paged import Image
 from plc.model.program import Program
 
 
@@ -30,6 +31,10 @@ class Recorder:
 
     def __init__(self, program: Program) -> None:
         self._program, self._checksums = program, Checksums(program)
+
+    def get_ready(self, memory: Image) -> None:
+        """Does now what the first checkpoint would have to, which takes seconds with very many signals."""
+        self._checksums(memory)
 
     def first_line(self, seed: int, memory: bytes | None = None, part: Part | None = None) -> str:
         """`memory` is that of a warm start."""
