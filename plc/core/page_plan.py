@@ -34,7 +34,8 @@ def plan_pages(program: Program, pieces: Sequence[Build]) -> tuple[list[Build], 
 def _region(marked: Marked, base: int) -> Region:
     program, marks = marked.build.program, marked.build.marks
     hot = _pages([*marked.hot, *_written_directly(program.interface)], base, len(program.memory))
-    return Region(base, range(base + marks.start, base + marks.stop), hot)
+    clearings = [each.moved(base) for each in marked.clearings]
+    return Region(base, range(base + marks.start, base + marks.stop), hot, clearings)
 
 
 def _pages(spans: Iterable[Span], base: int, size: int) -> list[int]:

@@ -182,7 +182,7 @@ class Assembly:
         """One for each page. They go past the limit if need be, so that a program which fitted still does."""
         size = len(self.memory)
         count = len(pages_of(0, size)) if size > LARGE else 0
-        self.memory += bytes(count + -count % 8)
+        self.memory += bytes(count and count + 8 - count % 8)  # with a spare one, which a clearing reads
         return range(size, size + count)
 
     def _within_allowance(self) -> list[ir.Statement]:

@@ -6,10 +6,11 @@ END_TYPE
 
 FUNCTION_BLOCK Ring
   VAR_INPUT n : DINT; END_VAR
-  VAR first : DINT; cells : ARRAY[-1000..2000] OF LINT; last : DINT; END_VAR
+  VAR first : DINT; cells : ARRAY[-1000..9000] OF LINT; last : DINT; END_VAR
   first := n;
-  cells[n * 389 MOD 3001 - 1000] := n;
-  last := n;
+  cells[n * 389 MOD 10001 - 1000] := n;
+  last := LINT_TO_DINT(cells[n * 997 MOD 12000]);
+  cells[n * 997 MOD 9000] := 9 / (n MOD 3);
 END_FUNCTION_BLOCK
 
 FUNCTION Label : BOOL
@@ -28,7 +29,7 @@ PROGRAM main
     rows : ARRAY[0..5] OF Row;
     flags : ARRAY[0..19999] OF WORD;
     names : ARRAY[0..299] OF STRING[30];
-    rings : ARRAY[0..3] OF Ring;
+    rings : ARRAY[0..1] OF Ring;
     own : Ring;
     wait : TON;
   END_VAR
@@ -45,8 +46,10 @@ PROGRAM main
     4: rows[1][1] := n; rows[1][1300] := n; rows[1][2500] := n; rows[4] := rows[1];
     5: flags[at MOD 20000].3 := TRUE;
     6: names[at MOD 300] := DINT_TO_STRING(at MOD (n * n));
-    7: rings[at MOD 4](n := n);
+    7: rings[at MOD 2](n := n);
     8: own(n := n); log[70000] := n;
     9: FOR i := 1 TO passes DO log[i * 1021 MOD 100000] := n; END_FOR;
+    10: log[at] := 1 / (n MOD 2); samples[at MOD 20].again := 1 / (n MOD 3);
+    11: rows[at MOD 6][at MOD 2500 + 1] := log[at + 50000];
   END_CASE;
 END_PROGRAM

@@ -16,6 +16,7 @@ from plc.core.system.core import make_core
 from plc.frontend import loader
 from plc.host.paged_tags import PagedTags
 from plc.host.timeless_tags import PagedTimelessTags, TimelessTags
+from plc.model.datatypes import Quality
 from plc.model.paged import PagedBytes, changed_pages
 from plc.model.program.alarms import Order
 from tests.large.logger import LOGGER, write_logger
@@ -63,11 +64,16 @@ def tracked_machine(build):
 
 def disturb(core, program, prefix, chance):
     interface, at = program.interface, chance.randrange(100_000)
-    values = {"at": at, "way": chance.randrange(11), "passes": chance.choice((3, 90, 10**6))}
+    values = {"at": at, "way": chance.randrange(13), "passes": chance.choice((3, 90, 10**6))}
     if chance.random() < 0.2:
         values[f"log[{at}]"] = at
     core.submit(request_for(interface, {prefix + name: value for name, value in values.items()}))
     match chance.randrange(25):
+        case 4 | 5 | 6:
+            request = request_for(
+                interface, {f"{prefix}samples[{at % 20}].again": 1, f"{prefix}rows[2][{at % 999 + 1}]": 1}
+            )
+            core.submit(Request(tuple(write._replace(quality=Quality.BAD) for write in request.writes)))
         case 0:
             core.force(Force(program.signal(prefix + "log[70000]"), chance.choice((None, 5))), "")
         case 1:
@@ -106,7 +112,7 @@ def test_each_copy_equals_the_memory_of_a_machine_with_no_marks(projects, projec
             with suppress(Refused, ControllerFault):
                 core.scan()
         copy = tracked.copy_of_memory()
-        assert type(copy) is PagedBytes and bytes(copy) == plain.memory == tracked.memory, scan
+        assert type(copy) is PagedBytes and bytes(copy) == plain.memory, scan
         assert bytes(cores[1].retained()[0]) == cores[0].retained()[0]
         assert tags.follow() == (plain.tag_bytes() != last_tags) and bytes(tags.image) == plain.image()
         assert timeless[0].have_changed() == timeless[1].have_changed()
@@ -123,7 +129,11 @@ def test_each_copy_equals_the_memory_of_a_machine_with_no_marks(projects, projec
 
 def test_a_scan_compares_few_pages():
     _, plan = object_files(build := loader.load(LOGGER))
-    assert len(plan.regions[0].hot) <= 12 < len(build.program.memory) // 40_000
+    tracker = (machine := tracked_machine(build)).tracker
+    tracker.copy()
+    machine.runner(1)
+    marked = sum(machine.memory[build.marks.start : build.marks.stop])
+    assert plan.regions[0].clearings and len(plan.regions[0].hot) + marked <= 24 < len(machine.memory) // 30_000
 
 
 def test_a_program_that_is_small_or_writes_most_of_its_memory_keeps_its_code(tmp_path, monkeypatch):

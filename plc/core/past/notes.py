@@ -82,10 +82,9 @@ class NoteTaker:
 
     def catch_up(self) -> None:
         self._send_batch()
-        memory = self._core.machine.memory
-        self._send(
-            Present(self._core.machine.scans, zlib.crc32(memory) if len(memory) <= _MOST_CHECKED_BYTES else None)
-        )
+        machine = self._core.machine
+        is_checked = len(machine.memory) <= _MOST_CHECKED_BYTES
+        self._send(Present(machine.scans, zlib.crc32(bytes(machine.copy_of_memory())) if is_checked else None))
 
     def _send_batch(self) -> None:
         if self._events:

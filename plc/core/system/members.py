@@ -118,7 +118,9 @@ class MemberRunners:
         before = copy_of(member, memory, self.tracker)
         if fault := run(scans):
             failed = member.scans(memory)
-            memory[member.base : member.base + member.size] = bytes(before)  # which the tracker's copy still holds
+            memory[member.base : member.base + member.size] = bytes(before)
+            if self.tracker:
+                self.tracker.touch(member.base, member.base + member.size)
             run(failed - 1 - member.scans(memory))
             reason = f"{_FOLDERS.sub('', member.loops[fault - 1])} spent the loop budget in scan {failed}"
             store_mode(member, memory, Mode.FAULT, FaultCode.LOOP_BUDGET, reason)
