@@ -16,7 +16,7 @@ SPEED = (
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
     *("sim_speed", "waiting", "idle_time"),
     *("stepping", "plants", "running", "systems", "alarms", "imports", "seeking", "edits", "proofs"),
-    *("release_starts", "release_compiles"),
+    *("release_starts", "release_compiles", "large_memories"),
 )
 ENDURANCE = ("kills", "mishaps", "online_changes", "soak", "limits", "reader_fuzz")
 _GROUPS = {"speed": SPEED, "endurance": ENDURANCE}
