@@ -22,7 +22,8 @@ from plc.model.diagnostics import PlcError, printable
 from plc.model.program import Signal
 
 # A shorter run cannot win back the time that the native loop takes to compile.
-FEWEST_SCANS_FOR_A_WATCH, FEWEST_CELLS_FOR_A_WATCH = 20_000, 200_000
+_FEWEST_SCANS_FOR_A_WATCH, _FEWEST_INPUTS_FOR_A_WATCH, _FEWEST_CELLS_FOR_A_WATCH = 40_000, 3000, 20_000
+_CELLS_THAT_TELL = 2000  # once so many are written, it is clear enough how many are to come
 _SECONDS_BETWEEN_WRITES = 0.05
 
 
@@ -45,19 +46,21 @@ class Simulation:
 
     def run(self, scans: int, columns: Sequence[tuple[str, Signal]]) -> None:
         signals, trace = [signal for _, signal in columns], CsvTrace(sys.stdout, columns)
-        cells = scans * sum(signal.type.length for signal in signals) + len(self._rows.scans) * 10
-        is_long = scans >= FEWEST_SCANS_FOR_A_WATCH or cells >= FEWEST_CELLS_FOR_A_WATCH
-        plain_scans = min(scans, 1) if is_long and runs_by_itself(self._core) else scans
         core, checks, warnings, notes = self._core, self._checks, self._warnings, self._notes
-        for scan in range(1, plain_scans + 1):
+        may_watch, width, cells = runs_by_itself(core), 1 + sum(signal.type.length for signal in signals), 0
+        is_long = scans >= _FEWEST_SCANS_FOR_A_WATCH or len(self._rows.scans) >= _FEWEST_INPUTS_FOR_A_WATCH
+        for scan in range(1, scans + 1):
             if self._next_row:
                 self._submit_rows(scan)
             core.step(1)
             if checks or warnings or notes:
                 _warn(self._lines(is_last=scan == scans))
-            trace.add(scan, 0, core.machine.memory)
-        if plain_scans < scans:
-            self._run_watching(scans, signals)
+            if trace.add(scan, 0, core.machine.memory) and may_watch:
+                cells += width
+                is_busy = cells >= _CELLS_THAT_TELL and cells * (scans - scan) >= _FEWEST_CELLS_FOR_A_WATCH * scan
+                if is_long or is_busy:
+                    self._run_watching(scans, signals)
+                    return
 
     def _run_watching(self, scans: int, signals: Sequence[Signal]) -> None:
         """It comes back to Python only for rows that must be queued, for warnings, and to write the rows so far."""

@@ -70,8 +70,10 @@ def random_table(chance, scans):
 
 def printed(monkeypatch, code, path, scans, watch, is_quick):
     """Both streams in one, as a terminal shows them."""
-    for threshold in ("FEWEST_SCANS_FOR_A_WATCH", "FEWEST_CELLS_FOR_A_WATCH"):
-        monkeypatch.setattr(simulation, threshold, 0 if is_quick else math.inf)
+    monkeypatch.setattr(simulation, "runs_by_itself", lambda core: is_quick)
+    monkeypatch.setattr(simulation, "_FEWEST_SCANS_FOR_A_WATCH", 1000)
+    monkeypatch.setattr(simulation, "_CELLS_THAT_TELL", 20)  # a shorter run starts its watch in some later scan
+    monkeypatch.setattr(simulation, "_FEWEST_CELLS_FOR_A_WATCH", 0)
     monkeypatch.setattr(csv_lines, "_CELLS_BEFORE_COMPILING", 100)
     with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
         prepare_streams()

@@ -33,7 +33,7 @@ class Driven(Protocol):
 
 class Waiter:
     # In this process. Until then, leaps would not win back the time that their code takes to load.
-    scans_before_leaps = 3000
+    scans_before_leaps = 8000
 
     def __init__(self, target: Target) -> None:
         self._target = target

@@ -40,14 +40,17 @@ class CsvTrace:
         self._span = slice(min(starts, default=0), max(stops, default=0))
         self._last_span: bytearray | None = None
 
-    def add(self, scan: int, _time: int, memory: bytearray) -> None:
+    def add(self, scan: int, _time: int, memory: bytearray) -> bool:
+        """Says whether it has written a row."""
         if (span := memory[self._span]) == self._last_span:
-            return
+            return False
         self._last_span = span
         values = list(map(memory.__getitem__, self._slices))
-        if values != self._last:
-            self._last = values
-            self._writer.writerow([scan, *(cell_text(each.type, each.read(memory)) for each in self._signals)])
+        if values == self._last:
+            return False
+        self._last = values
+        self._writer.writerow([scan, *(cell_text(each.type, each.read(memory)) for each in self._signals)])
+        return True
 
 
 def cell_text(datatype: DataType, value: Value) -> str:
