@@ -26,9 +26,7 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'plc' has no attribute '{name}'")
     from importlib import import_module
 
-    from plc.support.quick_imports import age_all_objects, collector_paused, methods_deferred
+    from plc.support.quick_imports import collector_paused
 
-    with collector_paused(), methods_deferred():
-        found = globals()[name] = getattr(import_module(_HOMES[name]), name)
-        age_all_objects()
-    return found
+    with collector_paused():
+        return getattr(import_module(_HOMES[name]), name)

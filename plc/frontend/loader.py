@@ -21,7 +21,7 @@ from plc.model.program import Interface
 from plc.model.program.members import ONLY, members_of
 from plc.model.sources import Sources, is_listing
 from plc.model.text_size import TooLarge
-from plc.support.quick_imports import collector_paused, methods_deferred
+from plc.support.quick_imports import collector_paused
 from plc.support.stack import deep_stack
 
 _LINE = re.compile(r"^.*", re.MULTILINE)
@@ -51,7 +51,7 @@ def build(
     if sources.corrected != corrected:
         sources = replace(sources, corrected=corrected)
     try:
-        with deep_stack(), collector_paused(), methods_deferred(), foreign_files_named(sources):
+        with deep_stack(), collector_paused(), foreign_files_named(sources):
             build_from = partial(
                 _build, given=given, dialect=DIALECTS.get(dialect or ""), corrected=corrected, is_member=is_member
             )

@@ -18,7 +18,6 @@ from plc.host.link import Link, SupervisorCaller, leave
 from plc.host.ports import cannot_listen, endpoints
 from plc.host.roles import ProcessRole
 from plc.model.diagnostics import PlcError
-from plc.support.asyncua_parts import skip_client_and_server
 
 Start = Callable[[Link], Awaitable[int]]  # starts a server, and gives its port
 
@@ -43,7 +42,6 @@ def run_server(role: ProcessRole, connection: socket.socket, token: bytes, board
 
 def _prepare_opcua() -> None:
     """With an empty cache the standard nodes take longer than a compile, and they need not wait for it."""
-    skip_client_and_server()
     with suppress(PlcError):  # the server's start tries again, and tells the supervisor
         importlib.import_module("plc.protocols.opcua.standard").standard_nodes()
 

@@ -4,6 +4,8 @@
 a start, and most of the methods are never called. So within `methods_deferred` a method is compiled when it is first
 looked up, by the same function of `dataclasses` and from the same text. That takes two private names of Python 3.11
 and 3.12. Later versions lack one of them, and keep their own way, which compiles once for each class.
+
+Only the `plc` command and its children defer methods. In a user's process, `dataclasses` is left as it is.
 """
 
 from __future__ import annotations
@@ -33,13 +35,6 @@ def collector_paused() -> Iterator[None]:
             if gc.get_count()[0] > _MANY_OBJECTS:
                 gc.collect(1)  # left to itself, the collector would look at all of them once for each generation
             gc.enable()
-
-
-def age_all_objects() -> None:
-    """What an import has made is here to stay, and the collector would take several looks to learn that."""
-    if not gc.get_freeze_count():
-        gc.freeze()
-        gc.unfreeze()  # which leaves them in the oldest generation
 
 
 @contextmanager

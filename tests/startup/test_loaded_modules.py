@@ -19,7 +19,7 @@ ST = {"plc.frontend.iec.compiler", "plc.frontend.iec.lower.bodies"}
 CHECKS = {"plc.frontend.checks", "plc.frontend.iec.check"}
 YAML = {"yaml", "plc.frontend.yaml"}
 HEAVY = {
-    *("aiohttp", "asyncio", "asyncua.client", "asyncua.server", "asyncua.ua", "cryptography", "llvmlite.binding"),
+    *("aiohttp", "asyncio", "asyncua", "cryptography", "llvmlite.binding"),
     *("importlib.metadata", "numpy", "openpyxl", "prometheus_client", "pydantic", "pymodbus", "rich"),
     *("sqlite3", "typer", "uvloop", "z3"),
     *("plc.backend.smt", "plc.core.causes", "plc.editing.edits", "plc.editing.sketch", "plc.importers", "plc.proofs"),
@@ -78,6 +78,21 @@ def test_a_quick_command(folder, arguments, expected):
     assert heavy_modules(report) == expected
 
 
+def test_a_users_process_keeps_its_dataclasses_and_its_collector(folder):
+    script = """
+import dataclasses, gc
+state = lambda: (dict(vars(dataclasses)), gc.isenabled(), gc.get_threshold(), gc.get_freeze_count())
+before = state()
+import plc
+plc.Controller.load("main.st").step()
+from plc.frontend.iec.syntax.tree import Pou
+from plc.model.program import Program
+assert state() == before
+assert all(type(each).__name__ != "_Deferred" for kind in (Pou, Program) for each in vars(kind).values())
+"""
+    subprocess.run([sys.executable, "-P", "-c", script], check=True)
+
+
 def test_the_pytest_plugin_loads_next_to_nothing(folder):
     subprocess.run([sys.executable, "-P", "-c", "import plc.testing.plugin"], check=True)
     (report,) = folder.glob("*.json")
@@ -99,6 +114,6 @@ def test_each_process_of_a_controller(folder):
             "supervisor": {"asyncio", "sqlite3", "typer", *BLACKJACK},
             "scan": {"llvmlite.binding", "plc.model.program"},
             "modbus": {"pymodbus", *SERVER},
-            "opcua": {"asyncua.ua", "cryptography", *SERVER},
+            "opcua": {"asyncua", "importlib.metadata", "cryptography", *SERVER},
             "web": {"aiohttp", *SERVER},
         }

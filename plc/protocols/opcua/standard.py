@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 import marshal
-import os
 import subprocess
 import sys
 import zlib
 from typing import Any, NamedTuple
 
+import asyncua
 from asyncua import ua
 from asyncua.ua.ua_binary import variant_to_binary
 
@@ -80,10 +80,8 @@ class StandardNode(NamedTuple):
 
 class StandardNodes:
     def __init__(self) -> None:
-        # Each installation of asyncua writes this file anew. To ask for its version would take 20 ms.
-        installed = os.stat(ua.__file__).st_mtime_ns, ua.__file__
-        edition = zlib.crc32(repr((_FORMAT, _LEFT_OUT, _EXECUTABLE, installed)).encode())
-        name = f"opcua-nodes-{edition:08x}-{marshal.version}"
+        edition = zlib.crc32(repr((_FORMAT, _LEFT_OUT, _EXECUTABLE)).encode())
+        name = f"opcua-nodes-{edition:08x}-{asyncua.__version__}-{marshal.version}"
         self._packed: dict[int, bytes] = marshal.loads(cached(name, _build_in_child))
         self.find = functools.lru_cache(maxsize=512)(self._unpack)
         self.subtypes = functools.lru_cache(maxsize=128)(self._subtypes)
