@@ -18,7 +18,7 @@ from benchmarks.simulated import Simulator
 from plc import Controller
 
 _PEER = "plain C, gcc -O2"
-_ROUNDS = 7
+_ROUNDS = 5
 _INPUTS = ("switch0", "switch1", "level0", "level1")
 
 

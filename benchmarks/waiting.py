@@ -41,7 +41,7 @@ def measure(options: Options) -> list[Row]:
         "a function with state of its own": lambda: calls.append(c["phase"]),
     }
     rows += [_waiting_row(c, f"on blackjack with {what}", condition, scans) for what, condition in conditions.items()]
-    rows.append(_playing_row(c, scans // 200))
+    rows += [_short_waits_row(c, scans // 200), _playing_row(c, scans // 200)]
     with tempfile.TemporaryDirectory() as folder:
         return rows + _pump_rows(Path(folder), options.quick)
 
@@ -97,6 +97,19 @@ def _waiting_row(c: Controller, what: str, condition: Play | str, scans: int, ro
             c.run_until(condition, timeout=scans * c.cycle / 1000)
 
     return _compared(c, f"`run_until` {what}", wait, lambda: c.step(scans), rounds)
+
+
+def _short_waits_row(c: Controller, waits: int) -> Row:
+    def step() -> None:
+        for _ in range(waits):
+            c.step(100)
+
+    def time_out() -> None:
+        for _ in range(waits):
+            with suppress(TimeoutError):
+                c.run_until(lambda: c["phase"] == 99, "1s")
+
+    return _compared(c, "`run_until` on blackjack in waits of 100 scans", time_out, step)
 
 
 def _pump_rows(folder: Path, is_quick: bool) -> list[Row]:

@@ -20,9 +20,11 @@ from plc.core.system.plants import plant_files
 from plc.model.datatypes import ULINT
 from plc.model.diagnostics import PlcError, printable
 from plc.model.program import Signal
+from plc.model.program.members import members_of
 
 # A shorter run cannot win back the time that the native loop takes to compile.
-_FEWEST_SCANS_FOR_A_WATCH, _FEWEST_INPUTS_FOR_A_WATCH, _FEWEST_CELLS_FOR_A_WATCH = 40_000, 3000, 20_000
+_FEWEST_CALLS_FOR_A_WATCH, _FEWEST_INPUTS_FOR_A_WATCH, _FEWEST_CELLS_FOR_A_WATCH = 40_000, 3000, 20_000
+_CALLS_FOR_A_SYSTEM = 5  # a system's scan costs as much as so many calls of native code, and one for each member
 _CELLS_THAT_TELL = 2000  # once so many are written, it is clear enough how many are to come
 _SECONDS_BETWEEN_WRITES = 0.05
 
@@ -48,7 +50,9 @@ class Simulation:
         signals, trace = [signal for _, signal in columns], CsvTrace(sys.stdout, columns)
         core, checks, warnings, notes = self._core, self._checks, self._warnings, self._notes
         may_watch, width, cells = runs_by_itself(core), 1 + sum(signal.type.length for signal in signals), 0
-        is_long = scans >= _FEWEST_SCANS_FOR_A_WATCH or len(self._rows.scans) >= _FEWEST_INPUTS_FOR_A_WATCH
+        members = members_of(core.machine.interface)
+        calls = scans * (len(members) + _CALLS_FOR_A_SYSTEM if members else 1)
+        is_long = calls >= _FEWEST_CALLS_FOR_A_WATCH or len(self._rows.scans) >= _FEWEST_INPUTS_FOR_A_WATCH
         for scan in range(1, scans + 1):
             if self._next_row:
                 self._submit_rows(scan)

@@ -30,6 +30,7 @@ from plc.model.datatypes import Buffer, Kind, Quality, Value
 from plc.model.diagnostics import PlcError
 from plc.model.program import Signal, Tag
 from plc.model.program.members import SystemInterface, require_system
+from plc.model.values import CONVERTED_KINDS, to_public
 
 _MOST_EVENTS = 1_000_000  # then the recording starts afresh from the present state
 _MOST_FAILURES = 10_000
@@ -84,13 +85,14 @@ class LocalTarget(Target):
         return signal.type.unpack(self._machine.memory, signal.offset)
 
     def reader(self, signal: Signal) -> Callable[[], Any]:
-        """A BOOL or an integer is read with no Python code at all."""
         datatype = signal.type
-        if datatype.count or not (datatype.is_integer or datatype.kind is Kind.BOOL):
+        if datatype.count or datatype.kind is Kind.STRING:
             return super().reader(signal)
         code: Any = datatype.code
         view = memoryview(self._machine.memory)[signal.offset : signal.offset + datatype.width].cast(code)
-        return partial(getitem, view, 0)
+        if datatype.kind in CONVERTED_KINDS:
+            return lambda: to_public(view[0], datatype)
+        return partial(getitem, view, 0)  # which runs no Python code at all
 
     def shown_memory(self) -> Buffer:
         return self._machine.memory

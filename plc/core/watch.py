@@ -100,7 +100,7 @@ class Watch:
 
     def feed(self, inputs: bytes) -> None:
         """Each is stored just before its scan. They go past the queue, the forces and any recording."""
-        self._feed = bytearray(inputs + END_OF_FEED)
+        self._feed, self.is_fed = bytearray(inputs + END_OF_FEED), False
         self._state.feed = self._start_of_feed = ctypes.addressof(pinned(self._feed))
 
     def _next_input(self) -> tuple[int, int]:
@@ -118,6 +118,8 @@ class Watch:
 
     def _part_to_run(self, scans: int) -> int:
         """Either some scans that may take inputs, or a long stretch that takes none and so may be idle."""
+        if len(self._feed) == len(END_OF_FEED):
+            return scans
         before_input = self._next_input()[0] - self._machine.scans - 1
         self.is_fed = 0 <= before_input < _SCANS_FED_AT_ONCE
         if before_input >= 0:

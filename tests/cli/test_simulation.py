@@ -71,7 +71,7 @@ def random_table(chance, scans):
 def printed(monkeypatch, code, path, scans, watch, is_quick):
     """Both streams in one, as a terminal shows them."""
     monkeypatch.setattr(simulation, "runs_by_itself", lambda core: is_quick)
-    monkeypatch.setattr(simulation, "_FEWEST_SCANS_FOR_A_WATCH", 1000)
+    monkeypatch.setattr(simulation, "_FEWEST_CALLS_FOR_A_WATCH", 1000)
     monkeypatch.setattr(simulation, "_CELLS_THAT_TELL", 20)  # a shorter run starts its watch in some later scan
     monkeypatch.setattr(simulation, "_FEWEST_CELLS_FOR_A_WATCH", 0)
     monkeypatch.setattr(csv_lines, "_CELLS_BEFORE_COMPILING", 100)

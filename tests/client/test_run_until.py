@@ -24,8 +24,9 @@ from tests.support import eventful
 def eager(monkeypatch):
     monkeypatch.setattr(Waiter, "scans_before_leaps", 5)
     monkeypatch.setattr(waiter, "_SHORT_WAIT", 2)
-    monkeypatch.setattr(leaps, "_CALLS_BEFORE_FIRST_BANDS", 3)
+    monkeypatch.setattr(leaps, "_CALLS_BEFORE_BANDS", 3)
     monkeypatch.setattr(leaps, "_CALLS_BETWEEN_BANDS", 3)
+    monkeypatch.setattr(leaps, "_PLAIN_SCANS", 3)
     monkeypatch.setattr(expression, "_CALLS_BEFORE_COMPILING", 4)
 
 

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 _MOST_WATCHES, _MOST_BANDS = 200, 200
 # A leap costs as much as a few plain scans. After a shorter one than this, some scans are taken one at a time.
 _SHORT_LEAP, _PLAIN_SCANS = 4, 50
-# Finding the bands costs as much as so many calls of a function, and the first time also takes a compile.
-_CALLS_BEFORE_FIRST_BANDS, _CALLS_BETWEEN_BANDS = 2000, 200
+# Finding the bands costs as much as so many calls of a function. They are tried that often only while they pay,
+# since a try may also take a compile.
+_CALLS_BETWEEN_BANDS, _CALLS_BEFORE_BANDS = 300, 2000
 
 
 class Spied(Protocol):
@@ -42,7 +43,7 @@ class Leaps:
         self._signal = lru_cache(None)(target.program.signal)
         self._watches: dict[object, Watch] = {}
         self._band_judges: dict[tuple[tuple[int, int], ...], BandJudge] = {}
-        self._calls_until_bands = _CALLS_BEFORE_FIRST_BANDS
+        self._calls_until_bands = _CALLS_BEFORE_BANDS
 
     def _watch(self, key: object, spans: Callable[[], Iterable[range]]) -> Watch:
         if (watch := self._watches.get(key)) is None:
@@ -73,7 +74,7 @@ class Leaps:
         def spans() -> list[range]:
             return [span for name in first_values for span in spans_of(self._signal(name))]
 
-        machine, step, plain_scans = self._machine, self._core.step, 0
+        machine, is_busy = self._machine, False
         try:
             controller._spy = note
             while not function():
@@ -82,20 +83,31 @@ class Leaps:
                 if not self._target.runs_by_itself:
                     return None
                 self._calls_until_bands -= 1
-                judge = None
-                if self._calls_until_bands <= 0 and not pure.tests_identity:
-                    self._calls_until_bands = _CALLS_BETWEEN_BANDS
-                    judge = self._band_judge(function, controller, first_values)
-                    controller._spy = note
-                if plain_scans and not judge:
-                    plain_scans -= 1
-                    step(1)
-                else:
+                tries_bands = self._calls_until_bands <= 0 and not pure.tests_identity
+                judge = self._band_judge(function, controller, first_values) if tries_bands else None
+                controller._spy, first = None, machine.scans
+                if judge or not is_busy:
                     self._watch(tuple(first_values), spans).step(left, judge)
-                    plain_scans = _PLAIN_SCANS if left - (last - machine.scans) < _SHORT_LEAP else 0
+                    is_busy = machine.scans - first < _SHORT_LEAP
+                else:
+                    self._scan_by_scan(function, min(left, _PLAIN_SCANS))
+                    is_busy = False
+                if tries_bands:
+                    has_paid = judge and machine.scans - first >= _CALLS_BETWEEN_BANDS
+                    self._calls_until_bands = _CALLS_BETWEEN_BANDS if has_paid else _CALLS_BEFORE_BANDS
+                controller._spy = note
             return True
         finally:
             controller._spy = None
+
+    def _scan_by_scan(self, function: Callable[[], object], scans: int) -> None:
+        """It ends early once the function is true."""
+        step = self._core.step
+        self._calls_until_bands -= scans
+        for _ in range(scans):
+            step(1)
+            if function():
+                return
 
     def _band_judge(self, function: Callable[[], object], controller: Spied, first: Mapping[str, Any]) -> Judge | None:
         """The numbers that have moved get probes, and all else that the function reads is pinned."""

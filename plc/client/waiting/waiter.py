@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Protocol
 
 from plc.client.local_target import LocalTarget
@@ -37,6 +38,7 @@ class Waiter:
 
     def __init__(self, target: Target) -> None:
         self._target = target
+        self._slow_to_come: set[int] = set()  # the code of the functions whose last wait was not short
         self._expression = lru_cache(_MOST_EXPRESSIONS)(self._compiled)
 
     def _compiled(self, text: str) -> Expression:
@@ -73,7 +75,8 @@ class Waiter:
                     return True
             return False
         scans = self._scans
-        first, plain_scans = scans[0], max(Waiter.scans_before_leaps, 0 if expression else _SHORT_WAIT)
+        first, code = scans[0], id(condition.__code__) if type(condition) is FunctionType else 0
+        plain_scans = max(Waiter.scans_before_leaps, 0 if expression or code in self._slow_to_come else _SHORT_WAIT)
         is_true = self._scan_by_scan(controller, condition, min(last, first + plain_scans))
         if Waiter.scans_before_leaps > 0:
             Waiter.scans_before_leaps -= max(0, scans[0] - first)
@@ -85,6 +88,7 @@ class Waiter:
             else:
                 outcome = self._leaps.until_function(condition, controller, last)
             if outcome is not None:
+                (self._slow_to_come.add if scans[0] - first > _SHORT_WAIT else self._slow_to_come.discard)(code)
                 return outcome
         return self._scan_by_scan(controller, condition, last)
 
