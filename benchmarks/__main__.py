@@ -13,6 +13,7 @@ from benchmarks.rows import Options, Row
 
 SPEED = (
     "real_programs",
+    "control_loops",
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
     *("sim_speed", "waiting", "idle_time"),
     *("stepping", "plants", "running", "systems", "alarms", "imports", "seeking", "edits", "proofs"),

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 import statistics
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import st_programs
@@ -22,31 +22,30 @@ _BLOCK_STEPS_A_BATCH = 6_000_000
 
 
 def measure(options: Options) -> list[Row]:
-    small, large, loops = (30, 60, 5) if options.quick else (600, 6000, 200)
+    small, large = (30, 60) if options.quick else (600, 6000)
     cases = [
-        (f"{small:,} mixed blocks", st_programs.mixed(small)),
-        (f"{large:,} mixed blocks", st_programs.mixed(large)),
-        (f"{loops} loops with the standard PID", st_programs.control_loops(loops)),
-        (f"{loops} loops with a PID written in ST", st_programs.own_control_loops(loops)),
+        (f"{small:,} mixed blocks", st_programs.mixed(small), None),
+        (f"{large:,} mixed blocks", st_programs.mixed(large), 5),
     ]
     rows = []
-    for name, sample in cases:
+    for name, sample, goal in cases:
         with tempfile.TemporaryDirectory() as folder:
             peer = Peer(options.matiec, sample, Path(folder)) if options.matiec else None
-            rows.append(_scan_row(name, sample, peer, options.quick))
+            rows.append(_scan_row(name, sample, peer, goal, options.quick))
             if sample is cases[1][1]:
                 ours = compile_cost(sample).seconds
                 rows.append(_row(f"Compiling {name}", "s", ours, peer and peer.compile_seconds, 15))
     return rows
 
 
-def _row(what: str, unit: str, ours: float, theirs: float | None, at_least: float) -> Row:
+def _row(what: str, unit: str, ours: float, theirs: float | None, at_least: float | None) -> Row:
     if theirs is None:
-        return Row(what, figure(ours, unit), result="peer not measured: give --matiec", goal=f"≥ {at_least:g}×")
-    return compare(what, unit, ours, _PEER, theirs, at_least=at_least)
+        return Row(what, figure(ours, unit), result="peer not measured: give --matiec")
+    row = compare(what, unit, ours, _PEER, theirs, at_least=at_least or 0)
+    return row if at_least else replace(row, goal="", met=None)
 
 
-def _scan_row(name: str, sample: st_programs.Sample, peer: Peer | None, quick: bool) -> Row:
+def _scan_row(name: str, sample: st_programs.Sample, peer: Peer | None, goal: float | None, quick: bool) -> Row:
     scans = 1000 if quick else _BLOCK_STEPS_A_BATCH // len(sample.statements)
     ours, theirs = _Ours(sample, scans), None
     if peer is None:
@@ -59,7 +58,7 @@ def _scan_row(name: str, sample: st_programs.Sample, peer: Peer | None, quick: b
         _check_same(ours.results, expected)
     if len(ours.images) < _BATCHES // 2:
         raise RuntimeError("the program's outputs hardly change")
-    return _row(f"Scan time, {name}", "µs", statistics.median(ours.times) / scans * 1e6, theirs, 5)
+    return _row(f"Scan time, {name}", "µs", statistics.median(ours.times) / scans * 1e6, theirs, goal)
 
 
 class _Ours:
@@ -83,11 +82,5 @@ class _Ours:
 
 def _check_same(ours: dict[str, float], theirs: dict[str, float]) -> None:
     for name, value in ours.items():
-        # matiec works out some steps of its PID in double precision, so reals agree only closely.
-        same = (
-            math.isclose(value, theirs[name], rel_tol=1e-4, abs_tol=1e-3)
-            if type(value) is float
-            else value == theirs[name]
-        )
-        if not same:
+        if value != theirs[name]:
             raise RuntimeError(f"{name} ends as {value} here and as {theirs[name]} in matiec")

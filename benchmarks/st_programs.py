@@ -179,21 +179,41 @@ END_FUNCTION_BLOCK
 """
 
 
-def branching_control_loops(loops: int, real: str = "REAL") -> Sample:
+def branching_control_loops(loops: int, real: str = "REAL", is_cascade: bool = False) -> Sample:
     """A PID with IFs for its limits and its manual mode. Its tuning is in variables, which an operator can write."""
     sample = Sample(before=_BRANCHING_PID.format(real=real))
     for index in range(loops):
         level = f"level{index % _LEVELS}"
         sample.declarations += [f"gain{index} : {real} := {1 + index % 7 / 4};", f"reset{index} : {real} := 2.5;"]
-        wires = f"manual := {level} > 96, pv := plant{index}, sp := INT_TO_{real}({level}), by_hand := 20.0"
+        setpoint = f"plant{index - 1}" if is_cascade and index else f"INT_TO_{real}({level})"
+        wires = f"manual := {level} > 96, pv := plant{index}, sp := {setpoint}, by_hand := 20.0"
         tuning = f"gain := gain{index}, reset_time := reset{index}, rate_time := 0.0625"
         valve = sample.instance(f"pid{index}", "Regulator", f"{wires}, {tuning}", out=real)
         sample.variable(f"plant{index}", real, f"plant{index} + ({valve} - plant{index}) * 0.015625")
     return sample
 
 
+def indexed_control_loops(loops: int, is_loop: bool) -> Sample:
+    """That PID on arrays of plants and gains: as an array of instances in a FOR loop, or else written out."""
+    sample = Sample(before=_BRANCHING_PID.format(real="REAL"))
+    sample.declarations += ["i : INT;", f"plant : ARRAY[1..{loops}] OF REAL;"]
+    sample.declarations.append(f"gain : ARRAY[1..{loops}] OF REAL := [{loops}(1.5)];")
+    one_loop = """{pid}(manual := level1 > 96, pv := plant[{i}], sp := INT_TO_REAL(level0 + {i} MOD 7),
+            by_hand := 20.0, gain := gain[{i}], reset_time := 2.5, rate_time := 0.0625);
+        plant[{i}] := plant[{i}] + ({pid}.out - plant[{i}]) * 0.015625;"""
+    if is_loop:
+        sample.declarations.append(f"pid : ARRAY[1..{loops}] OF Regulator;")
+        sample.statements.append(f"FOR i := 1 TO {loops} DO {one_loop.format(pid='pid[i]', i='i')} END_FOR;")
+    else:
+        sample.declarations += [f"pid{index} : Regulator;" for index in range(1, loops + 1)]
+        sample.statements += [one_loop.format(pid=f"pid{index}", i=index) for index in range(1, loops + 1)]
+    for index in (1, loops // 2, loops):
+        sample.variable(f"plant{index}", "REAL", f"plant[{index}]")
+    return sample
+
+
 def looped_control_loops(loops: int) -> Sample:
-    """A FOR loop works through an array of structures, since matiec has no arrays of function blocks."""
+    """A FOR loop works through an array of structures, with no function block."""
     reals = " ".join(f"{name} : REAL;" for name in ("pv", "sp", "out", "error", "sum", "last_error"))
     sample = Sample(before=f"TYPE Circuit : STRUCT {reals} gain : REAL := 1.5; manual : BOOL; END_STRUCT; END_TYPE")
     sample.declarations += ["i : INT;", f"c : ARRAY[1..{loops}] OF Circuit;"]

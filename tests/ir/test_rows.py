@@ -58,6 +58,7 @@ def looping(loops, before=""):
     ("loops", "is_vectors"),
     [
         (f"FOR i := 2 TO 31 BY 3 DO {FILTER} END_FOR;", True),
+        ("FOR i := 1 TO 14 DO a[2 * i] := b[i] + x; a[2 * i + 3] := INT_TO_REAL(n + i); END_FOR;", True),
         (f"FOR i := 1 TO 32 DO IF i = n THEN CONTINUE; END_IF; {FILTER} END_FOR;", True),
         (f"FOR i := 1 TO 32 DO {FILTER} IF a[i] > 3.0 AND i < 9 + n THEN total := a[i]; END_IF; END_FOR;", True),
         (f"FOR i := 1 TO 32 DO {FILTER} END_FOR; FOR i := 1 TO 32 DO b[i] := a[33 - i] * x; END_FOR;", True),
@@ -111,3 +112,28 @@ def test_a_spent_budget_undoes_the_same_scan_as_in_the_interpreter():
         faulting.machines[0].run(9)
     plain.step(3)
     assert faulting.memory == plain.memory
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "{} total := total + a[7];",
+        "{} total := total + a[n MOD 32 + 1];",
+        "IF n MOD 3 = 0 THEN a[n] := 1.0; END_IF; {}",
+        "{} b[5] := b[5] * 0.5 + 1.0;",
+        "IF n MOD 3 <> 1 THEN {} END_IF;",
+        "IF n MOD 3 = 1 THEN RETURN; END_IF; {}",
+    ],
+)
+def test_other_code_sees_and_changes_the_lanes_in_every_scan_of_a_call(around):
+    plc = Plc(program(ARRAYS, "n := n + 1; x := 0.25;" + around.format(f"FOR i := 1 TO 32 DO {FILTER} END_FOR;")))
+    for scans in (4, 3, 5):
+        plc.step(scans)
+
+
+@pytest.mark.parametrize("before", ["", "a[2] := 1.0 / x;", "a[n MOD 32 + 1] := 1.0 / x;"])
+def test_qualities_are_cleared_before_any_code_that_stores_them(before):
+    loop = "FOR i := 1 TO 32 DO b[i] := a[i] * 2.0; a[i] := a[i] / INT_TO_REAL(i - n); END_FOR;"
+    plc = Plc(program(ARRAYS, f"n := n + 1; {before} {loop}"))
+    for scans in (1, 3):
+        plc.step(scans)
