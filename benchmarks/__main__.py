@@ -15,6 +15,7 @@ SPEED = (
     "real_programs",
     "control_loops",
     *("scan_speed", "scan_time", "compile_time", "lateness", "modbus_reads", "opcua_changes", "start_time"),
+    "opcua_reads",
     *("sim_speed", "waiting", "idle_time"),
     *("stepping", "plants", "running", "systems", "alarms", "imports", "seeking", "edits", "proofs"),
     *("release_starts", "release_compiles", "large_memories"),
