@@ -60,6 +60,16 @@ def _row(what: str, times: list[tuple[float, float]], at_most: float) -> Row:
     return bounded_ratio(what, "ms", ours, "`c.step(n)`", theirs, at_most=at_most)
 
 
+def _check_last_row(table: Path, c: Controller, play: Play) -> None:
+    start = c.snapshot()
+    play()
+    names, *_, last = (line.split(",")[1:] for line in table.read_text().splitlines())
+    for name, cell in zip(names, last, strict=True):
+        if list(map(int, cell.split())) != (c[name] if isinstance(c[name], list) else [c[name]]):
+            raise RuntimeError(f"{name} ends as {cell} in plc sim, and as {c[name]} after step")
+    c.restore(start)
+
+
 def _sim_row(c: Controller, folder: Path, scans: int, is_played: bool) -> Row:
     commands = [_COMMANDS[count % 3] for count in range(scans // _PAUSE - 1)] * is_played
     lines = (f"{count * _PAUSE + 1},,{command}\n" for count, command in enumerate(commands, 1))
@@ -71,13 +81,10 @@ def _sim_row(c: Controller, folder: Path, scans: int, is_played: bool) -> Row:
             c.step(_PAUSE - 1)
             c.press(f"command.{command}")
         c.step(scans - c.scans)
-        names, *_, last = (line.split(",")[1:] for line in table.read_text().splitlines())
-        ends = dict(zip(names, last, strict=True))
-        if any(int(ends[name]) != c[name] for name in ("phase", "rounds", "player_chips")):
-            raise RuntimeError("plc sim has played another game")
 
     simulator, table = Simulator(Path("blackjack")), folder / "out.csv"
     times = [(simulator.seconds(table, scans, None, folder / "in.csv"), _seconds(c, step)[0]) for _ in range(_ROUNDS)]
+    _check_last_row(table, c, step)
     return _row("`plc sim` on blackjack, " + ("with a command every 2 s" if is_played else "left alone"), times, 1.3)
 
 
@@ -127,6 +134,7 @@ def _pump_rows(folder: Path, is_quick: bool) -> list[Row]:
         c, simulator = Controller.load(folder / file), Simulator(folder / file)
         step = partial(c.step, scans)
         times = [(simulator.seconds(folder / "out.csv", scans), _seconds(c, step)[0]) for _ in range(3)]
+        _check_last_row(folder / "out.csv", c, step)
         rows += [_row(f"`plc sim` on {what}", times, 1.3), _waiting_row(c, f"on {what}", name, scans, 3)]
     return rows
 
