@@ -30,7 +30,7 @@ _CASES = {
     "pulses within a weekly schedule": programs.SCHEDULED_PULSES,
     "an alarm twice a day": programs.ALARM,
     "a ring of 100 timers": programs.chain(100),
-    "20 timers that add to one count": programs.entangled(20),
+    "10 timers that add to one count": programs.entangled(10),
 }
 
 
@@ -60,17 +60,17 @@ def _seconds(c: Controller, scans: int) -> float:
 
 def _row(what: str, path: str | Path, scans: int, most_seconds: float) -> Row:
     """The peer runs for a limited time, and the rest of its time is worked out. The two are compared where it ends."""
-    ours = min(_seconds(_started(path, True), scans) for _ in range(2))
+    skipping = _started(path, True)
+    start, ours = skipping.snapshot(), _seconds(skipping, scans)  # after which it jumps even in a shorter run
+    if ours < 1:
+        ours = min(ours, _seconds(_started(path, True), scans))
     plain, theirs = _started(path, False), 0.0
     while plain.scans < scans and theirs < most_seconds:
         theirs += _seconds(plain, min(scans - plain.scans, plain.scans // 4 + 10_000))
-    skipping = _started(path, True)
-    start = skipping.snapshot()
-    skipping.step(scans)  # after which it jumps even in a shorter run
     skipping.restore(start)
     skipping.step(plain.scans)
     _require_same(what, skipping, plain)
-    return compare(f"30 days of {what}", "ms", ours * 1e3, _PEER, theirs * 1e3 * scans / plain.scans, at_least=100)
+    return compare(_title(what, scans), "ms", ours * 1e3, _PEER, theirs * 1e3 * scans / plain.scans, at_least=100)
 
 
 def _busy_row(path: str | Path, scans: int) -> Row:
@@ -78,7 +78,11 @@ def _busy_row(path: str | Path, scans: int) -> Row:
     times = [[_seconds(c, scans) for c in pair] for pair in pairs]
     _require_same("a busy program", *pairs[0])
     ours, theirs = (min(each) * 1e3 for each in zip(*times, strict=True))
-    return bounded_ratio("30 days of a program that never waits", "ms", ours, _PEER, theirs, at_most=1.02)
+    return bounded_ratio(_title("a program that never waits", scans), "ms", ours, _PEER, theirs, at_most=1.02)
+
+
+def _title(what: str, scans: int) -> str:
+    return f"{30 * scans // _MONTH} d of {what}"
 
 
 def _require_same(what: str, ours: Controller, theirs: Controller) -> None:

@@ -19,6 +19,7 @@ GRAMMAR = {
         *("{flag} := {bit};", "IF {event} THEN {flag} := NOT {flag}; END_IF;", "edge(CLK := {bit});"),
         *("n@ := n@ + {step};", "n@ := n@ - {step};", "IF {bit} THEN n@ := n@ + {step}; END_IF;") * 2,
         *("n@ := TO_@({whole});", "IF {event} THEN n@ := TO_@({whole}); END_IF;"),
+        *("n@ := n@ + TO_@({whole});", "IF {bit} THEN log[0] := TO_DINT({real}); END_IF;"),
         "n@ := n@ + 1; IF n@ >= {small} THEN n@ := 0; {statement} END_IF;",
         "IF up.ET - since >= {delay} THEN since := up.ET; {statement} END_IF;",
         *("r0 := r0 + {fraction};", "x0 := x0 - {fraction};", "r1 := {real};", "IF {bit} THEN r1 := {real}; END_IF;"),

@@ -2,13 +2,13 @@
 
 import os
 import random
+from contextlib import suppress
 
 import pytest
 
-from plc.backend.idle import jumper, skipper
-from plc.core import core
 from plc.core.calendar import TimeSetting
 from plc.core.engine import Engine
+from plc.core.requests import ControllerFault, Mode
 from plc.frontend import loader
 from plc.model.sources import Sources
 from tests.core.rig import Rig
@@ -17,16 +17,7 @@ from tests.support.quick import trials
 
 PROGRAMS = int(os.environ.get("PLC_IDLE_PROGRAMS", 16))
 SEED = int(os.environ.get("PLC_IDLE_SEED", 0))
-
-
-@pytest.fixture(autouse=True)
-def eager(monkeypatch):
-    """Makes jumps look cheap, so that even a short step tries them."""
-    monkeypatch.setattr(core, "_SCANS_BETWEEN_REPORTS", 20)
-    monkeypatch.setattr(skipper, "SHORTEST_SKIP", 10)
-    monkeypatch.setattr(skipper, "_CHEAPEST_PREPARATION", 1)
-    monkeypatch.setattr(skipper, "_STAKE", 0.3)
-    monkeypatch.setattr(jumper, "_EXPRESSIONS_A_WORK", 50)
+pytestmark = pytest.mark.usefixtures("eager")
 
 
 def build_of(language, chance):
@@ -64,14 +55,17 @@ def skipped_share(language, seed, lengths, interpreted=False):
         act, scans = random_action(chance, build.program), chance.randint(length // 2, length)
         for rig in (quick, plain):
             act(rig)
-            rig.core.step(scans)
+            with suppress(ControllerFault):  # a forced counter can make a loop endless
+                rig.core.step(scans)
         ours, theirs = quick.core.machine.memory, plain.core.machine.memory
         differing = [
             name for name, each in build.program.signals.items() if repr(each.read(ours)) != repr(each.read(theirs))
         ]
         assert ours == theirs, f"seed {seed}, after scan {plain.core.machine.scans}: {differing}\n{text}"
         assert quick.events == plain.events, f"seed {seed}\n{text}"
-    return engine.skipper.skipped / quick.core.machine.scans
+        if plain.core.mode is Mode.FAULT:
+            break
+    return engine.skipper.skipped / max(quick.core.machine.scans, 1)
 
 
 @pytest.mark.parametrize("language", ["text", "diagram"])

@@ -19,7 +19,7 @@ from plc.support.stack import deep_stack
 # Work is counted in the time that Python takes for one formula on plain numbers, which is about 0.15 microseconds.
 _WORK_AN_EXPRESSION = 25  # to unroll it
 _WORK_A_PLACE = 15  # in a plan, to make that
-_EXPRESSIONS_A_WORK = 2000  # that the native code gets through
+_EXPRESSIONS_A_WORK = 1500  # that the native code gets through
 _TURNS = 12  # the single scans that a group runs before another may go on
 
 
@@ -31,7 +31,7 @@ class Leap(NamedTuple):
 class Jumper:
     """For one program, with one set of forced and of watched bytes. It serves any memory of that program."""
 
-    REINVESTED = 0.3  # the share of the scans that were skipped which may be spent on skipping more
+    REINVESTED = 0.5  # the share of the scans that were skipped which may be spent on skipping more
 
     def __init__(self, body: Sequence[ir.Statement], forced: Buffer, watched: Sequence[range]) -> None:
         self._body, self._forced, self._watched = body, forced, watched

@@ -23,6 +23,7 @@ _LONGEST_SCRIPT = 20_000
 _MOST_KEPT_PERIODS = 5000
 _FEWEST_ROUNDS = 3
 _HASTY_FAILURES = 2
+_FREE_WASTE = 150
 State = Sequence[Value]
 
 
@@ -45,6 +46,7 @@ class GroupRun:
         self._next_starts: dict[int, int] = {}
         self._failures: dict[int, int] = {}
         self._chances_to_pass: dict[int, int] = {}
+        self._wasted = 0  # the items of all the scripts that have failed their proofs
         self._haste = _HASTY_FAILURES  # how many more periods may fail that have been seen only once
 
     def advance(self, target: int, turns: int) -> None:
@@ -87,7 +89,7 @@ class GroupRun:
     def _try_periods(self, look: object, target: int) -> None:
         """First the one that once followed a scan with this look, and then the one that has just passed."""
         if len(self._script) > _LONGEST_SCRIPT:
-            self._script, self._sightings = [], {}
+            self._script, self._sightings, self._wasted = [], {}, 0
         periods, sighting = self.group.periods, self._sightings.get(look)
         scan, earlier_gap, place, state = sighting or (self.scans, 0, 0, ())
         gap = self.scans - scan
@@ -98,6 +100,8 @@ class GroupRun:
             del periods[look]
         is_regular = gap in (1, earlier_gap)
         if not (sighting and (is_regular or (self._haste and self.last_jump > scan)) and self._has_room(gap, target)):
+            return
+        if gap > 1 and self._wasted > _FREE_WASTE + len(self._script) // 3:
             return
         if passes := self._chances_to_pass.get(gap):
             self._chances_to_pass[gap] = passes - 1
@@ -128,6 +132,7 @@ class GroupRun:
             if (more := self._prove(loosened, most)[0]) > rounds:
                 period, rounds = loosened, more
         if not rounds:
+            self._wasted += len(period.script) - 1
             return None
         self._take(Jump(period, rounds))
         self.last_jump = self.scans = self.scans + rounds * period.scans

@@ -19,7 +19,7 @@ Runner = Callable[[int], int]
 Memory = bytearray | memoryview
 
 SHORTEST_SKIP = 50_000  # scans, which take about as long as the cheapest attempt
-_CHEAPEST_PREPARATION = 150_000
+_CHEAPEST_PREPARATION = 250_000
 _STAKE = 0.02
 # A program that seems quiet is trusted with more, so that hours are skipped as well as weeks.
 _TRUSTED_SHARE, _MOST_TRUST = 0.15, 2_000_000
@@ -110,7 +110,7 @@ class _SkippingRunner:
             (first, second, third), self._samples = self._samples, []
             allowance += trust if third - second == second - first else 0  # each number has moved evenly
         if allowance < skipper.least_allowance:
-            return max(SHORTEST_SKIP, min(self._passed, scans) // 4) + 37  # and so meets a blinker in another phase
+            return max(SHORTEST_SKIP, min(self._passed, scans) // 2) + 37  # and so meets a blinker in another phase
         return self._attempt(scans, min(allowance, scans))
 
     def _attempt(self, scans: int, allowance: float) -> int:
@@ -123,17 +123,20 @@ class _SkippingRunner:
         if was_outdated or not jumper.is_ready:
             jumper.prepare(memory, allowance)
             skipper.least_allowance = SHORTEST_SKIP if jumper.is_ready else 2 * allowance
+            allowance = max(allowance - (jumper.cost - earlier_cost), allowance / 4)
         if jumper.is_ready:
             skipped, guarded_scan = jumper.leap(memory, scans - 1, allowance, self._patience)
         cost, balance = jumper.cost - earlier_cost, skipper.balance
         skipper.balance = min(balance + jumper.REINVESTED * skipped - cost, max(balance, _MOST_WINNINGS))
         skipper.skipped += skipped
         if skipped > cost:
-            self._next_wait = SHORTEST_SKIP
+            self._next_wait = skipper.least_allowance = SHORTEST_SKIP
             return _SCANS_AROUND_AN_EVENT
         if guarded_scan and not (skipped or was_outdated):
             self._is_outdated = True  # formulas that are made just before that scan will cover it
             return max(guarded_scan - 1, 1)
+        if not skipped:  # it may be busy, so it saves up for a while
+            skipper.least_allowance = max(skipper.least_allowance, min(2 * cost, _MOST_TRUST))
         wait, self._next_wait = self._next_wait, 3 * self._next_wait + 1
         self._patience = min(2 * self._patience, _MOST_PATIENCE)
         return wait
