@@ -109,9 +109,9 @@ def _check_results(case: _Case, size: int, run: ServingProcess) -> None:
         assert web.read(name)["values"] == {name: n}
 
 
-async def _poll(run: ServingProcess) -> None:
+async def _poll(run: ServingProcess, ended: asyncio.Event) -> None:
     async with AsyncModbusTcpClient(run.modbus[0], port=run.modbus[1]) as client:
-        while True:
+        while not ended.is_set():
             assert not (await client.read_holding_registers(0)).isError()
             await asyncio.sleep(0.02)
 
@@ -126,13 +126,14 @@ async def _attach_clients(stack: AsyncExitStack, run: ServingProcess) -> None:
     client, counter = await stack.enter_async_context(Client(run.opcua, timeout=60)), NotificationCounter()
     subscription = await client.create_subscription(SUBSCRIPTION, counter)
     await subscription.subscribe_data_change(client.get_node("ns=2;s=level"), queuesize=100)
-    poller = asyncio.create_task(_poll(run))
+    poller = asyncio.create_task(_poll(run, ended := asyncio.Event()))
 
-    def finish() -> None:
-        assert counter.count > 1 and not poller.done()
-        poller.cancel()
+    async def finish() -> None:
+        ended.set()
+        await poller
+        assert counter.count > 1
 
-    stack.callback(finish)
+    stack.push_async_callback(finish)
 
 
 async def _watch(case: _Case, run: ServingProcess, seconds: float) -> tuple[float, float, range]:

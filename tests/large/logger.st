@@ -51,5 +51,6 @@ PROGRAM main
     9: FOR i := 1 TO passes DO log[i * 1021 MOD 100000] := n; END_FOR;
     10: log[at] := 1 / (n MOD 2); samples[at MOD 20].again := 1 / (n MOD 3);
     11: rows[at MOD 6][at MOD 2500 + 1] := log[at + 50000];
+    12: log[at] := 1 / passes; FOR i := 1 TO (n - 1) * 9000 DO passes := i; END_FOR;
   END_CASE;
 END_PROGRAM

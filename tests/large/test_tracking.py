@@ -127,6 +127,20 @@ def test_each_copy_equals_the_memory_of_a_machine_with_no_marks(projects, projec
     assert seen >= {Mode.RUN, Mode.FAULT, "forced"} and ("linked" in seen) == bool(prefix)
 
 
+def test_a_bad_element_recovers_after_its_member_has_had_a_scan_undone(projects):
+    build = loader.load(projects)
+    core, element = make_core(tracked_machine(build)), build.program.signal("two.log[50000]")
+    core.submit(request_for(build.program.interface, {"two.way": 12, "two.at": 50_000}))
+    core.scan()
+    core.scan()
+    assert core.member_mode(build.program.interface.member("two")) is Mode.FAULT
+    assert element.quality(core.machine.copy_of_memory()) is Quality.BAD
+    revive(core, "two.")
+    core.submit(request_for(build.program.interface, {"two.way": 0}))
+    core.scan()
+    assert element.quality(core.machine.copy_of_memory()) is Quality.GOOD
+
+
 def test_a_scan_compares_few_pages():
     _, plan = object_files(build := loader.load(LOGGER))
     tracker = (machine := tracked_machine(build)).tracker
