@@ -122,9 +122,11 @@ class ScanProcess:
         self._supervisor.send(start.answer(self._peers.listener.getsockname()))
         while self._is_running:
             if pacer.deadline:
-                # The caches are cold after each sleep, so on the usual path every call counts.
+                if pacer.deadline >= self._calendar.due and pacer.time_to_spare() < _LONGEST_WAIT:
+                    self._follow_calendar()  # now, since after the sleep it could make the scan late
                 spare = pacer.time_to_spare()
                 readable = wait(spare if spare < _LONGEST_WAIT else _LONGEST_WAIT)
+                # The caches are cold after each sleep, so on the usual path every call counts.
                 if readable or not pacer.is_simply_due():
                     self._serve(readable)
                     self._check_watchdog()  # again, since a server may meanwhile have refused what it had sent
@@ -212,9 +214,12 @@ class ScanProcess:
         if self._field_watch.shortest_timeout:
             self._field_watch.look(time.perf_counter_ns())
         if self._pacer.deadline >= self._calendar.due:
-            self._calendar.follow(self._pacer.deadline)
-            self._publisher.publish_calendar()
+            self._follow_calendar()
         self._scan(*self._pacer.await_deadline(self._core.machine.interface.cycle))
+
+    def _follow_calendar(self) -> None:
+        self._calendar.follow(self._pacer.deadline)
+        self._publisher.publish_calendar()
 
     def _take_steps(self) -> None:
         core, poll_at = self._core, time.perf_counter_ns() + _STEPPING_BETWEEN_POLLS
