@@ -21,7 +21,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial, reduce
 from typing import NamedTuple
 
 from plc import ir
@@ -164,8 +163,8 @@ class _Walk:
         def piece(index: ir.Expr, size: int = PAGE) -> list[ir.Statement]:
             target = ir.op("add", copy.target, ir.op("mul", index, ir.Const(DINT, PAGE)))
             # It may reach into the next page, and so may a write that has marked the page before.
-            marks = (ir.Load(USINT, self._marks.start + step, _page_of(target)) for step in (-1, 0, 1))
-            is_marked = ir.op("ne", reduce(partial(ir.op, "or"), marks, ir.Const(USINT, 0)), ir.Const(USINT, 0))
+            before, own, after = (ir.Load(USINT, self._marks.start + step, _page_of(target)) for step in (-1, 0, 1))
+            is_marked = ir.op("ne", ir.op("or", before, ir.op("or", own, after)), ir.Const(USINT, 0))
             return [ir.If(is_marked, [replace(copy, target=target, size=size)])]
 
         whole, rest = divmod(copy.size, PAGE)
