@@ -44,12 +44,15 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     gc.set_threshold(50_000)  # the tests make many objects and few cycles
     config.option.loadscopereorder = False  # `pytest_collection_modifyitems` orders the files
+    if config.getoption("timeout") is None:
+        config.option.timeout = 240
+    if config.getoption("dist") == "load":  # the default of `-n`
+        # With no server to share, as in a quick run, a file need not stay with one worker.
+        config.option.dist = "worksteal" if config.getoption("quick") else "loadfile"
     if config.getoption("quick"):
         config.pluginmanager.register(QuickRun())
         settings.register_profile("quick", settings.get_profile("repeatable"), max_examples=trials(100))
         settings.load_profile("quick")
-        if config.getoption("dist") == "loadfile":  # with no server to share, a file need not stay with one worker
-            config.option.dist = "worksteal"
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,11 +1,12 @@
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from plc.frontend import loader
-from tests.support import plc_command
+from tests.support import ROOT, plc_command
 
 
 def pytest_output(folder, *arguments):
@@ -20,6 +21,12 @@ def test_a_new_project_passes_its_own_tests_and_names_its_schema(tmp_path):
     assert "3 passed" in pytest_output(folder)
     schema_file = (folder / "project.yaml").read_text().splitlines()[0].partition("$schema=")[2]
     assert json.loads((folder / schema_file).read_text()) == json.loads(plc_command("schema").stdout)
+
+
+def test_a_new_project_inside_the_clone_needs_no_plugin_of_the_developers(tmp_path):
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    assert plc_command("new", tmp_path / "conveyor").returncode == 0
+    assert "3 passed in" in pytest_output(tmp_path, "conveyor", "-p", "no:xdist", "-p", "no:timeout")
 
 
 def test_it_overwrites_nothing(tmp_path):
