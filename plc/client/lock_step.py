@@ -19,7 +19,7 @@ from plc.core.plant import LookedUp, Plant
 from plc.core.plant_form import PlantForm, Shape, shape_of
 from plc.core.requests import Request
 from plc.model.datatypes import REAL, Kind
-from plc.model.program import Signal
+from plc.model.program import Header, Signal
 from plc.model.program.alarms import HAS_CHANGES
 from plc.model.values import SECOND
 
@@ -58,7 +58,7 @@ class LockStep(AttachedPlants):
         self._wanted: dict[str, Signal] = {}
         self._arrays: dict[str, memoryview[Any]] = {}
         self._lanes: dict[Shape, _Lane | None] = {}
-        self._overlay = self._machine.overlay
+        self._overlay, self._header = self._machine.overlay, memoryview(self._machine.memory)[: Header.SIZE].cast("Q")
         self._lane: _Lane | None = None  # the last step's, unless something else has happened since
         self._rows, self._last_scan_in_lane = list[bytes](), 0
         target.on_outside_change = self._leave_lane
@@ -86,17 +86,16 @@ class LockStep(AttachedPlants):
 
     def run(self, last_scan: int) -> None:
         io, written, plants, dt = self._io, self._io.written, self._plants, self._interface.cycle / SECOND
-        for scan in range(self._machine.scans + 1, last_scan + 1):
+        header = self._header
+        while self._is_attached and header[0] < last_scan:
             written.clear()
             for plant in plants:
                 plant.step(io, dt)
-            if (lane := self._lane) and scan <= self._last_scan_in_lane and self._scan_in(lane, written):
+            if (lane := self._lane) and header[0] < self._last_scan_in_lane and self._scan_in(lane, written):
                 continue
             if not ((lane := self._enter_lane(written)) and self._scan_in(lane, written)):
                 self._leave_lane()
                 self._scan_with_request()
-            if not self._is_attached or self._machine.scans != scan:  # a model has used the controller
-                return
 
     def _enter_lane(self, written: dict[str, Any]) -> _Lane | None:
         machine, shape = self._machine, shape_of(written)
@@ -124,7 +123,7 @@ class LockStep(AttachedPlants):
     def _scan_in(self, lane: _Lane, written: dict[str, Any]) -> bool:
         """It gives False, and has changed nothing, for a step of another form, a bad value, or a scan that fails."""
         form, machine, readings = lane.form, self._machine, self._readings
-        if [*written] != form.names:
+        if [*written] != form.names or [*map(type, written.values())] != form.types:
             return False
         try:
             lane.row_view[:] = row = form.pack(*written.values())

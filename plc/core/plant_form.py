@@ -74,7 +74,8 @@ class PlantForm:
             "<" + "".join("?" if failed else tag.type.code * tag.type.length for tag, failed in tags)
         )
         self.inbox, self.stores, self._limits = bytearray(self.row.size + 1), list[Copy](), list[_Limit]()
-        self.names, self._types = [*written], _types_of(written.values())
+        self.names, self.types = [*written], [*map(type, written.values())]
+        self._types_in_depth = _types_of(written.values())
         self._measured, self._failures = list[tuple[Write, slice]](), tuple(failures)
         position = origin = 0
         for tag, failed in tags:
@@ -89,12 +90,8 @@ class PlantForm:
         for write in failures:
             tag = interface.tag(write.tag)
             self._store(tag, tag, self._constant(tag.type.pack(*write.values)) if write.values else None, Quality.BAD)
-        # `struct` itself refuses what is no number, but it takes anything for a BOOL, and knows no limits.
-        has_lists = any(type(each) is tuple for each in self._types)
-        are_numbers = not (has_lists or self._limits or "?" in self.row.format)
-        self.pack: Callable[..., bytes] = (
-            self.row.pack if are_numbers else self._pack_lists if has_lists else self._pack_scalars
-        )
+        has_lists = any(each in _LISTS for each in self.types)
+        self.pack: Callable[..., bytes] = self._checked_pack if has_lists or self._limits else self.row.pack
 
     @classmethod
     def fits(cls, interface: Interface, written: Mapping[str, Any]) -> bool:
@@ -115,18 +112,10 @@ class PlantForm:
             length = part.type.length
             self.stores.append(Copy(part.quality_offset, self._constant(quality.to_bytes() * length), length))
 
-    def _pack_scalars(self, *values: Any) -> bytes:
-        if (*map(type, values),) != self._types:
-            raise struct.error("another form")
-        return self._within_limits(self.row.pack(*values))
-
-    def _pack_lists(self, *values: Any) -> bytes:
-        if _types_of(values) != self._types:
-            raise struct.error("another form")
-        elements = (each for value in values for each in (value if type(value) in _LISTS else (value,)))
-        return self._within_limits(self.row.pack(*elements))
-
-    def _within_limits(self, row: bytes) -> bytes:
+    def _checked_pack(self, *given: Any) -> bytes:
+        if _types_of(given) != self._types_in_depth:
+            raise struct.error("a list has another form")
+        row = self.row.pack(*[each for value in given for each in (value if type(value) in _LISTS else (value,))])
         values = self.row.unpack(row) if self._limits else ()  # as rounded
         for position, tag in self._limits:
             if not tag.allows(values[position]):

@@ -3,6 +3,7 @@
 import math
 import random
 import struct
+from decimal import Decimal
 
 import pytest
 
@@ -73,7 +74,25 @@ GOOD = {
     "passes": lambda chance: 2 * chance.randrange(5),
 }
 SELDOM = {"label": "pump", "wait": 20, "panel.go": True, "too_high.ack": True, "passes": 1, "on": True, "nothing": 1}
-ODD = (None, None, None, 2, 3.0, 2.5, True, 1e39, 2**70, math.nan, "7", "x", (1.0,), (1, 2, 3), (1.0, None, 2.0))
+ODD = (
+    Decimal(1),
+    1j,
+    None,
+    None,
+    None,
+    2,
+    3.0,
+    2.5,
+    True,
+    1e39,
+    2**70,
+    math.nan,
+    "7",
+    "x",
+    (1.0,),
+    (1, 2, 3),
+    (1.0, None, 2.0),
+)
 
 
 class Restless:
@@ -186,6 +205,23 @@ def test_a_model_that_detaches_itself_is_not_stepped_again(project):
     controller.attach(Leaving())
     controller.step(20)
     assert (steps, controller.scans, controller["count"]) == ([0, 1, 2, 3, 4], 20, 5)
+
+
+def test_scans_that_a_model_runs_itself_count(project):
+    controller = Controller.load(project)
+
+    class Hasty:
+        has_stepped = False
+
+        def step(self, io, dt):
+            if controller.scans == 5 and not self.has_stepped:
+                self.has_stepped = True
+                controller.step(2)
+            io["count"] = 1
+
+    controller.attach(Hasty())
+    controller.step(14)
+    assert controller.scans == 14
 
 
 def test_io_is_no_dict_that_could_seem_to_lack_a_signal(project):
