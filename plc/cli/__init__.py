@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import sys
 
 from plc.support.numpy_threads import keep_numpy_to_one_thread
@@ -14,8 +13,8 @@ from plc.support.quick_imports import methods_deferred
 def main() -> None:
     gc.set_threshold(20_000)  # importing makes many objects and frees few
     keep_numpy_to_one_thread()
-    from plc.cli.streams import prepare_streams
-    from plc.model.diagnostics import PlcError, ProjectError, printable
+    from plc.cli.streams import abandon_output, prepare_streams, print_error
+    from plc.model.diagnostics import PlcError
 
     prepare_streams()
     try:
@@ -25,11 +24,10 @@ def main() -> None:
         convert_plain_values_here()
         app_for(sys.argv[1:])(prog_name="plc")
     except PlcError as error:
-        text = str(error) if isinstance(error, ProjectError) else f"error: {error}"
-        print(*map(printable, text.split("\n")), sep="\n", file=sys.stderr)
+        print_error(error)
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon_output()
         sys.exit(1)
