@@ -78,8 +78,11 @@ def test_any_value_reads_back_from_its_text(datatype, memories):
         assert repr(from_public(format_value(value, datatype), datatype)) == repr(value)
 
 
-def test_a_real_is_written_as_its_shortest_text():
-    assert format_value(struct.unpack("f", struct.pack("f", 0.1))[0], REAL) == "0.1"
+@pytest.mark.parametrize(
+    "text", ["0.1", "-0.0", "1e-45", "1.234567", "1.0000001", "102.677734", "3.4028235e+38", "-inf", "nan"]
+)
+def test_a_real_is_written_as_its_shortest_text(text):
+    assert format_value(struct.unpack("f", struct.pack("f", float(text)))[0], REAL) == text
 
 
 def test_widening_loses_no_value():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import re
+import struct
 import sys
 from collections.abc import Sequence
 from datetime import date, time, timedelta
@@ -19,7 +20,10 @@ from plc.model.diagnostics import PlcError
 MILLISECOND = 1_000_000
 SECOND = 1_000_000_000
 CONVERTED_KINDS = (Kind.REAL, Kind.TIME)  # users see the other kinds as memory holds them
-_LEAST_NORMAL_REAL = 2.0**-126
+_LEAST_NORMAL_REAL, _LARGEST_REAL = 2.0**-126, 2.0**128 - 2.0**104
+_FROM_ONE_DIGIT = tuple(f"%.{digits}g" for digits in range(1, 10))
+_FROM_SIX_DIGITS = _FROM_ONE_DIGIT[5:]
+_REAL = struct.Struct("<f")
 _RANGES = {name: (scalar.minimum, scalar.maximum) for name, scalar in SCALARS.items()}
 _UNITS = {
     "d": 86_400 * SECOND,
@@ -204,12 +208,17 @@ def to_public(value: Value, datatype: DataType) -> Value:
         if datatype.is_date:
             return date_values.to_object(value, datatype)
         return value / MILLISECOND if value % MILLISECOND else value // MILLISECOND
-    if datatype.kind is Kind.REAL and datatype.width == 4 and math.isfinite(value):
+    return _shortest_decimal(value) if datatype.kind is Kind.REAL and datatype.width == 4 else value
+
+
+def _shortest_decimal(real: float) -> float:
+    """The number with the fewest digits that a REAL stores as this one."""
+    if abs(real) <= _LARGEST_REAL:
         # A normal REAL keeps any six digits, so a shorter decimal shows as six with zeros at the end.
-        for digits in range(6 if abs(value) >= _LEAST_NORMAL_REAL else 1, 10):
-            if datatype.wrap(candidate := float(f"{value:.{digits}g}")) == value:
+        for form in _FROM_SIX_DIGITS if abs(real) >= _LEAST_NORMAL_REAL else _FROM_ONE_DIGIT:
+            if _REAL.unpack(_REAL.pack(candidate := float(form % real)))[0] == real:
                 return candidate
-    return value
+    return real
 
 
 def format_value(value: Value, datatype: DataType) -> str:
