@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import typer
 from plc.frontend.yaml.nodes import Mapping, Node, Sequence, as_list, as_mapping, as_scalar, is_empty
 from plc.frontend.yaml.yamlfile import read_yaml
 from plc.model.diagnostics import PlcError, ProjectError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake, Report
 from plc.model.sources import bundled_projects, read_text
 from plc.model.values import quoted_list, setting_text

@@ -6,7 +6,6 @@ import json
 import time
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from plc.core.queue import WriteQueue
 from plc.core.requests import Force, Mode, ModeCommand, Reason, Refused, Request, Write
 from plc.model.datatypes import Kind, Quality, Value
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program, Signal, Tag
 from plc.model.program.alarms import State
 from plc.model.program.members import SystemInterface

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import NamedTuple
 
 from plc.model.diagnostics import did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.moments import DAY, from_datetime, to_datetime
 from plc.model.values import SECOND, BadValue
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.core.chart_carry import ChartCarry, plan_chart_carries
 from plc.core.conversion import Adjustment, Carry, Conversion, can_convert, overlap
 from plc.core.declarations import Declaration, declaration_of
 from plc.core.requests import Reason, Refused, Write
 from plc.core.state import Move, merged, stateful
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program, Signal
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from plc.core.carry_over import plan_carry_over
 from plc.core.chart_carry import worth_naming
@@ -16,6 +15,7 @@ from plc.core.state import Move
 from plc.core.system.changes import member_changes, moved_members, refuse_what_needs_a_start
 from plc.frontend.successor import build_successor
 from plc.ir.assembly import Build
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Interface, Program
 from plc.model.program.members import members_of
 from plc.model.sources import Sources, is_listing

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc.core.chart_memory import WORKED_BY, ChartMemory, action_of, controls, size_of, state_names
@@ -17,6 +16,7 @@ from plc.core.chart_release import OldAction, Release
 from plc.core.conversion import Adjustment
 from plc.core.listing import listed
 from plc.model.datatypes import BOOL, TIME, Buffer, DataType
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Header, Program, UnknownSignal
 from plc.model.program.chart_networks import Network, are_exclusive, joined, networks_of
 from plc.model.program.charts import HIDDEN_PARTS, Chart, ChartInstance, Part

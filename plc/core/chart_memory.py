@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.charts import Chart, ChartAssociation, ChartStep, Part
 
 # The parts of an action's state that outlast a step, each with the qualifiers that work it.

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from plc.core.chart_memory import WORKED_BY, ChartMemory, action_of, controls
 from plc.core.listing import listed
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.chart_networks import Network
 from plc.model.program.charts import ChartAssociation, ChartStep, Part
 from plc.model.values import parse_duration

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from plc.core.declarations import Declaration
 from plc.model.datatypes import TIME, Buffer, DataType, Kind, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import format_duration, format_value
 
 _MOST_LINES = 100

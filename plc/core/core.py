@@ -6,7 +6,6 @@ import copy
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import assert_never
 
 from plc.core.admission import carried_writes, refuse_field_writes, refuse_if_moved
@@ -22,6 +21,7 @@ from plc.core.requests import ControllerFault, FaultCode, Force, Mode, ModeComma
 from plc.core.state import Move, carry_over
 from plc.core.unseen_writes import UnseenWrites
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import Image
 from plc.model.program import Signal
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, assert_never
 
@@ -12,6 +11,7 @@ from plc.core.listing import listed
 from plc.core.requests import Force
 from plc.model.datatypes import LREAL, TIME, UDINT, ULINT, USINT, Buffer, Quality
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program, Signal
 from plc.model.program.members import require_system
 from plc.model.values import SECOND, format_duration, from_public

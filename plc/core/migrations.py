@@ -6,10 +6,10 @@ Stored data names its revision, which is the number of migrations that its relea
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc.model.datatypes import DataType, Value
+from plc.model.lazy_dataclasses import dataclass
 
 
 class Formula(NamedTuple):

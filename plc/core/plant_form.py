@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
 from plc.backend.llvm.exchange import Copy
@@ -17,6 +17,7 @@ from plc.core.field_inputs import PLANT
 from plc.core.names import write_to
 from plc.core.requests import Request, Write
 from plc.model.datatypes import Kind, Quality
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Interface, Tag, UnknownSignal
 
 Shape = tuple[object, ...]

@@ -15,12 +15,13 @@ An alarm takes one acknowledgement, comment or shelving in each scan.
 from __future__ import annotations
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from plc.core.field_inputs import is_from_field, is_measurement
 from plc.core.requests import Press, Reason, Refused, Request, Write
 from plc.core.unseen_writes import UnseenWrites
+from plc.model.lazy_dataclasses import dataclass
 
 MAX_WAITING_PRESSES = 32  # for each selector
 MAX_WAITING_REQUESTS = 4096

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from plc.core.declarations import Details
@@ -15,6 +15,7 @@ from plc.core.layout import stateful as stateful
 from plc.core.migrations import current_revision
 from plc.model.datatypes import SCALARS, Buffer, DataType, Kind, string
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program, Signal
 
 Move = tuple[int, int, int]  # from an offset, to an offset, so many bytes

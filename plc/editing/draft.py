@@ -6,7 +6,7 @@ import os
 import posixpath
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from plc.editing.file_bytes import digest, encoded_like
 from plc.editing.folder import ProjectFolder
 from plc.model.diagnostics import PlcError, Position
 from plc.model.folders import Listing, would_list
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake
 from plc.model.sources import Sources, is_listing
 

@@ -7,12 +7,13 @@ import re
 import stat
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path, PurePosixPath
 
 from plc.editing.file_bytes import digest
 from plc.model.diagnostics import PlcError
 from plc.model.folders import PROGRAM_SUFFIXES
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.sources import BUNDLED_PREFIX, Sources, bundled, entry_file, is_listing
 
 YAML_SUFFIXES = (".yaml", ".yml")

@@ -9,13 +9,10 @@ import sys
 from plc.host.roles import ProcessRole
 from plc.support.quick_imports import methods_deferred
 
-# The scan must not stop to compile a method. It leaves out only those that it has no use for.
-_NEEDED_BY_THE_SCAN = ("__init__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__")
-
 
 def main(role: ProcessRole) -> None:
     gc.disable()  # until the start is over, since importing makes many objects and frees few
-    with methods_deferred(but=_NEEDED_BY_THE_SCAN if role is ProcessRole.SCAN else ()):
+    with methods_deferred():
         _run(role)
 
 
@@ -42,7 +39,9 @@ def _run(role: ProcessRole) -> None:
 
         board[Board.TARGET_KEY] = target_key()
         from plc.host.scan_process import run_scan
+        from plc.model.lazy_dataclasses import stop_deferring
 
+        stop_deferring()
         gc.freeze()
         gc.enable()
         run_scan(supervisor, orders.token, board)

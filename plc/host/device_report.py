@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
+
+from plc.model.lazy_dataclasses import dataclass
 
 _ERROR_KINDS = ("timeout", "link", "refused_read", "refused_write", "dropped_write")
 

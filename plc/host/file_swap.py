@@ -10,10 +10,11 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.support.file_lock import lock
 
 _FROM_WORKING_FOLDER, _EXCHANGE = -100, 2  # for Linux's renameat2

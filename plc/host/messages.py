@@ -15,10 +15,10 @@ A `generation` counts the online changes. It names the program for which a messa
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, Self, TypeVar, dataclass_transform, get_args
 
 from plc.core.requests import FaultCode, Mode
+from plc.model.lazy_dataclasses import dataclass
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

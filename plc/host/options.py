@@ -5,13 +5,13 @@ from __future__ import annotations
 import dataclasses
 import secrets
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from plc.core.calendar import TimeSetting
 from plc.core.requests import Mode
 from plc.host.log_lines import LogFormat
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.members import Endpoint as Endpoint
 from plc.model.sources import Sources
 from plc.model.values import SECOND

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from plc.core.recording.file import project_from_json
 from plc.frontend.yaml.reader import read_project
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program
 from plc.model.report import Report, Skip
 from plc.model.sources import BUNDLED_PREFIX, Sources, bundled, bundled_projects, entry_file

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc import ir
 from plc.ir.costs import worst_cost
@@ -14,6 +14,7 @@ from plc.ir.meter import Meter
 from plc.ir.polled_qualities import PolledQualities
 from plc.model.datatypes import DINT, LINT, TIME, ULINT, DataType, Value
 from plc.model.diagnostics import PlcError, Problem, Span
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import LARGE, pages_of
 from plc.model.program import (
     Diagram,

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from plc.ir.operations import evaluate
 from plc.model.datatypes import BOOL, DataType, Kind, Value
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass(eq=False)

@@ -10,13 +10,13 @@ at the start. That is right only if no lane sees another's stores, which `in_lan
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from plc.ir.columns import Column, Columns, with_operands
 from plc.ir.nodes import Assign, Call, Const, Copy, Exit, If, Label, Load, Op, Scope, Statement, Store, Var
 from plc.ir.operations import LIBM
 from plc.model.datatypes import BOOL, USINT, Kind
+from plc.model.lazy_dataclasses import dataclass
 
 _MOST_PLACES = 300
 _MOST_NODES = 5000

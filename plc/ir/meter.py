@@ -16,12 +16,13 @@ The budget of passes cannot do that alone, since one pass may search a long stri
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc import ir
 from plc.ir.costs import PASS, REMAINDER_BIT, own_cost
 from plc.model.datatypes import LINT, LREAL
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 
 _CHEAP = 40  # paying apart for less than this would take about as long as running it
 _DEAREST = 2**36  # so that no product of a cost and a count overflows

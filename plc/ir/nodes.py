@@ -8,10 +8,11 @@ so a long chain is broken up with `Assign`.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.model.datatypes import DataType, Value
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass(slots=True, eq=False)

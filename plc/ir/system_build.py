@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from plc.ir.assembly import Build
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass

@@ -5,11 +5,12 @@ Code asks a record what to do, and never which dialect it is. docs/dialects.md h
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cache
 
 from plc.model.datatypes import INT, WORD, DataType
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import MILLISECOND, SECOND
 
 

@@ -7,11 +7,12 @@ values, so one address reaches both.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache, cached_property
 
 from plc.model import datatypes
 from plc.model.datatypes import SCALARS, DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 
 
 def aligned(offset: int, alignment: int) -> int:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import re
 import struct
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, IntEnum
 from typing import Any
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import PagedBytes
 
 Buffer = bytes | bytearray | memoryview

@@ -6,8 +6,8 @@ import heapq
 import itertools
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.quick_values import quick_value
 
 _QUOTED_WIDTH = 160

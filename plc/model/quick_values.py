@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar, dataclass_transform
+
+from plc.model.lazy_dataclasses import dataclass
 
 _Class = TypeVar("_Class", bound=type)
 

@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from plc.model.encodings import decoded
 from plc.model.folders import ENTRY_NAMES as ENTRY_NAMES
 from plc.model.folders import OPENPLC_ENTRY, PROGRAM_SUFFIXES, Listing, Walk
 from plc.model.foreign_formats import format_by_name
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.text_size import MAX_FILE_BYTES as MAX_FILE_BYTES
 from plc.model.text_size import TooLarge, check_bytes, check_text
 

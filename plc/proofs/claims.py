@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from plc import ir
 from plc.frontend.checks import conditions
 from plc.frontend.checks.names import Names
 from plc.model.diagnostics import PlcError, Span
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Signal
 from plc.model.program.checks import Check, CheckKind
 from plc.proofs.workspace import Workspace

@@ -9,12 +9,13 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import reduce
 
 from plc import ir
 from plc.core.requests import AlarmAction, Force, Press, Write
 from plc.model.datatypes import BOOL, TIME, UINT, ULINT, USINT, DataType, Kind, Quality, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.moments import DAY
 from plc.model.program import Selector, Signal, Tag
 from plc.model.program.alarms import Alarm, Cell, Order

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from random import Random
 
 import numpy as np
@@ -18,6 +17,7 @@ from plc.backend.smt.cells import Cell
 from plc.backend.smt.samples import Column
 from plc.backend.smt.solver import Steps
 from plc.model.datatypes import Kind, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.proofs.claims import Claim
 from plc.proofs.player import ALWAYS, EVENT, MOST_DRIVERS, Driver, Events, Player, Stop, Trace
 from plc.proofs.rig import Rig

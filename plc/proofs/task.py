@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from plc.frontend import loader
 from plc.frontend.checks import conditions
 from plc.frontend.checks.names import Names
 from plc.ir.assembly import Build
 from plc.model.diagnostics import PlcError, did_you_mean, first_few
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program, Role, Signal, UnknownSignal
 from plc.model.program.checks import Check, CheckKind
 from plc.proofs.claims import claim_of

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc import ir
@@ -11,6 +10,7 @@ from plc.backend.smt.cells import Cell
 from plc.backend.smt.terms import plain_type
 from plc.ir.assembly import Build
 from plc.model.datatypes import UDINT, ULINT, DataType, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program
 
 SLOT = 8  # bytes

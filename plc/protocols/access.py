@@ -12,13 +12,13 @@ import tempfile
 import threading
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
 from plc.host.options import RunOptions
 from plc.model.diagnostics import PlcError, printable
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.sources import decode, read_bytes
 
 ANONYMOUS = "anonymous"  # in a users file, it lets clients read without signing in

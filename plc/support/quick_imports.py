@@ -1,9 +1,10 @@
 """Takes two costs out of loading our modules and those of asyncua.
 
-`@dataclass` writes up to six methods as text, and compiles each. With about a thousand such classes that was a third of
-a start, and most of the methods are never called. So within `methods_deferred` a method is compiled when it is first
-looked up, by the same function of `dataclasses` and from the same text. That takes two private names of Python 3.11
-and 3.12. Later versions lack one of them, and keep their own way, which compiles once for each class.
+`@dataclass` writes up to six methods as text, and compiles each. asyncua has hundreds of such classes, and most of
+their methods are never called. (Our own use `plc.model.lazy_dataclasses`.) So within `methods_deferred` a method is
+compiled when it is first looked up, by the same function of `dataclasses` and from the same text. That takes two
+private names of Python 3.11 and 3.12. Later versions lack one of them, and keep their own way, which compiles once for
+each class.
 
 Only the `plc` command and its children defer methods. In a user's process, `dataclasses` is left as it is.
 """
@@ -12,12 +13,12 @@ from __future__ import annotations
 
 import dataclasses
 import gc
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-_PACKAGES = ("plc.", "asyncua.")  # any other class, such as one of a user's plant model, is left alone
+_PACKAGE = "asyncua."  # any other class, such as one of a user's plant model, is left alone
 _MANY_OBJECTS = 20_000
 _private: Any = dataclasses
 _compile_method, _process_class = vars(dataclasses).get("_create_fn"), vars(dataclasses).get("_process_class")
@@ -38,12 +39,12 @@ def collector_paused() -> Iterator[None]:
 
 
 @contextmanager
-def methods_deferred(but: Collection[str] = ()) -> Iterator[None]:
-    """Applies to the dataclasses that are defined meanwhile. The methods named in `but` are compiled at once."""
+def methods_deferred() -> Iterator[None]:
+    """Applies to the dataclasses that are defined meanwhile."""
     if not (_compile_method and _process_class) or _private._create_fn is not _compile_method:
         yield
         return
-    _private._create_fn, _private._process_class = partial(_method, but), _class
+    _private._create_fn, _private._process_class = _method, _class
     try:
         yield
     finally:
@@ -52,16 +53,16 @@ def methods_deferred(but: Collection[str] = ()) -> Iterator[None]:
 
 def _class(cls: type, *options: Any, **more: Any) -> Any:
     assert _process_class
-    if not cls.__doc__ and cls.__module__.startswith(_PACKAGES):
+    if not cls.__doc__ and cls.__module__.startswith(_PACKAGE):
         cls.__doc__ = cls.__name__  # or `dataclasses` makes one from the signature, and so looks up `__init__`
     return _process_class(cls, *options, **more)
 
 
-def _method(but: Collection[str], name: str, *text: Any, **context: Any) -> Any:
+def _method(name: str, *text: Any, **context: Any) -> Any:
     assert _compile_method
     make = partial(_compile_method, name, *text, **context)
-    is_ours = (context.get("globals") or {}).get("__name__", "").startswith(_PACKAGES)
-    return _Deferred(name, make) if is_ours and name not in but else make()
+    is_asyncuas = (context.get("globals") or {}).get("__name__", "").startswith(_PACKAGE)
+    return _Deferred(name, make) if is_asyncuas else make()
 
 
 class _Deferred:

@@ -9,7 +9,6 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -29,6 +28,7 @@ from plc.core.recording.file import Recording
 from plc.core.recording.replay import Replay
 from plc.frontend import loader
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.sources import bundled_projects, entry_file
 from plc.testing.checks import described, unexpected_failures, unknown_breaks
 from plc.testing.commands import commands_for, signal_at_fault, signed_by_test

@@ -6,10 +6,11 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, TypedDict
 
 from plc.model.diagnostics import printable
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.charts import last_call
 
 if TYPE_CHECKING:

@@ -7,10 +7,11 @@ import io
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, fields
 from typing import Any
 
 from plc.model.diagnostics import printable
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address, Encoding, Interface, OpcUaSettings, Selector, Table, Tag
 from plc.model.program.members import SystemInterface
 from plc.model.program.modbus import REFERENCE_TABLES

@@ -40,11 +40,11 @@ OPTIONS = [dict(zip(FLAGS, values, strict=True)) for values in itertools.product
 needs_hook = pytest.mark.skipif(sys.version_info >= (3, 13), reason="later versions defer nothing")
 
 
-def define(monkeypatch, options, name="plc.sample"):
+def define(monkeypatch, options, name="asyncua.sample"):
     module = types.ModuleType(name)
     module.OPTIONS = options
     monkeypatch.setitem(sys.modules, name, module)
-    monkeypatch.setattr(sys.modules["plc"], "sample", module, raising=False)
+    monkeypatch.setitem(sys.modules, "asyncua", types.ModuleType("asyncua"))
     exec(SOURCE, vars(module))
     return module
 
@@ -87,9 +87,9 @@ def test_each_kind_of_dataclass_behaves_alike(monkeypatch):
 
 @needs_hook
 def test_a_method_is_compiled_on_first_use_and_then_costs_nothing(monkeypatch):
-    with methods_deferred(but=["__eq__"]):
+    with methods_deferred():
         methods = vars((module := define(monkeypatch, {})).Valve)
-    assert inspect.isfunction(methods["__eq__"]) and not inspect.isfunction(methods["__init__"])
+    assert not inspect.isfunction(methods["__init__"])
     module.Valve("a")
     assert inspect.isfunction(methods["__init__"])
     assert module.Pump.__doc__ == "Has a speed."

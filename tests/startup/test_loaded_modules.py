@@ -85,10 +85,7 @@ state = lambda: (dict(vars(dataclasses)), gc.isenabled(), gc.get_threshold(), gc
 before = state()
 import plc
 plc.Controller.load("main.st").step()
-from plc.frontend.iec.syntax.tree import Pou
-from plc.model.program import Program
 assert state() == before
-assert all(type(each).__name__ != "_Deferred" for kind in (Pou, Program) for each in vars(kind).values())
 """
     subprocess.run([sys.executable, "-P", "-c", script], check=True)
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple, assert_never
 
 from plc import ir
@@ -22,6 +22,7 @@ from plc.backend.smt.memory import Changes, Key, MemoryPlan, SymbolicMemory
 from plc.backend.smt.terms import Term, full_range, plain_type, variable
 from plc.model.datatypes import ULINT
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 
 LOOP = "the loop"  # how the name of a variable begins that stands for what a loop works out
 _MOST_STEPS = 1_500_000  # statements run and terms made

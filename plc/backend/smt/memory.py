@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc import ir
 from plc.backend.smt.algebra import Algebra
@@ -11,6 +11,7 @@ from plc.backend.smt.bounds import Bounds
 from plc.backend.smt.cells import Cell, Cells
 from plc.backend.smt.terms import UNSIGNED, Term, variable
 from plc.model.datatypes import BOOL, DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 
 LARGE_ARRAY = "a large array"  # the name of a variable that stands for an element of one
 _NAN_BITS = {4: 0x7F800000, 8: 0x7FF0000000000000}  # the bits that every NaN has

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from plc.backend.smt.abstract_runs import AbstractRuns
@@ -22,6 +22,7 @@ from plc.backend.smt.solver import Steps
 from plc.backend.smt.system import System
 from plc.backend.smt.terms import Term, variables_of
 from plc.backend.smt.unrolling import Run
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from plc.backend.smt.algebra import Algebra, Rewriter
 from plc.backend.smt.terms import Term, subterms
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass(repr=False)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Generic
 
 from plc.backend.smt.solver import GaveUp, Result, Steps
+from plc.model.lazy_dataclasses import dataclass
 
 _TURN = 0.01  # seconds
 

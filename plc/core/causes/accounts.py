@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import NamedTuple
 
 from plc.core.causes.cells import Cell
 from plc.core.causes.steps import Write
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 
 
 class End(Enum):

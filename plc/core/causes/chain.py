@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import count
 
 from plc.core.causes import outside
@@ -18,6 +18,7 @@ from plc.core.past.moment import Entry
 from plc.core.past.past import Past
 from plc.core.requests import Mode
 from plc.model.datatypes import Kind, Quality, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Signal, Tag
 
 MOST_LINKS = 1000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 from ctypes import addressof
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property, partial
 
 from plc.backend.llvm.native import NativeCode, Runner, pinned
@@ -23,6 +23,7 @@ from plc.core.requests import Force
 from plc.ir.assembly import Build
 from plc.ir.system_build import SystemBuild
 from plc.model.datatypes import Buffer, Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.members import Member, members_of
 
 _MOST_BYTES = 100_000_000  # of the scans that are kept

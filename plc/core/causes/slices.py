@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from plc.core.causes.cells import Aspect, Cell
@@ -22,6 +22,7 @@ from plc.core.causes.scans import Scan, Traced
 from plc.core.causes.steps import Entry, Located, Step, Write
 from plc.ir.operations import COMPARISONS
 from plc.model.datatypes import USINT, Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.diagram import PREVIOUS
 
 _EDGES = ("_last", "_started", "_running", "_measured")  # how the fields begin that only remember the scan before

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc import ir
 from plc.model.datatypes import DataType, Value
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass(slots=True, eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc import ir
 from plc.core.causes.effort import Effort
@@ -14,6 +14,7 @@ from plc.ir.assembly import Build
 from plc.ir.operations import COMPARISONS, evaluate
 from plc.model.datatypes import BOOL, USINT, DataType, Kind, Value
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Header
 
 MOST_STEPS = 600_000  # of one scan

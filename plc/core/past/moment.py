@@ -7,11 +7,11 @@ Between two scans lie forces, loads and changes of mode, and `after` counts thos
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from plc.core.wording import describe_mode, describe_request
 from plc.model.datatypes import TIME
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import format_value
 
 if TYPE_CHECKING:

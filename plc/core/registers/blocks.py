@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from plc.core.registers import pdus
 from plc.core.registers.pdus import Extent
 from plc.core.registers.points import Point
+from plc.model.lazy_dataclasses import dataclass
 
 _ALL_BITS = 0xFFFF
 _GAP_REGISTERS, _GAP_BITS = 8, 128  # reading this many unused ones is quicker than another request

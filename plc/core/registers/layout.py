@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
 from plc.core.registers import codec
 from plc.core.registers.conversion import Conversion, conversion
 from plc.core.registers.pdus import Extent
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address, ByteOrder, Encoding, Interface, Selector, Table, Tag
 from plc.model.program.modbus import SYSTEM_BLOCK_REGISTERS
 

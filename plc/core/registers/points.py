@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ from plc.core.registers.conversion import Conversion, conversion
 from plc.core.registers.pdus import Extent
 from plc.model import date_values
 from plc.model.datatypes import UINT, DataType, Kind, Quality, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address, Device, FieldPoint, Interface, Tag
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from plc.core.alarms.tap import AlarmTap
@@ -12,6 +11,7 @@ from plc.core.machine import Code, Memory
 from plc.core.page_tracker import PageTracker
 from plc.core.requests import FaultCode, Mode
 from plc.model.datatypes import UINT, ULINT
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import Image
 from plc.model.program import Header
 from plc.model.program.members import REASON, Member, SystemInterface

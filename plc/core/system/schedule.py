@@ -13,12 +13,13 @@ A member that is only read needs no turns. It runs the scans that it owes in one
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.core.system.address_map import AddressMap
 from plc.core.system.link import Host, Link
 from plc.core.system.members import MemberRunners
 from plc.core.system.outbox import Occasion
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Header
 from plc.model.program.members import Member, SystemInterface
 

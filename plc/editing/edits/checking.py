@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 
 from plc.editing.edits.project import Project, Scope
 from plc.frontend.yaml import nodes
@@ -23,6 +22,7 @@ from plc.ir.assembly import Assembly
 from plc.library.dialects import NATIVE
 from plc.model.datatypes import DataType
 from plc.model.diagnostics import PlcError, Problem
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake, Skip
 from plc.model.values import MILLISECOND
 from plc.support.stack import deep_stack

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
+
+from plc.model.lazy_dataclasses import dataclass
 
 _MOST_LISTED = 8
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.editing.edits import kinds, names, settings
 from plc.editing.edits.check_names import move_into_block
@@ -35,6 +35,7 @@ from plc.frontend.yaml.reader import BLOCK_KEYS
 from plc.library.blocks import BlockType, Generic
 from plc.model.datatypes import DataType, Kind
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import MISSING, dataclass, field, fields, replace
+from dataclasses import MISSING, field, fields, replace
 from typing import Any
 
 from plc.editing.edits.text.document import SECTIONS
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 
 MAX_STEPS = 1000
 _MAX_DEPTH = 6

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import product
 
 from plc.editing.edits import settings
@@ -19,6 +18,7 @@ from plc.frontend.yaml.reader import BLOCK_KEYS
 from plc.library.blocks import BlockType, Pin
 from plc.library.blocks.defined import MAX_NUMBERED_PINS
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 
 _IN_ANY_ORDER = ("AND", "OR", "XOR", "ADD", "MUL", "EQ", "MIN", "MAX")
 

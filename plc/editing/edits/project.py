@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import PureWindowsPath
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from plc.frontend.program_texts import is_program_text
 from plc.frontend.yaml.reader import MAX_FILES
 from plc.library.blocks import BlockType, find_block
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.sources import BUNDLED_PREFIX, Sources, is_listing
 
 # `x: BOOL` is short for `x: {type: BOOL}`.

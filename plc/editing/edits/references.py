@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc.editing.edits.project import Part, Project, Scope
@@ -15,6 +14,7 @@ from plc.frontend.yaml.model import Term
 from plc.frontend.yaml.reader import BLOCK_KEYS, read_term
 from plc.ir.alarm_table import SIGNAL_NAMES
 from plc.library.blocks import BlockType
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.alarms import LIMITS
 from plc.model.program.devices import DEVICE_SIGNALS
 from plc.model.report import Mistake

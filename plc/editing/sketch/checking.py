@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from plc.frontend.yaml.checked import CheckedMacro
@@ -24,6 +24,7 @@ from plc.ir.assembly import Assembly, OutOfMemory
 from plc.library.blocks import BlockType
 from plc.library.dialects import NATIVE, Dialect, edition
 from plc.model.diagnostics import PlcError, Position, Problem, ProjectError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Report, Skip
 from plc.model.sources import Sources
 from plc.model.text_size import TooLarge

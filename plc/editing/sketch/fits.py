@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import cast
 
 from plc.editing.sketch.boxes import list_boxes
@@ -13,6 +12,7 @@ from plc.frontend.yaml.checked import CheckedMacro
 from plc.frontend.yaml.rewiring import Section, Target
 from plc.frontend.yaml.trials import Trials
 from plc.model.diagnostics import PlcError, Problem
+from plc.model.lazy_dataclasses import dataclass
 
 _MOST_CONSTANTS = 200
 

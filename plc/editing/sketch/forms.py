@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from plc.frontend.yaml import alarm_settings, checker, constants, reader
 from plc.frontend.yaml.modbus_schema import ADDRESS
 from plc.frontend.yaml.schema import described_key
 from plc.model.datatypes import NAMED_TYPES
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.alarms import LIMITS
 
 _KEYS = {

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from plc.model.diagnostics import Problem
+from plc.model.lazy_dataclasses import dataclass
 
 BoxKind = Literal["block", "input", "output", "command", "alarm", "parameter", "device"]
 SECTIONS: dict[BoxKind, str] = {

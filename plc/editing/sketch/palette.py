@@ -6,7 +6,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache
 
 from plc.editing.sketch.block_pins import macro_inputs, macro_outputs
@@ -19,6 +19,7 @@ from plc.library.blocks import BlockError, BlockType, Pin, block_names, find_blo
 from plc.library.blocks.library import FAMILIES, family_blocks
 from plc.library.blocks.reference import default_text, type_text
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 
 _FIRST_SENTENCE = re.compile(r".*?\.(?=\s|$)|.*")
 _POU = re.compile(r"^\s*FUNCTION(?:_BLOCK)?\s+(?:(?:PUBLIC|INTERNAL|FINAL)\s+)*(\w+)", re.IGNORECASE | re.MULTILINE)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
 
 from plc.frontend.loader import build, is_iec
@@ -12,6 +12,7 @@ from plc.frontend.system.projects import Projects
 from plc.frontend.system.reader import read_members, system_root
 from plc.frontend.yaml.reader import read_libraries
 from plc.model.diagnostics import PlcError, Problem, ProjectError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.sources import Sources
 
 IEC_PROGRAM = "This program is written in the IEC languages, so it has no blocks to draw. Edit its files as text."

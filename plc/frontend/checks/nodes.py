@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from plc import ir
 from plc.frontend.iec.lower.expressions import ExpressionLowering
 from plc.frontend.iec.typed import tree
 from plc.library import types
 from plc.library.values import BAD, QUALITY, Value, worst
 from plc.model.datatypes import LINT, Quality
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass(slots=True, eq=False)

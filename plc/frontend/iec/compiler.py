@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from plc.frontend.iec.check.passes import check_program, unused_pous
 from plc.frontend.iec.check.scope import Environment
@@ -23,6 +22,7 @@ from plc.frontend.iec.typed.symbols import SymbolTable
 from plc.ir.assembly import Assembly
 from plc.library.dialects import Dialect
 from plc.model.diagnostics import Problem
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.sources import Sources, is_listing
 
 

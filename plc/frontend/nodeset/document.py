@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from plc.frontend.nodeset import codes
 from plc.frontend.xml_parser import Flaw, XmlParser
 from plc.model.diagnostics import Position, Problem, ProjectError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.nodeset import STANDARD_URI, ModelVersion, NodeClass
 from plc.model.xml_values import Xml
 

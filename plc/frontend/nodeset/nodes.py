@@ -5,13 +5,14 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.nodeset import codes
 from plc.frontend.nodeset.companions import ModelFiles
 from plc.frontend.nodeset.document import NODE_CLASSES, Document, Element
 from plc.frontend.nodeset.standard_types import USUAL_ALIASES
 from plc.model.diagnostics import Position
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.nodeset import (
     HAS_MODELLING_RULE,
     HAS_TYPE_DEFINITION,

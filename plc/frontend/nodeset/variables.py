@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.nodeset import codes
 from plc.frontend.nodeset.names import Paths, plain_name
@@ -28,6 +28,7 @@ from plc.model.datatypes import (
     Value,
     string,
 )
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.nodeset import PROJECT_URI_START, WRITABLE, Binding, ModelNode, NodeClass
 from plc.model.report import Mistake, Report
 from plc.model.values import MILLISECOND

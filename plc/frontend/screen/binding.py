@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.screen.files import ScreenFiles
 from plc.frontend.screen.picture import Drawn, Picture
@@ -12,6 +12,7 @@ from plc.frontend.screen.terms import Sort, Term
 from plc.frontend.yaml import fields
 from plc.frontend.yaml.nodes import Mapping, Node, Sequence
 from plc.model.datatypes import LREAL, TIME
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake, Report
 from plc.model.values import MILLISECOND
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.screen import codes
 from plc.frontend.screen.faceplate_roles import COMMANDS, FEEDBACK, MARKS, NUMBERS, REASONS, ROLES
@@ -12,6 +12,7 @@ from plc.frontend.yaml.fields import check_keys, read_choice
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, as_list, as_scalar
 from plc.model.datatypes import BOOL, Kind
 from plc.model.diagnostics import did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.formulas import Constant, Formula, Gate, Name, gate, negated
 from plc.model.report import Mistake, Report, Skip
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from plc.frontend.screen import codes
 from plc.frontend.yaml.nodes import Node, as_scalar
 from plc.model.diagnostics import did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Program, Tag, UnknownSignal
 from plc.model.program.alarms import Alarm
 from plc.model.report import Located, Mistake

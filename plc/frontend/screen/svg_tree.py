@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from html.entities import html5
 
 from plc.frontend.screen import codes
 from plc.frontend.xml_parser import Flaw, XmlParser
 from plc.model.diagnostics import Position
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake
 
 SVG = "http://www.w3.org/2000/svg"

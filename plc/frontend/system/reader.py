@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping as Given
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc.frontend.yaml.fields import check_keys, expanded, read_choice, read_number, section
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, as_scalar
@@ -12,6 +12,7 @@ from plc.frontend.yaml.reader import check_format
 from plc.frontend.yaml.yamlfile import read_yaml
 from plc.library.dialects import DIALECTS
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.members import ONLY, Endpoint
 from plc.model.report import Mistake, Report, Skip
 from plc.model.sources import Sources

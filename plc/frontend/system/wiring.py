@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.system.reader import MemberSpec
 from plc.frontend.yaml.hints import suggest
 from plc.frontend.yaml.nodes import Scalar
 from plc.model.diagnostics import did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Device, Program
 from plc.model.report import Mistake, Report
 

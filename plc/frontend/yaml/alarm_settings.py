@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from plc.frontend.yaml.reader import read_connection
 from plc.ir.alarm_table import Timing
 from plc.model.datatypes import LREAL, REAL, TIME, DataType, Kind
 from plc.model.diagnostics import without_controls
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.alarms import (
     DEFAULT_MAX_SHELVE,
     DEFAULT_PRIORITY,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from plc.frontend.yaml.alarm_settings import Cause
@@ -10,6 +10,7 @@ from plc.frontend.yaml.model import BlockSpec, MacroSpec, Parameters, Term
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar
 from plc.library.blocks import Port, Specialization
 from plc.model.datatypes import DataType, Value
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import chain
 
 from plc import ir
@@ -14,6 +14,7 @@ from plc.ir.assembly import Assembly
 from plc.library import text_routines
 from plc.library.blocks import CALENDAR_OFFSET, QUALITY, Operand, Place, Port, Specialization
 from plc.model.datatypes import DINT, DataType, Kind, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Signal
 from plc.model.program.diagram import PREVIOUS
 from plc.model.program.program import LabelledWire

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from plc import ir
 from plc.frontend.yaml.alarm_tags import AlarmTags
@@ -20,6 +19,7 @@ from plc.library.hazards.operations import Risk
 from plc.library.hazards.taints import Taints, in_memory, joined, only_if, raise_flags, taints_of, through_gate
 from plc.library.workspace import Workspace
 from plc.model.datatypes import BOOL
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Signal, Tag
 from plc.model.program.diagram import PREVIOUS
 from plc.model.program.hazards import HazardKind

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from plc.frontend.yaml.nodes import Entry, Mapping, Node, Scalar
 from plc.model.datatypes import DataType, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.checks import CheckKind
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from plc.model.diagnostics import Position, Span
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc.frontend.yaml.fields import check_keys, read_flag, read_number
 from plc.frontend.yaml.model import Parameters
 from plc.frontend.yaml.nodes import Mapping, Scalar, as_list, as_mapping, as_scalar
 from plc.ir.assembly import Assembly
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import OpcUaSettings
 from plc.model.program.nodeset import STANDARD_URI
 from plc.model.report import Mistake, Report

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import yaml
 
 from plc.frontend.yaml.nodes import Mapping, Node, Scalar, Sequence, is_empty
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake, Report
 
 MAX_NESTING = 32

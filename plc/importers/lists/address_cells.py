@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from plc.importers.lists.sheets import Lost
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Table
 from plc.model.program.modbus import REFERENCE_TABLES
 

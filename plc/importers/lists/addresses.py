@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from plc.importers.lists import words
 from plc.importers.lists.address_cells import ListedAddress, looks_hexadecimal, read_address
@@ -16,6 +16,7 @@ from plc.importers.lists.options import Options
 from plc.importers.lists.register import Register
 from plc.importers.lists.sheets import Lost
 from plc.model.datatypes import Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address, Table
 from plc.model.program.modbus import ADDRESSES, REGISTER_BITS
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from plc.importers.lists import words
@@ -14,6 +13,7 @@ from plc.importers.lists.headings import Role, roles_of
 from plc.importers.lists.numbers import is_blank, whole_number
 from plc.importers.lists.options import Options, same
 from plc.importers.lists.sheets import Lost
+from plc.model.lazy_dataclasses import dataclass
 
 _CELLS_THAT_TELL = 300
 _STEPS_OF_NO_CHANCE = 4  # so many rows do not climb with their addresses by chance

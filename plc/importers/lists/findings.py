@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.importers.quoting import one_line
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 
 _MOST_QUESTIONS = 30
 _MOST_ROWS_NAMED = 5

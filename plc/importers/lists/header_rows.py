@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import islice
 
 from plc.importers.lists import words
@@ -15,6 +15,7 @@ from plc.importers.lists.headings import Role, count_headings, roles_of
 from plc.importers.lists.options import Options, same
 from plc.importers.lists.sheets import MAX_COLUMNS, Sheet
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 
 _MOST_HEADERS = 200
 _MOST_ROWS_SEARCHED = 1000  # for headings, among those that hold no number

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from plc.editing.new_project import PROJECT_FILE
@@ -24,6 +23,7 @@ from plc.importers.lists.widths import Widths, read_types
 from plc.importers.quoting import one_line
 from plc.importers.tag_names import distinct, tag_name
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.sources import read_bytes
 
 _OTHER_FILES = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Generic, Literal, TypeVar
 
 from plc.importers.lists import words
@@ -12,6 +12,7 @@ from plc.importers.lists.findings import Place
 from plc.importers.lists.headings import Role
 from plc.importers.lists.numbers import read_number
 from plc.importers.quoting import one_line
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Table
 
 T = TypeVar("T")

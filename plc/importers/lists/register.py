@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 
 from plc.importers.lists.findings import Place
@@ -10,6 +10,7 @@ from plc.importers.lists.headings import Role
 from plc.importers.lists.rows import Row
 from plc.importers.lists.words import Access, ListedType
 from plc.model.datatypes import LREAL, REAL, UINT, DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address, Table, register_count
 
 _LARGEST_REAL = Fraction(3 * 10**38)
@@ -19,7 +20,7 @@ _LARGEST_REAL = Fraction(3 * 10**38)
 class Register:
     row: Row
     listed_type: ListedType | None = None
-    address: Address = Address(Table.HOLDING, 0)  # noqa: RUF009
+    address: Address = Address(Table.HOLDING, 0)
     span: int | None = None  # the registers that its address covers, as in 1001-1002
     bits: str = ""  # as listed, if it is a part of a register that can be no tag of its own
     wire: DataType = UINT

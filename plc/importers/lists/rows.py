@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc.importers.lists import words
 from plc.importers.lists.address_cells import looks_hexadecimal, read_address
@@ -24,6 +24,7 @@ from plc.importers.lists.options import Options, same
 from plc.importers.lists.sheets import Lost, Sheet
 from plc.model.datatypes import Kind
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Table
 
 _NUMBERS = (Role.SCALE, Role.OFFSET, Role.MIN, Role.MAX, Role.VALUE)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 
 MAX_FILE_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 32_000_000

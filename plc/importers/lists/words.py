@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 import struct
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 
 from plc.importers.lists.headings import folded
 from plc.model.datatypes import SCALARS, DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Table
 
 ORDERS = ("ABCD", "CDAB", "BADC", "DCBA")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from plc.editing.new_project import PROJECT_FILE
@@ -17,6 +16,7 @@ from plc.importers.quoting import one_line, yaml_text
 from plc.importers.tag_names import distinct
 from plc.model.datatypes import Kind
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.nodeset import NodeClass
 from plc.model.report import Report
 from plc.model.sources import Sources

@@ -9,13 +9,13 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from plc import ir
 from plc.model.datatypes import DINT, DataType, Kind, Value
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import LibraryBlock
 from plc.model.program.charts import ChartInstance
 

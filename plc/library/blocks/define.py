@@ -10,11 +10,12 @@ place of a `step`.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Literal
 
 from plc.library.blocks.api import Generic, Option, OptionValue, Pin
 from plc.model.datatypes import BOOL, INT, REAL, WORD, DataType, Kind, Quality, Value
+from plc.model.lazy_dataclasses import dataclass
 
 _INTEGERS = frozenset({Kind.SIGNED, Kind.UNSIGNED, Kind.BITS})
 ANY = Generic("ANY", frozenset(Kind))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from plc import ir
 from plc.library.values import GOOD, QUALITY
 from plc.model.datatypes import BOOL, DINT, LINT, LREAL, DataType, Kind, common_type
+from plc.model.lazy_dataclasses import dataclass
 
 
 class Symbol(NamedTuple):

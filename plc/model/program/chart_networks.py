@@ -15,9 +15,10 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.charts import Chart, ChartStep, ChartTransition
 
 

@@ -5,10 +5,10 @@ Signal names in a chart are relative, as in a diagram: in the instance `line.mix
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.diagram import Diagram
 
 TIMED_QUALIFIERS = ("L", "D", "SD", "DS", "SL")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 from typing import Final, NamedTuple
 
 from plc.model.datatypes import DataType
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 
 
 class CheckKind(Enum):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from plc.model.lazy_dataclasses import dataclass
 
 DEVICE_SIGNALS = {"online": "The device answers", "write_failed": "The device has refused a write"}
 

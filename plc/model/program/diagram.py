@@ -5,11 +5,12 @@ Signal names in it are relative: inside the instance `player.score`, the name `s
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple, get_args
 
 from plc.model.datatypes import DataType, Value
 from plc.model.diagnostics import Position
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.formulas import Formula, Logic
 from plc.model.quick_values import quick_value
 

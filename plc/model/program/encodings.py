@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from itertools import product
 
 from plc.model.datatypes import DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.modbus import register_count
 
 

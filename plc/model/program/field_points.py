@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from plc.model.datatypes import DataType, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.encodings import ByteOrder, Encoding
 from plc.model.program.modbus import Address
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
 
 from plc.model.diagnostics import Span
+from plc.model.lazy_dataclasses import dataclass
 
 
 class HazardKind(Enum):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 from plc.model.datatypes import DataType, Quality, Readable, Value
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import AnyImage, Patch, Span, patched
 from plc.model.program.alarms import Alarm, AlarmTable
 from plc.model.program.checks import CheckWatch

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.modbus import Table
 
 

@@ -8,12 +8,12 @@ A member's part is just what its memory would be if it ran alone, so members of 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from plc.model.datatypes import ULINT, Buffer, Quality, Readable, string
 from plc.model.diagnostics import PlcError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import Image, Patch, patched
 from plc.model.program.devices import Device
 from plc.model.program.interface import Interface, Tag

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, IntEnum
 
 from plc.model.datatypes import DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 
 ADDRESSES = 65_536  # in each table
 REGISTER_BITS = 16

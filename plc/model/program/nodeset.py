@@ -7,10 +7,11 @@ import pickle
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import IntEnum
 from typing import NamedTuple
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.xml_values import Xml
 
 STANDARD_URI = "http://opcfoundation.org/UA/"

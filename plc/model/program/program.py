@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Final, NamedTuple
 
 from plc.model.datatypes import Value
 from plc.model.diagnostics import Problem
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.charts import ChartInstance
 from plc.model.program.checks import Check
 from plc.model.program.diagram import Diagram, Labels

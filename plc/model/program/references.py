@@ -5,10 +5,11 @@ A compile collects these only if its `Sources` ask for them, since only the cros
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from plc.model.diagnostics import Position
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.interface import Signal
 
 BARE = "$"  # the path `$Scale` opens the diagram with the key `Scale`, in no instance and so without values

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
+
+from plc.model.lazy_dataclasses import dataclass
 
 FILES = "/files/"  # where the pictures are served
 PAGES = "page/"  # from a screen's own address

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.model.datatypes import DataType, Value
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.interface import Signal
 
 

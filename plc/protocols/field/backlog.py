@@ -10,9 +10,9 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import IntEnum
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import Image
 
 _MOST_SWITCHES, _MOST_STEPS, MOST_CHANGES = 4, 8, 256

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from plc.model.lazy_dataclasses import dataclass
 
 _PROMPT_SECONDS = 0.04  # how long a USB adapter may hold an echo back
 _LATEST_SECONDS = 1.0  # how long an echo is awaited while a proof is fresh, in case the computer is busy

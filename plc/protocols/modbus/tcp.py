@@ -8,10 +8,10 @@ import socket
 import struct
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import NamedTuple, cast
 
 from plc.host.listener import open_listener
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import SECOND, format_duration, format_endpoint
 from plc.protocols.modbus import rtu_frames
 from plc.protocols.modbus.rush import Rush

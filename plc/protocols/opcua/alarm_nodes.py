@@ -10,10 +10,10 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from asyncua import ua
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.alarms import Alarm
 from plc.protocols.opcua.alarm_names import ALARMS, SOURCES, AlarmNames, condition_key
 from plc.protocols.opcua.event_fields import FIELDS, LIMIT_STATES

@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from asyncua import ua
 
 from plc.host.link import Link
+from plc.model.lazy_dataclasses import dataclass
 from plc.protocols.access import Role
 from plc.protocols.opcua.channel import Channel
 from plc.protocols.opcua.kept_reads import KeptReads

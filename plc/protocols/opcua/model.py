@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from asyncua import ua
 
 from plc.core.requests import ModeCommand, Press
 from plc.model.datatypes import BOOL, UDINT, UINT, ULINT, DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Interface, Selector, Tag
 from plc.model.program.nodeset import WRITABLE, ModelNode, NodeClass, NodeId, NodeSet
 from plc.model.values import MILLISECOND

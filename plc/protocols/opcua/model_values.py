@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from asyncua import ua
 from asyncua.common.utils import Buffer
@@ -16,6 +15,7 @@ from asyncua.ua import ua_binary
 from asyncua.ua.uaerrors import UaError
 
 from plc.host.messages import Frame
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.nodeset import WRITABLE, Field, ModelNode, NodeClass, NodeKey, NodeSet
 from plc.model.xml_values import BuiltIn, Xml
 from plc.protocols.opcua import limits

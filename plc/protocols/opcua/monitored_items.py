@@ -6,13 +6,14 @@ A change passes the sampler, if the item has one, and then the filter, and then 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
 from asyncua import ua
 from asyncua.ua.uaprotocol_auto import DataChangeFilter, EventFilter  # what is decoded; `ua` has subclasses
 
 from plc.model.datatypes import Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.feed import Sample, Watch
 from plc.protocols.opcua.model import ProjectNode

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from plc.model.lazy_dataclasses import dataclass
 from plc.protocols.opcua.wire import Code
 
 _SECURITY_CODES = frozenset(

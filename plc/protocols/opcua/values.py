@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import struct
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from asyncua import ua
@@ -13,6 +13,7 @@ from asyncua import ua
 from plc.core.requests import Mode
 from plc.host.messages import Frame
 from plc.model.datatypes import TIME, DataType, Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Interface, Signal, Tag
 from plc.model.program.members import SystemInterface
 from plc.model.values import MILLISECOND

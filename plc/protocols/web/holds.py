@@ -8,7 +8,7 @@ Where this server cannot write it, in STOP or because it has ended, the scan pro
 from __future__ import annotations
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.core.names import request_for
 from plc.core.requests import Mode, Reason, Refused
@@ -17,6 +17,7 @@ from plc.host.board import Board
 from plc.host.link import Link
 from plc.model.datatypes import BOOL
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Tag
 from plc.model.values import SECOND
 from plc.protocols.web.messages import ApiError

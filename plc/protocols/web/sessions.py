@@ -6,11 +6,11 @@ import asyncio
 import base64
 import hmac
 import secrets
-from dataclasses import dataclass
 
 from aiohttp import web
 
 from plc.host.options import RunOptions
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import format_endpoint
 from plc.protocols.access import Account, Role, Users, anonymous_role
 from plc.protocols.web.messages import ApiError, Json

@@ -6,11 +6,12 @@ Channel n is the gap to the left of column n. A link joins two ports across, or 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import combinations, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Wire
 from plc.views.diagrams.networks import Network
 from plc.views.diagrams.shapes import Shape

@@ -7,12 +7,12 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from plc.model.diagnostics import did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Box, Diagram, Program, Signal, UnknownSignal
 from plc.model.program.references import BARE
 from plc.model.sources import BUNDLED_PREFIX, bundled

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache
 
 from plc.model.datatypes import Kind
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Rectangle
 from plc.model.values import format_value
 from plc.views.diagrams import listing, svg

@@ -7,8 +7,9 @@ work is linear in the size of the diagram.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Diagram, Wire
 
 _WHOLE_BLOCKS, _WHOLE_COLUMNS = 16, 9  # a diagram this small is not cut

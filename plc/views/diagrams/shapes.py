@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Box, Diagram, Rectangle, Wire
 from plc.views.diagrams.sheet import CHARACTER, ROW, Figure, Flag, Terminal, shortened, text_width, title, type_label
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Box, Pin, Rectangle
 from plc.model.program.diagram import Point
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Rectangle
 from plc.model.program.diagram import Point
 from plc.views.diagrams.columns import Grid, Link, NetKey, Node, Port

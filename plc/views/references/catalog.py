@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import takewhile
 from typing import Generic, TypeVar
@@ -12,6 +12,7 @@ from typing import Generic, TypeVar
 from plc.frontend.loader import build
 from plc.ir.system_build import SystemBuild
 from plc.model.diagnostics import Position
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Diagram, Program, Signal, Tag
 from plc.model.program.members import Member, members_of
 from plc.model.program.references import BARE, Passage, Region, Spot, Use

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import NamedTuple
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address, Table, UnknownSignal
 from plc.model.program.modbus import REFERENCE_TABLES
 from plc.model.program.references import BARE, Definition

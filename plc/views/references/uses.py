@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Signal, Tag, UnknownSignal
 from plc.model.program.references import Passage, Region, Use
 from plc.views.references.addresses import Claim, command_claims, polled, served, served_claims

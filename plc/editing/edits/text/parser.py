@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from typing import Any
 
 import yaml
@@ -13,6 +12,7 @@ from plc.editing.edits.text.tree import Alias, Collection, Entry, Node, Scalar
 from plc.frontend.yaml import nodes
 from plc.frontend.yaml.yamlfile import MAX_NESTING, read_yaml
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake, Report
 
 _Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

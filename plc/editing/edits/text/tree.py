@@ -14,7 +14,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from plc.model.lazy_dataclasses import dataclass
 
 MERGE = "<<"
 _COMMENT = re.compile("#.*")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from plc.frontend.iec import codes
 from plc.frontend.iec.check.arguments import Expressions, delivery
@@ -19,6 +19,7 @@ from plc.library.blocks.date_parts import CONCAT_DATE, CONCAT_DT, CONCAT_TOD
 from plc.library.blocks.strings import CONCAT
 from plc.library.types import Type
 from plc.library.values import stand_in
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake
 
 # An instance, a user's function, a standard function, or another function of the library.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from plc import ir
 from plc.frontend.iec import codes
@@ -14,6 +13,7 @@ from plc.frontend.iec.typed.chart_state import SECTIONS, STEP
 from plc.library import types
 from plc.library.types import Array, Scalar, Text, Type
 from plc.library.values import number_of
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass

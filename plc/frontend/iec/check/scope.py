@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from types import TracebackType
 from typing import Protocol
 
@@ -18,6 +18,7 @@ from plc.library import types
 from plc.library.type_rules import Mismatch, OutOfRange
 from plc.library.types import Type
 from plc.model.diagnostics import Problem, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake, Skip
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc.frontend.iec import codes
 from plc.frontend.iec.check.index import Index
@@ -12,6 +12,7 @@ from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.sites import Entry, Failure, Site
 from plc.frontend.iec.typed.records import Variable
 from plc.model.diagnostics import Position, Problem, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import MILLISECOND, format_duration
 
 DEFAULT_CYCLE = 10 * MILLISECOND

@@ -18,7 +18,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from plc import ir
 from plc.frontend.iec.check.expressions import ExpressionChecker
@@ -30,6 +29,7 @@ from plc.library.type_rules import Mismatch, fits, holder_of
 from plc.library.types import ANY_INT, ANY_REAL, Scalar, Text, Type
 from plc.library.values import stand_in
 from plc.model.datatypes import DataType, widens
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Skip
 
 _MOST_VISITS = 24  # to one wire; types that do not fit together could chase each other round a loop for ever

@@ -6,7 +6,7 @@ import builtins
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc.frontend.iec.check.arguments import by_pin
 from plc.frontend.iec.check.expressions import ExpressionChecker
@@ -19,6 +19,7 @@ from plc.library.blocks.selection import MOVE
 from plc.library.blocks.standard_function import OperatorFunction
 from plc.library.types import Type
 from plc.model.datatypes import DataType
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Skip
 
 

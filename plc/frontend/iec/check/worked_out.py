@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.typed import tree
 from plc.library.types import Type
+from plc.model.lazy_dataclasses import dataclass
 
 # Gives the value for the type that is wanted of it, which matters to a bare number and to an enumeration's label.
 ValueFor = Callable[[Type | None], tree.Expression]

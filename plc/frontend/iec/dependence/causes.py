@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import PurePath
 
@@ -22,6 +22,7 @@ from plc.frontend.iec.dependence.wording import by_dialect
 from plc.library.dialects import DIALECTS, CrossedLimits, Dialect, Overflow, TextStyle
 from plc.model.allowance import Allowance, OutOfTime
 from plc.model.diagnostics import Position, Problem
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import SECOND
 
 DEPENDS_ON_DIALECT = "W540"

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple, cast
@@ -26,6 +25,7 @@ from plc.library.dialects import DIALECTS, Dialect
 from plc.library.types import Scalar, Text, Type
 from plc.model.allowance import Allowance
 from plc.model.datatypes import NAMED_TYPES
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import format_duration, format_value
 
 _TRIALS = 64

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar, cast
 
 from plc import ir
@@ -17,6 +16,7 @@ from plc.frontend.iec.typed.symbols import walk
 from plc.library import types
 from plc.library.types import Array, Type
 from plc.model.allowance import Allowance
+from plc.model.lazy_dataclasses import dataclass
 
 _PINS = ("VAR_INPUT", "VAR_IN_OUT", "VAR_OUTPUT")
 _FUNCTION_CALLS = (tree.StandardCall, tree.LibraryCall, tree.UserCall)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from plc import ir
@@ -12,6 +11,7 @@ from plc.frontend.iec.lower.jumps import LONGEST_RUN, Jumps, Statements
 from plc.frontend.iec.typed import tree
 from plc.library import operators, types
 from plc.library.values import GOOD, Value
+from plc.model.lazy_dataclasses import dataclass
 
 _Branch = tuple[Callable[[], Value], list[tree.Statement]]  # what lowers its test, and its body
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from plc import ir
 from plc.frontend.iec.lower.arguments import Expressions
@@ -12,6 +11,7 @@ from plc.frontend.iec.typed import tree
 from plc.library import types
 from plc.library.values import Value
 from plc.model.datatypes import DINT
+from plc.model.lazy_dataclasses import dataclass
 
 _MOST_ATTEMPTS = 4
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc import ir
 from plc.frontend.iec.lower.arguments import Expressions, address_to_share, copy_to_share, deliver
@@ -13,6 +13,7 @@ from plc.frontend.iec.typed import tree
 from plc.frontend.iec.typed.records import Variable
 from plc.library import blocks
 from plc.model.datatypes import DINT
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass

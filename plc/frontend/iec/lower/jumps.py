@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc import ir
 from plc.frontend.iec.lower.emitter import Emitter
 from plc.frontend.iec.typed import tree
 from plc.library import types
 from plc.model.datatypes import DINT
+from plc.model.lazy_dataclasses import dataclass
 
 # LLVM's time grows faster than a function's size, so longer runs of statements are compiled apart.
 LONGEST_RUN = 500

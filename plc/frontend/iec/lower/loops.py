@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from plc import ir
 from plc.frontend.iec.lower.arguments import Expressions
@@ -14,6 +14,7 @@ from plc.frontend.iec.typed import tree
 from plc.library import operators, types
 from plc.library.values import Value, worst
 from plc.model.datatypes import LINT
+from plc.model.lazy_dataclasses import dataclass
 
 _MOST_ATTEMPTS = 4
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc import ir
 from plc.frontend.iec.lower.storage import Slot
 from plc.library.types import BOOL, Scalar, Text, Type
 from plc.library.values import GOOD, QUALITY
+from plc.model.lazy_dataclasses import dataclass
 
 
 class QualityGroup(NamedTuple):

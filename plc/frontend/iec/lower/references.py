@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from plc.frontend.iec.check.locations import parse_location
@@ -20,6 +20,7 @@ from plc.frontend.iec.typed.records import Record, Variable
 from plc.ir.assembly import Assembly
 from plc.library.types import Array, Type
 from plc.library.values import number_of
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Diagram
 from plc.model.program.references import BARE, Mention, Passage, Region, Spot, Use
 

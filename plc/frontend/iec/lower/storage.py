@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from plc.frontend.iec.typed.program import Spot
 from plc.frontend.iec.typed.records import Variable
 from plc.frontend.iec.typed.tree import CURRENT_RESULT
 from plc.ir.assembly import SPACING, Assembly
 from plc.library.types import Scalar, Text, Type
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
 
 from plc import ir
 from plc.frontend.iec.lower.computed import Computed
@@ -29,6 +28,7 @@ from plc.frontend.iec.typed.program import AccessPath
 from plc.frontend.iec.typed.records import Record, Variable
 from plc.library import types
 from plc.library.types import Scalar
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Calendar, Role, Signal, Tag
 from plc.model.program.charts import ChartInstance
 

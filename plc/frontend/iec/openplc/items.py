@@ -6,7 +6,6 @@ import bisect
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +13,7 @@ from plc.frontend.iec.openplc import codes
 from plc.frontend.iec.openplc.keys import misspelling
 from plc.frontend.iec.plcopen.tree import Element, Passage
 from plc.model.diagnostics import Position, Problem, ProjectError
+from plc.model.lazy_dataclasses import dataclass
 
 MAX_OBJECTS = 1_000_000  # in one file; a ladder's element takes about 40
 _FARTHEST = 1e7

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from plc.frontend.iec.openplc.items import Item, coordinate
@@ -14,6 +14,7 @@ from plc.frontend.iec.plcopen.network import Kind, Link, Modifiers, Network, Nod
 from plc.frontend.iec.plcopen.network_reader import MAX_PINS
 from plc.frontend.iec.plcopen.tree import Element
 from plc.frontend.iec.plcopen.wires import Budget
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.diagram import Point, Rectangle
 
 EXECUTE = "EXECUTE"

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import bisect
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.openplc.items import Item
 from plc.frontend.iec.plcopen.tree import Element
 from plc.frontend.iec.plcopen.writer import Writer
 from plc.model.diagnostics import Position
+from plc.model.lazy_dataclasses import dataclass
 
 _TAG = re.compile(r"(?<=^this )<([\w ]+)>")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from pathlib import PurePath
 
 from plc.frontend.iec.openplc.declarations import Declarations
@@ -25,6 +24,7 @@ from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.units import Unit
 from plc.library.dialects import Dialect
 from plc.model.diagnostics import Problem
+from plc.model.lazy_dataclasses import dataclass
 
 _KEYWORDS = {"program": "PROGRAM", "function-block": "FUNCTION_BLOCK", "function": "FUNCTION"}
 _POU_TYPES = {"PROGRAM": "program", "FUNCTION_BLOCK": "functionBlock", "FUNCTION": "function"}

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.iec.plcopen.flow import Flow
 from plc.frontend.iec.plcopen.names import Names
@@ -13,6 +11,7 @@ from plc.frontend.iec.plcopen.writer import MAX_NAME, Writer, code, plain, verba
 from plc.frontend.iec.syntax import tree as ast
 from plc.library.blocks import find_block, find_function
 from plc.library.dialects import Dialect
+from plc.model.lazy_dataclasses import dataclass
 
 Values = dict[Port, ast.Expression]  # of the inputs that are wired
 

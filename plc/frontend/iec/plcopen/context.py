@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.plcopen.body import DrawnBody
 from plc.frontend.iec.plcopen.calls import Calls, identify
@@ -17,6 +17,7 @@ from plc.frontend.iec.plcopen.wires import Budget, Wires
 from plc.frontend.iec.plcopen.writer import Writer
 from plc.library.dialects import Dialect
 from plc.model.diagnostics import Problem
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass

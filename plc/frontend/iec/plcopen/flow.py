@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.iec.plcopen.body import DrawnBody
@@ -11,6 +11,7 @@ from plc.frontend.iec.plcopen.network import Kind, Link, Modifiers, Node, Port
 from plc.frontend.iec.plcopen.wires import Wires
 from plc.frontend.iec.plcopen.writer import PLACEHOLDER, Code, verbatim
 from plc.frontend.iec.syntax import tree as ast
+from plc.model.lazy_dataclasses import dataclass
 
 CARRIERS = (Kind.CONTACT, Kind.COIL)
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from plc.frontend.iec.plcopen.tree import Element
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.diagram import Point, Rectangle
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.xml_parser import Flaw, XmlParser
 from plc.model.diagnostics import Position
+from plc.model.lazy_dataclasses import dataclass
 
 _ADVICE = {
     Flaw.MALFORMED: (codes.NOT_XML, "Save or export the project again."),

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.iec.plcopen.network import Kind, Link, Port
 from plc.frontend.iec.plcopen.tree import Element
 from plc.model.diagnostics import Problem, ProjectError
+from plc.model.lazy_dataclasses import dataclass
 
 SPARE_STEPS = 50_000
 STEPS_PER_ELEMENT = 20

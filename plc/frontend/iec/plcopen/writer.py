@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import bisect
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc.frontend.iec.codes import UNSUPPORTED
@@ -14,6 +13,7 @@ from plc.frontend.iec.syntax.lexer import KEYWORDS, tokenize
 from plc.frontend.iec.syntax.parser import parse
 from plc.frontend.iec.syntax.units import Unit
 from plc.model.diagnostics import Position, Problem
+from plc.model.lazy_dataclasses import dataclass
 
 MAX_NAME = 255
 NAME = re.compile(rf"[^\W\d]\w{{0,{MAX_NAME - 1}}}")

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from plc.library.dialects import DIALECTS, Dialect
 from plc.model.diagnostics import Position, Problem, ProjectError, did_you_mean
+from plc.model.lazy_dataclasses import dataclass
 
 BAD_MARK = "E540"
 UNHEEDED_MARK = "W541"

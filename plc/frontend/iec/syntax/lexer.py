@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from plc.model.lazy_dataclasses import dataclass
 
 # Only words that shape the grammar are reserved. Others (STEP, ON, TASK, RETAIN...) are told by
 # their place, because people use them as names.

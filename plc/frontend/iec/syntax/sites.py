@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from types import TracebackType
 from typing import Generic, NamedTuple, TypeVar
 
@@ -10,6 +10,7 @@ from plc.frontend.iec import codes
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.units import Unit
 from plc.model.diagnostics import Position, Problem, Span
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.report import Mistake, Report, Skip
 
 

@@ -6,8 +6,9 @@ Operator chains and ELSIF chains are flat lists, so the depth of a tree is only 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.diagram import Diagram
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePath
 
 from plc.frontend.iec.syntax.dialect_marks import Mark
@@ -13,6 +13,7 @@ from plc.frontend.iec.syntax.parser import parse
 from plc.frontend.iec.syntax.tree import Library, Member, Variable
 from plc.library.dialects import Dialect
 from plc.model.diagnostics import Position, Problem
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Diagram
 from plc.model.program.located import LocatedMap
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.sites import Site
 from plc.frontend.iec.typed import tree
 from plc.frontend.iec.typed.records import Record, Variable
 from plc.library.dialects import Dialect
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Address
 
 

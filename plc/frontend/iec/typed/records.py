@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from plc.frontend.iec.syntax import tree as ast
@@ -11,6 +11,7 @@ from plc.ir.assembly import SPACING
 from plc.library.blocks import Specialization
 from plc.library.types import DINT, Array, Composite, OpenArray, Scalar, Text, Type, aligned, data_size
 from plc.model.diagnostics import Problem
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program.charts import Chart
 
 

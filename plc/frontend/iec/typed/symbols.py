@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cache
 
 from plc.frontend.iec.syntax import tree as ast
@@ -14,6 +14,7 @@ from plc.frontend.iec.typed.program import TypedProgram
 from plc.frontend.iec.typed.records import Record, Variable
 from plc.library.types import Type
 from plc.model.diagnostics import Position, Span
+from plc.model.lazy_dataclasses import dataclass
 
 _HOLDERS = (tree.Node, tree.Link, tree.Delivery, tree.Passed, tree.Shared, tree.Delivered, tree.Block)
 _NEVER_NODES = ("source", "type", "known", "root", "is_own", "constant", "operator")

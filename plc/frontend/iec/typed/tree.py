@@ -6,13 +6,14 @@ Each node keeps the syntax node that it was made from, for its span. Only a prog
 from __future__ import annotations
 
 import builtins
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc import ir
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.typed.records import ChartState, Record, Variable
 from plc.library.blocks import Specialization, StandardFunction
 from plc.library.types import ANY_INT, Array, Scalar, Type
+from plc.model.lazy_dataclasses import dataclass
 
 NO_VALUE = Record("nothing", "STRUCT")  # the type of a call of a function that has no result
 THIS = "this"  # the section of the variable that stands for the instance whose body is running

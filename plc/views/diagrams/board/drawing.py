@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 
 from plc.editing.sketch.outline import Outline
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Rectangle
 from plc.views.diagrams import svg
 from plc.views.diagrams.authored import junctions

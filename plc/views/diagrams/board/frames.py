@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from plc.editing.sketch.outline import SketchBox
+from plc.model.lazy_dataclasses import dataclass
 from plc.views.diagrams.shapes import FLAG_PADDING, STUB
 from plc.views.diagrams.sheet import CHARACTER, ROW, shortened, text_width
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from plc.model.diagnostics import PlcError
+from plc.model.lazy_dataclasses import dataclass
 from plc.views.diagrams.board.frames import Point
 
 VERSION = 1

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Diagram
 
 Link = tuple[int, int]

@@ -16,9 +16,10 @@ it hangs never passes over anything:
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Box, Diagram
 from plc.views.diagrams.charts import sizes
 from plc.views.diagrams.charts.flow import Flow

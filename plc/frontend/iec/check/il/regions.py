@@ -13,11 +13,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, insort
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.typed import tree
+from plc.model.lazy_dataclasses import dataclass
 
 _DEEPEST = 16
 _MOST_SWEEPS = 4

@@ -7,7 +7,6 @@ It is stored in a cell only where it must outlast a statement or cross a label.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from plc.frontend.iec.check.worked_out import ValueFor
 from plc.frontend.iec.syntax import tree as ast
@@ -15,6 +14,7 @@ from plc.frontend.iec.typed import tree
 from plc.frontend.iec.typed.records import Variable
 from plc.library import types
 from plc.library.types import ANY_INT, ANY_REAL, Scalar, Text, Type
+from plc.model.lazy_dataclasses import dataclass
 
 BARE = (ANY_INT, ANY_REAL)
 

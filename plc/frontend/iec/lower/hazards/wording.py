@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.typed import tree
 from plc.frontend.iec.typed.records import Variable
 from plc.library import types
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.values import format_duration
 
 _DEEPEST = 5

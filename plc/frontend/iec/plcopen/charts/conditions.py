@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.iec.plcopen.context import Context
@@ -17,6 +17,7 @@ from plc.frontend.iec.syntax import tree as ast
 from plc.frontend.iec.syntax.lexer import tokenize
 from plc.frontend.iec.syntax.parser.fragments import parse_fragment
 from plc.frontend.iec.syntax.parser.statements import StatementParser
+from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import Diagram
 
 _ENDS = (Kind.COIL, Kind.OUTPUT, Kind.IN_OUT)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from plc.frontend.iec.plcopen.charts.links import ChartLinks
 from plc.frontend.iec.plcopen.network import Kind, Node
 from plc.frontend.iec.plcopen.walk import walk
+from plc.model.lazy_dataclasses import dataclass
 
 
 @dataclass

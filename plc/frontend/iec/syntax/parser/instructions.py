@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from plc.frontend.iec import codes
 from plc.frontend.iec.syntax import il_operators as il
 from plc.frontend.iec.syntax import tree as ast
@@ -11,6 +9,7 @@ from plc.frontend.iec.syntax.lexer import KEYWORDS
 from plc.frontend.iec.syntax.parser.cursor import UNIT_EDGES, ParseError
 from plc.frontend.iec.syntax.parser.fragments import parse_fragment
 from plc.frontend.iec.syntax.parser.statements import StatementParser
+from plc.model.lazy_dataclasses import dataclass
 
 _LITERALS = frozenset({"number", "typed", "string", "TRUE", "FALSE"})
 _OPERANDS = _LITERALS | {"name", "location"}
