@@ -136,7 +136,10 @@ def test_searches_that_lie_prove_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(proof_search, "inductive_part", lambda abstraction, *others: answer(lie(abstraction)))
     monkeypatch.setattr(proof_search.Reachability, "search", lambda self, *others: answer(([], None)))
     path = written(tmp_path, LATE)
-    assert statuses(path, never="late", timeout=1) == ["unknown"]
+    for seconds in (1, 4, 16):  # a busy machine may not get as far as the searches
+        assert statuses(path, never="late", timeout=seconds) == ["unknown"]
+        if lies:
+            break
     assert lies
 
     monkeypatch.setattr(proof_search, "is_invariant", lambda *arguments: answer(True))
