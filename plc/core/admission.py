@@ -34,10 +34,11 @@ def check_request(interface: Interface, request: Request) -> None:
 
 
 def _check_write(tag: Tag, write: Write) -> None:
-    if write.start < 0 or write.start + len(write.values) > tag.type.length:
+    datatype, start, values = tag.type, write.start, write.values
+    if start < 0 or start + len(values) > (datatype.count or 1):
         raise Refused(Reason.UNKNOWN, f"'{tag.name}' has only {tag.type.length} elements")
-    element = tag.type.element
-    for value in write.values:
+    element = datatype.element if datatype.count else datatype
+    for value in values:
         try:
             element.pack(value)
         except (struct.error, OverflowError):

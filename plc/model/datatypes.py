@@ -42,7 +42,7 @@ class Kind(Enum):
 
 
 # For the paths of every read, write and compile, since looking up an enum's member is slow.
-_STRING, _BOOL = Kind.STRING, Kind.BOOL
+_STRING, _BOOL, _REAL = Kind.STRING, Kind.BOOL, Kind.REAL
 _INTEGERS, _WITH_A_SIGN = (Kind.SIGNED, Kind.UNSIGNED, Kind.BITS), (Kind.SIGNED, Kind.TIME)
 
 
@@ -131,9 +131,9 @@ class DataType:
 
     def wrap(self, number: float) -> Value:
         """What this type makes of a number: integers wrap, and REAL rounds to single precision."""
-        if self.kind is Kind.BOOL:
+        if self.kind is _BOOL:
             return bool(number)
-        if self.kind is not Kind.REAL:
+        if self.kind is not _REAL:
             return (int(number) - self.minimum) % (1 << self.bits) + self.minimum
         try:
             return struct.unpack("<" + self.code, struct.pack("<" + self.code, number))[0]

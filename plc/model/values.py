@@ -24,6 +24,7 @@ _LEAST_NORMAL_REAL, _LARGEST_REAL = 2.0**-126, 2.0**128 - 2.0**104
 _FROM_ONE_DIGIT = tuple(f"%.{digits}g" for digits in range(1, 10))
 _FROM_SIX_DIGITS = _FROM_ONE_DIGIT[5:]
 _REAL = struct.Struct("<f")
+_NUMBERS = SCALARS.keys() - {"TIME"}
 _RANGES = {name: (scalar.minimum, scalar.maximum) for name, scalar in SCALARS.items()}
 _UNITS = {
     "d": 86_400 * SECOND,
@@ -150,6 +151,8 @@ def from_public(value: object, datatype: DataType) -> Value:
         return [from_public(item, datatype.element) for item in items] + [datatype.zero] * (datatype.count - len(items))
     if datatype.name == "BOOL" and isinstance(value, bool):
         return value
+    if (type(value) is float or type(value) is int) and datatype.name in _NUMBERS:  # as most of a test's writes are
+        return _fit_number(value, datatype, value)
     if datatype.kind is Kind.TIME:
         return _date_from_public(value, datatype) if datatype.is_date else _time_from_public(value)
     if isinstance(value, str):
@@ -239,7 +242,7 @@ def spreadsheet_text(text: str) -> str:
 
 def _fit_number(number: Fraction | float, datatype: DataType, written: object) -> Value:
     is_finite = not isinstance(number, float) or math.isfinite(number)
-    if datatype.kind is Kind.REAL:
+    if datatype.code in "fd":
         fits_a_double = not is_finite or -sys.float_info.max <= number <= sys.float_info.max
         rounded = datatype.wrap(float(number)) if fits_a_double else math.inf
         if is_finite and math.isinf(rounded):
@@ -250,7 +253,7 @@ def _fit_number(number: Fraction | float, datatype: DataType, written: object) -
     least, most = _RANGES[datatype.name]
     if not least <= number <= most:
         raise BadValue(f"{written} is outside the range of {datatype}, {least} to {most}")
-    return bool(number) if datatype.kind is Kind.BOOL else int(number)
+    return bool(number) if datatype.name == "BOOL" else int(number)
 
 
 def _fit_string(text: str, datatype: DataType) -> str:
