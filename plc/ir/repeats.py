@@ -52,6 +52,8 @@ def program_steps(body: Sequence[Statement]) -> Sequence[Step]:
 
 def side_by_side(body: Sequence[Statement], clearings: Clearings | None = None) -> list[Step]:
     """The body in order, with `Lanes` in place of the runs that are quicker as vectors."""
+    if len(body) < _FEWEST_LANES and not (clearings or any(type(each) in (Scope, Call) for each in body)):
+        return list(body)  # as most arms of a branch are
     # A long body has been cut into parts with no regard for its repeats, so they are joined for the search.
     whole: list[Statement] = []
     owners: list[Routine | None] = []

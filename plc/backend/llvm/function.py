@@ -22,6 +22,7 @@ _LINES_A_VALUE_IS_KEPT = 100
 _Address = tuple[str | None, int]  # a DINT value that is known only in the scan, plus a constant
 _Known = dict[str | None, dict[int, tuple[str, str, int]]]  # by base and offset: a type, a value and its line
 _Variables = dict[ir.Var, str | _Address]
+_UNKNOWN = ("", "", 0)
 
 
 class Module:
@@ -115,16 +116,19 @@ class Function(Instructions):
                 self._copy(statement, variables)
 
     def value(self, expr: ir.Expr, variables: _Variables) -> str:
+        if type(expr) is ir.Load:
+            return self._load(expr.type, self._place(expr, variables))
+        if type(expr) is ir.Op:
+            types, args = [], []
+            for arg in expr.args:
+                types.append(arg.type)
+                args.append(self.value(arg, variables))
+            return self.operation(expr.name, expr.type, types, args)
         if type(expr) is ir.Var:
             bound = variables[expr]
             if isinstance(bound, tuple):
                 return self._number(bound)
             return self.emit(f"load {llvm_type(expr.type)}, ptr {bound}") if expr.mutable else bound
-        if type(expr) is ir.Op:
-            args = [self.value(arg, variables) for arg in expr.args]
-            return self.operation(expr.name, expr.type, [arg.type for arg in expr.args], args)
-        if type(expr) is ir.Load:
-            return self._load(expr.type, self._place(expr, variables))
         assert isinstance(expr, ir.Const)
         return literal(expr.type, expr.value)
 
@@ -172,8 +176,10 @@ class Function(Instructions):
         return self.emit(f"getelementptr i8, ptr {memory}, i64 {address[1]}")
 
     def _load(self, datatype: DataType, address: _Address) -> str:
-        known = self.known.setdefault(address[0], {})
-        name, value, line = known.get(address[1], ("", "", 0))
+        known = self.known.get(address[0])
+        if known is None:
+            known = self.known[address[0]] = {}
+        name, value, line = known.get(address[1], _UNKNOWN)
         if name != datatype.name or (len(self.lines) - line > _LINES_A_VALUE_IS_KEPT and value[0] == "%"):
             value = self.emit(f"load {llvm_type(datatype)}, ptr {self._pointer(address)}, align 1")
         known[address[1]] = (datatype.name, value, len(self.lines))
@@ -182,7 +188,8 @@ class Function(Instructions):
     def _store(self, datatype: DataType, address: _Address, value: str) -> None:
         base, offset = address
         known = self.known.get(base, {})
-        if known.get(offset, ())[:2] == (datatype.name, value) and not self.module.forced_size:
+        name, held, _ = known.get(offset, _UNKNOWN)
+        if held == value and name == datatype.name and not self.module.forced_size:
             return
         self.known = {base: known}  # another base may mean the same bytes
         kind, stored = llvm_type(datatype), self.plain(value)

@@ -11,6 +11,7 @@ import llvmlite
 from plc.backend.llvm.module import llvm_text
 from plc.ir.assembly import Build
 from plc.support import cache as disk_cache
+from plc.support.quick_imports import collector_paused
 from plc.support.stack import deep_stack
 
 _told_key = 0
@@ -59,7 +60,7 @@ def target_machine() -> Any:
 
 def compile_object(build: Build, forcing: bool = False) -> bytes:
     """With `forcing` the code honours forced signals, and is slower."""
-    with deep_stack():
+    with deep_stack(), collector_paused():
         text = llvm_text(build.body, len(build.program.memory) if forcing else 0)
     return compile_text(text)
 

@@ -16,38 +16,39 @@ from plc.model.datatypes import LINT, LREAL, DataType, Kind, Value
 _REAL_COMPARISONS = {"eq": "oeq", "ne": "une", "lt": "olt", "le": "ole", "gt": "ogt", "ge": "oge"}
 _REAL_INTRINSICS = {"abs": "fabs", "sqrt": "sqrt", "trunc": "trunc", "floor": "floor"}
 _REAL_ZERO = "0x" + "00" * 8
+_REAL, _BOOL = Kind.REAL, Kind.BOOL  # looking up an enum's member is slow
 _INTEGERS = {1: "i8", 2: "i16", 4: "i32", 8: "i64"}
 
 
 def llvm_type(datatype: DataType) -> str:
-    if datatype.kind is Kind.REAL:
+    if datatype.kind is _REAL:
         return "float" if datatype.width == 4 else "double"
     return _INTEGERS[datatype.width]
 
 
 def literal(datatype: DataType, value: Value) -> str:
-    if datatype.kind is Kind.REAL:
+    if datatype.kind is _REAL:
         return "0x" + struct.pack(">d", value).hex()
     return str(int(value))
 
 
 def comparison(name: str, operand: DataType) -> str:
-    if operand.kind is Kind.REAL:
+    if operand.kind is _REAL:
         return f"fcmp {_REAL_COMPARISONS[name]}"
     return f"icmp {'' if name in ('eq', 'ne') else 's' if operand.is_signed else 'u'}{name}"
 
 
 def conversion(source: DataType, target: DataType) -> str:
     """The instruction between two types that LLVM tells apart, but not from a real to an integer."""
-    if source.kind is Kind.REAL:
+    if source.kind is _REAL:
         return "fpext" if source.width < target.width else "fptrunc"
-    if target.kind is Kind.REAL:
+    if target.kind is _REAL:
         return "sitofp" if source.is_signed else "uitofp"
     return "trunc" if source.width > target.width else "sext" if source.is_signed else "zext"
 
 
 def _number(datatype: DataType, text: str) -> Value:
-    return struct.unpack(">d", bytes.fromhex(text[2:]))[0] if datatype.kind is Kind.REAL else datatype.wrap(int(text))
+    return struct.unpack(">d", bytes.fromhex(text[2:]))[0] if datatype.kind is _REAL else datatype.wrap(int(text))
 
 
 @lru_cache(maxsize=4096)
@@ -80,7 +81,8 @@ class Instructions:
         self._negations: dict[str, str] = {}  # the BOOL that each is the opposite of
 
     def emit(self, instruction: str) -> str:
-        name = f"%v{len(self.lines)}"
+        """LLVM needs less time and memory for a number than for a name. 0 is the function's first block."""
+        name = f"%{len(self.lines) + 1}"
         self.lines.append(f"{name} = {instruction}")
         return name
 
@@ -115,13 +117,13 @@ class Instructions:
             return self._select(result, *args)
         if args[0][0] != "%" and args[-1][0] != "%":
             return _folded(name, result, tuple(types), tuple(args))
-        if operand.kind is Kind.REAL and len(args) == 2:
+        if operand.kind is _REAL and len(args) == 2:
             if name == "div" and args[1][0] != "%" and _number(operand, args[1]) != 0:
                 return self._real_quotient(operand, *args)
             args = [self._real_operand(operand, arg) for arg in args]
         if name == "convert":
             return self.convert(args[0], operand, result)
-        if operand.kind is Kind.BOOL:
+        if operand.kind is _BOOL:
             if name == "not":
                 self._negations[opposite := self._logic("xor", args[0], "1")] = args[0]
                 return opposite
@@ -133,12 +135,12 @@ class Instructions:
         if name in COMPARISONS:
             return self._compare(name, operand, *args)
         if name in ("min", "max"):
-            if name == "min" and operand.kind is not Kind.REAL:
+            if name == "min" and operand.kind is not _REAL:
                 wins = self._compare("ge", operand, *args)  # a timer makes this very comparison again, for its output
             else:
                 wins = self._compare("lt" if name == "min" else "gt", operand, args[1], args[0])
             return self._select(result, wins, args[1], args[0])
-        if operand.kind is Kind.REAL:
+        if operand.kind is _REAL:
             return self._real(name, operand, args)
         if name in SHIFTS:
             return self._shift(name, operand, args[0], args[1], types[1])
@@ -227,14 +229,14 @@ class Instructions:
         return self._select(operand, self._compare("eq", operand, args[1], zero), zero, result)
 
     def convert(self, value: str, source: DataType, target: DataType) -> str:
-        if target.kind is Kind.BOOL:
+        if target.kind is _BOOL:
             return self._compare("ne", source, self.plain(value), literal(source, 0))
-        if value[0] != "%" and source.kind is not Kind.REAL and target.kind is not Kind.REAL:
+        if value[0] != "%" and source.kind is not _REAL and target.kind is not _REAL:
             return literal(target, target.wrap(int(value)))
         value, start, end = self.plain(value), llvm_type(source), llvm_type(target)
         if start == end:
             return value
-        if source.kind is Kind.REAL and target.kind is not Kind.REAL:
+        if source.kind is _REAL and target.kind is not _REAL:
             rounded = self.call(start, f"llvm.rint.f{source.bits}", (start, value))
             sign = "s" if target.is_signed else "u"
             return self.call(end, f"llvm.fpto{sign}i.sat.{end}.f{source.bits}", (start, rounded))

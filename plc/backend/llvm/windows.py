@@ -40,11 +40,12 @@ class Windows:
         windows: list[_Window] = []
         outer: list[list[_Window]] = []
         for position, (line, offset) in enumerate(self._events):
-            if line == _ENTER:
-                outer.append(windows)
-            elif line < 0:
-                windows = outer.pop() if line == _LEAVE else []
-            elif found := next((each for each in windows if -_REACH <= offset - each[0] < _REACH), None):
+            if line < 0:
+                if line == _ENTER:
+                    outer.append(windows)
+                else:
+                    windows = outer.pop() if line == _LEAVE else []
+            elif found := _reaching(windows, offset):
                 lines[line] = _pointer(line, found, offset)
             elif self._pays(position, centre := offset - _BEHIND + _REACH):
                 windows = [(centre, f"%w{line}"), *windows[: _MOST_OPEN - 1]]
@@ -56,13 +57,22 @@ class Windows:
 
     def _pays(self, position: int, centre: int) -> bool:
         uses = depth = 0
+        start, stop = centre - _REACH, centre + _REACH
         for line, offset in self._events[position : position + _LOOK_AHEAD]:
-            depth += (line == _ENTER) - (line == _LEAVE)
-            if depth < 0 or line == _CLOSE:
+            if line >= 0:
+                if start <= offset < stop and (uses := uses + 1) == _LEAST_USES:
+                    return True
+            elif line == _CLOSE or (depth := depth + 1 if line == _ENTER else depth - 1) < 0:
                 break
-            uses += -_REACH <= offset - centre < _REACH
-        return uses >= _LEAST_USES
+        return False
+
+
+def _reaching(windows: list[_Window], offset: int) -> _Window | None:
+    for window in windows:
+        if -_REACH <= offset - window[0] < _REACH:
+            return window
+    return None
 
 
 def _pointer(line: int, window: _Window, offset: int) -> str:
-    return f"%v{line} = getelementptr i8, ptr {window[1]}, i64 {offset - window[0]}"
+    return f"%{line + 1} = getelementptr i8, ptr {window[1]}, i64 {offset - window[0]}"
