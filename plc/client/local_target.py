@@ -21,8 +21,6 @@ from plc.core.events import AlarmsChanged, Checkpoint, CoreEvent, Forced, Restor
 from plc.core.faults import Fault, SignalFault
 from plc.core.plant import Plant
 from plc.core.plant_form import PlantForm, PlantRows
-from plc.core.recording.recorded_program import RecordedProgram
-from plc.core.recording.recorder import Recorder
 from plc.core.requests import Force, ModeCommand, Request
 from plc.core.system.core import make_core, require_members, runs_by_itself
 from plc.core.system.plants import FilePlant, plant_files
@@ -177,6 +175,8 @@ class LocalTarget(Target):
         """A test that was made of a recording gives the state with which that began."""
         snapshot, journal = snapshot if isinstance(snapshot, _SnapshotWithAlarms) else (snapshot, [])
         if isinstance(snapshot, dict) and {"format", "state"} <= snapshot.keys():
+            from plc.core.recording.recorded_program import RecordedProgram
+
             machine = self._engine.machine(self.seed)
             RecordedProgram(snapshot, snapshot, self._engine).restore(snapshot, machine.memory)
             snapshot = Core(machine).snapshot()
@@ -205,6 +205,8 @@ class LocalTarget(Target):
         self._rows, self._scans_in_rows = None, 0
 
     def save_recording(self, path: Path) -> None:
+        from plc.core.recording.recorder import Recorder
+
         recorder, last = Recorder(self.program), Checkpoint(self.scans, bytes(self._machine.memory))
         events = (
             each for noted in self._events for each in (noted.events() if isinstance(noted, PlantRows) else [noted])

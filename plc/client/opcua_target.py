@@ -20,7 +20,8 @@ from plc.model.datatypes import TIME, UDINT, UINT, DataType, Kind, Quality, Valu
 from plc.model.diagnostics import PlcError
 from plc.model.moments import from_datetime, to_datetime
 from plc.model.program import Program, Tag
-from plc.model.program.nodeset import PROJECT_URI_START, Binding, NodeId
+from plc.model.program.bindings import PROJECT_URI_START, Binding
+from plc.model.program.nodeset import NodeId
 from plc.model.values import MILLISECOND
 from plc.protocols.opcua.wire import node_id
 

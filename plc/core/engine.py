@@ -14,7 +14,6 @@ from plc.core.state import initial_memory
 from plc.core.system.machine import SystemMachine
 from plc.core.system.members import MemberCodes
 from plc.ir.assembly import Build
-from plc.ir.interpreter import Interpreter
 from plc.ir.system_build import SystemBuild
 from plc.model.program import Interface
 from plc.model.program.members import SystemInterface
@@ -57,6 +56,8 @@ class Engine:
 
     def _compiled(self, forcing: bool) -> Code:
         if self._interpreted:
+            from plc.ir.interpreter import Interpreter
+
             return self.code if forcing else Interpreter(self.build.body)
         return NativeCode(compile_object(self.build, forcing))
 

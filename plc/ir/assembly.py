@@ -17,7 +17,6 @@ from plc.model.diagnostics import PlcError, Problem, Span
 from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import LARGE, pages_of
 from plc.model.program import (
-    Diagram,
     Header,
     Interface,
     LibraryBlock,
@@ -30,6 +29,7 @@ from plc.model.program import (
 )
 from plc.model.program.alarms import HAS_CHANGES, AlarmTable
 from plc.model.program.charts import ChartInstance
+from plc.model.program.drawn_on_demand import DrawnOnDemand
 from plc.model.program.interface import SlowTask
 from plc.model.program.origins import Origins
 from plc.model.program.references import References
@@ -87,7 +87,7 @@ class Assembly:
         self.slow_tasks: list[SlowTask] = []
         self.polled_qualities = PolledQualities()
         self.seeds: list[Signal] = []
-        self.diagrams: dict[str, Diagram] = {}
+        self.diagrams = DrawnOnDemand()
         self.block_counts: Counter[str] = Counter()
         self.feedback: list[str] = []
         self.warnings: list[Problem] = []
@@ -118,9 +118,9 @@ class Assembly:
 
     def add(self, signal: Signal) -> None:
         """Makes it visible by name; a `Tag` is also published. Several names may share one place."""
-        self.signals[signal.name.casefold()] = signal
+        self.signals[folded := signal.name.casefold()] = signal
         if isinstance(signal, Tag):
-            self._tag_positions[signal.name.casefold()] = len(self.tags)
+            self._tag_positions[folded] = len(self.tags)
             self.tags.append(signal)
 
     def revise(self, tag: Tag) -> None:

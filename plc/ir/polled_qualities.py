@@ -11,6 +11,9 @@ class PolledQualities:
     def __init__(self) -> None:
         self._marks = bytearray()  # 1 at each such offset in memory
 
+    def __bool__(self) -> bool:
+        return bool(self._marks)
+
     def add(self, signal: Signal) -> None:
         if (start := signal.quality_offset) is not None:
             end = start + signal.type.length

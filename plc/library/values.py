@@ -96,6 +96,8 @@ def converted(value: Value, target: Type) -> Value:
     source, expr = value.type, value.expr
     if not (isinstance(source, Scalar) and isinstance(target, Scalar)):
         return value
+    if source is target and expr.type is target.data and not value.parts_have_quality:
+        return value
     if target.is_real and source.is_integer and source.size >= 4:
         expr = cast(expr, source.data)  # it wraps to its own type before it becomes a real
     return Value(target, cast(expr, target.data), value.quality)

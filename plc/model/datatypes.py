@@ -40,6 +40,8 @@ class Kind(Enum):
     TIME = "time"
     STRING = "string"
 
+    __hash__ = object.__hash__  # that of `Enum` runs Python code
+
 
 # For the paths of every read, write and compile, since looking up an enum's member is slow.
 _STRING, _BOOL, _REAL = Kind.STRING, Kind.BOOL, Kind.REAL
@@ -134,7 +136,9 @@ class DataType:
         if self.kind is _BOOL:
             return bool(number)
         if self.kind is not _REAL:
-            return (int(number) - self.minimum) % (1 << self.bits) + self.minimum
+            count = 1 << 8 * self.width
+            least = -count // 2 if self.kind in _WITH_A_SIGN else 0
+            return (int(number) - least) % count + least
         try:
             return struct.unpack("<" + self.code, struct.pack("<" + self.code, number))[0]
         except OverflowError:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import codecs
 import re
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from plc.model.code_pages import CYRILLIC, WESTERN, Guess, code_page_of_first_release, guess_code_page
 from plc.model.diagnostics import PlcError, Position, Problem
+
+if TYPE_CHECKING:
+    from plc.model.code_pages import Guess
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,7 +21,6 @@ _MARKS = (
 )
 _XML_DECLARATION = re.compile(rb"<\?xml[^>]{0,100}?encoding\s*=\s*[\"']([\w-]{1,30})")
 _DECLARABLE = ("utf", "windows", "cp", "iso", "koi", "gb", "big", "shift", "euc")
-_NAMES = {WESTERN: "Western (Windows-1252)", CYRILLIC: "Cyrillic (Windows-1251)"}
 _SHOWN = 12  # bytes on each side of one that is in doubt
 
 
@@ -33,6 +35,8 @@ def decoded(data: bytes, file: str, corrected: bool = True) -> tuple[str, Proble
     except UnicodeDecodeError as error:
         if encoding != "utf-8":
             raise _invalid(file, encoding, error) from None
+        from plc.model.code_pages import Guess, code_page_of_first_release, guess_code_page
+
         guess = guess_code_page(data) if corrected else Guess(code_page_of_first_release(data))
         doubt = _doubt(data, file, guess, error.start) if corrected else None
         text = _in_code_page(data, file, guess.encoding)
@@ -49,6 +53,8 @@ def codec_of(data: bytes) -> str:
     try:
         data.decode(encoding)
     except UnicodeDecodeError:
+        from plc.model.code_pages import guess_code_page
+
         return guess_code_page(data).encoding
     return encoding
 
@@ -85,14 +91,17 @@ def _invalid(file: str, encoding: str, error: UnicodeDecodeError) -> PlcError:
 
 
 def _doubt(data: bytes, file: str, guess: Guess, first_not_utf8: int) -> Problem | None:
-    read_as = f"the file is read as {_NAMES[guess.encoding]}"
+    from plc.model.code_pages import CYRILLIC, WESTERN
+
+    names = {WESTERN: "Western (Windows-1252)", CYRILLIC: "Cyrillic (Windows-1251)"}
+    read_as = f"the file is read as {names[guess.encoding]}"
     if _is_mostly_utf8(data[:1_000_000]):
         at, message = first_not_utf8, f"{read_as} because this character is not UTF-8, although others seem to be"
     elif guess.doubtful_byte is not None:
         at, other = guess.doubtful_byte, WESTERN if guess.encoding == CYRILLIC else CYRILLIC
         near = re.split(rb"[\r\n]", data[max(0, at - _SHOWN) : at])[-1] + data[at : at + _SHOWN].splitlines()[0]
         here, there = (near.decode(each, "replace").strip() for each in (guess.encoding, other))
-        message = f"{read_as}, which gives '{here}', but it may be {_NAMES[other]}, which gives '{there}'"
+        message = f"{read_as}, which gives '{here}', but it may be {names[other]}, which gives '{there}'"
     else:
         return None
     line = 1 + data.count(b"\n", 0, at) + data.count(b"\r", 0, at) - data.count(b"\r\n", 0, at)

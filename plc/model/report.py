@@ -44,6 +44,8 @@ class Report:
         return None
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> bool:
+        if error is None:
+            return False
         if isinstance(error, Mistake):
             self.record(error.problem)
         return isinstance(error, Skip)

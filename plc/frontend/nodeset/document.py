@@ -10,7 +10,8 @@ from plc.frontend.nodeset import codes
 from plc.frontend.xml_parser import Flaw, XmlParser
 from plc.model.diagnostics import Position, Problem, ProjectError
 from plc.model.lazy_dataclasses import dataclass
-from plc.model.program.nodeset import STANDARD_URI, ModelVersion, NodeClass
+from plc.model.program.bindings import STANDARD_URI
+from plc.model.program.nodeset import ModelVersion, NodeClass
 from plc.model.xml_values import Xml
 
 NODE_CLASSES = {f"UA{each.name}": each for each in NodeClass}

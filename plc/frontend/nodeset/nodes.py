@@ -13,11 +13,10 @@ from plc.frontend.nodeset.document import NODE_CLASSES, Document, Element
 from plc.frontend.nodeset.standard_types import USUAL_ALIASES
 from plc.model.diagnostics import Position
 from plc.model.lazy_dataclasses import dataclass
+from plc.model.program.bindings import PROJECT_URI_START, STANDARD_URI
 from plc.model.program.nodeset import (
     HAS_MODELLING_RULE,
     HAS_TYPE_DEFINITION,
-    PROJECT_URI_START,
-    STANDARD_URI,
     Field,
     ModelNode,
     NodeClass,

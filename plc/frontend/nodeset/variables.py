@@ -29,7 +29,8 @@ from plc.model.datatypes import (
     string,
 )
 from plc.model.lazy_dataclasses import dataclass
-from plc.model.program.nodeset import PROJECT_URI_START, WRITABLE, Binding, ModelNode, NodeClass
+from plc.model.program.bindings import PROJECT_URI_START, Binding
+from plc.model.program.nodeset import WRITABLE, ModelNode, NodeClass
 from plc.model.report import Mistake, Report
 from plc.model.values import MILLISECOND
 from plc.model.xml_values import BuiltIn, Xml, nanoseconds, number

@@ -220,7 +220,7 @@ class Wiring:
             pins = {pin: _element(each, index) if pin in spread else each for pin, each in given.items()}
             if not (self._is_system and "." not in own):  # a member's pins are its links
                 self._by_name.update({f"{own}.{pin}": each for pin, each in pins.items()})
-            if box.diagram in self.program.diagrams:
+            if box.diagram is not None and box.diagram in self.program.diagrams:
                 self._unopened[own] = self.program.diagrams[box.diagram]
             else:
                 self._by_name.update({f"{own}.{output}": Gate(box.type.upper(), pins) for output in outputs})

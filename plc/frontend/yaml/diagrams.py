@@ -7,12 +7,28 @@ from dataclasses import replace
 
 from plc.frontend.yaml.alarm_signals import own_signals
 from plc.frontend.yaml.checked import CheckedMacro, Feed, Source
+from plc.frontend.yaml.nodes import Mapping
 from plc.frontend.yaml.pin_terms import declared_labels, open_pins, terms_of
 from plc.frontend.yaml.wires import WRITTEN
 from plc.model.program import Box, Diagram, Pin, Wire
 from plc.model.program.formulas import LIST, OTHER, Constant, Formula, Gate, Name, negated
 
 _LONGEST_LIST = 256
+
+
+def check_texts(macro: CheckedMacro) -> None:
+    """Raises a `Mistake` for a text that `draw` would need and cannot read. The drawing itself can then wait."""
+    spec = macro.spec
+    for _, settings in (*spec.commands.values(), *spec.inputs.values()):
+        settings.text("doc")
+    for alarm in macro.alarms:
+        _alarm_doc(alarm.settings)
+    for _, settings in spec.outputs.values():
+        settings.text("doc")
+
+
+def _alarm_doc(settings: Mapping) -> str:
+    return settings.text("doc") or settings.text("message")
 
 
 def draw(macro: CheckedMacro, name: str) -> Diagram:
@@ -64,7 +80,7 @@ def draw(macro: CheckedMacro, name: str) -> Diagram:
         limits = (Pin(key, constant=alarm.settings.text(key)) for key, limit in alarm.cause.limits if limit is not None)
         inputs = (*(_input_pin(pin, feed, macro) for pin, feed in alarm.feeds.items()), *limits)
         pins = tuple(Pin(signal, f"{label}.{signal}") for signal in signals)
-        doc = alarm.settings.text("doc") or alarm.settings.text("message")
+        doc = _alarm_doc(alarm.settings)
         ends.update({(f"{label}.{signal}".casefold(), ""): (len(boxes), pin) for pin, signal in enumerate(signals)})
         add(Box(label, "alarm", "block", number, inputs, pins, doc), "", [], list(alarm.feeds.values()))
     for label, feed in macro.results.items():

@@ -221,7 +221,7 @@ class Flattener:
 
     def _pass_polled_quality(self, pieces: Iterable[Piece], results: Iterable[Signal]) -> None:
         polled = self.assembly.polled_qualities
-        if any(polled.reach(piece.value) for piece in pieces):
+        if polled and any(polled.reach(piece.value) for piece in pieces):
             for signal in results:
                 polled.add(signal)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from plc import ir
@@ -10,7 +11,7 @@ from plc.frontend.yaml.addresses import check_addresses, read_address
 from plc.frontend.yaml.alarm_tags import AlarmTags
 from plc.frontend.yaml.checked import CheckedMacro
 from plc.frontend.yaml.device_signals import DeviceSignals
-from plc.frontend.yaml.diagrams import draw, feedback_lines
+from plc.frontend.yaml.diagrams import check_texts, draw, feedback_lines
 from plc.frontend.yaml.fields import read_flag, read_number
 from plc.frontend.yaml.flatten import Flattener, Instance, Outputs
 from plc.frontend.yaml.following import follow_wires, note_writes
@@ -157,7 +158,8 @@ def _draw_all(top: CheckedMacro, assembly: Assembly) -> None:
     while waiting:
         macro = waiting.pop()
         if macro.key not in assembly.diagrams:
-            assembly.diagrams[macro.key] = draw(macro, macro.spec.key.text or assembly.name)
+            check_texts(macro)
+            assembly.diagrams.promise(macro.key, partial(draw, macro, macro.spec.key.text or assembly.name))
             assembly.feedback += feedback_lines(macro)
             for block in macro.blocks.values():
                 if isinstance(block.kind, CheckedMacro):

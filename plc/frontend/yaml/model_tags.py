@@ -23,7 +23,7 @@ from plc.ir.assembly import Assembly
 from plc.model.datatypes import DT, LREAL, DataType, Kind, widens
 from plc.model.diagnostics import PlcError, Position, ProjectError, did_you_mean
 from plc.model.program import Calendar, Diagram, OpcUaSettings, Role, Tag
-from plc.model.program.nodeset import Binding
+from plc.model.program.bindings import Binding
 from plc.model.report import Mistake, Report
 from plc.model.sources import Sources
 from plc.model.values import BadValue, format_value, from_public, to_public

@@ -16,7 +16,8 @@ from plc.frontend.yaml.nodes import Node, Scalar, as_scalar
 from plc.frontend.yaml.opcua import MAX_INDEX
 from plc.model.diagnostics import did_you_mean
 from plc.model.program import OpcUaSettings
-from plc.model.program.nodeset import STANDARD_URI, Binding, NodeClass, NodeId
+from plc.model.program.bindings import STANDARD_URI, Binding
+from plc.model.program.nodeset import NodeClass, NodeId
 from plc.model.report import Mistake, Report
 
 _LISTED = "'plc tags' lists the ids of the model's variables."

@@ -10,7 +10,7 @@ from plc.frontend.yaml.nodes import Mapping, Scalar, as_list, as_mapping, as_sca
 from plc.ir.assembly import Assembly
 from plc.model.lazy_dataclasses import dataclass
 from plc.model.program import OpcUaSettings
-from plc.model.program.nodeset import STANDARD_URI
+from plc.model.program.bindings import STANDARD_URI
 from plc.model.report import Mistake, Report
 
 OPCUA_KEYS = ("dates", "nodeset", "companions", "namespaces")

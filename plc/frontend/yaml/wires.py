@@ -142,6 +142,8 @@ class Wiring:
         return self._part(term, Source(term, "constant", constant.type, value=constant.value), term.path[1:])
 
     def _literal(self, term: Term) -> Source | Untyped:
+        if len(term.text) < 20 and term.text.isascii() and term.text.isdigit():
+            return Untyped(real=False)  # as most are
         declared, body = split_typed(with_decimal_point(term.text))
         declared = declared or written_type(term.text)
         if not declared and body.lower() not in TRUTHS:

@@ -23,7 +23,6 @@ from plc.library.blocks import (
     logic,
     pid,
     process,
-    runtime_functions,
     selection,
     signal_quality,
     strings,
@@ -113,8 +112,11 @@ _ON_WIDE_STRINGS = ("WLEN", "WLEFT", "WRIGHT", "WMID", "WCONCAT", "WINSERT", "WD
 @lru_cache(maxsize=1024)
 def find_function(name: str, dialect: Dialect = NATIVE) -> type[StandardFunction] | None:
     """`name` is in capitals. It may carry types, as matiec's ADD_INT and GT__BOOL__REAL do."""
-    if dialect.has_runtime_functions and name in runtime_functions.BY_NAME:
-        return runtime_functions.BY_NAME[name]
+    if dialect.has_runtime_functions:
+        from plc.library.blocks import runtime_functions
+
+        if name in runtime_functions.BY_NAME:
+            return runtime_functions.BY_NAME[name]
     name = _LONG_FORMS.get(name, name)
     name = (
         name[1:]

@@ -17,12 +17,12 @@ from plc.model.diagnostics import PlcError, did_you_mean
 from plc.model.lazy_dataclasses import dataclass
 from plc.model.paged import AnyImage, Patch, Span, patched
 from plc.model.program.alarms import Alarm, AlarmTable
+from plc.model.program.bindings import PROJECT_URI_START, Binding
 from plc.model.program.checks import CheckWatch
 from plc.model.program.devices import Device
 from plc.model.program.encodings import Encoding
 from plc.model.program.field_points import FieldPoint
 from plc.model.program.modbus import Address, ModbusSettings, register_count
-from plc.model.program.nodeset import PROJECT_URI_START, Binding
 from plc.model.program.screen import ScreenPlan
 from plc.model.quick_values import quick_value
 from plc.model.xml_values import BuiltIn
@@ -100,6 +100,8 @@ class Role(Enum):
     NEVER_WRITTEN = "never written"  # by the IEC program that declares it
     ONLY_RESET = "only reset"
     COMPUTED = "computed"  # also a constant, a step, and a member of a function block instance
+
+    __hash__ = object.__hash__  # that of `Enum` runs Python code
 
 
 @quick_value()

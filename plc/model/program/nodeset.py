@@ -14,8 +14,6 @@ from typing import NamedTuple
 from plc.model.lazy_dataclasses import dataclass
 from plc.model.xml_values import Xml
 
-STANDARD_URI = "http://opcfoundation.org/UA/"
-PROJECT_URI_START = "urn:kvint-plc:project:"
 HAS_MODELLING_RULE, HAS_TYPE_DEFINITION, HAS_SUBTYPE = 37, 40, 45
 READABLE, WRITABLE, WITH_HISTORY = 1, 2, 4  # the bits of an access level
 
@@ -168,12 +166,3 @@ class NodeSet:
     def unpacked(packed: bytes) -> NodeSet:
         nodes: NodeSet = pickle.loads(zlib.decompress(packed)) if packed else NodeSet()
         return nodes
-
-
-class Binding(NamedTuple):
-    """The node that a tag has in place of `ns=2;s=NAME`."""
-
-    node: str
-    variant: int = 0  # the built-in type of its values, if that is not the tag's own
-    locale: str = ""  # of a LocalizedText
-    is_writable: bool = True  # over OPC UA

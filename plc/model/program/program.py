@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import field, replace
 from functools import cached_property
 from typing import Final, NamedTuple
@@ -50,7 +51,7 @@ class Program:
     memory: bytes  # before the first scan, with seeds at 0
     signals: dict[str, Signal]  # by case-folded name: tags, wires, variables and blocks' state
     seeds: list[Signal] = field(default_factory=list)  # ULINTs that start from the run's seed
-    diagrams: dict[str, Diagram] = field(default_factory=dict)  # the top one has the key ""
+    diagrams: Mapping[str, Diagram] = field(default_factory=dict)  # the top one has the key ""
     loops: list[str] = field(default_factory=list)  # where each budgeted loop is, by its fault number - 1
     block_counts: dict[str, int] = field(default_factory=dict)  # by type, after expansion
     feedback: list[str] = field(default_factory=list)  # a line for each feedback wire

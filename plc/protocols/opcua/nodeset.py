@@ -10,7 +10,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from asyncua import ua
 
 from plc.model.program import Interface
-from plc.model.program.nodeset import STANDARD_URI, ModelVersion, NodeId, Reference
+from plc.model.program.bindings import STANDARD_URI
+from plc.model.program.nodeset import ModelVersion, NodeId, Reference
 from plc.protocols.opcua.attributes import access_level
 from plc.protocols.opcua.model import Model, ProjectNode, namespace_uris, unnamed_uri
 from plc.protocols.opcua.node_writer import NodeWriter

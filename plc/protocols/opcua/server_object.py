@@ -10,7 +10,7 @@ from asyncua import ua
 
 from plc import __version__
 from plc.host.link import Link
-from plc.model.program.nodeset import STANDARD_URI
+from plc.model.program.bindings import STANDARD_URI
 from plc.protocols.opcua import limits
 from plc.protocols.opcua.model import namespace_uris, unnamed_uri
 from plc.protocols.opcua.values import Computed, Constant, Source, Type

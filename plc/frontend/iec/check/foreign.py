@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from plc.frontend.iec import codes
 from plc.frontend.iec.syntax.sites import Site
-from plc.library.blocks import runtime_functions
 from plc.library.dialects import DIALECTS
 from plc.model.diagnostics import did_you_mean
 from plc.model.report import Mistake
@@ -63,6 +62,8 @@ def missing(site: Site, kind: str, name: str, at: int, known: Iterable[str]) -> 
     message = (
         f"unknown {kind} '{name}' (in {site.owner}): the project lacks it, and vendors' libraries are not built in"
     )
+    from plc.library.blocks import runtime_functions
+
     code = codes.UNKNOWN_TYPE if kind == "type" else codes.UNKNOWN_NAME
     if kind == "function" and name.upper() in runtime_functions.BY_NAME:
         owners = " or ".join(own for own, each in DIALECTS.items() if each.has_runtime_functions)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from plc.frontend.iec.lower.emitter import Routines
 from plc.frontend.iec.lower.part_diagrams import PartDiagrams, is_from_xml
-from plc.frontend.iec.lower.signals import leaves, shown_members
+from plc.frontend.iec.lower.signals import LeafPatterns, shown_members
 from plc.frontend.iec.lower.tags import TopLevel
 from plc.frontend.iec.typed import chart_state
 from plc.frontend.iec.typed.formulas import formulas_of
@@ -75,6 +75,7 @@ def _draw(routines: Routines, record: Record, parts: PartDiagrams) -> Diagram:
         diagram = Diagram(record.name, text=text, first_line=1 if is_from_xml(start.file) else start.line)
     elif diagram is unit.diagram and not record.pou.actions:
         return replace(diagram, file=start.file)
+    leaves = LeafPatterns().leaves
     names = [
         leaf.name
         for member in members

@@ -27,9 +27,9 @@ class ExpressionLowering:
 
     def value(self, node: tree.Expression) -> Value:
         emitter = self.emitter
+        if isinstance(node, tree.Path) and node.known is None:
+            return emitter.read(self.variables.place(node))
         match node:
-            case tree.Path(known=None):
-                return emitter.read(self.variables.place(node))
             case tree.Constant() | tree.Path():
                 return Value(node.type, node.known or emitter.nothing(node.type))
             case tree.TextConstant():

@@ -30,9 +30,8 @@ class InstanceCalls:
     def _run(self, instance: Place, node: tree.InstanceCall) -> None:
         emitter, record, pin = self.expressions.emitter, node.record, self.expressions.variables.member
         shared = self._pass_inputs(instance, node)
-        doubtful = [
-            member for member in record.inputs if (shared.get(member) or pin(instance, member)) in emitter.doubts
-        ]
+        inputs = () if record.block else record.inputs  # a block of the library is given the qualities themselves
+        doubtful = [member for member in inputs if (shared.get(member) or pin(instance, member)) in emitter.doubts]
         with emitter.only_if(self._enabled(instance, node)):
             if record.block is None:
                 arrays = arrays_given({member: place.type for member, place in shared.items()})

@@ -57,5 +57,5 @@ class Place:
 
     def part(self, datatype: Type, offset: int, quality_offset: int, group: QualityGroup) -> Place:
         quality = None if quality_offset < 0 else ir.Load(QUALITY, self.offset + quality_offset, self.base)
-        where = (datatype, self.offset + offset, self.base, quality)
-        return Place(*where, group, self.root or self, self.valid, self.index_quality)
+        start, root = self.offset + offset, self.root or self
+        return Place(datatype, start, self.base, quality, group, root, self.valid, self.index_quality)

@@ -63,11 +63,14 @@ class Roles:
         self._spans = {role: _Spans(each) for role, each in spans.items()}
 
     def of(self, offset: int, size: int) -> Role:
-        return next((role for role, spans in self._spans.items() if spans.touch(offset, size)), Role.NEVER_WRITTEN)
+        for role, spans in self._spans.items():
+            if spans.touch(offset, size):
+                return role
+        return Role.NEVER_WRITTEN
 
     def is_assigned(self, offset: int, size: int) -> bool:
         """A program may write an input too."""
-        return any(self._spans[role].touch(offset, size) for role in (Role.COMPUTED, Role.ONLY_RESET))
+        return self._spans[Role.COMPUTED].touch(offset, size) or self._spans[Role.ONLY_RESET].touch(offset, size)
 
 
 def _members(program: TypedProgram, storage: Storage, instance: Variable) -> Iterator[tuple[Variable, int]]:
@@ -122,6 +125,8 @@ class _Writes:
             elif type(node) is tree.Assignment:
                 self._note(node.target, Role.ONLY_RESET if only_resets(node) else Role.COMPUTED)
                 waiting += (node.target, node.value)
+            elif type(node) is tree.Passed:
+                waiting.append(node.value)
             else:
                 waiting += self._visit(node)
         for line in program.access_paths:

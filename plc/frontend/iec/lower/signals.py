@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from plc.frontend.iec import codes
@@ -17,6 +17,7 @@ from plc.model.program import LibraryBlock
 from plc.model.program.charts import ChartInstance
 
 MAX_SIGNALS = 1_000_000
+_LARGEST_PATTERN = 1000  # signals
 _PUBLIC = ("STRUCT", "VAR_INPUT", "VAR_OUTPUT", "VAR_IN_OUT")
 _ELEMENTARY = (Scalar, Text)  # `Scalar | Text` would be built anew for each signal
 
@@ -93,6 +94,26 @@ def leaves(
         for position in range(datatype.count):
             label = f"{name}[{datatype.low + position}]"
             yield from leaves(label, element, offset + position * element.size, -1, retain, public)
+
+
+class LeafPatterns:
+    """Gives what `leaves` does, but goes through a record only once. Make it after the program is checked."""
+
+    def __init__(self) -> None:
+        self._patterns: dict[tuple[Record, bool | None, bool], list[Leaf]] = {}
+
+    def leaves(
+        self, name: str, datatype: Type, offset: int, quality_offset: int, retain: bool | None, public: bool = True
+    ) -> Iterable[Leaf]:
+        if type(datatype) is not Record or datatype.signals > _LARGEST_PATTERN:
+            return leaves(name, datatype, offset, quality_offset, retain, public)
+        key = (datatype, retain, public)
+        if key not in self._patterns:
+            self._patterns[key] = list(leaves("", datatype, 0, -1, retain, public))
+        return [
+            Leaf(name + end, element, data, offset + at, offset + quality_at, first, kept, shown, is_seed, is_step)
+            for end, element, data, at, quality_at, first, kept, shown, is_seed, is_step in self._patterns[key]
+        ]
 
 
 def library_instances(name: str, datatype: Type, dialect: Dialect) -> list[tuple[str, LibraryBlock]]:

@@ -13,6 +13,7 @@ from plc.frontend.iec.lower.roles import Roles
 from plc.frontend.iec.lower.signals import (
     MAX_SIGNALS,
     Leaf,
+    LeafPatterns,
     chart_instances,
     check_signal_count,
     instances,
@@ -109,6 +110,7 @@ class Publisher:
         self._count = 0
         self._outside: dict[Record, list[Variable]] = {}
         self._named: set[Variable] = set()
+        self._leaves = LeafPatterns().leaves
 
     def publish(self, variables: list[TopLevel]) -> None:
         shown = self._shown_constants([each for each in variables if each.variable.constant])
@@ -122,7 +124,8 @@ class Publisher:
         for each in variables:
             if each.owner is not None and each.variable.name == each.name:
                 self._alias(f"{each.owner.name}.{each.name}", each.variable, shown.get(each.name, each.slot))
-            self._outside_variables(each.name, each.variable.type)
+            if not isinstance(each.variable.type, Scalar):
+                self._outside_variables(each.name, each.variable.type)
         for instance in self.routines.program.instances:
             self._outside_variables(instance.name, instance.type)
 
@@ -168,7 +171,7 @@ class Publisher:
         public = variable.section not in _NO_TAG and variable.name[:2] != "__" and "$" not in variable.name
         doubtful = top.group in self.routines.fixed_doubts or isinstance(types.innermost(variable.type), Record)
         blocks = dict(instances(top.name, variable.type))
-        for leaf in leaves(top.name, variable.type, slot.offset, slot.quality_offset, retain, public):
+        for leaf in self._leaves(top.name, variable.type, slot.offset, slot.quality_offset, retain, public):
             block = _block_of(leaf.name, blocks) if blocks and (leaf.public or leaf.is_step) else ""
             if leaf.is_step and variable.section != "VAR_TEMP":
                 self.assembly.add(Tag(leaf.name, leaf.type, leaf.offset, retain=leaf.retain, block=block))
@@ -181,6 +184,8 @@ class Publisher:
                 self.assembly.add(_tag(leaf, variable, slot, has_quality, is_computed, role, block))
             elif variable.section not in chart_state.SECTIONS or top.name != variable.name or "$" not in leaf.name:
                 self._add(leaf)
+        if not blocks:
+            return
         if variable.section != "VAR_ACCESS":
             self.assembly.charts += chart_instances(top.name, variable.type)
         self.count_blocks(top.name, variable)
@@ -205,9 +210,7 @@ class Publisher:
             self.assembly.block_counts[record.name] += 1
 
     def _add(self, leaf: Leaf) -> None:
-        quality_offset = leaf.quality_offset if leaf.quality_offset >= 0 else None
-        signal = Signal(leaf.name, leaf.type, leaf.offset, quality_offset, leaf.retain, leaf.first_index, *_range(leaf))
-        self.assembly.add(signal)
+        self.assembly.add(signal := _signal(leaf, leaf.retain))
         if leaf.is_seed:
             self.assembly.seeds.append(signal)
 
@@ -234,13 +237,11 @@ class Publisher:
 
     def _alias(self, name: str, variable: Variable, slot: Slot) -> None:
         self._count += variable.type.signals
-        for leaf in (
-            leaves(name, variable.type, slot.offset, slot.quality_offset, False)
-            if self._count < 2 * MAX_SIGNALS
-            else ()
-        ):
+        if self._count >= 2 * MAX_SIGNALS:
+            return
+        for leaf in self._leaves(name, variable.type, slot.offset, slot.quality_offset, False):
             if leaf.name.casefold() not in self.assembly.signals:
-                self._add(leaf._replace(is_seed=False, retain=False))
+                self.assembly.add(_signal(leaf, retain=False))
 
     def _outside_variables(self, name: str, datatype: types.Type) -> None:
         """Inside an instance, the globals and located variables that it declares go by its name too."""
@@ -264,12 +265,21 @@ def _range(leaf: Leaf) -> tuple[int | None, int | None, tuple[tuple[int, str], .
 
 def _block_of(name: str, blocks: dict[str, Record]) -> str:
     """The outermost."""
-    return next((name[:at] for at, letter in enumerate(name) if letter == "." and name[:at] in blocks), "")
+    at = name.find(".")
+    while at >= 0 and name[:at] not in blocks:
+        at = name.find(".", at + 1)
+    return name[:at] if at >= 0 else ""
 
 
 def _is_output(leaf: Leaf, block: str, record: Record) -> bool:
     pin = leaf.name[len(block) + 1 :].partition(".")[0].partition("[")[0]
-    return any(member.name == pin for member in record.outputs)
+    return pin in [member.name for member in record.outputs]
+
+
+def _signal(leaf: Leaf, retain: bool) -> Signal:
+    quality_offset = leaf.quality_offset if leaf.quality_offset >= 0 else None
+    minimum, maximum, labels = _range(leaf)
+    return Signal(leaf.name, leaf.type, leaf.offset, quality_offset, retain, leaf.first_index, minimum, maximum, labels)
 
 
 def _tag(
@@ -282,6 +292,7 @@ def _tag(
     block: str = "",
 ) -> Tag:
     location = variable.location or ""
+    minimum, maximum, labels = _range(leaf)
     return Tag(
         leaf.name,
         leaf.type,
@@ -289,7 +300,9 @@ def _tag(
         leaf.quality_offset if doubtful else None,
         leaf.retain,
         leaf.first_index,
-        *_range(leaf),
+        minimum,
+        maximum,
+        labels,
         writable=not (variable.constant or variable.read_only),
         is_output=location.startswith("%Q") or variable.section == "VAR_OUTPUT",
         doc=variable.declaration.doc if variable.declaration else "",

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import count
 
 from plc.frontend.iec.plcopen.body import DrawnBody
-from plc.frontend.iec.plcopen.charts.reader import read_chart
 from plc.frontend.iec.plcopen.context import Context
 from plc.frontend.iec.plcopen.diagram import draw
 from plc.frontend.iec.plcopen.languages import WRITTEN, implementation, parsed
@@ -30,6 +29,8 @@ class Bodies:
         if written.tag in WRITTEN:
             return parsed(written, body), None
         if written.tag == "SFC":
+            from plc.frontend.iec.plcopen.charts.reader import read_chart
+
             return read_chart(self._pou, owner, written, body, self, self._context)
         translation = self._context.translation(written, body)
         translation.run()

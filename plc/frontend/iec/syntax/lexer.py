@@ -51,6 +51,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_KINDS = {group: kind for kind, group in _TOKEN.groupindex.items()}
 _COMMENT_MARK = re.compile(r"\(\*|\*\)")
 _LIST_PRAGMA = re.compile(r"\{\s*list\s+(\w+)\s*\}")
 _CONDITIONAL_PRAGMA = re.compile(r"\{\s*(?:IF|ELSIF|ELSE|END_IF)\b", re.IGNORECASE)
@@ -78,17 +79,22 @@ def tokenize(text: str) -> Tokens:
     kinds, texts, offsets = tokens.kinds, tokens.texts, tokens.offsets
     closer = _Closer(text)
     openers: list[int] = []
+    names: dict[str, str] = {}  # those seen so far, so that the tree holds each text once
     resume: int | None = 0
     while resume is not None:
         matches, resume = _TOKEN.finditer(text, resume), None
         for match in matches:
-            kind = match.lastgroup or ""
-            word, at = match[kind], match.start(kind)
-            if kind == "name":
+            group = match.lastindex or 0
+            kind, word, at = _KINDS[group], match[group], match.start(group)
+            if word in names and kind == "name":
+                word = names[word]
+            elif kind == "name":
                 kind = _WORDS.get(word.upper(), kind)
                 if kind in _ONLY_AFTER_A_VALUE and not (kinds and kinds[-1] in _VALUE_ENDS):
                     kind = "name"
-                elif kind != "name" and word.upper() in _VENDORS_OPENERS:
+                elif kind == "name":
+                    names[word] = word
+                elif word.upper() in _VENDORS_OPENERS:
                     openers.append(len(kinds))
             elif kind == "symbol":
                 kind = word
