@@ -27,8 +27,12 @@ _CASES = {
     "a ring of 10 timers": programs.chain(10),
     "200 timers with 200 periods": programs.timers(200),
     "blackjack, left alone": "blackjack",
-    "pulses within a weekly schedule": programs.SCHEDULED_PULSES,
+    "four valves that add up litres": programs.WATERING,
     "an alarm twice a day": programs.ALARM,
+    "three pumps that change by their running hours": programs.ROTATION_BY_HOURS,
+    "three pumps that change every 8 h": programs.ROTATION,
+    "tasks of 10 ms, 100 ms and 1 s": programs.THREE_TASKS,
+    "pulses within a weekly schedule": programs.SCHEDULED_PULSES,
     "a ring of 100 timers": programs.chain(100),
     "10 timers that add to one count": programs.entangled(10),
 }

@@ -8,6 +8,7 @@ VARIABLES = (
     "b0, b1, b2, b3 : BOOL; t0, t1 : TON; t2 : TOF; t3 : TP; edge : R_TRIG; up : TON; since : TIME; k, place : INT;"
     "r0, r1 : REAL; x0 : LREAL; w : WORD; table : ARRAY[0..3] OF TIME := [T#70ms, T#1s, T#330ms, T#4s];"
     "log : ARRAY[0..3] OF DINT; row : ARRAY[0..2] OF TON; one, other : Pair; text : STRING(4);"
+    "hours : ARRAY[0..2] OF LREAL; litres : REAL; wide : ARRAY[0..11] OF DINT; duty : INT; clear : BOOL;"
     + "".join(f" n{name} : {name};" for name in WHOLE)
 )
 BEFORE = """TYPE Pair : STRUCT on : BOOL; count : INT; time : TIME; END_STRUCT END_TYPE
@@ -32,6 +33,10 @@ GRAMMAR = {
         "k := 0; WHILE k < place DO k := k + 1; nLINT := nLINT + 1; END_WHILE;",
         "CASE place OF 0: {statement} 2..3: {statement} END_CASE;",
         *("one.count := one.count + 1; one.time := {time};", "IF {bit} THEN other := one; END_IF;", "other := one;"),
+        *("IF {bit} THEN litres := litres + {fraction}; END_IF;", "IF clear THEN litres := 0.0; END_IF;") * 2,
+        *("hours[duty] := hours[duty] + {fraction};", "IF {event} THEN duty := (duty + 1) MOD 4; END_IF;") * 2,
+        "IF hours[duty] {order} hours[1] + {small}.0 THEN duty := (duty + 1) MOD 3; END_IF;",
+        *("IF hours[duty] - hours[0] > {small}.0 THEN duty := 0; END_IF;", "wide[place] := wide[duty] + 1;"),
         *("w.3 := {bit};", "w := TO_WORD({whole});", "IF {event} THEN text := CONCAT('a', text); END_IF;"),
     ],
     "timer": ["t1", "t2", "t3"],
@@ -53,7 +58,7 @@ GRAMMAR = {
     ],
     "time": ["t0.ET", "{timer}.ET", "up.ET", "up.ET - since", "other.time"],
     "real": [
-        *("r0", "r1", "TO_REAL(x0)", "TIME_TO_REAL({time})", "TO_REAL({whole})", "({real}) / {small}.5"),
+        *("r0", "r1", "litres", "TO_REAL(x0)", "TIME_TO_REAL({time})", "TO_REAL({whole})", "({real}) / {small}.5"),
         *("({real}) * -{fraction}", "{small}.0 - ({real})", "ABS({real})", "MAX({real}, 0.0)", "SIN({real})"),
     ],
     "delay": ["T#0s", "T#30ms", "T#250ms", "T#1s", "T#1s", "T#3s", "T#7s5ms", "T#1m"],

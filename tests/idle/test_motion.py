@@ -69,7 +69,8 @@ class Case:
         if form is BOOL:
             other = pick(list(self.claims))
             choices += [(pick(["and", "or", "xor"]), BOOL, *pair), ("not", BOOL, first)]
-            choices += [("select", other.type, first, other, self.constant_near(other))]
+            twin = pick([each for each in self.claims if each.type is other.type])
+            choices += [("select", other.type, first, other, each) for each in (twin, self.constant_near(other))]
         else:
             choices += [(pick(ARITHMETIC), form, *pair)] * 4 + [(pick(["neg", "abs"]), form, first)]
         if form.kind is Kind.REAL:

@@ -80,6 +80,38 @@ ALARM = diagram(
     "test.q",
     alarms={"late": {"when": "test.q", "delay": "10m"}},
 )
+THREE_TASKS = (
+    text("t : TON;", "t(IN := NOT t.Q, PT := T#6h); IF t.Q THEN running := NOT running; END_IF;", "quick")
+    + text(
+        "fan : TOF; energy : LREAL;",
+        "fan(IN := running, PT := T#10m); IF fan.Q THEN energy := energy + 0.00025; END_IF;",
+        "middle",
+    )
+    + text("n : DINT;", "IF running THEN n := n + 1; END_IF;", "slow")
+    + """CONFIGURATION c VAR_GLOBAL running : BOOL; END_VAR RESOURCE r ON PLC
+    TASK a(INTERVAL := T#10ms, PRIORITY := 1); TASK b(INTERVAL := T#100ms, PRIORITY := 2);
+    TASK s(INTERVAL := T#1s, PRIORITY := 3);
+    PROGRAM p WITH a : quick; PROGRAM q WITH b : middle; PROGRAM main WITH s : slow; END_RESOURCE END_CONFIGURATION"""
+)
+ROTATION = text(
+    "hours : ARRAY[1..3] OF LREAL; duty : INT := 1; change : TON; n : DINT;",
+    """hours[duty] := hours[duty] + 0.01 / 3600.0;
+    change(IN := NOT change.Q, PT := T#8h);
+    IF change.Q THEN duty := duty MOD 3 + 1; n := n + 1; END_IF;""",
+)
+ROTATION_BY_HOURS = text(
+    "hours : ARRAY[1..3] OF LREAL; duty : INT := 1; i : INT; n : DINT;",
+    """hours[duty] := hours[duty] + 0.01 / 3600.0;
+    FOR i := 1 TO 3 DO IF hours[duty] > hours[i] + 24.0 THEN duty := i; n := n + 1; END_IF; END_FOR;""",
+)
+WATERING = text(
+    "start : ARRAY[1..4] OF DAILY; valve : ARRAY[1..4] OF TP; litres : ARRAY[1..4] OF REAL; i : INT; n : DINT;",
+    """FOR i := 1 TO 4 DO
+        start[i](AT := TOD#04:00:00 + T#1h * i); valve[i](IN := start[i].Q, PT := T#20m);
+        IF valve[i].Q THEN litres[i] := litres[i] + 0.004; END_IF;
+    END_FOR;
+    IF start[1].Q THEN n := n + 1; END_IF;""",
+)
 BUSY = text("x : DINT := 1; r : REAL; n : DINT;", "x := x * 1103515245 + 12345; IF x > 0 THEN n := n + 1; END_IF;")
 
 

@@ -13,6 +13,7 @@ Function = Callable[..., Value]
 # One type for each form in memory, so that `is` compares them: a TIME is a LINT here, and a WORD is a UINT.
 FORMS = {each.code: each for each in reversed(SCALARS.values())}
 _BITS_OF = {"f": UDINT, "d": ULINT}
+_FEW = 8
 
 
 class NotANumber(Exception):
@@ -133,6 +134,22 @@ def reachable(roots: Sequence[Formula], following: dict[Formula, Formula] | None
                 found.add(each)
                 waiting.append(each)
     return found
+
+
+def few_values(formula: Formula) -> set[int]:
+    """All that an address can be, if it comes from an index that was checked against a low limit. Otherwise none."""
+    name, args = formula.name, formula.args
+    if name == "const":
+        return {formula.now}
+    values: set[int] = set()
+    if name in ("add", "mul"):
+        firsts, seconds = few_values(args[0]), few_values(args[1])
+        values = {formula.function(first, second) for first in firsts for second in seconds}
+    elif name == "select" and args[0].name == "lt" and args[1].name == "convert" and args[2].name == "const":
+        (index, limit), converted = args[0].args, args[1]
+        if converted.args == (index,) and index.type is ULINT and limit.name == "const" and limit.now <= _FEW:
+            values = {*map(converted.function, range(limit.now)), args[2].now}
+    return values if len(values) <= _FEW else set()
 
 
 _functions: dict[tuple[str, str, str], Function] = {}

@@ -7,54 +7,20 @@ A lamp that shows all three does not join them: no later scan reads it, so the r
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from operator import attrgetter, itemgetter
+from collections.abc import Iterable
 from typing import Any
 
 from plc.backend.idle.formulas import Formula, Formulas, function_for, reachable
-from plc.backend.idle.unrolling import MEMORY, Unrolling
-from plc.model.datatypes import BOOL, LINT, USINT, Buffer, Value
+from plc.backend.idle.plans import Plan, picker, reader
+from plc.backend.idle.shortcuts import Shortcuts
+from plc.backend.idle.totals import Totals, count_additions
+from plc.backend.idle.unrolling import Unrolling
+from plc.model.datatypes import BOOL, LINT, USINT
 from plc.model.program import Header
 
 _MOST_COPIES = 8  # groups repeat what they share, but no more often than this on average
-
-
-def picker(places: Sequence[int]) -> Any:
-    """Takes those items out of a list, as a sequence even if there is one or none."""
-    if len(places) > 1:
-        return itemgetter(*places)
-    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
-
-
-class Plan:
-    """Formulas in an order in which they can be worked out. Their values go in a list that starts with the `cells`."""
-
-    def __init__(self, cells: Sequence[Formula], results: Sequence[Formula]) -> None:
-        changing, fixed, worked_out = set(cells), [], []
-        for formula in sorted(reachable(results).difference(cells), key=attrgetter("number")):
-            if changing.isdisjoint(formula.args):
-                fixed.append(formula)
-            else:
-                changing.add(formula)
-                worked_out.append(formula)
-        self._fixed = fixed
-        self.places = {formula: place for place, formula in enumerate((*cells, *fixed, *worked_out))}
-        self.steps = [(each.function, self.pick(each.args), each) for each in worked_out]
-
-    def pick(self, formulas: Iterable[Formula]) -> Any:
-        return picker([self.places[each] for each in formulas])
-
-    def fixed_values(self, memory: Buffer) -> list[Value]:
-        """Those that follow the cells in the list, and depend on none of them."""
-        values: dict[Formula, Value] = {}
-        for each in self._fixed:
-            if each.name == "const":
-                values[each] = each.now
-            elif each.name == "input":
-                values[each] = memory if each.offset == MEMORY else each.type.unpack(memory, each.offset)
-            else:
-                values[each] = each.function(*[values[arg] for arg in each.args])
-        return list(values.values())
+_PROOFS_A_SHORTCUT, _LANDINGS_A_SHORTCUT = 10, 60  # that cost as much as making one
+_GUARDED_PROOFS_A_SHORTCUT = 3
 
 
 class Group:
@@ -69,6 +35,7 @@ class Group:
         following: dict[Formula, Formula],
         overwrites: dict[Formula, Formula],
         guards: list[Formula],
+        totals: Totals,
     ) -> None:
         self.cells = sorted(following, key=lambda cell: (cell in overwrites, cell.offset))
         self.active, self.has_guards = sum(cell not in overwrites for cell in self.cells), bool(guards)
@@ -84,7 +51,16 @@ class Group:
         self.wraps = [function_for("convert", cell.type, LINT) for cell in self.cells[: self.active]]
         self.sizes = [1 << cell.type.bits for cell in self.cells[: self.active]]
         self.remainders = self.scan.pick(each for each in self.proof.places if each.name == "mod")
+        # By the place of a cell that counts additions: the group that makes them, one in each scan.
+        self.totals = {
+            at: Group(dict([totals[cell]]), {}, [], {}) for at, cell in enumerate(self.cells) if cell in totals
+        }
+        self.read_cells = reader(self.cells)
         self.periods: dict[object, Any] = {}  # what earlier runs have found, to try first
+        # What a guard interrupts never becomes one long period, so a proof that has come back will go on doing so.
+        self.proofs = Shortcuts(min(_PROOFS_A_SHORTCUT, _GUARDED_PROOFS_A_SHORTCUT) if guards else _PROOFS_A_SHORTCUT)
+        self.landings = Shortcuts(_LANDINGS_A_SHORTCUT)
+        self.flags = picker([at for at, cell in enumerate(self.cells[: self.active]) if cell.type is BOOL])
 
 
 def groups_of(scan: Unrolling, watched: Iterable[int]) -> list[Group]:
@@ -95,13 +71,14 @@ def groups_of(scan: Unrolling, watched: Iterable[int]) -> list[Group]:
     guards = list(dict.fromkeys(scan.guards + _changes_of(scan, watched)))
     read = reachable([*following.values(), *guards])
     following = {cell: formula for cell, formula in following.items() if cell in read}
+    totals = count_additions(make, following, guards)
     sources = list(guards)
     overwrites = {cell: _overwriting(make, cell, formula, sources, {}) for cell, formula in following.items()}
     decisive = reachable(sources)
     overwrites = {cell: flag for cell, flag in overwrites.items() if cell not in decisive}
     guard_set = set(guards)
     groups = [
-        Group({cell: following[cell] for cell in cone if cell in following}, overwrites, [*cone & guard_set])
+        Group({cell: following[cell] for cell in cone if cell in following}, overwrites, [*cone & guard_set], totals)
         for cone in _merged(_cones(following, guards, _MOST_COPIES * len(read)), following)
     ]
     return sorted(groups, key=lambda group: not group.has_guards)
@@ -156,7 +133,7 @@ def _merged(cones: list[set[Formula]], following: dict[Formula, Formula]) -> lis
     """A cone joins a larger one that has half of its cells, or nearly all if it adds a timer of its own."""
     merged: list[set[Formula]] = []
     owners: dict[Formula, int] = {}
-    clocks = {cell for cell in following if cell.offset < Header.SIZE}
+    clocks = {cell for cell in following if 0 <= cell.offset < Header.SIZE}
     own_cells = ([each for each in cone if each in following and each not in clocks] for cone in cones)
     for cells, cone in sorted(zip(own_cells, cones, strict=True), key=lambda pair: -len(pair[0])):
         shares = Counter(owners[cell] for cell in cells if cell in owners)

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from operator import sub
 
 from plc.backend.idle.formulas import Function, function_for
-from plc.backend.idle.moving import LIMITS, MOVING, Bits, Curve, Line, Stairs, line_of
+from plc.backend.idle.moving import LIMITS, MOVING, Bits, Curve, Line, Stairs, are_one, line_of
 from plc.model.datatypes import BOOL, LREAL, REAL, DataType, Value
 
 _ENDLESS = 1 << 200
@@ -89,6 +89,10 @@ class Horizon:
             return bool(holds(self.settled(first, lambda value: _side(name, holds, value, second)), second))
         if type(second) is Curve and type(first) not in MOVING:
             return bool(holds(first, self.settled(second, lambda value: _side(name, holds, first, value))))
+        if are_one(first, second):
+            return bool(holds(0, 0))
+        if type(first) is type(second) is Curve and form.code in "fd" and (side := self._order(form, first, second)):
+            return bool(holds(side, 0))
         if form.code in "fd":
             return bool(holds(self.frozen(first, form), self.frozen(second, form)))
         if type(first) is Stairs and type(second) not in MOVING:
@@ -107,6 +111,12 @@ class Horizon:
             edge = 0 if name in ("lt", "ge") else width
             self.keep(gap, *((-_ENDLESS, edge - 1) if gap.start < edge else (edge, _ENDLESS)))
         return bool(holds(side, 0))
+
+    def _order(self, form: DataType, first: Curve, second: Curve) -> int:
+        """-1 or 1 for as long as each real stays on its side of the middle between them, and 0 if there is none."""
+        one, other = first.function(first.line.start), second.function(second.line.start)
+        middle, (side, low, high) = (one + other) / 2, (-1, first, second) if one < other else (1, second, first)
+        return side if self.compare("lt", form, low, middle) and self.compare("gt", form, high, middle) else 0
 
     def curve(self, value: Value, form: DataType) -> Curve:
         if type(value) is Stairs:

@@ -20,6 +20,7 @@ from plc.support.stack import deep_stack
 _WORK_AN_EXPRESSION = 25  # to unroll it
 _WORK_A_PLACE = 15  # in a plan, to make that
 _EXPRESSIONS_A_WORK = 1500  # that the native code gets through
+_LEARNING_SHARE, _MOST_LEARNING = 2, 3  # of the scans that were skipped, and of the allowance
 _TURNS = 12  # the single scans that a group runs before another may go on
 
 
@@ -69,12 +70,21 @@ class Jumper:
         """
         try:
             runs, leap = self._run_groups(memory, Leap(most), allowance, patience)
+            ends = [run.ends(memory) for run in runs]
         except NotANumber:
+            runs, ends = [], [None]
+        self.cost += sum(run.work for run in runs) * self._scans_a_work
+        if None in ends:
             self.cost += allowance / 2
             return Leap(0)
-        for run in runs:
-            run.store(memory)
+        for each in filter(None, ends):
+            for cell, value in each.items():
+                memory[cell.offset : cell.offset + cell.type.width] = cell.type.pack(value)
         return leap
+
+    def _budget(self, allowance: float, scans: int) -> float:
+        """The first events are the dearest, since they have no shortcuts yet. So the first jumps earn more."""
+        return allowance + self.REINVESTED * scans + min(_LEARNING_SHARE * scans, _MOST_LEARNING * allowance)
 
     def _run_groups(self, memory: Buffer, leap: Leap, allowance: float, patience: int) -> tuple[list[GroupRun], Leap]:
         """Brings them all to one scan, which is as late as the slowest allows."""
@@ -90,7 +100,7 @@ class Jumper:
                 leap = Leap(run.scans, run.guarded_scan)
             elif run.has_ended:
                 continue
-            elif run.scans - run.last_jump > patience or spent > allowance + self.REINVESTED * run.scans:
+            elif run.scans - run.last_jump > patience or spent > self._budget(allowance, run.scans):
                 leap = min(leap, Leap(run.scans))
                 allowance += 3 * spent  # for the others to stop there too
             else:

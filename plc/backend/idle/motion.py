@@ -21,10 +21,12 @@ from plc.backend.idle.horizon import Horizon, Unknown
 from plc.backend.idle.integer_rules import on_integers
 from plc.backend.idle.moving import MOVING, UNKNOWN, Bits, Brief, Line, brief
 from plc.backend.idle.real_rules import on_reals
+from plc.backend.idle.shortcuts import Noted, greater, lesser
 from plc.ir.operations import COMPARISONS
 from plc.model.datatypes import BOOL, DataType, Value
 
-_RULE_WORK = 20  # in the time that one formula takes on plain numbers
+_WHOLE = (int, Noted)
+_RULE_WORK = 25  # in the time that one formula takes on plain numbers
 
 
 def apply(horizon: Horizon, formula: Formula, args: Sequence[Value]) -> Value:
@@ -33,9 +35,7 @@ def apply(horizon: Horizon, formula: Formula, args: Sequence[Value]) -> Value:
         condition = args[0]
         if type(condition) is not Brief:
             return args[1] if condition else args[2]
-        if args[1] is args[2]:
-            return args[1]
-        return brief(args[1] if condition.value else args[2], condition.until)
+        return _chosen(condition, args[1], args[2]) if condition.value else _chosen(condition, args[2], args[1])
     if formula.type is BOOL and formula.name in ("and", "or"):
         decisive, longest = formula.name == "or", 0
         for arg in args:
@@ -43,10 +43,22 @@ def apply(horizon: Horizon, formula: Formula, args: Sequence[Value]) -> Value:
                 if arg == decisive:
                     return decisive
             elif arg.value == decisive:
-                longest = max(longest, arg.until)
+                longest = greater(longest, arg.until)
         if longest:
             return Brief(decisive, longest)
     return _by_rule(horizon, _operate, formula, args)
+
+
+def _chosen(condition: Brief, chosen: Value, other: Value) -> Value:
+    """The condition does not matter while both are the same, as when a task that is due would change nothing."""
+    if chosen is other:
+        return chosen
+    one, another = (each.value if type(each) is Brief else each for each in (chosen, other))
+    by_condition = brief(chosen, condition.until)
+    if one is another or (type(one) in _WHOLE and type(another) in _WHOLE and one == another):
+        alike = brief(chosen, other.until) if type(other) is Brief else chosen
+        return Brief(one, greater(alike.until, by_condition.until)) if type(alike) is Brief else alike
+    return by_condition
 
 
 def as_line(horizon: Horizon, value: Value, form: DataType) -> Value:
@@ -61,11 +73,11 @@ def _by_rule(horizon: Horizon, rule: Function, subject: object, args: Sequence[V
     until, values = horizon.rounds, []
     for arg in args:
         if type(arg) is Brief:
-            until, arg = min(until, arg.until), arg.value
+            until, arg = lesser(until, arg.until), arg.value
         values.append(arg)
     if not until:
         return UNKNOWN
-    horizon.until, horizon.work = until, horizon.work + _RULE_WORK
+    horizon.until, horizon.work = until, horizon.work + _RULE_WORK * (1 + len(horizon.waits))
     try:
         result = rule(horizon, subject, values)
     except Unknown:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from plc.backend.idle.formulas import FORMS, Function
+from plc.backend.idle.shortcuts import lesser
 from plc.model.datatypes import DataType, Value
 
 LIMITS = {code: (form.minimum, form.maximum) for code, form in FORMS.items()}
@@ -73,7 +74,14 @@ def line_of(start: int, slopes: Sequence[int], form: DataType) -> Value:
     return Line(start, slopes) if any(slopes) else start
 
 
+def are_one(first: Value, second: Value) -> bool:
+    """Whether both are the same finite real in every round."""
+    if not (type(first) is type(second) is Curve and first.is_bits and second.is_bits):
+        return False
+    return (first.line.start, first.line.slopes) == (second.line.start, second.line.slopes)
+
+
 def brief(value: Value, until: int) -> Brief:
     if type(value) is Brief:
-        return value if value.until <= until else brief(value.value, until)
+        value, until = value.value, lesser(value.until, until)
     return Brief(value, until) if until else UNKNOWN

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from plc.backend.idle.groups import Group
 from plc.backend.idle.horizon import Horizon
-from plc.backend.idle.motion import apply, as_line
+from plc.backend.idle.motion import as_line
 from plc.backend.idle.moving import MOVING, UNKNOWN, Bits, Brief, Curve, Line, Stairs, line_of
+from plc.backend.idle.shortcuts import lesser
 from plc.model.datatypes import BOOL, DataType, Value
+
+
+@lru_cache(maxsize=2000)
+def _token(*parts: object) -> object:
+    """Stands for those parts, and is quicker to compare."""
+    return object()
 
 
 class Period:
@@ -20,6 +28,9 @@ class Period:
     def __init__(self, script: Sequence[Jump | None], steps: tuple[int | None, ...], scans: int, depth: int) -> None:
         self.script, self.steps, self.scans = script, steps, scans
         self.depth = depth  # 1 if the script has no jump
+        self.failures = 0  # of its last proofs
+        # Periods that share it do the same, and so may share their shortcuts.
+        self.outline: object = _token(steps, *[item and (item.rounds, item.period.outline) for item in script])
 
 
 class Jump:
@@ -61,14 +72,17 @@ class Proof:
             return value
         if value.until < self._fewest:
             raise _Refuted
-        self._horizon.rounds = min(self._horizon.rounds, value.until)
+        self._horizon.rounds = lesser(self._horizon.rounds, value.until)
         return value.value
 
     def _repeat(self, period: Period, state: Sequence[Value], depth: int) -> list[Value]:
         """Gives the cells as they are at the start of any round."""
         horizon, forms = self._horizon, self._forms
-        horizon.work += 10 * len(forms)
-        starts = [self._set_moving(*each, depth) for each in zip(state, period.steps, forms, strict=True)]
+        horizon.work += 4 * len(forms)
+        starts = [
+            value if step == 0 and type(value) not in MOVING else self._set_moving(value, step, form, depth)
+            for value, step, form in zip(state, period.steps, forms, strict=True)
+        ]
         state = starts
         for item in period.script:
             state = self._scan(state) if item is None else self._jump(item, state, depth + 1)
@@ -76,7 +90,7 @@ class Proof:
             inner = (end.value if type(end) is Brief else end for end in state)
             self.uneven = [at for at, end in enumerate(inner) if type(end) in (Stairs, Curve, Bits)]
         for start, step, end, form in zip(starts, period.steps, state, forms, strict=True):
-            if end is start and step == 0:
+            if step == 0 and end is start:
                 continue
             if step is None:
                 if not depth:  # a loose cell that read itself would be unknown here
@@ -95,8 +109,6 @@ class Proof:
         return (value.start, value.slopes) if type(value) is Line else (value, self._horizon.still)
 
     def _set_moving(self, value: Value, step: int | None, form: DataType, depth: int) -> Value:
-        if type(value) not in MOVING and step == 0:
-            return value
         if step is None:
             return UNKNOWN
         value = self._throughout(as_line(self._horizon, value, form))
@@ -118,12 +130,9 @@ class Proof:
         return state
 
     def _scan(self, state: Sequence[Value]) -> Sequence[Value]:
-        group, horizon, are_plain = self._group, self._horizon, MOVING.isdisjoint
-        values = [*state, *self._fixed]
-        for function, pick, formula in group.proof.steps:
-            args = pick(values)
-            values.append(function(*args) if are_plain(map(type, args)) else apply(horizon, formula, args))
-        self._horizon.work += 2 * len(values)
+        group, horizon = self._group, self._horizon
+        values = group.proof.steps.run([*state, *self._fixed], horizon)
+        horizon.work += 20 + 2 * group.proof.steps.work
         for flag in group.proof_flags(values):
             self._throughout(flag)
         if any(map(self._throughout, group.proof_guards(values))):

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from plc.backend.idle.formulas import Formula
 from plc.backend.idle.horizon import Horizon, Unknown
-from plc.backend.idle.moving import Bits, Curve, Line
+from plc.backend.idle.moving import Bits, Curve, Line, are_one
 from plc.model.datatypes import LREAL, REAL, DataType, Value
 
 _FRACTION_BITS = {"f": 23, "d": 52}
@@ -36,6 +36,8 @@ def on_reals(horizon: Horizon, formula: Formula, form: DataType, first: Value, s
         result = Curve(curve.line, lambda x: function(inner(x)))
         result.widened = (curve, False) if name == "convert" and formula.type is LREAL and curve.is_bits else None
         return result
+    if name == "sub" and are_one(first, second):
+        return 0.0
     is_first = type(first) is Curve
     curve, number = (first, second) if is_first else (second, first)
     if name not in ("add", "sub", "mul", "div") or type(number) is Curve or not math.isfinite(number):

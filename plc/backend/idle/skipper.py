@@ -77,6 +77,7 @@ class _SkippingRunner:
         self._passed = 0  # scans, run or skipped
         self._wait = 0  # the scans to run before the next attempt
         self._next_wait, self._patience = SHORTEST_SKIP, _FIRST_PATIENCE  # they grow while attempts do not pay
+        self._last_winnings = 0.0  # which the next attempt may spend, even while the formulas are not yet paid for
         self._is_outdated = False  # whether the formulas should be made again after the wait
         self._samples: list[int] = []  # of the whole memory, each as one number
 
@@ -102,6 +103,7 @@ class _SkippingRunner:
         skipper, watch = self._skipper, self._watch
         expected = min(scans, _FORESIGHT * self._passed) if watch and watch.may_end_early else scans
         allowance, trust = skipper.balance + _STAKE * expected, min(_TRUSTED_SHARE * expected, _MOST_TRUST)
+        allowance = max(allowance, self._last_winnings)
         could_help = allowance < _MOST_TRUST and allowance + trust >= skipper.least_allowance
         if could_help and len(self._memory) <= _LARGEST_SAMPLE and not self._is_outdated:
             self._samples.append(int.from_bytes(self._memory, "little"))
@@ -124,12 +126,14 @@ class _SkippingRunner:
             jumper.prepare(memory, allowance)
             skipper.least_allowance = SHORTEST_SKIP if jumper.is_ready else 2 * allowance
             allowance = max(allowance - (jumper.cost - earlier_cost), allowance / 4)
+        cost_before_leap = jumper.cost
         if jumper.is_ready:
             skipped, guarded_scan = jumper.leap(memory, scans - 1, allowance, self._patience)
         cost, balance = jumper.cost - earlier_cost, skipper.balance
         skipper.balance = min(balance + jumper.REINVESTED * skipped - cost, max(balance, _MOST_WINNINGS))
         skipper.skipped += skipped
-        if skipped > cost:
+        self._last_winnings = min(jumper.REINVESTED * skipped, _MOST_WINNINGS)
+        if skipped > jumper.cost - cost_before_leap:
             self._next_wait = skipper.least_allowance = SHORTEST_SKIP
             return _SCANS_AROUND_AN_EVENT
         if guarded_scan and not (skipped or was_outdated):

@@ -2,9 +2,9 @@
 
 `IF a THEN x := x + 1; END_IF` gives x the formula `select(a, add(x, 1), x)`.
 
-Some code has no such form: a scan that fails, a loop with no fixed end, or a store to a changing address. The formulas
-then cover only what the program does at present, and a *guard* is true in each scan that would do something else.
-A jump always ends before a guard turns true.
+Some code has no such form: a scan that fails, a loop with no fixed end, or a store anywhere in a large array. The
+formulas then cover only what the program does at present, and a *guard* is true in each scan that would do something
+else. A jump always ends before a guard turns true.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from typing import Any
 
 from plc import ir
 from plc.backend.idle.cells import Cells, Shapes
-from plc.backend.idle.formulas import FORMS, Formula, Formulas, bits_type
+from plc.backend.idle.formulas import FORMS, Formula, Formulas, bits_type, few_values
 from plc.model.datatypes import BOOL, DINT, LINT, Buffer, DataType, Value
 from plc.model.program import Header
 
@@ -86,10 +86,7 @@ class Unrolling:
             else:
                 self._variables[statement.target] = value
         elif type(statement) is ir.Store:
-            place, value = statement.target, self._value(statement.value)
-            offset = self._pinned(statement, self._address(place), place.type.width) if place.base else place.offset
-            self.scan_size += self._reached.now
-            self.cells.store(offset, self.make.viewed_as(FORMS[place.type.code], value))
+            self._store(statement)
         elif type(statement) is ir.If:
             return self._branch(statement)
         elif type(statement) is ir.Call:
@@ -136,6 +133,28 @@ class Unrolling:
     def _is_inside(self, address: Formula, size: int) -> bool:
         return bool(0 <= address.now <= len(self._memory) - size)
 
+    def _places(self, address: Formula, size: int) -> list[tuple[int, Formula]]:
+        """If it has only a few, as in a small array: each offset, with the condition that the address is there."""
+        offsets, make = few_values(address), self.make
+        if len(offsets) < 2 or min(offsets) < 0 or max(offsets) > len(self._memory) - size:
+            return []
+        self._spend(2 * len(offsets))
+        return [(at, make.op("eq", BOOL, address, make.const(DINT, at))) for at in sorted(offsets)]
+
+    def _store(self, statement: ir.Store) -> None:
+        make, cells, place = self.make, self.cells, statement.target
+        form = FORMS[place.type.code]
+        value = make.viewed_as(form, self._value(statement.value))
+        self.scan_size += self._reached.now
+        if not place.base:
+            cells.store(place.offset, value)
+        elif places := self._places(address := self._address(place), form.width):
+            bits = make.viewed_as(bits_type(form), value)
+            for at, is_there in places:
+                cells.store(at, make.select(is_there, bits, cells.load(bits.type, at)))
+        else:
+            cells.store(self._pinned(statement, address, form.width), value)
+
     def _load(self, form: DataType, address: Formula) -> Formula:
         """A changing address may stay where it is, or go to any place that the scan never writes, as in a table."""
         if not self._is_inside(address, form.width):
@@ -143,6 +162,11 @@ class Unrolling:
         make, shapes, size, bits = self.make, self.cells.shapes, len(self._memory), bits_type(form)
         if address.name == "const":
             return self.cells.load(form, address.now)
+        if places := self._places(address, form.width):
+            value = self.cells.load(bits, places[0][0])
+            for at, is_there in places[1:]:
+                value = make.select(is_there, self.cells.load(bits, at), value)
+            return make.viewed_as(form, value)
 
         def is_unfixed(at: int) -> bool:
             return not (0 <= at <= size - bits.width and shapes.keys().isdisjoint(range(at, at + bits.width)))
