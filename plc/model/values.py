@@ -77,9 +77,14 @@ def format_duration(nanoseconds: int) -> str:
     return f"{nanoseconds // _UNITS[unit]}{unit}"
 
 
+def is_plain_number(text: str) -> bool:
+    """Only digits, as most numbers are."""
+    return len(text) < 20 and text.isascii() and text.isdigit()
+
+
 def parse_number(text: str) -> Fraction | float | None:
     """The exact value of `12`, `-1.5e3`, `16#FF` or `0xFF`; a float for `inf`, `nan` and `-0.0`; else None."""
-    if len(text) < 20 and text.isascii() and text.isdigit():
+    if is_plain_number(text):
         return Fraction(int(text))
     body = text.strip().lower().replace("_", "")
     if based := _BASED.fullmatch(body):
@@ -111,7 +116,7 @@ def parse_value(text: str, datatype: DataType) -> Value:
         if truth is None:
             raise BadValue(f"'{text}' is not a BOOL; write true or false")
         return truth
-    number = parse_number(body)
+    number = int(body) if is_plain_number(body) else parse_number(body)
     if number is None:
         raise BadValue(f"'{text}' is not a number, which {datatype} needs")
     return _fit_number(number, datatype, text)

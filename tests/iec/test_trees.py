@@ -8,7 +8,7 @@ from plc.frontend.iec.check.passes import check_program
 from plc.frontend.iec.compiler import symbol_table
 from plc.frontend.iec.documents import read_file
 from plc.frontend.iec.syntax import tree as ast
-from plc.frontend.iec.syntax.parser import parse
+from plc.frontend.iec.syntax.parser.units import parse
 from plc.frontend.iec.typed import tree
 from plc.model.diagnostics import Position
 from plc.model.sources import Sources

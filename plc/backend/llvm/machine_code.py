@@ -60,15 +60,20 @@ def target_machine() -> Any:
 
 def compile_object(build: Build, forcing: bool = False) -> bytes:
     """With `forcing` the code honours forced signals, and is slower."""
+    return compile_text(_text_of(build, forcing))
+
+
+def _text_of(build: Build, forcing: bool) -> str:
     with deep_stack(), collector_paused():
-        text = llvm_text(build.body, len(build.program.memory) if forcing else 0)
-    return compile_text(text)
+        return llvm_text(build.body, len(build.program.memory) if forcing else 0)
 
 
 def compile_text(text: str) -> bytes:
     key = hashlib.sha256(f"{_told_key or target_key()}\n".encode())
     key.update(text.encode())
-    return disk_cache.cached(f"{key.hexdigest()}.o", lambda: _compile(text))
+    handed_over = [text]  # so that its megabytes are freed before LLVM needs the most memory
+    del text
+    return disk_cache.cached(f"{key.hexdigest()}.o", lambda: _compile(handed_over.pop()))
 
 
 def _compile(text: str) -> bytes:
@@ -76,7 +81,9 @@ def _compile(text: str) -> bytes:
     context = llvm().create_context()
     module = llvm().parse_assembly(text, context)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    if " = alloca " in text:
+    has_cells = " = alloca " in text
+    del text
+    if has_cells:
         # The only pass that pays: it puts loop counters in registers.
         passes = llvm().create_new_module_pass_manager()
         passes.add_sroa_pass()

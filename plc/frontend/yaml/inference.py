@@ -132,10 +132,10 @@ class Inference:
     def _in_context(self, name: str) -> dict[str, DataType]:
         """The pins whose type depends on the others: `"5"` is a text beside a STRING, and a date from Structured
         Text is a date beside one."""
-        wiring, block, sources = self.wiring, self.wiring.library[name], dict[str, Source | Untyped]()
         terms = {port: each.terms[0] for port, each in self.connections[name].items() if not each.is_list}
         if not (self._has_included_dates or any(term.node.is_quoted for term in terms.values())):
             return {}
+        wiring, block, sources = self.wiring, self.wiring.library[name], dict[str, Source | Untyped]()
         for port, term in terms.items():
             if (pin := block.input_pin(port)) and isinstance(pin.type, Generic):
                 with suppress(NotYetTyped):

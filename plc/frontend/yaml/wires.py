@@ -27,9 +27,10 @@ from plc.model.datatypes import BOOL, DINT, LREAL, REAL, TIME, UINT, DataType, K
 from plc.model.date_values import EXAMPLES, written_type
 from plc.model.diagnostics import did_you_mean
 from plc.model.report import Mistake, Report, Skip
-from plc.model.values import BadValue, parse_duration, parse_number, split_typed
+from plc.model.values import BadValue, is_plain_number, parse_duration, parse_number, split_typed
 
 WRITTEN = "written"  # ends the wire that tells of a write to an input that has the key `follow`
+_WHOLE_NUMBER = Untyped()
 _WHAT_A_PIN_TAKES = (
     "A pin takes one wire, such as 'timer.q', 'not x' or 'prev x', or one value, such as 5 or 50ms. "
     "A text needs quotes. Logic takes a block, such as '{type: AND, in: [a, b]}' or '{type: GT, in: [a, 5]}'."
@@ -142,8 +143,8 @@ class Wiring:
         return self._part(term, Source(term, "constant", constant.type, value=constant.value), term.path[1:])
 
     def _literal(self, term: Term) -> Source | Untyped:
-        if len(term.text) < 20 and term.text.isascii() and term.text.isdigit():
-            return Untyped(real=False)  # as most are
+        if is_plain_number(term.text):
+            return _WHOLE_NUMBER
         declared, body = split_typed(with_decimal_point(term.text))
         declared = declared or written_type(term.text)
         if not declared and body.lower() not in TRUTHS:
@@ -345,6 +346,8 @@ class Wiring:
 
     def _converts(self, source: Source, element: DataType, reader: str | None) -> bool:
         """A string is cut only to a length that somebody has declared, and not to one that a block has settled on."""
+        if source.type is element:
+            return True
         if source.type.kind is element.kind is Kind.STRING:
             block = self.macro.spec.blocks[reader] if reader else None
             is_settled = block and self.library.get(reader or "") and self.library[reader or ""].options

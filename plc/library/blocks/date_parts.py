@@ -55,7 +55,7 @@ def _part(doc: str, default: int | None = None) -> Any:
 class _FromParts(FixedPins):
     @classmethod
     def _by_name(cls, numbers: tuple[ir.Expr, ...]) -> dict[str, ir.Expr]:
-        return {pin.name: number for pin, number in zip(cls._inputs, numbers, strict=True)}
+        return {pin.name: number for pin, number in zip(cls._pins("input"), numbers, strict=True)}
 
     @classmethod
     def formula(cls, work: Workspace, *numbers: ir.Expr) -> ir.Expr:

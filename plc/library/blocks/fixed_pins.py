@@ -34,7 +34,7 @@ class FixedPins(StandardFunction):
 
     @classmethod
     def _result(cls) -> Scalar:
-        declared = cls._outputs[0].type
+        declared = cls._pins("output")[0].type
         assert isinstance(declared, DataType)
         return types.ANY_INT if cls.gives_any_integer else types.ELEMENTARY[declared.name]
 

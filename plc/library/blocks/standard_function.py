@@ -7,6 +7,7 @@ its types from the classes on its pins. Both then get their code from `apply`.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from plc import ir
 from plc.library import operators
@@ -27,11 +28,11 @@ class StandardFunction(Function):
     takes_width = False  # a bare number as the first input takes the type that is wanted of the result
     decided_early = False  # its result can be known although an input is not, as that of MUL(x, 0) is
     wire_type: Scalar | None = None  # what a drawing keeps the result in, where that is a number of no one type
-    _inputs: list[Pin]
-    _outputs: list[Pin]
 
-    def __init_subclass__(cls) -> None:
-        cls._inputs, cls._outputs = declared_pins(cls, "input"), declared_pins(cls, "output")
+    @classmethod
+    @lru_cache(maxsize=1024)
+    def _pins(cls, role: str) -> list[Pin]:
+        return declared_pins(cls, role)
 
     @classmethod
     def result_type(cls, *operands: Typed) -> Type:
@@ -61,11 +62,11 @@ class StandardFunction(Function):
     @classmethod
     def shares_type(cls, position: int) -> bool:
         """Whether an input has the type that the function works in. A selector, a count or a string does not."""
-        return isinstance(given := cls.input_class(position), Generic) and given is cls._outputs[0].type
+        return isinstance(given := cls.input_class(position), Generic) and given is cls._pins("output")[0].type
 
     @classmethod
     def input_class(cls, position: int) -> DataType | Generic:
-        pins = cls._inputs
+        pins = cls._pins("input")
         return pins[min(position, len(pins) - 1)].type
 
     @classmethod
@@ -77,7 +78,7 @@ class StandardFunction(Function):
     @classmethod
     def pin_names(cls, given: Sequence[str | None]) -> list[str]:
         """In capitals, for a call whose arguments have these names. One that skips a number leaves that input out."""
-        pins = cls._inputs
+        pins = cls._pins("input")
         fixed = [pin.name.upper() for pin in pins if not pin.variadic]
         if not pins or (first := pins[-1].first) is None:
             return fixed
@@ -88,7 +89,7 @@ class StandardFunction(Function):
     @classmethod
     def is_extensible(cls) -> bool:
         """It takes any number of inputs, and has no other pin."""
-        return [pin.variadic for pin in cls._inputs] == [True]
+        return [pin.variadic for pin in cls._pins("input")] == [True]
 
     @classmethod
     def apply(cls, work: Workspace, values: Sequence[Value]) -> Value:
@@ -121,6 +122,11 @@ class OperatorFunction(StandardFunction):
     @classmethod
     def shares_type(cls, position: int) -> bool:
         return cls.operator in operators.COMPARISONS or super().shares_type(position)
+
+    @classmethod
+    @lru_cache(maxsize=1024)
+    def _pins(cls, role: str) -> list[Pin]:
+        return declared_pins(cls, role)
 
     @classmethod
     def result_type(cls, *operands: Typed) -> Type:

@@ -169,8 +169,9 @@ class Publisher:
     def _top(self, top: TopLevel, slot: Slot) -> None:
         variable, retain = top.variable, self._retains(top)
         public = variable.section not in _NO_TAG and variable.name[:2] != "__" and "$" not in variable.name
-        doubtful = top.group in self.routines.fixed_doubts or isinstance(types.innermost(variable.type), Record)
-        blocks = dict(instances(top.name, variable.type))
+        has_members = isinstance(types.innermost(variable.type), Record)
+        doubtful = has_members or top.group in self.routines.fixed_doubts
+        blocks = dict(instances(top.name, variable.type)) if has_members else {}
         for leaf in self._leaves(top.name, variable.type, slot.offset, slot.quality_offset, retain, public):
             block = _block_of(leaf.name, blocks) if blocks and (leaf.public or leaf.is_step) else ""
             if leaf.is_step and variable.section != "VAR_TEMP":

@@ -10,7 +10,7 @@ from plc.frontend.iec.codes import UNSUPPORTED
 from plc.frontend.iec.plcopen import codes
 from plc.frontend.iec.plcopen.tree import Element
 from plc.frontend.iec.syntax.lexer import KEYWORDS, tokenize
-from plc.frontend.iec.syntax.parser import parse
+from plc.frontend.iec.syntax.parser.units import parse
 from plc.frontend.iec.syntax.units import Unit
 from plc.model.diagnostics import Position, Problem
 from plc.model.lazy_dataclasses import dataclass

@@ -9,7 +9,6 @@ from dataclasses import field
 from pathlib import PurePath
 
 from plc.frontend.iec.syntax.dialect_marks import Mark
-from plc.frontend.iec.syntax.parser import parse
 from plc.frontend.iec.syntax.tree import Library, Member, Variable
 from plc.library.dialects import Dialect
 from plc.model.diagnostics import Position, Problem
@@ -54,6 +53,8 @@ def qualified_name(variable: Variable) -> str:
 
 def text_unit(text: str, file: str) -> Unit:
     """The whole of a .st file."""
+    from plc.frontend.iec.syntax.parser.units import parse  # a check needs only expressions
+
     starts = [0, *(line_end.end() for line_end in re.finditer("\n", text))]
 
     def locate(offset: int) -> Position:

@@ -142,7 +142,7 @@ class DeclarationParser(StatementParser):
         self.descend()
         at = self.at
         spec: ast.TypeSpec
-        if not self.starts_line(1):  # else it is a type of that name
+        if self._at_extends() and not self.starts_line(1):  # else it is a type of that name
             self._refuse_extends()
         if self.accept("ARRAY"):
             spec = self._array(at)
