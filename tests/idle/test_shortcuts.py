@@ -33,7 +33,7 @@ def test_a_shortcut_gives_what_its_calculation_gives():
         calculation = eval(text, {"lesser": lesser})
         for turn in range(60):
             numbers = [chance.randint(-4, 4), chance.randint(-4, 4), 2 if turn < 30 else chance.randint(-4, 4)]
-            assert known.run("key", calculation, numbers)[0] == calculation(numbers), (text, numbers)
+            assert known.run("key", calculation, numbers, 100)[0] == calculation(numbers), (text, numbers)
             served += known.are_serving
     assert served > 1000
 
@@ -42,7 +42,7 @@ def test_a_shortcut_gives_what_its_calculation_gives():
 def test_no_shortcut_is_made_of_what_cannot_be_noted(use):
     known = Shortcuts(2)
     for number in range(8, 14):
-        assert known.run("key", lambda n: [len(str(use(n[0])))], [number])[0] == [len(str(use(number)))]
+        assert known.run("key", lambda n: [len(str(use(n[0])))], [number], 100)[0] == [len(str(use(number)))]
         assert not known.are_serving
 
 

@@ -113,6 +113,15 @@ class Formulas:
     def select(self, condition: Formula, if_true: Formula, if_false: Formula) -> Formula:
         return self.op("select", if_true.type, condition, if_true, if_false)
 
+    def given(self, formula: Formula, known: dict[Formula, Formula]) -> Formula:
+        """A simpler formula for those scans in which each key of `known` has its constant value."""
+        new, oldest = dict(known), min(each.number for each in known)
+        for each in sorted(reachable([formula], oldest=oldest).difference(known), key=lambda each: each.number):
+            args = tuple([new.get(arg, arg) for arg in each.args])
+            if args != each.args and each.name != "call":
+                new[each] = self.op(each.name, each.type, *args)
+        return new.get(formula, formula)
+
     def viewed_as(self, form: DataType, value: Formula) -> Formula:
         """The same bytes as another type. Between integers, it may have fewer of them."""
         if value.type is form:
@@ -124,13 +133,18 @@ class Formulas:
         return self.op("convert", form, value)
 
 
-def reachable(roots: Sequence[Formula], following: dict[Formula, Formula] | None = None) -> set[Formula]:
-    """The roots and all that they are made of. With `following`, an input leads on to the formula that it gives."""
+def reachable(
+    roots: Sequence[Formula], following: dict[Formula, Formula] | None = None, oldest: int = 0
+) -> set[Formula]:
+    """The roots and all that they are made of. With `following`, an input leads on to the formula that it gives.
+
+    It leaves out those with a number below `oldest`.
+    """
     found, waiting = set(roots), list(roots)
     while waiting:
         formula = waiting.pop()
         for each in (following[formula],) if following and formula in following else formula.args:
-            if each not in found:
+            if each not in found and each.number >= oldest:
                 found.add(each)
                 waiting.append(each)
     return found

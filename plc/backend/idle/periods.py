@@ -43,7 +43,7 @@ class GroupRun:
         self.scans = 0  # that lead to `state`
         self.work = 100 + 5 * (len(self.state) + len(self._fixed))
         self.last_jump = 0  # the scan at which it ended
-        self.has_ended = False
+        self.has_ended, self._target = False, 0
         self.guarded_scan = 0  # in which a guard is true
         self._script: list[Jump | None] = []
         self._remainders: Sequence[Value] = ()
@@ -58,7 +58,7 @@ class GroupRun:
 
     def advance(self, target: int, turns: int) -> None:
         """It ends at the target, or short of a guard. Either way, no guard is true in the scan after its last."""
-        group = self.group
+        group, self._target = self.group, target
         for _ in range(turns):
             values = self._next_scan()
             if any(group.guards(values)):
@@ -68,7 +68,7 @@ class GroupRun:
                 return
             self._before, self.state, self.scans = self.state, group.results(values), self.scans + 1
             self._script.append(None)
-            self._try_periods(self._look(values), target)
+            self._try_periods(self._look(values))
 
     def can_end_at(self, target: int) -> bool:
         return self.scans == target if self.has_ended else self.scans <= target
@@ -100,7 +100,7 @@ class GroupRun:
         moves = map(sub, self.state[: group.active], self._before)
         return (*group.decisions(values), *moves, *map(lt, self._remainders, earlier or self._remainders))
 
-    def _try_periods(self, look: object, target: int) -> None:
+    def _try_periods(self, look: object) -> None:
         """Those that once followed a scan with this look, and the one that has just passed. The longest comes first."""
         if len(self._script) > _LONGEST_SCRIPT:
             self._script, self._sightings, self._wasted = [], {}, 0
@@ -110,22 +110,22 @@ class GroupRun:
         self._sightings[look] = self.scans, gap, len(self._script), self.state
         is_regular = gap in (1, earlier_gap)
         is_first = bool(kept) and gap == earlier_gap > kept[0].scans  # or a quick task would hide a slow one's period
-        if is_first and self._try_new(look, gap, place, state, target, is_regular):
+        if is_first and self._try_new(look, gap, place, state, is_regular):
             return
         for period in tuple(kept):
-            if self._has_room(period.scans, target):
-                if self._jump(period, target):
+            if self._has_room(period.scans):
+                if self._jump(period):
                     period.failures = 0
                     return
                 period.failures += 1
                 if period.failures >= _MOST_FAILURES:
                     kept.remove(period)
         if sighting and not is_first and (is_regular or (self._haste and self.last_jump > scan)):
-            self._try_new(look, gap, place, state, target, is_regular)
+            self._try_new(look, gap, place, state, is_regular)
 
-    def _try_new(self, look: object, gap: int, place: int, state: State, target: int, is_regular: bool) -> bool:
+    def _try_new(self, look: object, gap: int, place: int, state: State, is_regular: bool) -> bool:
         """Tries what has happened since the run had that `state`, at that `place` in the script."""
-        if not self._has_room(gap, target):
+        if not self._has_room(gap):
             return False
         has_served = self._failures.get(gap) == 0
         if gap > 1 and not has_served and self._wasted > _FREE_WASTE + len(self._script) // 3:
@@ -134,11 +134,12 @@ class GroupRun:
             self._chances_to_pass[gap] = passes - 1
             return False
         script, periods = self._script[place:], self.group.periods
-        if len(script) > _LONG_SCRIPT and self.group.proofs.are_serving and target - self.scans < _WORTHY_ROUNDS * gap:
+        is_dear = len(script) > _LONG_SCRIPT and self.group.proofs.are_serving
+        if is_dear and self._target - self.scans < _WORTHY_ROUNDS * gap:
             return False
         steps = tuple([(new - old) % size for new, old, size in zip(self.state, state, self.group.sizes, strict=False)])
         depth = 1 + max([item.period.depth for item in script if item], default=0)
-        if found := self._jump(Period(script, steps, gap, depth), target):
+        if found := self._jump(Period(script, steps, gap, depth)):
             self._failures[gap], self._haste = 0, _HASTY_FAILURES if depth > 1 else self._haste
             if look in periods or len(periods) < _MOST_KEPT_LOOKS:
                 others = [each for each in periods.get(look, ()) if each.scans != gap][1 - _PERIODS_A_LOOK :]
@@ -148,14 +149,14 @@ class GroupRun:
             self._chances_to_pass[gap] = (len(script) << self._failures[gap]) // 4
         return bool(found)
 
-    def _has_room(self, length: int, target: int) -> bool:
-        return self.scans >= self._next_starts.get(length, 0) and target - self.scans >= _FEWEST_ROUNDS * length
+    def _has_room(self, length: int) -> bool:
+        return self.scans >= self._next_starts.get(length, 0) and self._target - self.scans >= _FEWEST_ROUNDS * length
 
     # Jumping
 
-    def _jump(self, period: Period, target: int) -> Period | None:
+    def _jump(self, period: Period) -> Period | None:
         """Gives the period that served."""
-        most = (target - self.scans) // period.scans
+        most = (self._target - self.scans) // period.scans
         rounds, uneven = self._prove(period, most)
         if rounds < most and any(period.steps[at] is not None for at in uneven):
             steps = tuple(None if at in uneven else step for at, step in enumerate(period.steps))
@@ -201,7 +202,7 @@ class GroupRun:
         if plan.reads_tables:  # which a shortcut would take for constants
             return calculation(numbers)
         key = period.outline, self._origins, *self.group.flags(numbers)
-        result, work = known.run(key, calculation, numbers)
+        result, work = known.run(key, calculation, numbers, (self._target - self.scans) / self.scans)
         self.work += work
         return result
 

@@ -138,10 +138,11 @@ class Shortcuts:
         self._kinds: dict[object, _Kind] = {}
         self.are_serving = False  # whether the last result came from one
 
-    def run(self, key: object, calculation: Calculation, numbers: Numbers) -> tuple[Numbers, int]:
+    def run(self, key: object, calculation: Calculation, numbers: Numbers, outlook: float) -> tuple[Numbers, int]:
         """Gives `calculation(numbers)`, and the work that was done besides it.
 
-        The result must depend only on the numbers, which are integers, and on the key.
+        The result must depend only on the numbers, which are integers, and on the key. The `outlook` says how many
+        times as long as it has lasted the run will go on.
         """
         work = 20
         if (kind := self._kinds.get(key)) is None:
@@ -155,7 +156,7 @@ class Shortcuts:
                 return result, work
         kind.runs, self.are_serving = kind.runs + 1, False
         kind.varying.update(at for at, first in enumerate(kind.first) if first != numbers[at])
-        if kind.runs < kind.next_noting:
+        if kind.runs < kind.next_noting or kind.runs * outlook < 2 * self._first_noting:
             return calculation(numbers), work
         kind.next_noting += self._first_noting * (1 + len(kind.shortcuts))
         try:

@@ -151,9 +151,19 @@ class Unrolling:
         elif places := self._places(address := self._address(place), form.width):
             bits = make.viewed_as(bits_type(form), value)
             for at, is_there in places:
-                cells.store(at, make.select(is_there, bits, cells.load(bits.type, at)))
+                cells.store(at, make.select(is_there, self._at(address, at, bits), cells.load(bits.type, at)))
         else:
             cells.store(self._pinned(statement, address, form.width), value)
+
+    def _at(self, address: Formula, offset: int, value: Formula) -> Formula:
+        """The value to store if the address is that. So `a[i] := a[i] + 1` gives each element a sum of its own."""
+        make, reached, formulas = self.make, self._reached, len(self.make.known)
+        known = {address: make.const(DINT, offset)}
+        if reached.name != "const":  # its last condition is the check of the index
+            known[reached.args[-1] if reached.name == "and" else reached] = make.true
+        value = make.given(value, known)
+        self._spend(len(make.known) - formulas)
+        return value
 
     def _load(self, form: DataType, address: Formula) -> Formula:
         """A changing address may stay where it is, or go to any place that the scan never writes, as in a table."""
