@@ -5,10 +5,12 @@ import os
 import random
 from contextlib import suppress
 
+from plc.backend.idle import plans
 from plc.backend.idle.formulas import FORMS, Formulas, NotANumber, bits_type
 from plc.backend.idle.horizon import Horizon
 from plc.backend.idle.motion import apply
 from plc.backend.idle.moving import MOVING, Bits, Brief, Curve, Line, Stairs, line_of
+from plc.backend.idle.plans import Plan
 from plc.ir.operations import COMPARISONS, evaluate
 from plc.model.datatypes import BOOL, LREAL, REAL, USINT, Kind
 from tests.support.quick import trials
@@ -28,18 +30,20 @@ class Case:
         self.horizon.waits.append((1, WAIT - 1))
         self.claims, self.truths = {}, {}
 
-    def add_line(self, form):
+    def add_line(self, form, same_start=None):
         pick, bits = self.chance.choice, bits_type(form)
         if form is bits:
             start = pick([0, 0, 50, 1000, form.minimum, form.maximum])
         else:
             start = bits.unpack(form.pack(pick([0.0, 1.0, -1.0, 1.5, 100.0, 2.0**24, 2.0**53, -0.1])))
         start, slopes = start + self.chance.randint(-40, 40), (pick([1, 1, -1, 2, -3, 10, 64]), pick([0, 0, 1, -2]))
+        start = start if same_start is None else same_start
         line = self.make.input(bits, len(self.claims), 0)
         self.claims[line] = line_of(start, slopes, bits)
         self.truths[line] = [bits.wrap(start + slopes[0] * round_ + slopes[1] * wait) for round_, wait in POINTS]
         if form is not bits:
             self.add("bitcast", form, line)
+        return start
 
     def constant_near(self, formula):
         pick, form = self.chance.choice, formula.type
@@ -114,22 +118,62 @@ def value_at(claim, form, point):
     return claim
 
 
-def test_a_result_holds_for_as_long_as_its_rule_says():
+def random_case(seed):
+    case = Case(seed)
+    form = case.chance.choice([*WHOLE, REAL, REAL, LREAL])
+    case.add_line(form)
+    case.add_line(form)
+    for _ in range(10):
+        case.add_operation()
+    return case
+
+
+def checked_kinds(case, seed):
+    """Checks each claim, and gives the kinds that it has met."""
     kinds = set()
-    for seed in range(trials(CASES)):
-        case = Case(seed)
-        form = case.chance.choice([*WHOLE, REAL, REAL, LREAL])
-        case.add_line(form)
-        case.add_line(form)
-        for _ in range(10):
-            case.add_operation()
-        for formula, claim in case.claims.items():
-            if formula.name == "const":
-                continue
-            inner, until = (claim.value, claim.until) if type(claim) is Brief else (claim, ROUNDS)
-            kinds.add((type(inner), until == ROUNDS))
-            for point, truth in zip(POINTS[: until * WAIT], case.truths[formula], strict=False):
-                found = value_at(inner, formula.type, point)
-                found = formula.type.wrap(found) if type(inner) is Line else found
-                assert repr(found) == repr(truth), f"seed {seed}: {formula.name} of {formula.type} at {point}"
+    for formula, claim in case.claims.items():
+        if formula.name == "const":
+            continue
+        inner, until = (claim.value, claim.until) if type(claim) is Brief else (claim, ROUNDS)
+        kinds.add((type(inner), until == ROUNDS))
+        for point, truth in zip(POINTS[: until * WAIT], case.truths[formula], strict=False):
+            found = value_at(inner, formula.type, point)
+            found = formula.type.wrap(found) if type(inner) is Line else found
+            assert repr(found) == repr(truth), f"seed {seed}: {formula.name} of {formula.type} at {point}"
+    return kinds
+
+
+def test_a_result_holds_for_as_long_as_its_rule_says():
+    kinds = set().union(*(checked_kinds(random_case(seed), seed) for seed in range(trials(CASES))))
     assert {(kind, lasts) for kind in (Line, Stairs, Curve, Bits, bool) for lasts in (True, False)} <= kinds
+
+
+def test_two_reals_that_start_close_together_are_compared():
+    kinds = set()
+    for seed in range(trials(CASES // 4)):
+        case = Case(seed)
+        form = case.chance.choice([REAL, LREAL])
+        case.add_line(form, case.add_line(form) + case.chance.choice([0, 0, 9, -30, 80]))
+        reals = [each for each in case.claims if each.type is form]
+        for name in sorted(COMPARISONS) * (len(reals) == 2):
+            case.add(name, BOOL, *case.chance.choices(reals, k=2))
+            case.add("sub", form, *case.chance.choices(reals, k=2))
+        kinds |= checked_kinds(case, seed)
+    assert {(bool, True), (bool, False), (float, True)} <= kinds
+
+
+def test_a_compiled_plan_gives_what_its_formulas_do(monkeypatch):
+    monkeypatch.setattr(plans, "_RUNS_BEFORE_COMPILING", 0)
+    for seed in range(trials(CASES // 4)):
+        case = random_case(seed)
+        cells = [each for each in case.claims if each.name == "input"]
+        plain, moving = Plan(cells, list(case.claims)), Plan(cells, list(case.claims))
+        fixed = plain.fixed_values(b"")
+        with suppress(NotANumber):
+            for at in range(0, len(POINTS), 5):
+                values = plain.steps.run([*(case.truths[cell][at] for cell in cells), *fixed])
+                assert repr(values) == repr([case.truths[each][at] for each in plain.places]), f"seed {seed}"
+            for _ in range(2):  # the first run compiles it
+                values = moving.steps.run([*(case.claims[cell] for cell in cells), *fixed], case.horizon)
+            case.claims = dict(zip(moving.places, values, strict=True))
+            checked_kinds(case, seed)

@@ -46,16 +46,21 @@ def test_no_shortcut_is_made_of_what_cannot_be_noted(use):
         assert not known.are_serving
 
 
-def test_a_shortcut_is_not_used_once_an_input_has_changed(tmp_path, eager):
-    body = "t(IN := NOT t.Q, PT := delay); u(IN := NOT u.Q, PT := T#71s130ms); IF t.Q OR u.Q THEN n := n + 1; END_IF;"
-    program = programs.text("t, u : TON; delay : TIME; n : DINT;", body)
+@pytest.mark.parametrize(("preset", "written"), [("delay", "delay"), ("table[place]", "table")])
+def test_a_shortcut_is_not_used_once_an_input_has_changed(preset, written, tmp_path, eager):
+    program = programs.text(
+        "t, u : TON; delay : TIME; table : ARRAY[0..19] OF TIME; place : INT; n : DINT;",
+        f"""t(IN := NOT t.Q, PT := {preset}); u(IN := NOT u.Q, PT := T#71s130ms);
+        IF t.Q OR u.Q THEN n := n + 1; place := 1; END_IF;""",
+    )
     quick, plain = load(program, tmp_path), load(program, tmp_path, skips=False)
     for delay in (50_000, 30_000, 90_000):
         quick._target.engine.skipper.balance = 10**7
         for c in (quick, plain):
-            c["delay"] = delay
+            c[written] = delay if written == "delay" else [50_000, delay] * 10
             c.step(300_000)
         assert memory(quick) == memory(plain)
     assert real_scans(quick) < quick.scans / 2
     [jumper] = quick._target.engine.skipper._jumpers.values()
-    assert any(kind.shortcuts for group in jumper._groups for kind in group.proofs._kinds.values())
+    kinds = [kind for group in jumper._groups for kind in group.proofs._kinds.values()]
+    assert any(kind.shortcuts for kind in kinds)

@@ -29,7 +29,7 @@ TRAPS = {
         "IF t.ET > T#0s AND t.ET < T#190ms AND TIME_TO_DINT(t.ET) / 10 + 3 * m > 70 THEN total := total + 1; END_IF;"
     ),
     "a small array whose index moves past its end": "few[n / 150] := few[n / 150] + few[1] + 1;",
-    "an element that takes the one that was chosen before": "few[n / 150] := few[i] + n / 150; i := DINT_TO_INT(n / 150);",
+    "an element that takes the one before": "few[n / 150] := few[i] + n / 150; i := DINT_TO_INT(n / 150);",
     "a total": BLINKER + "IF t.ET > T#50ms THEN r := r + 0.1; END_IF;",
     "a total that a condition reads": "IF n > 9 THEN r := r + 0.1; END_IF; IF r > 30.0 THEN m := m + 1; END_IF;",
     "a total that is copied": "IF n > 9 THEN r := r + 0.1; END_IF; IF n = 200 THEN old := r; END_IF;",
