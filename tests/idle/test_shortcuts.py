@@ -50,8 +50,9 @@ def test_no_shortcut_is_made_of_what_cannot_be_noted(use):
 def test_a_shortcut_is_not_used_once_an_input_has_changed(preset, written, tmp_path, eager):
     program = programs.text(
         "t, u : TON; delay : TIME; table : ARRAY[0..19] OF TIME; place : INT; n : DINT;",
-        f"""t(IN := NOT t.Q, PT := {preset}); u(IN := NOT u.Q, PT := T#71s130ms);
-        IF t.Q OR u.Q THEN n := n + 1; place := 1; END_IF;""",
+        f"""place := BOOL_TO_INT(TIME() > T#5s);
+        t(IN := NOT t.Q, PT := {preset}); u(IN := NOT u.Q, PT := T#71s130ms);
+        IF t.Q OR u.Q THEN n := n + 1; END_IF;""",
     )
     quick, plain = load(program, tmp_path), load(program, tmp_path, skips=False)
     for delay in (50_000, 30_000, 90_000):

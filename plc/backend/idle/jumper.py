@@ -89,6 +89,7 @@ class Jumper:
     def _run_groups(self, memory: Buffer, leap: Leap, allowance: float, patience: int) -> tuple[list[GroupRun], Leap]:
         """Brings them all to one scan, which is as late as the slowest allows."""
         runs, spent = [GroupRun(group, memory) for group in self._groups], 0.0
+        shares = [0.0] * len(runs)  # of what was spent
         waiting = [(0, place) for place in range(len(runs))]
         while waiting:
             place = heappop(waiting)[1]  # the one that is furthest behind, so that none runs far in vain
@@ -96,6 +97,7 @@ class Jumper:
             run.advance(leap.scans, _TURNS)
             cost, run.work = run.work * self._scans_a_work, 0
             spent, self.cost = spent + cost, self.cost + cost
+            shares[place] += cost
             if run.guarded_scan:
                 leap = Leap(run.scans, run.guarded_scan)
             elif run.has_ended:
@@ -106,7 +108,7 @@ class Jumper:
             else:
                 heappush(waiting, (run.scans, place))
                 continue
-            if leap.scans < spent:
+            if leap.scans < max(spent - shares[place], spent / 4):  # too few for the others to run again
                 return [], leap._replace(scans=0)
             runs = [each if each.can_end_at(leap.scans) else GroupRun(each.group, memory) for each in runs]
             waiting = sorted((each.scans, at) for at, each in enumerate(runs) if not each.has_ended)
