@@ -165,6 +165,13 @@ def test_each_member_of_a_system_jumps_by_itself(tmp_path):
     assert sum(part.skipper.skipped for part in c._target.engine.parts) > 0.97 * 3 * c.scans
 
 
+def test_jumps_that_do_not_pay_are_soon_given_up(tmp_path):
+    c = load(programs.THREE_TASKS.replace("T#6h", "T#7m").replace("T#10m)", "T#3m)"), tmp_path)
+    c.run_for("10d")
+    [jumper] = c._target.engine.skipper._jumpers.values()
+    assert 0 < jumper.cost - c._target.engine.skipper.skipped < 0.12 * c.scans
+
+
 def test_a_busy_program_spends_little_on_attempts(tmp_path):
     c = load(programs.BUSY, tmp_path)
     c.step(1_000_000)

@@ -103,7 +103,6 @@ class _SkippingRunner:
         skipper, watch = self._skipper, self._watch
         expected = min(scans, _FORESIGHT * self._passed) if watch and watch.may_end_early else scans
         allowance, trust = skipper.balance + _STAKE * expected, min(_TRUSTED_SHARE * expected, _MOST_TRUST)
-        allowance = max(allowance, self._last_winnings)
         could_help = allowance < _MOST_TRUST and allowance + trust >= skipper.least_allowance
         if could_help and len(self._memory) <= _LARGEST_SAMPLE and not self._is_outdated:
             self._samples.append(int.from_bytes(self._memory, "little"))
@@ -111,6 +110,7 @@ class _SkippingRunner:
                 return _SAMPLE_GAP
             (first, second, third), self._samples = self._samples, []
             allowance += trust if third - second == second - first else 0  # each number has moved evenly
+        allowance = max(allowance, self._last_winnings)
         if allowance < skipper.least_allowance:
             return max(SHORTEST_SKIP, min(self._passed, scans) // 2) + 37  # and so meets a blinker in another phase
         return self._attempt(scans, min(allowance, scans))
