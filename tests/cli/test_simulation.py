@@ -208,12 +208,14 @@ def test_a_table_read_by_column_is_the_one_read_by_row(monkeypatch, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
 @pytest.mark.parametrize(("watch", "code"), [("count", 130), ("ticks", 1)], ids=["ctrl-c", "closed pipe"])
 def test_an_endless_run_can_be_ended(tmp_path, watch, code):
-    (tmp_path / "project.yaml").write_text(COUNTER)
+    never_idle = "blocks:\n  dice: {type: RANDOM, max: 6}\n"
+    (tmp_path / "project.yaml").write_text(COUNTER.replace("blocks:\n", never_idle))
     (tmp_path / "in.csv").write_text("scan,panel.up\n500,1\n")
     flags = ["--scans", str(10**15), "--watch", watch, "--inputs", tmp_path / "in.csv"]
     with subprocess.Popen([sys.executable, "-um", "plc", "sim", tmp_path, *flags], stdout=subprocess.PIPE) as run:
         try:
             lines = [run.stdout.readline() for _ in range(3)]
+            assert all(lines)
             if code == 130:
                 assert lines[2] == b"500,1\n"  # a lone row does not wait for others
                 run.send_signal(signal.SIGINT)

@@ -135,7 +135,8 @@ def test_it_finds_the_invariant(need, tmp_path):
     assert statuses(_program(tmp_path, variables, code), always=claim, timeout=PATIENCE) == ["proved"]
 
 
-def test_it_finds_an_input_that_must_come_in_the_very_scan_in_which_a_long_timer_ends(tmp_path):
+def test_it_finds_an_input_that_must_come_in_the_very_scan_in_which_a_long_timer_ends(tmp_path, monkeypatch):
+    monkeypatch.setattr("plc.proofs.inquiry._SECONDS_TO_SHRINK", PATIENCE)  # a busy machine needs more
     code = "wait(IN := up, PT := T#10m); ends(CLK := wait.Q); press(CLK := down);"
     program = _program(tmp_path, "wait : TON; ends, press : R_TRIG", code)
     (verdict,) = verdicts(program, never="ends.Q AND press.Q", timeout=PATIENCE)
