@@ -19,9 +19,7 @@ def main() -> None:
     prepare_streams()
     try:
         from plc.cli.commands import app_for
-        from plc.cli.plain_values import convert_plain_values_here
 
-        convert_plain_values_here()
         app_for(sys.argv[1:])(prog_name="plc")
     except PlcError as error:
         print_error(error)

@@ -18,9 +18,10 @@ from tests.support import ROOT, wait_until
 ST = {"plc.frontend.iec.compiler", "plc.frontend.iec.lower.bodies"}
 CHECKS = {"plc.frontend.checks", "plc.frontend.iec.check"}
 YAML = {"yaml", "plc.frontend.yaml"}
+# Not pydantic and importlib.metadata, which some versions of typer load.
 HEAVY = {
     *("aiohttp", "asyncio", "asyncua", "cryptography", "llvmlite.binding"),
-    *("importlib.metadata", "numpy", "openpyxl", "prometheus_client", "pydantic", "pymodbus", "rich"),
+    *("numpy", "openpyxl", "prometheus_client", "pymodbus", "rich"),
     *("sqlite3", "typer", "uvloop", "z3"),
     *("plc.backend.smt", "plc.core.causes", "plc.editing.edits", "plc.editing.sketch", "plc.importers", "plc.proofs"),
     *("plc.frontend.iec.check.il", "plc.frontend.iec.dependence", "plc.frontend.iec.lower.charts.common"),
@@ -111,6 +112,6 @@ def test_each_process_of_a_controller(folder):
             "supervisor": {"asyncio", "sqlite3", "typer", *BLACKJACK},
             "scan": {"llvmlite.binding", "plc.model.program"},
             "modbus": {"pymodbus", *SERVER},
-            "opcua": {"asyncua", "importlib.metadata", "cryptography", *SERVER},
+            "opcua": {"asyncua", "cryptography", *SERVER},
             "web": {"aiohttp", *SERVER},
         }
