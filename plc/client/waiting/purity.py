@@ -111,7 +111,7 @@ def purity(function: object, controller: object) -> Pure | None:
 
 
 def _named_by(function: FunctionType, code: _Code) -> list[object] | None:
-    scope, built_ins = function.__globals__, function.__builtins__  # type: ignore[attr-defined]
+    scope, built_ins = function.__globals__, function.__builtins__  # type: ignore[attr-defined, unused-ignore]
     if not (type(scope) is type(built_ins) is dict):
         return None
     try:
