@@ -8,7 +8,7 @@ import struct
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -212,7 +212,9 @@ def test_an_endless_run_can_be_ended(tmp_path, watch, code):
     (tmp_path / "project.yaml").write_text(COUNTER.replace("blocks:\n", never_idle))
     (tmp_path / "in.csv").write_text("scan,panel.up\n500,1\n")
     flags = ["--scans", str(10**15), "--watch", watch, "--inputs", tmp_path / "in.csv"]
-    with subprocess.Popen([sys.executable, "-um", "plc", "sim", tmp_path, *flags], stdout=subprocess.PIPE) as run:
+    command = [sys.executable, "-um", "plc", "sim", tmp_path, *flags]
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores Ctrl-C
+    with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=as_in_a_terminal) as run:
         try:
             lines = [run.stdout.readline() for _ in range(3)]
             assert all(lines)
