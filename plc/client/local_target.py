@@ -86,8 +86,7 @@ class LocalTarget(Target):
         datatype = signal.type
         if datatype.count or datatype.kind is Kind.STRING:
             return super().reader(signal)
-        code: Any = datatype.code
-        view = memoryview(self._machine.memory)[signal.offset : signal.offset + datatype.width].cast(code)
+        view = self._machine.view_of(signal)
         if datatype.kind in CONVERTED_KINDS:
             return lambda: to_public(view[0], datatype)
         return partial(getitem, view, 0)  # which runs no Python code at all

@@ -35,15 +35,9 @@ class _Lane:
         reals = {name: signal.offset for name, signal in wanted.items() if signal.type == REAL}
         self.form, self.row_view = form, memoryview(form.inbox)[: form.row.size]
         self.exchange = Exchange(code, machine.memory, machine.overlay, form.inbox, form.stores, [*reals.values()])
-        views = {name: _view(signal, machine) for name, signal in wanted.items()}
+        views = {name: machine.view_of(signal) for name, signal in wanted.items()}
         views |= {name: self.exchange.decimals[place : place + 1] for place, name in enumerate(reals)}
         self.views = [*views.items()]
-
-
-def _view(signal: Signal, machine: Machine) -> memoryview[Any]:
-    code: Any = signal.type.code
-    view: memoryview[Any] = memoryview(machine.memory)[signal.offset : signal.offset + signal.type.size].cast(code)
-    return view
 
 
 class LockStep(AttachedPlants):
@@ -79,7 +73,7 @@ class LockStep(AttachedPlants):
             return value
         if signal.type.count is not None:
             if signal.type.element != REAL:
-                self._arrays[name] = _view(signal, self._machine)
+                self._arrays[name] = self._machine.view_of(signal)
         elif name not in self._wanted and len(self._wanted) < _MOST_WANTED:
             self._wanted[name], self._lanes, self._lane = signal, {}, None
         return value
@@ -111,8 +105,8 @@ class LockStep(AttachedPlants):
         return lane
 
     def _new_lane(self, written: dict[str, Any]) -> _Lane | None:
-        engine, overlay = self._target.engine, self._machine.overlay
-        code = engine.forcing_code if overlay else engine.code
+        overlay = self._machine.overlay
+        code = self._target.engine.code_for(overlay)
         if not (isinstance(code, NativeCode) and PlantForm.fits(self._interface, written)):
             return None
         form = PlantForm(self._interface, written, self._failures(Request()))

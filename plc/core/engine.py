@@ -42,6 +42,10 @@ class Engine:
             return joined_code(self.program.interface, list(map(_ForcingCodeOnDemand, self.parts)), self.code)
         return self._compiled(forcing=True)
 
+    def code_for(self, overlay: bytearray | None) -> Code:
+        """A machine has an overlay while anything is forced."""
+        return self.forcing_code if overlay else self.code
+
     @cached_property
     def skipper(self) -> Skipper:
         from plc.backend.idle.skipper import Skipper
@@ -140,5 +144,5 @@ class _SkippingCode:
         self._engine = engine
 
     def bind(self, memory: Memory, overlay: bytearray | None = None) -> Callable[[int], int]:
-        code = self._engine.forcing_code if overlay else self._engine.code
-        return self._engine.skipper.around(code.bind(memory, overlay), memory, overlay)
+        run = self._engine.code_for(overlay).bind(memory, overlay)
+        return self._engine.skipper.around(run, memory, overlay)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
 from plc.core.admission import check_request
 from plc.core.alarms.actions import leave_orders
@@ -15,7 +15,7 @@ from plc.core.requests import ControllerFault, Force, Request, Write
 from plc.core.unseen_writes import UnseenWrites
 from plc.model.datatypes import TIME, Quality
 from plc.model.paged import Image, patched
-from plc.model.program import Header, Interface
+from plc.model.program import Header, Interface, Signal
 
 Memory = bytearray | memoryview
 
@@ -76,6 +76,12 @@ class Machine:
     def shift_calendar(self, offset: int) -> None:
         if (place := self.interface.calendar_offset) is not None:
             self.store(place, TIME.pack(offset))
+
+    def view_of(self, signal: Signal) -> memoryview[Any]:
+        """Its elements as they lie in memory, now and later. Not for a string."""
+        code: Any = signal.type.code
+        view: memoryview[Any] = memoryview(self.memory)[signal.offset : signal.offset + signal.type.size].cast(code)
+        return view
 
     def copy_of_memory(self) -> Image:
         return self.tracker.copy() if self.tracker else bytes(self.memory)

@@ -57,7 +57,7 @@ class SystemWatch(Watch):
         turns = [Turn(period=system.cycle)]
         for member in system.members:
             own_overlay = overlay_of(member, overlay)
-            code = parts[member.code].forcing_code if own_overlay else parts[member.code].code
+            code = parts[member.code].code_for(own_overlay)
             self._views.append(view := pinned(own_overlay or bytearray(1)))
             turns.append(Turn(_address(code), memory_at + member.base, ctypes.addressof(view), memory_at + member.mode))
             turns[-1].period = member.period

@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from plc.backend.llvm.native import NativeCode, Runner, pinned
+from plc.backend.llvm.native import NativeCode, Runner, address_of, pinned
 from plc.backend.llvm.watch_loop import END_OF_FEED, INPUT, STORE, LoopState, watch_loop
 from plc.core.change_log import ChangeLog
 from plc.core.core import Core
@@ -72,9 +72,7 @@ class Watch:
         if self._plain_runner is not machine.runner:
             self._runner, self._plain_runner = self._bind(machine), machine.runner
             self._skipping_runner = None
-        state.judge, state.judged_memory = (
-            (judge.code.address, ctypes.addressof(pinned(judge.memory))) if judge else (0, 0)
-        )
+        state.judge, state.judged_memory = (judge.code.address, address_of(judge.memory)) if judge else (0, 0)
         self._stops.begin()
         self.has_stopped, state.stopped, self._began = self.changes.is_full, False, self._clock()
         last = machine.scans + scans
@@ -101,7 +99,7 @@ class Watch:
     def feed(self, inputs: bytes) -> None:
         """Each is stored just before its scan. They go past the queue, the forces and any recording."""
         self._feed, self.is_fed = bytearray(inputs + END_OF_FEED), False
-        self._state.feed = self._start_of_feed = ctypes.addressof(pinned(self._feed))
+        self._state.feed = self._start_of_feed = address_of(self._feed)
 
     def _next_input(self) -> tuple[int, int]:
         """Its scan, which is 0 if there is none, and its size."""
@@ -130,7 +128,7 @@ class Watch:
 
     def _bind(self, machine: Machine) -> Runner | None:
         """The runner runs fewer scans than it was asked for once the watch has stopped, and none from then on."""
-        code = self._engine.forcing_code if machine.overlay else self._engine.code
+        code = self._engine.code_for(machine.overlay)
         if not isinstance(code, NativeCode):
             return None
         self._views = [pinned(machine.memory), pinned(machine.overlay or machine.memory)]

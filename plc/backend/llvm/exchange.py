@@ -11,7 +11,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from plc.backend.llvm.machine_code import compile_text
-from plc.backend.llvm.native import NativeCode, pinned
+from plc.backend.llvm.native import NativeCode, address_of, pinned
 
 _FIRST_DECADE, _LAST_DECADE = -4, 12
 _POWERS = [10.0**each for each in range(_FIRST_DECADE, _LAST_DECADE + 1)]
@@ -146,12 +146,8 @@ def _code() -> NativeCode:
     return NativeCode(compile_text(_TEXT))
 
 
-def _address(buffer: bytearray) -> int:
-    return ctypes.addressof(pinned(buffer))
-
-
 def _list(copies: Sequence[Copy], target: bytearray, origin: bytearray) -> ctypes.Array[ctypes.c_uint64]:
-    to, start = _address(target), _address(origin)
+    to, start = address_of(target), address_of(origin)
     words = [word for each in copies for word in (to + each.target, start + each.origin, each.size)]
     return (ctypes.c_uint64 * (len(words) + 1))(*words)
 
@@ -174,7 +170,7 @@ class Exchange:
         outbox = bytearray(8 * len(reals))
         fetches = [Copy(8 * place, offset, 4) for place, offset in enumerate(reals)]
         lists = _list(stores, memory, inbox), _list(fetches, outbox, memory)
-        places = _address(memory), _address(overlay or memory), *map(ctypes.addressof, lists)
+        places = address_of(memory), address_of(overlay or memory), *map(ctypes.addressof, lists)
         orders = (ctypes.c_uint64 * 5)(code.address, *places)
         self._keep_alive = code, lists, list(map(pinned, (memory, overlay or memory, inbox)))
         # With declared arguments, the call would take four times as long.

@@ -26,6 +26,11 @@ def pinned(buffer: bytearray | memoryview) -> ctypes.Array[ctypes.c_char]:
     return (ctypes.c_char * len(buffer)).from_buffer(buffer)
 
 
+def address_of(buffer: bytearray) -> int:
+    """It holds only while the buffer lives and keeps its size."""
+    return ctypes.addressof(pinned(buffer))
+
+
 class NativeCode:
     def __init__(self, object_file: bytes) -> None:
         _provide_maths()
